@@ -1,0 +1,1 @@
+"""Shapemill. Its public surface is the command line; every module here is internal."""

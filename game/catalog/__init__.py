@@ -1,0 +1,1 @@
+"""Every kind of building, declared as data over a few behaviours."""

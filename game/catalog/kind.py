@@ -1,0 +1,142 @@
+"""What a declaration of a building consists of.
+
++x is east, +y is south and +z is up. A kind is declared facing east, which is rotation 0, and
+each step of rotation is a quarter turn clockwise.
+"""
+
+from dataclasses import dataclass, replace
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from game.shapes.operations import Operation
+
+FLOORS = 3
+EAST, SOUTH, WEST, NORTH = range(4)
+"""Sides and rotations share these numbers, so turning a side is adding to it."""
+SIDE_LETTERS = "ESWN"
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+
+Tile = tuple[int, int, int]
+ORIGIN: Tile = (0, 0, 0)
+
+
+class Carries(IntEnum):
+    SHAPES = 0
+    PAINT = 1
+    SIGNAL = 2
+
+
+class Role(IntEnum):
+    IN = 0
+    OUT = 1
+    BOTH = 2
+
+
+class Behaviour(IntEnum):
+    """The logic that a kind shares with others."""
+
+    INERT = 0  # stands there and takes nothing
+    BELT = 1  # a tile of lane
+    LAUNCHER = 2
+    CATCHER = 3
+    SOURCE = 4  # gives one shape, over and over
+    MACHINE = 5  # applies its operation
+    SPLITTER = 6
+    OVERFLOW = 7
+    MERGER = 8
+    TRASH = 9
+    DELIVERY = 10
+
+
+class Family(IntEnum):
+    """Kinds of one family share a colour."""
+
+    TRANSPORT = 0
+    MINING = 1
+    TURNING = 2
+    CUTTING = 3
+    STACKING = 4
+    PAINT = 5
+    LOGIC = 6
+    OTHER = 7
+
+
+class Setting(Enum):
+    """What the one line of text that a building may carry means. Empty is always allowed."""
+
+    NONE = "nothing"
+    TEXT = "a label's words"
+    SHAPE = "a shape code"
+    COLOUR = "a colour letter"
+    SIGNAL = "null, conflict, an integer, a shape code or a colour letter"
+    SWITCH = "on"
+    COMPARISON = "one of = >= > < <= !="
+    GOAL = "a goal's number"
+
+
+class Connector(NamedTuple):
+    carries: Carries
+    role: Role
+    side: int
+    tile: Tile = ORIGIN
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    """Names the kind in saves and its art in `assets/`, so it never changes."""
+    title: str
+    shapez2_id: str
+    family: Family
+    behaviour: Behaviour = Behaviour.INERT
+    connectors: tuple[Connector, ...] = ()
+    """Inlets come before outlets. Splitters and mergers take turns in this order."""
+    tiles: tuple[Tile, ...] = (ORIGIN,)
+    operation: Operation = Operation.PASS
+    per_belt: int = 1
+    """How many of these one full belt needs: its period in headways."""
+    setting: Setting = Setting.NONE
+    needs_field: bool = False
+    fixed: bool = False
+    """Players can neither build nor remove it."""
+    handed: bool = False
+    """It has a mirror image that is a kind of its own."""
+    mirrored: bool = False
+
+    @property
+    def art(self) -> str:
+        """The name of its art, which a mirrored kind shows upside down."""
+        return self.name.removesuffix("-mirrored")
+
+    def mirror_image(self) -> "Kind":
+        return replace(
+            self,
+            name=self.name + "-mirrored",
+            shapez2_id=self.shapez2_id + "Mirrored",
+            tiles=tuple(_flipped(tile) for tile in self.tiles),
+            connectors=tuple(
+                c._replace(side=-c.side % 4, tile=_flipped(c.tile)) for c in self.connectors
+            ),
+            mirrored=True,
+        )
+
+
+def turned(tile: Tile, rotation: int) -> Tile:
+    x, y, z = tile
+    for _ in range(rotation % 4):
+        x, y = -y, x
+    return x, y, z
+
+
+def block(xs: range, ys: range, zs: range = range(1)) -> tuple[Tile, ...]:
+    return tuple((x, y, z) for x in xs for y in ys for z in zs)
+
+
+def shaft(climb: int) -> tuple[Tile, ...]:
+    """The tiles from the origin to `climb` floors above or below it."""
+    return block(range(1), range(1), range(min(climb, 0), max(climb, 0) + 1))
+
+
+def _flipped(tile: Tile) -> Tile:
+    return tile[0], -tile[1], tile[2]

@@ -1,0 +1,73 @@
+"""The catalog as arrays, which kernels freeze into their code."""
+
+import numpy as np
+
+from game.catalog.kind import Behaviour, Carries, Connector, Family, Kind, Role, turned
+from game.catalog.kinds import KINDS
+
+LANE_BEHAVIOURS = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
+"""A building with one of these is a single piece of lane. Others have a piece per connector."""
+
+
+def _belt_connectors(kind: Kind) -> list[Connector]:
+    return [c for c in kind.connectors if c.carries == Carries.SHAPES]
+
+
+def _starts(counts: list[int]) -> list[int]:
+    return [0, *np.cumsum(counts).tolist()]
+
+
+def _traits() -> np.ndarray:
+    ports = [_belt_connectors(kind) for kind in KINDS]
+    lane = [kind.behaviour in LANE_BEHAVIOURS for kind in KINDS]
+    columns = {
+        "behaviour": [kind.behaviour for kind in KINDS],
+        "operation": [kind.operation for kind in KINDS],
+        "family": [kind.family for kind in KINDS],
+        "per_belt": [kind.per_belt for kind in KINDS],
+        "needs_field": [kind.needs_field for kind in KINDS],
+        "fixed": [kind.fixed for kind in KINDS],
+        "plain_belt": [
+            k.behaviour == Behaviour.BELT and k.family == Family.TRANSPORT and len(k.tiles) == 1
+            for k in KINDS
+        ],
+        "first_tile": _starts([len(kind.tiles) for kind in KINDS])[:-1],
+        "tiles": [len(kind.tiles) for kind in KINDS],
+        "first_port": _starts([len(own) for own in ports])[:-1],
+        "ports": [len(own) for own in ports],
+        "inlets": [sum(port.role == Role.IN for port in own) for own in ports],
+        "is_lane": lane,
+        "pieces": [1 if single else len(own) for single, own in zip(lane, ports, strict=True)],
+    }
+    return np.array(list(zip(*columns.values(), strict=True)), [(n, np.int32) for n in columns])
+
+
+_OFFSET = [("x", np.int8), ("y", np.int8), ("z", np.int8)]
+
+TRAITS = _traits()
+"""[kind]"""
+TILES = np.array(
+    [[turned(tile, r) for r in range(4)] for kind in KINDS for tile in kind.tiles], _OFFSET
+)
+"""[first_tile + i, rotation]: a tile's offset from the building's origin."""
+PORTS = np.array(
+    [
+        [(*turned(port.tile, r), (port.side + r) % 4) for r in range(4)]
+        for kind in KINDS
+        for port in _belt_connectors(kind)
+    ],
+    [*_OFFSET, ("side", np.int8)],
+)
+"""[first_port + i, rotation]: a belt connector's tile and side. Inlets come first."""
+EXTENTS = np.array(
+    [
+        [(*np.min(tiles, 0)[:2], *np.max(tiles, 0)[:2] + 1) for tiles in turns]
+        for turns in (
+            [[turned(tile, r) for tile in kind.tiles] for r in range(4)] for kind in KINDS
+        )
+    ],
+    np.int8,
+)
+"""[kind, rotation]: the footprint's left, top, right and bottom, relative to the origin."""
+REACH = int(np.abs(EXTENTS).max())
+"""No tile of a building is further than this from its origin."""

@@ -1,0 +1,1 @@
+"""The command line, its built-in scenes and its benchmarks."""

@@ -1,0 +1,79 @@
+"""The two decorators behind which all of numba's options live.
+
+Kernels release the GIL and cannot allocate: numba would otherwise count references to every
+array passed between them, which makes the lane kernel several times slower. A plain Python
+wrapper allocates, checks, and then calls. Set NUMBA_BOUNDSCHECK=1 to check every index.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.registry import CPUDispatcher
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Records = Any
+"""A structured array. Kernels read its fields as attributes, which numpy's types cannot express."""
+Record = Any
+"""One row of a structured array, which kernels hold by reference."""
+Ints = NDArray[np.integer[Any]]
+
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+_IMPORT = re.compile(r"^from (game[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep its machine code between launches."""
+    numba.config.CACHE_DIR = str(_cache_folder(function.__module__))
+    return cast(Function, numba.jit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call. Signed and small integers arrive as int64."""
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, _Inner(function, targetoptions=options))
+
+
+class _Inner(CPUDispatcher):  # type: ignore[misc]
+    """Compiles once, where numba would compile for each integer width and each constant."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template([_widen(arg) for arg in args], kws)
+
+    def __call__(self, *args: Any) -> Any:
+        raise TypeError(f"{self.__name__} can only be called from a kernel")
+
+
+def _widen(argument: Any) -> Any:
+    argument = numba.types.unliteral(argument)
+    if isinstance(argument, numba.types.Integer) and argument != numba.uint64:
+        return numba.int64
+    return argument
+
+
+@cache
+def _cache_folder(module: str) -> Path:
+    """Name a module's cache by all the source that it is built on.
+
+    Numba notices a change to a kernel's own file, but not to a callee or constant in another.
+    """
+    sources: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        file = Path(__file__).parent.joinpath(*name.split(".")[1:]).with_suffix(".py")
+        if name not in sources and file.is_file():
+            sources[name] = file.read_text(encoding="utf-8")
+            for package, names in _IMPORT.findall(sources[name]):
+                waiting += [package, *(f"{package}.{word}" for word in re.findall(r"\w+", names))]
+    recipe = repr((sorted(sources.items()), numba.__version__, numba.config.BOUNDSCHECK))
+    digest = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+    return user_cache_path("shapemill", appauthor=False) / "kernels" / digest

@@ -1,0 +1,1 @@
+"""Shape values, their codes, and the operations that machines apply to them."""

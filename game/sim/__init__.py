@@ -1,0 +1,1 @@
+"""The simulation: lanes, nodes, their update order, clusters and threads."""

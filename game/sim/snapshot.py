@@ -1,0 +1,98 @@
+"""What the simulation thread hands to the main thread, which never reads live state."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.kernels import Records
+from game.shapes.value import SHAPE_FIELDS, Shape
+from game.world.area import Area
+from game.world.layout import Layout
+
+ITEM = np.dtype(
+    [
+        *SHAPE_FIELDS,
+        ("x", np.float32),  # its centre, in tiles from the top left corner of the view's area
+        ("y", np.float32),
+        ("rise", np.float32),  # 0 on a belt, 1 at the top of a throw
+        ("floor", np.int8),
+    ],
+    align=True,
+)
+MACHINE = np.dtype(
+    [
+        ("x", np.int32),  # its origin tile, counted from the top left corner of the view's area
+        ("y", np.int32),
+        ("floor", np.int8),
+        ("rotation", np.int8),
+        ("kind", np.int16),
+        ("phase", np.float32),  # runs from 0 to 1 over each period, and rests at 1
+        ("cluster", np.int32),
+        ("order", np.int64),  # within a cluster, lower runs first
+    ],
+    align=True,
+)
+
+
+class Detail(IntEnum):
+    NEAR = 0
+    MIDDLE = 1
+    FAR = 2
+
+
+class View(NamedTuple):
+    """What the main thread wants to see."""
+
+    area: Area
+    """The tiles on screen, whose items and machines are gathered."""
+    still_area: Area
+    """The tiles whose buildings are wanted. They are gathered anew only after a change."""
+    floors: range
+    detail: Detail
+    step: int = 1
+    """At far detail, the tiles along one side of a presence cell: a power of two that divides
+    the edges of `still_area`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """The buildings of an area. It never changes, so it may be kept."""
+
+    area: Area
+    floors: range
+    revision: int
+    """Counts the world's edits."""
+    buildings: Layout
+    """Those with a tile in the area on one of the floors, once each. Empty at far detail."""
+    presence: NDArray[np.uint8] | None = None
+    """At far detail only, [row, column]: 0, or 1 + the `Family` of a building in the cell."""
+    step: int = 1
+
+
+@dataclass
+class Snapshot:
+    """One frame's view of the world. Its arrays are reused two exchanges later."""
+
+    view: View
+    still: Still
+    time: float = 0.0
+    """In ticks, with the fraction that makes motion smooth."""
+    belt_travel: float = 0.0
+    """How far a belt's surface has moved, in tiles, modulo 1."""
+    items: Records = field(default_factory=lambda: np.empty(0, ITEM))
+    """Ordered by floor. Empty at far detail."""
+    machines: Records = field(default_factory=lambda: np.empty(0, MACHINE))
+    """Extractors, machines, splitters and mergers. Empty at far detail."""
+    edits: tuple[tuple[int, Area], ...] = ()
+    """The latest edits: the revision that each made and the area that it touched."""
+    delivered: dict[Shape, int] = field(default_factory=dict)
+    """All that the vortex or the rig has taken."""
+    buildings: int = 0
+    game_speed: float = 1.0
+    """Game time per wall time, as measured over the last second."""
+    overloaded: bool = False
+    step_ms: float = 0.0
+    """The wall time of the simulation thread's latest step."""

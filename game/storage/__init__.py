@@ -1,0 +1,1 @@
+"""Files: saves and shapez 2 blueprint strings."""

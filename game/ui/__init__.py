@@ -1,0 +1,1 @@
+"""The window: screens, build tools, panels and input."""

@@ -1,0 +1,1 @@
+"""What stands where: terrain, the building grid, layouts and commands."""

@@ -1,0 +1,86 @@
+"""Everything that can be done to a world. The simulation stamps each with the tick it ran at."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.world.area import Area
+from game.world.layout import Layout
+
+
+class Replace(IntEnum):
+    """What a new building may push out of its way."""
+
+    NOTHING = 0
+    BELTS = 1
+    ANYTHING = 2
+
+
+class Verdict(IntEnum):
+    """What becomes of one building of a `Build`. From `OCCUPIED` on, it is refused."""
+
+    FITS = 0
+    REPLACES = 1
+    ALREADY_THERE = 2
+    OCCUPIED = 3
+    OVERLAPS = 4
+    FIXED = 5
+    NO_FIELD = 6
+    NO_FLOOR = 7
+    OUTSIDE = 8
+
+
+REFUSALS = {
+    Verdict.OCCUPIED: "Another building is in the way",
+    Verdict.OVERLAPS: "It overlaps another of the new buildings",
+    Verdict.FIXED: "The vortex is in the way",
+    Verdict.NO_FIELD: "It must stand on a shape field, on the ground floor",
+    Verdict.NO_FLOOR: "It would reach past the top or bottom floor",
+    Verdict.OUTSIDE: "This is the edge of the world",
+}
+
+
+@dataclass(frozen=True)
+class Build:
+    """Place every building of the layout that is not refused."""
+
+    layout: Layout
+    replace: Replace = Replace.NOTHING
+
+
+@dataclass(frozen=True)
+class Remove:
+    """Remove whatever stands on the origin tile of each building of the layout."""
+
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Clear:
+    """Remove every building that has a tile in an area of one floor."""
+
+    area: Area
+    floor: int
+
+
+@dataclass(frozen=True)
+class SetBeltSpeed:
+    """Change the speed of everything. It reaches every cluster, so it is a delayed effect."""
+
+    shapes_a_minute: int
+
+
+Command = Build | Remove | Clear | SetBeltSpeed
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a command did. Removing `placed` and building `removed` undoes it."""
+
+    tick: int
+    placed: Layout
+    removed: Layout
+    verdicts: NDArray[np.uint8]
+    """A `Verdict` for each building of a `Build`."""
