@@ -1,0 +1,60 @@
+"""Finds a shapez 2 string in text and unpacks it: `SHAPEZ2-<format>-<base64 of gzip>$`."""
+
+import base64
+import binascii
+import re
+import zlib
+
+from game.errors import InputError
+
+FORMATS = range(1, 6)
+MAX_TEXT_BYTES = 64 * 2**20
+MAX_JSON_BYTES = 512 * 2**20
+
+_NOISE = bytes([*range(ord("!")), ord(">"), *range(ord("~") + 1, 256)])
+"""What wrapping, quoting and saving put into a string: all but visible ASCII, and `>`."""
+_START = re.compile(rb"SHAPEZ2-(\d{1,9})-(?=H4sI)")
+"""Base64 of gzip always begins so, which tells a string from a mention of one."""
+_BODY = re.compile(rb"([A-Za-z0-9+/=]*+)(\$|\[.*?\]_\d++\$)?")
+"""Format 5 has a trailer of icons before the `$`."""
+
+_CUT_SHORT = "the blueprint is cut short: copy it again, from SHAPEZ2 up to the final $"
+_DAMAGED = "the blueprint is damaged: part of its text is missing or was changed"
+
+
+def unpack(text: bytes) -> bytes:
+    """The JSON of the one blueprint in the text."""
+    if len(text) > MAX_TEXT_BYTES:
+        raise InputError(f"too large for a blueprint: the limit is {MAX_TEXT_BYTES >> 20} MB")
+    payload = _payload(text.translate(None, _NOISE))
+    gzip = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    try:
+        # Some sites drop the padding, and more than is needed does no harm.
+        document = gzip.decompress(base64.b64decode(payload + b"=="), MAX_JSON_BYTES + 1)
+    except (binascii.Error, zlib.error):
+        raise InputError(_DAMAGED) from None
+    if len(document) > MAX_JSON_BYTES:
+        raise InputError(f"the blueprint unpacks to more than {MAX_JSON_BYTES >> 20} MB, the limit")
+    if not gzip.eof:
+        raise InputError(_DAMAGED)
+    return document
+
+
+def _payload(text: bytes) -> bytes:
+    starts = list(_START.finditer(text))
+    if not starts:
+        if b"SHAPEZ2-" in text:
+            raise InputError(_DAMAGED if b"$" in text else _CUT_SHORT)
+        if not text:
+            raise InputError("there is nothing in it")
+        raise InputError("not a shapez 2 blueprint: no text in it begins with SHAPEZ2-")
+    if len(starts) > 1:
+        raise InputError(f"it holds {len(starts)} blueprints: keep only the one that you want")
+    number = int(starts[0][1])
+    if number not in FORMATS:
+        raise InputError(f"blueprint format {number} is not supported, only 1 to {FORMATS[-1]}")
+    body = _BODY.match(text, starts[0].end())
+    assert body
+    if not body[2]:
+        raise InputError(_DAMAGED if b"$" in text[body.end() :] else _CUT_SHORT)
+    return body[1]

@@ -1,0 +1,163 @@
+"""Imports shapez 2 building and platform blueprints."""
+
+from collections import Counter
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct, field
+
+from game.catalog.kind import FLOORS, Setting
+from game.catalog.kinds import KINDS, NUMBER_OF_SHAPEZ2_ID
+from game.errors import InputError
+from game.kernels import Ints
+from game.storage.blueprint_settings import decode_setting
+from game.storage.blueprint_strings import MAX_TEXT_BYTES, unpack
+from game.world.area import WORLD_LIMIT
+from game.world.layout import BUILDING, Layout
+
+MAX_ENTRIES = 4_000_000
+FIRST_VERSION = 1082
+"""Earlier versions of shapez 2 put the origins of buildings elsewhere."""
+PLATFORM_TILES = 20
+
+OTHER_LEVEL = "buildings on another platform level"
+OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
+
+_PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
+"""These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
+_HAS_SETTING = np.array([kind.setting is not Setting.NONE for kind in KINDS])
+
+_Number = Annotated[int, Meta(ge=-(2**40), le=2**40)]
+
+
+class Imported(NamedTuple):
+    layout: Layout
+    skipped: dict[str, int]
+    """How many of each id were left out, or how many buildings for some other reason."""
+
+
+class _WrappedBytes(Struct):
+    value: str | None = field(name="$value", default=None)
+
+
+class _Entry(Struct, gc=False):
+    """A building, or a platform with its buildings in `B`."""
+
+    T: Annotated[str, Meta(max_length=200)]
+    X: _Number = 0
+    Y: _Number = 0
+    Z: _Number = 0
+    L: _Number = 0
+    R: _Number = 0
+    C: str | _WrappedBytes | None = None
+    B: "_Blueprint | None" = None
+
+
+class _WrappedEntries(Struct):
+    values: list[_Entry] = field(name="$values")
+
+
+class _Blueprint(Struct):
+    type: Literal["Building", "Island"] = field(name="$type", default="Building")
+    listed: list[_Entry] | _WrappedEntries | None = field(name="Entries", default=None)
+
+    @property
+    def entries(self) -> list[_Entry]:
+        return self.listed.values if isinstance(self.listed, _WrappedEntries) else self.listed or []
+
+
+class _Document(Struct):
+    BP: _Blueprint
+    V: int = FIRST_VERSION
+
+
+def read_blueprint(path: Path) -> Imported:
+    try:
+        with path.open("rb") as file:
+            text = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    return _import(_decode(unpack(text)))
+
+
+def parse_blueprint(text: str) -> Imported:
+    return _import(_decode(unpack(text.encode("ascii", "ignore"))))
+
+
+def _decode(document: bytes) -> _Blueprint:
+    # Every entry has this key, and counting it is far cheaper than decoding too many.
+    if document.count(b'"T"') > MAX_ENTRIES:
+        raise InputError(f"the blueprint has more than {MAX_ENTRIES:,} buildings, the limit")
+    try:
+        decoded = msgspec.json.decode(document, type=_Document)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"the blueprint's contents are not valid: {error!s:.200}") from None
+    if decoded.V < FIRST_VERSION:
+        raise InputError(
+            f"the blueprint is from an alpha of shapez 2 (version {decoded.V}, before "
+            f"{FIRST_VERSION}): paste it into the released game and copy it again"
+        )
+    return decoded.BP
+
+
+def _import(blueprint: _Blueprint) -> Imported:
+    skipped: Counter[str] = Counter()
+    platforms = [_Entry("", B=blueprint)]
+    if blueprint.type == "Island":
+        skipped.update(p.T for p in blueprint.entries if not p.T.startswith(_PLAIN_PLATFORMS))
+        platforms = _fullest_level(blueprint.entries, skipped)
+    entries = [entry for platform in platforms for entry in _buildings(platform)]
+    kinds = np.fromiter((NUMBER_OF_SHAPEZ2_ID.get(e.T, -1) for e in entries), np.int16)
+    floors = _column(entries, "L")
+    known, fits = kinds >= 0, (floors >= 0) & (floors < FLOORS)
+    skipped.update(entries[i].T for i in np.flatnonzero(~known))
+    skipped[OTHER_FLOOR] += int((known & ~fits).sum())
+
+    rows = np.zeros(len(entries), BUILDING)
+    rows["kind"], rows["floor"], rows["rotation"] = kinds, floors, _column(entries, "R") % 4
+    rows["x"], rows["y"] = (_places(platforms, entries, axis) for axis in "XY")
+    settings = {"": 0}
+    for i in np.flatnonzero(known & fits & _HAS_SETTING[kinds]):
+        text = _setting(entries[i], rows[i])
+        rows["setting"][i] = settings.setdefault(text, len(settings))
+    return Imported(Layout(rows[known & fits], tuple(settings)), dict(+skipped))
+
+
+def _buildings(platform: _Entry) -> list[_Entry]:
+    return platform.B.entries if platform.B else []
+
+
+def _fullest_level(platforms: list[_Entry], skipped: Counter[str]) -> list[_Entry]:
+    """Each level of platforms has three floors of its own, so only one level fits our world."""
+    sizes: Counter[int] = Counter()
+    for platform in platforms:
+        sizes[platform.Z] += len(_buildings(platform))
+    level = min(sizes, key=lambda z: (-sizes[z], abs(z), z), default=0)
+    skipped[OTHER_LEVEL] += sizes.total() - sizes[level]
+    return [platform for platform in platforms if level == platform.Z]
+
+
+def _column(entries: list[_Entry], key: str) -> Ints:
+    return np.fromiter(map(attrgetter(key), entries), np.int64, len(entries))
+
+
+def _places(platforms: list[_Entry], entries: list[_Entry], axis: str) -> Ints:
+    """A platform's buildings are already turned with it, so only its place counts."""
+    counts = np.array([len(_buildings(platform)) for platform in platforms], np.intp)
+    places = _column(entries, axis) + PLATFORM_TILES * _column(platforms, axis).repeat(counts)
+    if (np.abs(places) >= WORLD_LIMIT).any():
+        raise InputError(
+            f"a building lies {WORLD_LIMIT:,} tiles or more from the origin, the limit"
+        )
+    return places
+
+
+def _setting(entry: _Entry, row: np.void) -> str:
+    encoded = entry.C.value if isinstance(entry.C, _WrappedBytes) else entry.C
+    try:
+        return decode_setting(KINDS[row["kind"]], encoded or "")
+    except InputError as error:
+        raise InputError(f"at {row['x']}, {row['y']}: {error}") from None

@@ -1,0 +1,24 @@
+"""Where a player's files live. A folder is made when it is first asked for."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from game.errors import InputError
+
+
+def saves_folder() -> Path:
+    return _folder("saves")
+
+
+def screenshots_folder() -> Path:
+    return _folder("screenshots")
+
+
+def _folder(name: str) -> Path:
+    folder = user_data_path("shapemill", appauthor=False) / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    return folder
