@@ -1,0 +1,81 @@
+"""What a save's zip holds. Players' files depend on every name and type here."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from game.catalog.kind import FLOORS
+from game.world.area import WORLD_LIMIT
+from game.world.rig import Rig
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+THUMBNAIL = "thumbnail.png"
+
+COLUMNS = {
+    "buildings": {
+        "x": "<i4",
+        "y": "<i4",
+        "floor": "|i1",
+        "rotation": "|i1",
+        "kind": "<i2",
+        "setting": "<i4",
+    },
+    "timers": {"building": "<i4", "wait": "<i2", "turn": "|i1"},
+    "cargo": {"low": "<i8", "high": "<u4", "building": "<i4", "piece": "<i2", "travelled": "<i2"},
+}
+"""Each column is the member `<table>/<column>`: its values one after another, with no header."""
+
+MAX_ROWS = 100_000_000
+MAX_MANIFEST_BYTES = 256 * 2**20
+MAX_THUMBNAIL_BYTES = 16 * 2**20
+
+_Tick = Annotated[int, Meta(ge=0, le=2**48)]
+_Count = Annotated[int, Meta(ge=0, le=2**62)]
+_BeltSpeed = Annotated[int, Meta(ge=120, le=180, multiple_of=30)]
+# The camera may look a little past the edge of the world.
+_Place = Annotated[float, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
+
+
+class Viewpoint(Struct, frozen=True):
+    """Where the camera was: the tile at its centre, pixels a tile, and the player's floor."""
+
+    x: _Place
+    y: _Place
+    zoom: Annotated[float, Meta(ge=1e-6, le=1e6)]
+    floor: Annotated[int, Meta(ge=0, lt=FLOORS)]
+
+
+class Marker(Struct, frozen=True):
+    name: str
+    x: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
+    y: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
+
+
+class Table(Struct):
+    rows: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
+    columns: dict[str, str]
+
+
+class Header(Struct):
+    """What every format keeps in its manifest, so that any version can tell a newer one."""
+
+    game: Literal["shapemill"]
+    format: Annotated[int, Meta(ge=1, le=2**31)]
+
+
+class Manifest(Header):
+    seed: int
+    rig: Rig | None
+    tick: _Tick
+    belt_speed: _BeltSpeed
+    speed_changes: tuple[tuple[_Tick, _BeltSpeed], ...]
+    delivered: dict[str, _Count]
+    trashed: dict[str, _Count]
+    kinds: tuple[str, ...]
+    """What the numbers in `buildings/kind` stand for."""
+    settings: tuple[str, ...]
+    """What the numbers in `buildings/setting` stand for."""
+    tables: dict[str, Table]
+    camera: Viewpoint | None
+    markers: tuple[Marker, ...]

@@ -1,0 +1,219 @@
+"""Writes and reads saves. Messages name the cause, and leave naming the file to the caller."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import msgspec
+import numpy as np
+
+from game.catalog.kinds import KINDS, NUMBER
+from game.errors import InputError
+from game.kernels import Records
+from game.sim.state import CARGO, TIMER, State
+from game.storage.replacing import replacing
+from game.storage.save_format import (
+    COLUMNS,
+    FORMAT,
+    MANIFEST,
+    MAX_MANIFEST_BYTES,
+    MAX_THUMBNAIL_BYTES,
+    THUMBNAIL,
+    Header,
+    Manifest,
+    Marker,
+    Table,
+    Viewpoint,
+)
+from game.storage.state_checks import check_range, check_state
+from game.world.layout import BUILDING, Layout
+
+__all__ = ["SUFFIX", "Marker", "Save", "Viewpoint", "is_save", "read_save", "write_save"]
+
+SUFFIX = ".shapemill"
+
+_ZIP_START = b"PK\x03\x04"
+_COMPRESSION_LEVEL = 1
+"""The default level takes three times as long, for a file that is only a quarter smaller."""
+_ENCODER = msgspec.json.Encoder(enc_hook=np.generic.item)
+_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
+"""All that `zipfile` raises for damaged bytes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Save:
+    state: State
+    thumbnail: bytes = b""
+    """A PNG, or empty."""
+    camera: Viewpoint | None = None
+    markers: tuple[Marker, ...] = ()
+
+
+def is_save(path: Path) -> bool:
+    """Whether the file begins as a save does. If it cannot be read, a reader will say why."""
+    try:
+        if not path.is_file():  # looking into a pipe would use up its start
+            return False
+        with path.open("rb") as file:
+            return file.read(len(_ZIP_START)) == _ZIP_START
+    except OSError:
+        return False
+
+
+def write_save(path: Path, save: Save) -> None:
+    """Write the whole save or nothing. One that could not be opened again is never written."""
+    state = save.state
+    used = np.flatnonzero(np.bincount(state.layout.rows["kind"]))
+    buildings = state.layout.rows.copy()
+    buildings["kind"] = used.searchsorted(buildings["kind"])
+    tables = {"buildings": buildings, "timers": state.timers, "cargo": state.cargo}
+    with _explained("cannot be saved"):
+        manifest = _ENCODER.encode(_manifest(save, [KINDS[k].name for k in used], tables))
+        _check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
+        _check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
+        msgspec.json.decode(manifest, type=Manifest)
+        check_state(state)
+    with replacing(path) as file, ZipFile(file, "w") as archive:
+        # A bare ZipInfo has no date, so the same save is always the same bytes.
+        archive.writestr(ZipInfo(MANIFEST), manifest, ZIP_DEFLATED, _COMPRESSION_LEVEL)
+        archive.writestr(ZipInfo(THUMBNAIL), save.thumbnail, ZIP_STORED)
+        for name, rows in tables.items():
+            for column, dtype in COLUMNS[name].items():
+                data = rows[column].astype(dtype, casting="safe").tobytes()
+                archive.writestr(
+                    ZipInfo(f"{name}/{column}"), data, ZIP_DEFLATED, _COMPRESSION_LEVEL
+                )
+
+
+def read_save(path: Path) -> Save:
+    try:
+        with path.open("rb") as file, _open_zip(file) as archive:
+            manifest = _read_manifest(archive)
+            with _explained("the save is damaged"):
+                thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+                state = _read_state(archive, manifest)
+                check_state(state)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    return Save(state, thumbnail, manifest.camera, manifest.markers)
+
+
+def _manifest(save: Save, kinds: list[str], tables: dict[str, Records]) -> Manifest:
+    state = save.state
+    return Manifest(
+        game="shapemill",
+        format=FORMAT,
+        seed=state.seed,
+        rig=state.rig,
+        tick=state.tick,
+        belt_speed=state.belt_speed,
+        speed_changes=state.speed_changes,
+        delivered=state.delivered,
+        trashed=state.trashed,
+        kinds=tuple(kinds),
+        settings=state.layout.settings,
+        tables={name: Table(len(rows), COLUMNS[name]) for name, rows in tables.items()},
+        camera=save.camera,
+        markers=tuple(save.markers),
+    )
+
+
+def _open_zip(file: BinaryIO) -> ZipFile:
+    start = file.read(len(_ZIP_START))
+    if not start:
+        raise InputError("there is nothing in it")
+    if not _ZIP_START.startswith(start):
+        raise InputError("not a Shapemill save")
+    try:
+        return ZipFile(file)
+    except _ZIP_FAULTS:
+        raise InputError("the save is cut short or damaged: its end is not readable") from None
+
+
+def _read_manifest(archive: ZipFile) -> Manifest:
+    foreign = InputError("a zip file, but not a Shapemill save")
+    if MANIFEST not in archive.namelist():
+        raise foreign
+    with _explained("the save is damaged"):
+        text = _read_member(archive, MANIFEST, MAX_MANIFEST_BYTES)
+    try:
+        header = msgspec.json.decode(text, type=Header)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise foreign from None
+    if header.format > FORMAT:
+        raise InputError(
+            f"saved by a newer Shapemill (format {header.format}, and this one reads up to "
+            f"{FORMAT}): update the game to open it"
+        )
+    with _explained("the save is damaged"):
+        manifest = msgspec.json.decode(text, type=Manifest)
+    for name in manifest.kinds:
+        if name not in NUMBER:
+            raise InputError(f"this version of Shapemill has no building called {name[:40]!r}")
+    return manifest
+
+
+def _read_state(archive: ZipFile, manifest: Manifest) -> State:
+    buildings = _read_table(archive, manifest, "buildings", BUILDING)
+    check_range("a building's kind", buildings["kind"], 0, len(manifest.kinds))
+    numbers = np.array([NUMBER[name] for name in manifest.kinds], np.int16)
+    buildings["kind"] = numbers[buildings["kind"]]
+    return State(
+        seed=manifest.seed,
+        rig=manifest.rig,
+        tick=manifest.tick,
+        belt_speed=manifest.belt_speed,
+        speed_changes=manifest.speed_changes,
+        delivered=manifest.delivered,
+        trashed=manifest.trashed,
+        layout=Layout(buildings, manifest.settings),
+        timers=_read_table(archive, manifest, "timers", TIMER),
+        cargo=_read_table(archive, manifest, "cargo", CARGO),
+    )
+
+
+def _read_table(archive: ZipFile, manifest: Manifest, name: str, record: np.dtype) -> Records:
+    table = manifest.tables.get(name)
+    if table is None or table.columns != COLUMNS[name]:
+        raise InputError(f"its {name} do not have the columns of format {manifest.format}")
+    rows = np.zeros(table.rows, record)
+    for column, dtype in table.columns.items():
+        member, size = f"{name}/{column}", table.rows * np.dtype(dtype).itemsize
+        data = _read_member(archive, member, size)
+        if len(data) < size:
+            raise InputError(f"{member} has fewer than its {table.rows:,} rows")
+        rows[column] = np.frombuffer(data, dtype)
+    return rows
+
+
+def _read_member(archive: ZipFile, name: str, limit: int) -> bytes:
+    if name not in archive.namelist():
+        raise InputError(f"{name} is missing")
+    entry = archive.getinfo(name)
+    _check_size(name, entry.file_size, limit)
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise InputError(f"{name} is compressed with something other than deflate")
+    try:
+        with archive.open(entry) as member:
+            # Asking for more than there is reaches the end, where the checksum is compared.
+            return member.read(entry.file_size + 1)
+    except _ZIP_FAULTS:
+        raise InputError(f"{name} is not what was written") from None
+
+
+def _check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{name} is larger than {limit:,} bytes")
+
+
+@contextmanager
+def _explained(outcome: str) -> Iterator[None]:
+    """Put what a fault means for the player in front of its detail."""
+    try:
+        yield
+    except (InputError, msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{outcome}: {error!s:.200}") from None

@@ -1,0 +1,85 @@
+"""Checks every index and code in a state, because kernels do not check bounds.
+
+What depends on how buildings connect, such as overlaps and whether cargo fits its lane, is checked
+when the simulation is restored.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.catalog.kind import FLOORS
+from game.catalog.kinds import KINDS
+from game.catalog.settings import check_setting
+from game.catalog.tables import TRAITS
+from game.errors import InputError
+from game.kernels import Ints, Records
+from game.shapes.codes import parse_shape
+from game.shapes.colours import parse_colour
+from game.sim.state import State
+from game.world.area import WORLD_LIMIT
+from game.world.layout import Layout
+
+_TICKS_A_MINUTE = 3600
+_LONGEST_PIECE = 12
+"""In half tiles: a launcher's throw over four tiles, with both ends."""
+
+
+def check_state(state: State) -> None:
+    """Raise an `InputError` that names the first value that no world could hold."""
+    _check_layout(state.layout)
+    kinds, headway = state.layout.rows["kind"], _TICKS_A_MINUTE // state.belt_speed
+    _check_timers(state.timers, kinds, headway)
+    _check_cargo(state.cargo, kinds, headway)
+    if not -(2**63) <= state.seed < 2**64:
+        raise InputError("its seed has more than 64 bits")
+    for code in (*state.delivered, *state.trashed, *(state.rig.feeds if state.rig else ())):
+        parse_shape(code)
+    for letter in state.rig.paints if state.rig else ():
+        parse_colour(letter)
+
+
+def check_range(what: str, values: Ints, low: int, end: ArrayLike) -> None:
+    """Require `low <= value < end`, where `end` is one for all or one for each."""
+    outside = (values < low) | (values >= np.asarray(end))
+    if outside.any():
+        raise InputError(f"{what} is out of range ({values[outside.argmax()]})")
+
+
+def _check_layout(layout: Layout) -> None:
+    rows, settings = layout.rows, layout.settings
+    for axis in "xy":
+        check_range(f"a building's {axis}", rows[axis], -WORLD_LIMIT, WORLD_LIMIT + 1)
+    check_range("a building's floor", rows["floor"], 0, FLOORS)
+    check_range("a building's rotation", rows["rotation"], 0, 4)
+    check_range("a building's setting", rows["setting"], 0, len(settings))
+    if settings[:1] != ("",):
+        raise InputError("its first setting is not the empty one")
+    having = rows[rows["setting"] != 0]
+    for pair in np.unique(having["setting"].astype(np.int64) * len(KINDS) + having["kind"]):
+        check_setting(KINDS[pair % len(KINDS)], settings[pair // len(KINDS)])
+
+
+def _check_timers(timers: Records, kinds: Ints, headway: int) -> None:
+    check_range("a timer's building", timers["building"], 0, len(kinds))
+    kind = kinds[timers["building"]]
+    check_range("a timer's wait", timers["wait"], 0, TRAITS["per_belt"][kind] * headway + 1)
+    check_range("a timer's turn", timers["turn"], 0, TRAITS["ports"][kind])
+
+
+def _check_cargo(cargo: Records, kinds: Ints, headway: int) -> None:
+    check_range("an item's building", cargo["building"], 0, len(kinds))
+    check_range("an item's piece", cargo["piece"], 0, TRAITS["pieces"][kinds[cargo["building"]]])
+    check_range("an item's travel", cargo["travelled"], 0, _LONGEST_PIECE * headway + 1)
+    if not _are_shapes(cargo["low"], cargo["high"]):
+        raise InputError("an item is not a shape")
+
+
+def _are_shapes(low: Ints, high: Ints) -> bool:
+    """Whether none is empty and every part exists, by the table in `game.shapes.value`."""
+    ones, twos, fours, eights = ((low >> 16 * plane).astype(np.uint16) for plane in range(4))
+    filled = ones | twos | fours | eights
+    ten_or_eleven = eights & ~fours & twos
+    # A gap (0), a black crystal (14) and a pin (15) each come in one form only.
+    single_form = ~filled | eights & fours & twos
+    has_form = (high | high >> 16).astype(np.uint16)
+    return bool(filled.all() and not (ten_or_eleven | single_form & has_form).any())
