@@ -3,9 +3,9 @@
 Terrain is an integer function of the seed and a tile's place, so nothing is stored. Saves hold
 only the seed, which means that any change here moves the fields from under players' extractors.
 
-The map is cut into square plots. A plot holds at most one field, wholly inside it, so a tile needs
-to know about no other plot. The home plot around the vortex is the exception: it has a short list
-of fields, which gives every seed what the first hours need.
+The map is cut into square plots, laid like bricks with each row shifted at random. A plot holds at
+most one field, wholly inside it, so a tile needs to know about no other plot. The home plot around
+the vortex has a short list of fields instead, which gives every seed what the first hours need.
 """
 
 import hashlib
@@ -31,7 +31,9 @@ Yield = tuple[int, int, int]
 _HOME = 64
 """The home plot is the tiles from `-_HOME` to `_HOME - 1`."""
 _NEAR = 512
-"""Plots are 64 tiles wide within this distance, and 128 beyond."""
+"""The distance at which plots, and so fields, become larger."""
+_NEAR_PLOT, _FAR_PLOT = 61, 127
+"""Primes, so that no step of a far view keeps landing on the empty edges of plots."""
 _RICHER_FROM = (128, 320, 768, 2048)
 """The distances at which mixed, coloured, two-layer and three-layer shapes begin."""
 _RING = ((46, 11), (20, 43), (-21, 42), (-46, 10), (-37, -30), (0, -47), (37, -29))
@@ -89,17 +91,18 @@ def _sample(key: int, home: Ints, xs: Ints, ys: Ints, step: int, fields: Records
     """Fill `fields[row, :]` with the tiles that run east from `xs[row], ys[row]`."""
     for row in range(len(ys)):
         y = ys[row]
-        patch, plot_end = (0, 0, 0, 0), xs[row]
+        patch, plot_size, plot_end = (0, 0, 0, 0), 0, 0
         for column in range(fields.shape[1]):
             x = xs[row] + column * step
-            gives = (0, 0, NO_PAINT)
-            if _distance(x, y) < _HOME:
+            gives, distance = (0, 0, NO_PAINT), _distance(x, y)
+            if distance < _HOME:
                 for i in range(len(home)):
                     if _covers((home[i, 0], home[i, 1], home[i, 2], home[i, 3]), x, y):
                         gives = (home[i, 4], home[i, 5], home[i, 6])
             else:
-                if x >= plot_end:
-                    patch, plot_end = _plot(key, x, y)
+                size = _NEAR_PLOT if distance < _NEAR else _FAR_PLOT
+                if x >= plot_end or size != plot_size:
+                    (patch, plot_end), plot_size = _plot(key, size, x, y), size
                 if _covers(patch, x, y):
                     gives = _yield(patch)
             field = fields[row, column]
@@ -107,27 +110,35 @@ def _sample(key: int, home: Ints, xs: Ints, ys: Ints, step: int, fields: Records
 
 
 @inner
-def _plot(key: int, x: int, y: int) -> tuple[Patch, int]:
+def _plot(key: int, size: int, x: int, y: int) -> tuple[Patch, int]:
     """The field of the plot that holds a tile, with radius 0 for none, and the plot's east end."""
-    size = 64 if _distance(x, y) < _NEAR else 128
-    left, top = x & -size, y & -size
-    bits = _scramble(_scramble(key ^ left) ^ top)
-    if bits & 0xFF < 96:
-        return (0, 0, 0, 0), left + size
+    top = y - y % size
+    row_bits = _scramble(key ^ top)
+    left = x - (x + (row_bits & 0xFFFF)) % size
+    bits = _scramble(row_bits ^ left)
     largest = min(19 + (_distance(left, top) >> 6), size * 5 >> 4)
     radius = largest * (256 + (bits >> 8 & 0xFF)) >> 9
     room = size - 2 * radius
-    across, down = room * (bits >> 16 & 0xFF) >> 8, room * (bits >> 24 & 0xFF) >> 8
-    return (left + radius + across, top + radius + down, radius, bits), left + size
+    x = left + radius + (room * (bits >> 16 & 0xFF) >> 8)
+    y = top + radius + (room * (bits >> 24 & 0xFF) >> 8)
+    distance = _distance(x, y)
+    on_a_border = min(abs(distance - _HOME), abs(distance - _NEAR)) <= radius
+    if on_a_border or bits & 0xFF < 88:
+        radius = 0
+    return (x, y, radius, bits), left + size
 
 
 @inner
 def _covers(patch: Patch, x: int, y: int) -> bool:
-    """A field is where five soft blobs add up to enough: one in the middle and four around it."""
+    """Small enough to be inlined, so that most tiles cost no call."""
     centre_x, centre_y, radius, bits = patch
     dx, dy = x - centre_x, y - centre_y
-    if dx * dx + dy * dy >= radius * radius:
-        return False
+    return dx * dx + dy * dy < radius * radius and _within_outline(dx, dy, radius, bits)
+
+
+@inner
+def _within_outline(dx: int, dy: int, radius: int, bits: int) -> bool:
+    """A field is where five soft blobs add up to enough: one in the middle and four around it."""
     scale = 65536 // radius
     u, v = dx * scale >> 8, dy * scale >> 8  # the radius is now 256
     total = _blob(u, v, 190)
