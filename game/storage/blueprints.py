@@ -3,7 +3,7 @@
 from collections import Counter
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
@@ -61,7 +61,7 @@ class _WrappedEntries(Struct):
 
 
 class _Blueprint(Struct):
-    type: Literal["Building", "Island"] = field(name="$type", default="Building")
+    type: str = field(name="$type", default="Building")
     listed: list[_Entry] | _WrappedEntries | None = field(name="Entries", default=None)
 
     @property
@@ -100,6 +100,8 @@ def _decode(document: bytes) -> _Blueprint:
             f"the blueprint is from an alpha of shapez 2 (version {decoded.V}, before "
             f"{FIRST_VERSION}): paste it into the released game and copy it again"
         )
+    if decoded.BP.type not in ("Building", "Island"):
+        raise InputError(f"blueprints of the type {decoded.BP.type[:40]!r} are not supported")
     return decoded.BP
 
 
