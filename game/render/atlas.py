@@ -1,0 +1,264 @@
+"""The one atlas, which holds every sprite in use at the present zoom.
+
+It is a single run of pixels. A cell's rows lie one after another, each padded to `LANES`. Cells
+are made when a draw list first asks for them, and all are dropped when the zoom changes or the
+atlas is full, so there is nothing to defragment and the work of one frame is bounded by its screen.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from game.kernels import Ints, Record, Records, inner, kernel
+from game.render.pictures import RASTER, RUNGS, Picture, Pixels, Raster
+from game.render.recipes import RECIPE, STAMP
+from game.render.sprites import Sprites
+from game.render.vectors import LANES, ONE, resample
+
+CELL = np.dtype(
+    [
+        ("start", np.int32),
+        ("room", np.int32),
+        ("left", np.int16),  # from the point by which the sprite is placed
+        ("top", np.int16),
+        ("width", np.int16),
+        ("height", np.int16),
+        ("made", np.bool_),
+    ],
+    align=True,
+)
+SLOTS = 1024
+"""For pictures that come and go: shapes and labels."""
+SLOT_SPRITES = 8
+_SLOT_STAMPS = 3
+"""For each of a slot's sprites."""
+
+Box = tuple[int, int, int, int]
+
+
+class _Tables(NamedTuple):
+    recipes: Records
+    stamps: Records
+    rasters: Records
+    """[picture, rung]. The last rung is the picture at the very size needed."""
+    drafted: Ints
+    """[picture]: whether a cell was made from a raster of another size."""
+    cells: Records
+
+
+class Atlas:
+    def __init__(self, sprites: Sprites, capacity: int = 1 << 22) -> None:
+        self.pixels: Pixels = np.empty(capacity, np.uint32)
+        self.used = 0
+        """How many of the pixels hold cells."""
+        self.zoom = 0
+        """In units of 1 / `ONE`."""
+        self.edition = 0
+        """Counts the times that sprites have changed their look at one zoom."""
+        self._sprites = sprites
+        self._pictures: list[Picture | None] = [*sprites.pictures, *[None] * SLOTS]
+        self._exact: dict[int, Raster] = {}
+        spare = SLOTS * SLOT_SPRITES
+        rasters = np.zeros((len(self._pictures), RUNGS + 1), RASTER)
+        rasters[:-SLOTS, :RUNGS] = [picture.records for picture in sprites.pictures]
+        self._tables = _Tables(
+            np.concatenate([sprites.recipes, np.zeros(spare, RECIPE)]),
+            np.concatenate([sprites.stamps, np.zeros(spare * _SLOT_STAMPS, STAMP)]),
+            rasters,
+            np.zeros(len(rasters), np.uint8),
+            np.zeros(len(sprites.recipes) + spare, CELL),
+        )
+        self.cells = self._tables.cells
+        self._sharpened = False
+
+    def set_zoom(self, zoom: int) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            self._tables.drafted[:] = 0
+            self._clear()
+
+    def supply(self, nodes: Records) -> None:
+        """Make the cells that a draw list needs."""
+        fresh = self.used == 0
+        while (used := _supply(self._tables, self.pixels, self.used, self.zoom, nodes)) < 0:
+            if fresh:
+                self.pixels = np.empty(2 * len(self.pixels), np.uint32)
+            self._clear()
+            fresh = True
+        self.used = used
+
+    def restamp(self, sprite: int, stamps: Records) -> None:
+        first = self._tables.recipes["first"][sprite]
+        self._tables.stamps[first : first + len(stamps)] = stamps
+        self.cells["made"][sprite] = False
+
+    def fill_slot(self, slot: int, picture: Picture | None) -> int:
+        """Put a picture in a slot, or empty it. Returns the number that stamps know it by."""
+        number = len(self._sprites.pictures) + slot
+        self._pictures[number] = picture
+        self._exact.pop(number, None)
+        self._tables.rasters[number] = self._tables.drafted[number] = 0
+        if picture:
+            self._tables.rasters[number, :RUNGS] = picture.records
+        return number
+
+    def slot_sprite(self, slot: int) -> int:
+        """The first of a slot's sprites."""
+        return len(self._sprites.recipes) + slot * SLOT_SPRITES
+
+    def define(self, sprite: int, stamps: Records, span: tuple[int, int] = (1, 1)) -> None:
+        """Give one of a slot's sprites its recipe."""
+        first = len(self._sprites.stamps) + (sprite - self.slot_sprite(0)) * _SLOT_STAMPS
+        self._tables.recipes[sprite] = first, len(stamps), *span, 0
+        self.restamp(sprite, stamps)
+
+    def sharpen(self) -> Iterator[None]:
+        """A chore: draw the pictures in use at their very size, then have every cell made anew."""
+        size = math.ceil(self.zoom / ONE)
+        for number in np.flatnonzero(self._tables.drafted).tolist():
+            picture = self._pictures[number]
+            self._tables.drafted[number] = 0
+            if picture and picture.draw and size not in self._tables.rasters["size"][number]:
+                self._exact[number] = Raster.of(picture.draw(size), size)
+                self._tables.rasters[number, RUNGS] = self._exact[number].record()
+                self._sharpened = True
+                yield
+        if self._sharpened:
+            self._sharpened = False
+            self.edition += 1
+            self._clear()
+
+    def sheet(self, size: tuple[int, int]) -> pygame.Surface:
+        """As many of the cells as fit, tallest first, for the debug overlay."""
+        sheet = pygame.Surface(size, pygame.SRCALPHA)
+        cells = self.cells[self.cells["made"] & (self.cells["width"] > 0)]
+        x = y = shelf = 0
+        for cell in cells[np.argsort(-cells["height"])]:
+            width, height = int(cell["width"]), int(cell["height"])
+            if x + width > size[0]:
+                x, y, shelf = 0, y + shelf, 0
+            if y > size[1]:
+                break
+            sheet.blit(self.surface(cell), (x, y))
+            x, shelf = x + width, max(shelf, height + 1)
+        return sheet
+
+    def surface(self, cell: Record) -> pygame.Surface:
+        """A copy of a cell, with straight alpha."""
+        size = int(cell["width"]), int(cell["height"])
+        channels = self.pixels[cell["start"] :][: size[0] * size[1], None].view(np.uint8).copy()
+        channels[:, :3] = channels[:, :3] * np.uint16(255) // np.maximum(channels[:, 3:], 1)
+        return pygame.image.frombytes(channels.tobytes(), size, "BGRA")
+
+    def _clear(self) -> None:
+        self.cells.view(np.uint8)[:] = self.used = 0
+
+
+@kernel
+def _supply(tables: _Tables, pixels: Pixels, used: int, zoom: int, nodes: Records) -> int:
+    """Returns the pixels now used, or -1 if there are too few."""
+    for i in range(len(nodes)):
+        cell = tables.cells[nodes[i].sprite]
+        if cell.made:
+            continue
+        recipe = tables.recipes[nodes[i].sprite]
+        # Whole pixels, rounded up: neighbours may overlap by one but never leave a gap.
+        across = -(-recipe.width * zoom // ONE) / recipe.width
+        down = -(-recipe.height * zoom // ONE) / recipe.height
+        left, top, right, bottom = _bounds(tables, recipe, across, down, zoom)
+        cell.left, cell.top = left, top
+        cell.width, cell.height = (right - left + LANES - 1) & -LANES, bottom - top
+        size = cell.width * cell.height
+        if size > cell.room:
+            if used + size > len(pixels):
+                return -1
+            cell.start, cell.room = used, size
+            used += size
+        pixels[cell.start : cell.start + size] = 0
+        for number in range(recipe.first, recipe.first + recipe.count):
+            stamp = tables.stamps[number]
+            _press(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
+        cell.made = True
+    return used
+
+
+@inner
+def _raster(tables: _Tables, stamp: Record, zoom: int) -> Record:
+    """The smallest raster of a stamp's picture that need not be enlarged, or else the largest."""
+    rasters, size = tables.rasters[stamp.picture], -(-zoom // ONE)
+    needed = size * math.sqrt(stamp.xx**2 + stamp.yx**2) - 0.01
+    best, exact = 0, False
+    for rung in range(len(rasters)):
+        exact |= rasters[rung].size == size
+        # A raster left from another zoom would make the picture depend on what came before.
+        if needed <= rasters[rung].size < rasters[best].size:
+            best = rung if rung < RUNGS or rasters[rung].size == size else best
+    tables.drafted[stamp.picture] |= not exact
+    return rasters[best]
+
+
+@inner
+def _bounds(tables: _Tables, recipe: Record, across: float, down: float, zoom: int) -> Box:
+    left = top = 1 << 30
+    right = bottom = -left
+    for number in range(recipe.first, recipe.first + recipe.count):
+        stamp = tables.stamps[number]
+        box = _reach(stamp, _raster(tables, stamp, zoom), across, down)
+        left, top = min(left, box[0]), min(top, box[1])
+        right, bottom = max(right, box[2]), max(bottom, box[3])
+    bleed = int(recipe.bleed * across)
+    left, top = max(left, -bleed), max(top, -bleed)
+    right = min(right, int(recipe.width * across + 0.5) + bleed)
+    bottom = min(bottom, int(recipe.height * down + 0.5) + bleed)
+    return left, top, max(left, right), max(top, bottom)
+
+
+@inner
+def _reach(stamp: Record, raster: Record, across: float, down: float) -> Box:
+    """The pixels whose centres a stamp may touch."""
+    u, v = raster.left + raster.width / 2, raster.top + raster.height / 2
+    half_width, half_height = raster.width / 2 - 0.51, raster.height / 2 - 0.51
+    x = ((stamp.xx * u + stamp.xy * v) / raster.size + stamp.dx) * across
+    y = ((stamp.yx * u + stamp.yy * v) / raster.size + stamp.dy) * down
+    wide = (abs(stamp.xx) * half_width + abs(stamp.xy) * half_height) / raster.size * across
+    tall = (abs(stamp.yx) * half_width + abs(stamp.yy) * half_height) / raster.size * down
+    return _nearest(x - wide), _nearest(y - tall), _nearest(x + wide), _nearest(y + tall)
+
+
+@inner
+def _press(
+    pixels: Pixels,
+    cell: Record,
+    right: int,
+    stamp: Record,
+    raster: Record,
+    across: float,
+    down: float,
+) -> None:
+    """Draw one stamp into a cell, by taking each of its pixels back to the raster."""
+    determinant = stamp.xx * stamp.yy - stamp.xy * stamp.yx
+    if abs(determinant) < 1e-4 or stamp.keep == 0:
+        return
+    box = _reach(stamp, raster, across, down)
+    left = cell.left + (max(box[0] - cell.left, 0) & -LANES)
+    right = min(right, box[2])
+    scale = raster.size * ONE / determinant
+    du, dv = _nearest(stamp.yy * scale / across), _nearest(-stamp.yx * scale / across)
+    address, width, height = raster.address, raster.width, raster.height
+    keep, wash = stamp.keep, stamp.wash
+    for row in range(max(cell.top, box[1]), min(cell.top + cell.height, box[3])):
+        x, y = (left + 0.5) / across - stamp.dx, (row + 0.5) / down - stamp.dy
+        u = _nearest((stamp.yy * x - stamp.xy * y) * scale - (raster.left + 0.5) * ONE)
+        v = _nearest((stamp.xx * y - stamp.yx * x) * scale - (raster.top + 0.5) * ONE)
+        at = cell.start + (row - cell.top) * cell.width + left - cell.left
+        for count in range(right - left, 0, -LANES):
+            resample(pixels, at, count, address, width, height, u, v, du, dv, keep, wash)
+            at, u, v = at + LANES, u + du * LANES, v + dv * LANES
+
+
+@inner
+def _nearest(number: float) -> int:
+    return math.floor(number + 0.5)

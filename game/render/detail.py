@@ -1,0 +1,53 @@
+"""What is shown at which zoom, and so what the renderer asks the simulation for.
+
+Sizes are in drawn pixels a tile. What a level leaves out has faded away before the level begins.
+"""
+
+import math
+
+from game.render.projection import in_steps
+from game.sim.snapshot import Detail
+from game.world.area import Area
+
+NEAR_FROM = 16
+MIDDLE_FROM = 6
+PRESENCE_PIXELS = 2
+TERRAIN_PIXELS = 3
+"""The least that a cell of each map measures on the screen. It is under twice that."""
+
+
+def detail_at(tile_size: float) -> Detail:
+    if tile_size >= NEAR_FROM:
+        return Detail.NEAR
+    return Detail.MIDDLE if tile_size >= MIDDLE_FROM else Detail.FAR
+
+
+def step_at(tile_size: float, cell_pixels: int) -> int:
+    """The tiles along the side of a cell: the least power of two that is large enough to see."""
+    return 1 << (math.ceil(cell_pixels / tile_size) - 1).bit_length()
+
+
+def scenery_opacity(tile_size: float) -> float:
+    return _fade(tile_size, NEAR_FROM, 24)
+
+
+def tread_opacity(tile_size: float) -> float:
+    return _fade(tile_size, NEAR_FROM - 2, 22)
+
+
+def shadow_opacity(tile_size: float) -> float:
+    """Under a half, so that a shadow never counts as covering a pixel."""
+    return 0.49 * _fade(tile_size, NEAR_FROM - 1, 24)
+
+
+def still_area(held: Area, seen: Area, step: int) -> Area:
+    """The area whose buildings to ask for. It stays the one held for as long as that will do."""
+    margin = max(seen.width, seen.height) // 8 + 4
+    aligned = all(edge % step == 0 for edge in held)
+    if aligned and held.holds(seen.grown(margin // 3)) and seen.grown(3 * margin).holds(held):
+        return held
+    return Area(*(edge * step for edge in in_steps(seen.grown(margin), step)))
+
+
+def _fade(tile_size: float, gone: float, full: float) -> float:
+    return min(max((tile_size - gone) / (full - gone), 0.0), 1.0)

@@ -1,0 +1,109 @@
+"""The sprites of one picture, as one flat array of nodes, and the layers that order them."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.catalog.kind import FLOORS
+from game.kernels import Records
+from game.render.art import GROUND
+from game.render.detail import scenery_opacity, shadow_opacity, tread_opacity
+from game.render.projection import Projection
+from game.render.tints import PLAIN, Tint, tint
+from game.render.vectors import ONE
+
+NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.int32), ("layer", np.int32)])
+LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
+"""A tint, and the levels of `vectors.blend`. Layers are drawn in the order of their numbers.
+
+Everything still is drawn before anything that moves, so that it can be cached. Levels then put
+what moves back in its place: an item shows on its floor's belts, but not through the machines'
+tops or the floors above.
+"""
+_ANY_LEVEL = 255
+_DIMMING = (0.0, 0.62, 0.78)
+"""By floors below the player's."""
+
+
+class Layer(IntEnum):
+    """From shadows on, these are for the ground floor. Add a stride for each floor above it."""
+
+    FIELDS = 0
+    SCENERY = 1
+    SHADOWS = 2
+    BASES = 3  # one for each floor on which a building's foot may stand
+    TOPS = BASES + FLOORS
+    WORDS = TOPS + 1
+    TREADS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
+    ITEMS = TREADS + 1
+    PARTS = TREADS + 2
+    THROWN_SHADOWS = TREADS + 3
+    THROWN = TREADS + 4
+
+
+STILL_STRIDE = Layer.WORDS + 1 - Layer.SHADOWS
+MOVING_STRIDE = Layer.THROWN + 1 - Layer.TREADS
+
+
+class DrawList:
+    """It is emptied and filled again, so its memory is reused."""
+
+    def __init__(self) -> None:
+        self._nodes = np.empty(1024, NODE)
+        self._layers: list[tuple[int, int, int, int]] = []
+        self.count = 0
+        self.projection = Projection(ONE, 0, 0, 0, 0)
+
+    @property
+    def nodes(self) -> Records:
+        return self._nodes[: self.count]
+
+    @property
+    def layers(self) -> Records:
+        return np.array(self._layers, LAYER)
+
+    def begin(self, projection: Projection, layers: list[tuple[int, int, int, int]]) -> None:
+        self.projection, self._layers, self.count = projection, list(layers), 0
+
+    def add_layer(self, shade: Tint) -> int:
+        """A layer over all the others."""
+        self._layers.append((*shade, _ANY_LEVEL, _ANY_LEVEL))
+        return len(self._layers) - 1
+
+    def room(self, count: int) -> Records:
+        """Space for so many more nodes. Add the number filled to `count`."""
+        if self.count + count > len(self._nodes):
+            self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
+        return self._nodes[self.count : self.count + count]
+
+    def add(self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike) -> None:
+        """Place sprites by the top left corners of tiles."""
+        zoom, x, y, _, _ = self.projection
+        nodes = self.room(np.size(xs))
+        for name, tiles, offset in (("x", xs, x), ("y", ys, y)):
+            pixels = (np.asarray(tiles, np.int64) * zoom + offset) // ONE
+            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
+        nodes["sprite"], nodes["layer"] = sprites, layers
+        self.count += len(nodes)
+
+
+def world_layers(tile_size: float, player_floor: int) -> list[tuple[int, int, int, int]]:
+    """Rows of `LAYER`, in the order of `Layer`."""
+    still = [(*PLAIN, _ANY_LEVEL, 0), (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0)]
+    moving = []
+    for floor in range(FLOORS):
+        dimming = _DIMMING[max(player_floor - floor, 0)]
+        shade = tint(towards=GROUND, by=dimming)
+        belts, tops = 2 * floor + 1, 2 * floor + 2
+        still += [
+            (*tint(opacity=shadow_opacity(tile_size)), _ANY_LEVEL, 0),
+            *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
+            *[(*shade, _ANY_LEVEL, tops)] * 2,
+        ]
+        moving += [
+            (*tint(opacity=tread_opacity(tile_size), towards=GROUND, by=dimming), belts, belts),
+            (*shade, belts, belts),
+            *[(*shade, tops, tops)] * 3,
+        ]
+    return still + moving

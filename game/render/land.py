@@ -1,0 +1,127 @@
+"""The terrain near the view, kept in square pages: its colours, its fields and its scenery."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from game.kernels import Ints, Records
+from game.render.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
+from game.render.projection import in_steps
+from game.render.shape_art import main_colour
+from game.shapes.value import Shape
+from game.world.area import Area
+from game.world.terrain import NO_PAINT, Terrain
+
+PAGE = 64
+"""Cells along a side."""
+_PAGES_KEPT = 2048
+_SCENERY_IN_1024 = 22
+
+
+class Field(NamedTuple):
+    """The tiles of a page that yield the same."""
+
+    shape: Shape
+    paint: int
+    xs: Ints
+    ys: Ints
+
+
+class Scenery(NamedTuple):
+    xs: Ints
+    ys: Ints
+    varieties: Ints
+    """Any numbers: take them modulo the varieties that there are."""
+
+
+class _Page(NamedTuple):
+    inks: Inks
+    fields: list[Field]
+    """Only where a cell is one tile."""
+
+
+class Land:
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
+
+    def tilemap(self, area: Area, step: int) -> Tilemap:
+        pages = in_steps(area, PAGE * step)
+        inks = np.empty((pages.height, PAGE, pages.width, PAGE), np.uint8)
+        for x, y in _places(pages):
+            inks[y - pages.top, :, x - pages.left] = self._page(x, y, step).inks
+        covered = Area(*(edge * PAGE * step for edge in pages))
+        return Tilemap(inks.reshape(pages.height * PAGE, pages.width * PAGE), covered, step)
+
+    def fields(self, area: Area) -> Iterator[Field]:
+        """Those in an area and some way round it, row by row."""
+        for x, y in _places(in_steps(area, PAGE)):
+            yield from self._page(x, y, 1).fields
+
+    def scenery(self, area: Area) -> Scenery:
+        """A hash of each tile says whether anything grows there. Nothing grows on a field."""
+        xs, ys = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
+        seed = np.uint32(self._terrain.seed % 2**32)
+        bits = _scrambled(_scrambled(xs.astype(np.uint32) + seed) + ys.astype(np.uint32)[:, None])
+        rows, columns = np.nonzero(bits >> 22 < _SCENERY_IN_1024)
+        inks, covered, _ = self.tilemap(area, 1)
+        bare = inks[ys[rows] - covered.top, xs[columns] - covered.left] == 0
+        rows, columns = rows[bare], columns[bare]
+        return Scenery(xs[columns], ys[rows], bits[rows, columns] & 0xFFFF)
+
+    def prepare(self, area: Area, step: int) -> Iterator[None]:
+        """A chore: make the pages that panning, then zooming out, then zooming in would need."""
+        reach = max(area.width, area.height)
+        for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2)):
+            for x, y in _places(in_steps(area.grown(margin), PAGE * max(next_step, 1))):
+                if next_step and (x, y, next_step) not in self._pages:
+                    self._page(x, y, next_step)
+                    yield
+
+    def _page(self, x: int, y: int, step: int) -> _Page:
+        key = x, y, step
+        if key in self._pages:
+            self._pages.move_to_end(key)
+            return self._pages[key]
+        if len(self._pages) == _PAGES_KEPT:
+            self._pages.popitem(last=False)
+        area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
+        self._pages[key] = _survey(self._terrain.tiles(area, step).ravel(), area, step)
+        return self._pages[key]
+
+
+def _places(pages: Area) -> Iterator[tuple[int, int]]:
+    for y, x in product(range(pages.top, pages.bottom), range(pages.left, pages.right)):
+        yield x, y
+
+
+def _survey(tiles: Records, area: Area, step: int) -> _Page:
+    inks = np.zeros(len(tiles), np.uint8)
+    places = np.flatnonzero((tiles["low"] != 0) | (tiles["paint"] != NO_PAINT))
+    found = tiles[places]
+    inks[places] = np.where(
+        found["paint"] == NO_PAINT, SHAPE_INK + _colours(found["low"]), PAINT_INK + found["paint"]
+    )
+    fields = []
+    while step == 1 and len(places):
+        low, high, paint = found[0].tolist()
+        same = (found["low"] == low) & (found["high"] == high) & (found["paint"] == paint)
+        rows, columns = np.divmod(places[same], PAGE)
+        fields.append(Field((low, high), paint, area.left + columns, area.top + rows))
+        places, found = places[~same], found[~same]
+    return _Page(inks.reshape(PAGE, PAGE), fields)
+
+
+def _colours(lows: Ints) -> Ints:
+    """Fields hold no crystals, so the low words of their shapes have all the colours."""
+    distinct, places = np.unique(lows, return_inverse=True)
+    return np.array([main_colour((low, 0)) for low in distinct.tolist()], np.int32)[places]
+
+
+def _scrambled(bits: Ints) -> Ints:
+    for factor in (0x9E3779B1, 0x85EBCA6B):
+        bits = (bits ^ bits >> 15) * np.uint32(factor)
+    return bits ^ bits >> 16

@@ -1,0 +1,47 @@
+"""The minimap's picture: the far view, small and without a grid."""
+
+import numpy as np
+import pygame
+
+from game.catalog.kind import FLOORS
+from game.kernels import Ints
+from game.render.camera import Camera
+from game.render.detail import step_at, still_area
+from game.render.ground import FAMILY_INK, PALETTE, Inks
+from game.render.land import Land
+from game.render.projection import Projection
+from game.sim.snapshot import Detail, Still, View
+from game.world.area import Area
+from game.world.terrain import Terrain
+
+
+class Minimap:
+    """It has a `Camera` of its own, which also turns clicks on it into tiles."""
+
+    def __init__(self, terrain: Terrain | None) -> None:
+        self._land = terrain and Land(terrain)
+
+    def view(self, camera: Camera) -> View:
+        """The view whose `Still` it wants: gather it with `Runner.ask`."""
+        step = step_at(camera.zoom, 1)
+        area = still_area(Area(0, 0, 0, 0), camera.area(), step)
+        return View(area, area, range(FLOORS), Detail.FAR, step)
+
+    def image(self, camera: Camera, still: Still | None) -> pygame.Surface:
+        """The `Still` may be an older one, of any area and step."""
+        projection = Projection.of(camera).snapped()
+        columns, rows = projection.columns(), projection.rows()
+        inks = np.zeros((len(rows), len(columns)), np.uint8)
+        if self._land:
+            land = self._land.tilemap(projection.area(), step_at(camera.zoom, 1))
+            inks = _sample(*land, columns, rows)
+        if still and still.presence is not None:
+            families = _sample(still.presence, still.area, still.step, columns, rows)
+            inks = np.where(families, families + (FAMILY_INK - 1), inks)
+        return pygame.image.frombytes((PALETTE[inks] | 0xFF000000).tobytes(), camera.size, "BGRA")
+
+
+def _sample(cells: Inks, area: Area, step: int, columns: Ints, rows: Ints) -> Inks:
+    """The cell under each pixel, or 0 outside the area."""
+    padded = np.pad(cells, 1).take((rows - area.top) // step + 1, 0, mode="clip")
+    return padded.take((columns - area.left) // step + 1, 1, mode="clip")

@@ -1,0 +1,79 @@
+"""The overdraw cache: the still layer, for more of the plane than the screen shows.
+
+Its pixels wrap round, so that panning moves none of them: only the strip that comes into reach
+is drawn. All areas here are rectangles of the plane, in pixels.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from game.render.blitter import NO_SHEET, Sheet
+from game.render.projection import overlap
+from game.world.area import Area
+
+MARGIN = 160
+_NOWHERE = Area(0, 0, 0, 0)
+
+Paint = Callable[[Area, Sheet], None]
+"""Draws the still layer of an area into a sheet."""
+
+
+class Overdraw:
+    def __init__(self) -> None:
+        self.area = _NOWHERE
+        """What it holds."""
+        self.painted = 0
+        """Counts the pixels drawn into it."""
+        self._sheet = NO_SHEET
+
+    def forget(self) -> None:
+        self.area = _NOWHERE
+
+    def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Sheet:
+        """Bring the screen's part up to date. `paint` is good only for `known`, which holds it."""
+        width, height = screen.width + 2 * MARGIN, screen.height + 2 * MARGIN
+        if (self._sheet.width, self._sheet.height) != (width, height):
+            self._sheet = Sheet(np.empty(width * height, np.uint32), width, width, height)
+            self.forget()
+        self.area = overlap(self.area, overlap(screen.grown(MARGIN), known))
+        touched = [overlap(edit, self.area) for edit in edits if edit.meets(self.area)]
+        if not _size(overlap(self.area, screen)) or sum(map(_size, touched)) > _size(screen):
+            self.area, touched = screen, [screen]
+        for area in touched:
+            self._paint(area, paint)
+        for side in range(4):
+            self._extend(side, screen, paint)
+        return self._at(screen)
+
+    def fill_margins(self, screen: Area, known: Area, paint: Paint) -> Iterator[None]:
+        """A chore: draw ahead of the view, on the side with the least to spare first."""
+        goal = overlap(screen.grown(MARGIN), known)
+        for side in sorted(range(4), key=lambda side: -_shortfall(self.area, screen, side)):
+            if _shortfall(self.area, goal, side) > MARGIN // 3:
+                self._extend(side, goal, paint)
+                yield
+
+    def _extend(self, side: int, goal: Area, paint: Paint) -> None:
+        if _shortfall(self.area, goal, side) > 0:
+            edges, strip = list(self.area), list(self.area)
+            strip[side ^ 2] = edges[side]
+            edges[side] = strip[side] = goal[side]
+            self._paint(Area(*strip), paint)
+            self.area = Area(*edges)
+
+    def _paint(self, area: Area, paint: Paint) -> None:
+        paint(area, self._at(area))
+        self.painted += _size(area)
+
+    def _at(self, area: Area) -> Sheet:
+        return self._sheet._replace(x=area.left, y=area.top)
+
+
+def _shortfall(held: Area, goal: Area, side: int) -> int:
+    """Sides are numbered like an area's edges: left, top, right, bottom."""
+    return held[side] - goal[side] if side < 2 else goal[side] - held[side]
+
+
+def _size(area: Area) -> int:
+    return area.width * area.height

@@ -1,0 +1,212 @@
+"""Draws the world. Once a frame:
+
+    camera.advance(seconds)
+    snapshot = runner.exchange(renderer.view(camera))
+    renderer.draw(window, camera, snapshot, ghosts)
+"""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pygame
+
+from game.render.atlas import Atlas
+from game.render.blitter import Blitter, Sheet
+from game.render.camera import Camera
+from game.render.detail import PRESENCE_PIXELS, detail_at, step_at, still_area
+from game.render.draw_list import DrawList, world_layers
+from game.render.ghosts import Ghost, add_ghost
+from game.render.overdraw import Overdraw
+from game.render.projection import Projection, overlap
+from game.render.scene import NOTHING_BUILT, Scene
+from game.render.sprites import all_sprites
+from game.sim.snapshot import Detail, Snapshot, View
+from game.world.area import Area
+from game.world.terrain import Terrain
+
+CHORE_SECONDS = 0.0015
+"""What a frame may spend on work that could wait."""
+_LOOK_AHEAD = 2.5
+"""The view asked for covers so many frames of the camera's present motion."""
+_MASKS = (0xFF0000, 0xFF00, 0xFF)
+
+
+@dataclass
+class Options:
+    """They may be changed between any two frames."""
+
+    scale: float = 1.0
+    """Draw the world at this fraction of the window's size, at most 1, and stretch it."""
+    lower_floors: bool = True
+    overdraw_cache: bool = True
+    detail_levels: bool = True
+    """Without them, every zoom is drawn in near detail."""
+    parallel: bool = True
+
+
+@dataclass
+class Timings:
+    """Of the latest frame."""
+
+    detail: Detail = Detail.NEAR
+    sprites: int = 0
+    """In the frame's own draw list, which leaves out what came from the overdraw cache."""
+    still_ms: float = 0.0
+    list_ms: float = 0.0
+    blit_ms: float = 0.0
+    chores_ms: float = 0.0
+
+
+class Renderer:
+    """It keeps what it drew of one world, so another world needs another renderer."""
+
+    def __init__(self, terrain: Terrain | None, options: Options | None = None) -> None:
+        self.options = options or Options()
+        self.timings = Timings()
+        self._sprites = all_sprites()
+        self.atlas = Atlas(self._sprites)
+        self.overdraw = Overdraw()
+        self.scene = Scene(terrain, self._sprites, self.atlas)
+        self._blitter = Blitter(self.atlas)
+        self._nodes = DrawList()
+        self._layers = world_layers(1, 0)
+        self._projection = Projection(0, 0, 0, 0, 0)
+        self._cached: tuple[object, ...] = ()
+        self._revision = 0
+        self._seen = self._still_area = NOTHING_BUILT.area
+
+    def view(self, camera: Camera) -> View:
+        """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
+        tile_size, seen = camera.zoom * self.options.scale, camera.area()
+        area = _ahead(self._seen, seen).grown(2)
+        detail = self._detail(tile_size)
+        step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
+        self._seen, self._still_area = seen, still_area(self._still_area, area, step)
+        floors = range(0 if self.options.lower_floors else camera.floor, camera.floor + 1)
+        return View(area, self._still_area, floors, detail, step)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        camera: Camera,
+        snapshot: Snapshot | None,
+        ghosts: Sequence[Ghost] = (),
+        finish: bool = False,
+    ) -> None:
+        """Fill a surface of the camera's size. With no snapshot yet, there is only the terrain.
+
+        The snapshot may be of an earlier view. With `finish`, no work is put off to later frames,
+        and the picture depends on nothing that was drawn before.
+        """
+        if surface.get_bitsize() != 32 or surface.get_masks()[:3] != _MASKS:
+            own = pygame.Surface(surface.get_size(), 0, 32, (*_MASKS, 0))
+            self.draw(own, camera, snapshot, ghosts, finish)
+            surface.blit(own)
+            return
+        pixels = np.frombuffer(surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
+        target = Sheet(pixels, surface.get_pitch() // 4, *surface.get_size())
+        edition = -1
+        while edition < 0 or (finish and edition != self.atlas.edition):
+            edition = self.atlas.edition
+            self._draw(target, camera, snapshot, ghosts, finish)
+
+    def overdraw_rect(self) -> pygame.FRect:
+        """Where the cached still layer lies in the window. It is empty while none is used."""
+        held, screen = self.overdraw.area, self._projection.on_plane()
+        edges = held.left - screen.left, held.top - screen.top, held.width, held.height
+        return pygame.FRect([edge / self.options.scale for edge in edges] if held.width else [0] * 4)
+
+    def _draw(
+        self,
+        target: Sheet,
+        camera: Camera,
+        snapshot: Snapshot | None,
+        ghosts: Sequence[Ghost],
+        finish: bool,
+    ) -> None:
+        began = time.perf_counter()
+        resting = self._aim(camera, snapshot, finish)
+        cached = self._cached_still(snapshot if resting else None)
+        listing = time.perf_counter()
+        self._nodes.begin(self._projection, self._layers)
+        if not cached:
+            self.scene.add_still(self._nodes)
+        if snapshot:
+            deadline = math.inf if finish else time.perf_counter() + CHORE_SECONDS
+            self.scene.add_moving(self._nodes, snapshot, lambda: time.perf_counter() < deadline)
+        for ghost in ghosts:
+            add_ghost(self._nodes, ghost, self._sprites, camera.floor)
+        sprites, blitting = self._nodes.count, time.perf_counter()
+        self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
+        drawn = time.perf_counter()
+        for _ in self.atlas.sharpen() if finish else self._chores(resting, bool(cached)):
+            if not finish and time.perf_counter() > drawn + CHORE_SECONDS:
+                break
+        spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
+        self.timings = Timings(self.scene.detail, sprites, *spans.tolist())
+
+    def _aim(self, camera: Camera, snapshot: Snapshot | None, finish: bool) -> bool:
+        """Set up for a frame. Returns whether the zoom is at rest."""
+        projection = Projection.of(camera, self.options.scale)
+        resting = finish or projection.zoom == self._projection.zoom
+        self._projection = projection.snapped() if resting else projection
+        self._blitter.parallel = self.options.parallel
+        self.atlas.set_zoom(projection.zoom)
+        # An earlier view's snapshot may lack what a closer detail would draw.
+        detail = max(self._detail(projection.tile_size), snapshot.view.detail if snapshot else 0)
+        self.scene.show(snapshot.still if snapshot else NOTHING_BUILT, Detail(detail))
+        self._layers = world_layers(projection.tile_size, self.scene.floor)
+        return resting
+
+    def _cached_still(self, snapshot: Snapshot | None) -> Sheet | None:
+        """The still layer, unless it is better drawn with the frame, as while zooming."""
+        screen, known, still = self._projection.on_plane(), self._known(), self.scene.still
+        if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
+            self.overdraw.forget()
+            return None
+        look = self.atlas.zoom, self.atlas.edition, self.scene.detail, still.floors, still.step
+        look_and_kind = *look, still.presence is None
+        edits = [edit for edit in snapshot.edits if self._revision < edit[0] <= still.revision]
+        all_known = len({revision for revision, _ in edits}) == still.revision - self._revision
+        if look_and_kind != self._cached or not all_known:
+            self.overdraw.forget()
+        self._cached, self._revision = look_and_kind, still.revision
+        touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for _, area in edits]
+        return self.overdraw.cover(screen, known, touched, self._paint_still)
+
+    def _known(self) -> Area:
+        """The part of the plane that no building outside the `Still` shows in."""
+        return self._projection.plane_of(self.scene.still.area.grown(-1)).grown(-2)
+
+    def _paint_still(self, pixels: Area, sheet: Sheet) -> None:
+        projection = self._projection.showing(pixels)
+        self._nodes.begin(projection, self._layers)
+        self.scene.add_still(self._nodes)
+        self._blitter.draw(self._nodes, self.scene.ground(projection), sheet, False)
+
+    def _chores(self, resting: bool, cached: bool) -> Iterator[None]:
+        """The most visible come first. Each `yield` is a place to stop for this frame."""
+        projection, land = self._projection, self.scene.land
+        if resting:
+            yield from self.atlas.sharpen()
+        if cached:
+            screen = projection.on_plane()
+            yield from self.overdraw.fill_margins(screen, self._known(), self._paint_still)
+        if land:
+            yield from land.prepare(projection.area(), self.scene.land_step(projection))
+        yield from self.scene.slots.evict_idle()
+
+    def _detail(self, tile_size: float) -> Detail:
+        return detail_at(tile_size) if self.options.detail_levels else Detail.NEAR
+
+
+def _ahead(before: Area, seen: Area) -> Area:
+    """An area with room for each edge to move on as it just did, unless that was a jump."""
+    if not before.meets(seen):
+        return seen
+    moved = [edge + round((edge - old) * _LOOK_AHEAD) for old, edge in zip(before, seen, strict=True)]
+    both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
+    return overlap(both, seen.grown(max(seen.width, seen.height) // 4))

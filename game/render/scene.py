@@ -1,0 +1,147 @@
+"""What there is to draw: decides which nodes a snapshot and the terrain give."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from game.catalog.kind import FLOORS, Setting
+from game.catalog.kinds import KINDS
+from game.render.atlas import Atlas
+from game.render.buildings import Buildings, Looks, corners, shown_floors
+from game.render.detail import TERRAIN_PIXELS, step_at
+from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
+from game.render.ground import NO_TILEMAP, Ground, Tilemap, ground_under
+from game.render.items import add_items
+from game.render.land import Land
+from game.render.projection import Projection
+from game.render.shape_art import main_colour
+from game.render.slots import FIELD, Slots
+from game.render.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
+from game.shapes.value import Shape
+from game.sim.snapshot import Detail, Snapshot, Still
+from game.world.area import Area
+from game.world.layout import Layout
+from game.world.terrain import NO_PAINT, Terrain
+
+VORTEX_TICKS = 720
+"""In one loop of its parts."""
+NOTHING_BUILT = Still(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
+
+_SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
+_WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
+
+
+class Scene:
+    def __init__(self, terrain: Terrain | None, sprites: Sprites, atlas: Atlas) -> None:
+        self.land = terrain and Land(terrain)
+        self.slots = Slots(atlas, sprites)
+        self.still = NOTHING_BUILT
+        self.detail = Detail.NEAR
+        self._sprites, self._atlas = sprites, atlas
+        self._buildings = Buildings(self.still.buildings, self.still.area)
+
+        shadows, bases, tops = (
+            layer + _SHOWN * STILL_STRIDE for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
+        )
+        base = sprites.base, bases + _FOOT
+        self._near = Looks.of((sprites.shadow, shadows), base, (sprites.top, tops))
+        self._middle = Looks.of(base, (sprites.resting_top, tops))
+        self._treads = Looks.of((sprites.treads, Layer.TREADS + _SHOWN * MOVING_STRIDE))
+
+    @property
+    def floor(self) -> int:
+        return self.still.floors[-1]
+
+    def show(self, still: Still, detail: Detail) -> None:
+        """Begin a frame."""
+        if still is not self.still:
+            self._buildings = Buildings(still.buildings, still.area)
+        self.still, self.detail = still, detail
+        self.slots.next_frame()
+
+    def ground(self, projection: Projection) -> Ground:
+        land = presence = NO_TILEMAP
+        if self.land and self.detail == Detail.FAR:
+            land = self.land.tilemap(projection.area(), self.land_step(projection))
+        if self.still.presence is not None:
+            presence = Tilemap(self.still.presence, self.still.area, self.still.step)
+        return ground_under(projection, land, presence)
+
+    def land_step(self, projection: Projection) -> int:
+        return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
+
+    def add_still(self, nodes: DrawList) -> None:
+        near = self.detail == Detail.NEAR
+        if self.land and self.detail != Detail.FAR:
+            self._add_fields(nodes, self.land)
+        if self.land and near:
+            xs, ys, varieties = self.land.scenery(nodes.projection.area().grown(1))
+            free = ~self._buildings.stand_on(xs, ys)
+            sprites = self._sprites.scenery.take(varieties[free] % len(self._sprites.scenery))
+            nodes.add(xs[free], ys[free], sprites, Layer.SCENERY)
+        self._buildings.add(nodes, self._near if near else self._middle, self.floor)
+        if near:
+            self._add_words(nodes)
+
+    def add_moving(self, nodes: DrawList, snapshot: Snapshot, may_add: Callable[[], bool]) -> None:
+        """A shape that is not in the atlas is a dot until `may_add` finds the time for it."""
+        near = self.detail == Detail.NEAR
+
+        def look(shape: Shape) -> tuple[int, int]:
+            if near and (shape in self.slots or may_add()):
+                sprite = self.slots.sprite(shape)
+                if sprite != NO_SPRITE:
+                    return sprite, 1
+            return int(self._sprites.dots[main_colour(shape)]), 0
+
+        if len(snapshot.items):
+            add_items(nodes, snapshot.items, snapshot.view.area, look, self._sprites.item_shadow)
+        if near:
+            frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
+            self._buildings.add(nodes, self._treads, self.floor, frame)
+            self._add_parts(nodes, snapshot)
+            self._add_vortex(nodes, snapshot.time)
+
+    def _add_fields(self, nodes: DrawList, land: Land) -> None:
+        seen = nodes.projection.area().grown(1)
+        for shape, paint, xs, ys in land.fields(seen):
+            shown = (xs >= seen.left) & (xs < seen.right) & (ys >= seen.top) & (ys < seen.bottom)
+            if shown.any():
+                nodes.add(xs[shown], ys[shown], self._field_sprite(shape, paint), Layer.FIELDS)
+
+    def _field_sprite(self, shape: Shape, paint: int) -> int:
+        if paint != NO_PAINT:
+            return self._sprites.paint_fields[paint]
+        sprite = self.slots.sprite(shape)
+        if sprite == NO_SPRITE:
+            return self._sprites.plain_fields[main_colour(shape)]
+        return sprite + FIELD
+
+    def _add_words(self, nodes: DrawList) -> None:
+        layout, seen = self._buildings.with_settings, nodes.projection.area().grown(3)
+        rows = layout.rows[_WORDY[layout.rows["kind"]]]
+        xs, ys = rows["x"], rows["y"]
+        rows = rows[(xs >= seen.left) & (xs < seen.right) & (ys >= seen.top) & (ys < seen.bottom)]
+        if len(rows):
+            sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
+            rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
+            layers = Layer.WORDS + rows["floor"] * STILL_STRIDE
+            nodes.add(*corners(rows), sprites + rows["rotation"] % 2, layers)
+
+    def _add_parts(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        machines, area = snapshot.machines, snapshot.view.area
+        firsts = self._sprites.parts[machines["kind"], machines["rotation"]]
+        moving = (firsts != NO_SPRITE) & (machines["kind"] != VORTEX)
+        machines = machines[moving]
+        xs, ys = corners(machines)
+        frames = (machines["phase"] * FRAMES + 0.5).astype(np.int32) % FRAMES
+        layers = Layer.PARTS + shown_floors(machines, self.floor) * MOVING_STRIDE
+        nodes.add(xs + area.left, ys + area.top, firsts[moving] + frames, layers)
+
+    def _add_vortex(self, nodes: DrawList, time: float) -> None:
+        """Its loop is too long and too large to keep, so its one sprite is made anew."""
+        rows = self._buildings.vortices
+        if len(rows) and Layout(rows).area().meets(nodes.projection.area()):
+            sprite = self._sprites.parts[VORTEX, 0]
+            self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
+            nodes.add(*corners(rows), sprite, Layer.PARTS + self.floor * MOVING_STRIDE)

@@ -1,0 +1,75 @@
+"""Draws shapes, as SVG."""
+
+from collections import Counter
+from functools import lru_cache
+
+from game.render.art import COLOURS, OUTLINE, UNITS
+from game.render.tints import BLACK, WHITE, Colour, mixed
+from game.shapes.codes import shape_layers
+from game.shapes.colours import LETTERS, UNCOLOURED
+from game.shapes.value import Shape
+
+ICON_UNITS = 62
+"""The side of the square that holds any shape, in a tile of `UNITS`."""
+_RADII = (28.0, 21.5, 15.0, 8.5)
+_STROKE = 2.6
+_PIN: Colour = (143, 157, 180)
+
+_FORMS = {
+    "C": "M0 0V-1A1 1 0 0 1 1 0Z",
+    "R": "M0 0V-.86H.86V0Z",
+    "S": "M0 0V-.52L.98-.98L.52 0Z",
+    "W": "M0 0V-1.04L1.04 0Z",
+    "c": "M0 0V-1H.42L1-.42V0Z",
+}
+"""Each form's north-east quadrant, at radius 1."""
+
+
+def shape_svg(shape: Shape, canvas: int = UNITS) -> bytes:
+    """The shape at the centre of a square canvas. A dark disc behind it shows what is missing."""
+    parts = [
+        f'<g transform="rotate({90 * quadrant}) scale({radius})">{_part(part, radius)}</g>'
+        for layer, radius in zip(shape_layers(shape), _RADII, strict=False)
+        for quadrant, part in enumerate(layer)
+        if part != "--"
+    ]
+    disc = f'<circle r="{_RADII[0] + 2}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{UNITS}" height="{UNITS}" '
+        f'viewBox="{-canvas / 2} {-canvas / 2} {canvas} {canvas}" stroke-linejoin="round">'
+        f"{disc}{''.join(parts)}</svg>"
+    ).encode()
+
+
+@lru_cache(maxsize=4096)
+def main_colour(shape: Shape) -> int:
+    """The number of the colour that stands for a shape too small to see: its commonest paint."""
+    letters = Counter(part[1] for layer in shape_layers(shape)[::-1] for part in layer)
+    painted = (letter for letter, _ in letters.most_common() if letter not in "-u")
+    return LETTERS.index(next(painted, LETTERS[UNCOLOURED]))
+
+
+def _part(part: str, radius: float) -> str:
+    """Black would vanish into a dark outline, so it has a light one."""
+    line = mixed(OUTLINE, WHITE, 0.6) if part[1] == "k" else OUTLINE
+    stroke = f'stroke="{_hex(line)}" stroke-width="{_STROKE / radius:.4f}"'
+    if part == "P-":
+        return (
+            f'<circle cx=".66" cy="-.66" r=".29" fill="{_hex(_PIN)}" {stroke}/>'
+            f'<circle cx=".66" cy="-.66" r=".1" fill="{_hex(mixed(_PIN, WHITE, 0.8))}"/>'
+        )
+    form, colour = _FORMS[part[0]], COLOURS[LETTERS.index(part[1])]
+    if part[0] != "c":
+        return f'<path d="{form}" fill="{_hex(colour)}" {stroke}/>'
+    facets = (
+        (form, mixed(colour, BLACK, 0.3)),
+        ("M0 0L.42-1L1-.42Z", colour),
+        ("M0 0V-1H.42Z", mixed(colour, WHITE, 0.6)),
+        ("M.5-.78L.78-.5L.44-.44Z", mixed(colour, WHITE, 0.9)),
+    )
+    faces = "".join(f'<path d="{path}" fill="{_hex(fill)}"/>' for path, fill in facets)
+    return f'{faces}<path d="{form}" fill="none" {stroke}/>'
+
+
+def _hex(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()

@@ -1,0 +1,89 @@
+"""The shapes and labels in the atlas, which are added as they appear and evicted when unused."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+
+import numpy as np
+
+from game.render.atlas import SLOTS, Atlas
+from game.render.labels import TILES, label_picture
+from game.render.pictures import Picture
+from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
+from game.render.shape_art import main_colour, shape_svg
+from game.render.sprites import NO_SPRITE, Sprites
+from game.render.tints import tint
+from game.shapes.value import Shape
+
+HEIGHTS = 6
+"""A shape's first sprites show it on a belt and then ever higher in a throw."""
+FIELD = HEIGHTS
+"""The next shows a tile of its field."""
+IDLE_FRAMES = 1200
+
+_GROWTH = in_tile(turn(0, np.linspace(1, 1.3, HEIGHTS)))[:, None]
+_ON_FIELD = tint(opacity=0.62)
+_LABEL_CENTRED = shift(-TILES[0] / 2, -TILES[1] / 2)
+_LABEL_UPRIGHT = shift(TILES[1] / 2, TILES[0] / 2) @ turn(-90) @ _LABEL_CENTRED
+
+
+class Slots:
+    def __init__(self, atlas: Atlas, sprites: Sprites, count: int = SLOTS) -> None:
+        self._atlas, self._sprites = atlas, sprites
+        self._held: OrderedDict[Shape | str, tuple[int, int]] = OrderedDict()
+        """Each one's slot and the frame that last used it, stalest first."""
+        self._free = list(range(count))
+        self._frame = 0
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __contains__(self, key: Shape | str) -> bool:
+        return key in self._held
+
+    def next_frame(self) -> None:
+        self._frame += 1
+
+    def sprite(self, key: Shape | str) -> int:
+        """The first sprite of a shape, or of a label's text: level, then upright.
+
+        It is `NO_SPRITE` when this frame has used every slot.
+        """
+        if key in self._held:
+            slot, _ = self._held.pop(key)
+        elif self._free or self._evict(unused_for=1):
+            slot = self._free.pop()
+            if isinstance(key, str):
+                self._add_label(slot, key)
+            else:
+                self._add_shape(slot, key)
+        else:
+            return NO_SPRITE
+        self._held[key] = slot, self._frame
+        return self._atlas.slot_sprite(slot)
+
+    def evict_idle(self) -> Iterator[None]:
+        """A chore."""
+        while self._evict(unused_for=IDLE_FRAMES):
+            yield
+
+    def _evict(self, unused_for: int) -> bool:
+        for key, (slot, frame) in self._held.items():
+            if self._frame - frame < unused_for:
+                break
+            del self._held[key]
+            self._atlas.fill_slot(slot, None)
+            self._free.append(slot)
+            return True
+        return False
+
+    def _add_shape(self, slot: int, shape: Shape) -> None:
+        picture = self._atlas.fill_slot(slot, Picture.of_svg(shape_svg(shape)))
+        field = layered(*self._sprites.field(main_colour(shape)), stamp(picture, STAY, _ON_FIELD))
+        for place, stamps in enumerate([*stamp(picture, _GROWTH), field]):
+            self._atlas.define(self._atlas.slot_sprite(slot) + place, stamps)
+
+    def _add_label(self, slot: int, text: str) -> None:
+        picture = self._atlas.fill_slot(slot, label_picture(text))
+        sprite = self._atlas.slot_sprite(slot)
+        self._atlas.define(sprite, layered(stamp(picture)), TILES)
+        self._atlas.define(sprite + 1, layered(stamp(picture, _LABEL_UPRIGHT)), TILES[::-1])

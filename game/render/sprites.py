@@ -1,0 +1,201 @@
+"""The recipes of all the sprites that the catalog and the art give. A sprite is a number."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.kind import Behaviour, Kind
+from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.tables import EXTENTS
+from game.kernels import Ints, Records
+from game.render.art import COLOURS, GROUND, MOTIONS, OUTLINE, UNITS, Motion, art_names, read_svg
+from game.render.pictures import SHADOW_MARGIN, Picture, shadow_of
+from game.render.recipes import (
+    FLIP,
+    RECIPE,
+    STAY,
+    Transform,
+    in_tile,
+    layered,
+    shift,
+    stamp,
+    turn,
+)
+from game.render.tints import BLACK, Tint, mixed, tint
+
+NO_SPRITE = -1
+FRAMES = 64
+"""In a machine's period, and in the half tile after which a belt looks the same again."""
+VORTEX = NUMBER["vortex"]
+
+_PHASED = (
+    Behaviour.SOURCE,
+    Behaviour.MACHINE,
+    Behaviour.SPLITTER,
+    Behaviour.OVERFLOW,
+    Behaviour.MERGER,
+)
+"""A snapshot gives the phases of these. Other kinds' parts are drawn at rest."""
+_QUARTERS = turn(np.arange(4) * 90)
+_PART_BLEED = 0.25
+_SHADOW_FALLS = shift(0.04, 0.09)
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">{}</svg>'
+_SQUARE = '<rect width="128" height="128" fill="#fff"/>'
+_DOT = f'<circle cx="64" cy="64" r="26" fill="#fff" stroke="#{bytes(OUTLINE).hex()}" stroke-width="6"/>'
+
+
+class Sprites:
+    """The tables of buildings are by [kind, rotation], with `NO_SPRITE` where a kind has none."""
+
+    def __init__(self) -> None:
+        self.pictures: list[Picture] = []
+        self._numbers: dict[str, int] = {}
+        self._stamps: list[Records] = []
+        self._recipes: list[Records] = []
+        self._stamp_count = self._sprite_count = 0
+
+        tables = np.full((7, len(KINDS), 4), NO_SPRITE, np.int32)
+        self.shadow, self.base, self.whole = tables[:3]
+        self.top, self.resting_top = tables[3:5]
+        """What covers items: without the parts that move, and with them at rest."""
+        self.parts, self.treads = tables[5:]
+        """The first of `FRAMES` sprites. The vortex has one, which is made anew every frame."""
+        for number, kind in enumerate(KINDS):
+            self._add_kind(number, kind)
+        self._add_marks()
+        self._add_land()
+        self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
+
+    def vortex_parts(self, phase: float) -> Records:
+        return layered(*self._parts(KINDS[VORTEX], STAY, np.array(phase)))
+
+    def field(self, colour: int, paint: bool = False) -> list[Records]:
+        """The stamps of a field's tile. It is opaque, so that tiles may overlap by a pixel."""
+        art = self._art("paint-field" if paint else "field")
+        return [
+            stamp(self._square, STAY, tint(GROUND)),
+            stamp(art, STAY, tint(mixed(COLOURS[colour], GROUND, 0 if paint else 0.25))),
+        ]
+
+    def _add_kind(self, number: int, kind: Kind) -> None:
+        size = _span(number, 0)
+        spans = np.array([_span(number, rotation) for rotation in range(4)])
+        flip = FLIP if kind.mirrored else STAY
+        placed = shift(*spans.T / 2) @ _QUARTERS @ flip @ shift(-size[0] / 2, -size[1] / 2)
+        base = [stamp(self._art(kind.art, size), placed)]
+        top_art = f"{kind.art}.top"
+        top = [stamp(self._art(top_art, size), placed)] if top_art in art_names() else []
+        resting = self._parts(kind, placed, np.array(0.0))
+        shadow = self._shadow(kind.art, base + top, size)
+        fallen = _SHADOW_FALLS @ placed @ shift(-SHADOW_MARGIN, -SHADOW_MARGIN)
+
+        self.shadow[number] = self._add([stamp(shadow, fallen)], spans, bleed=0.5)
+        self.base[number] = self._add(base, spans)
+        self.whole[number] = self._add(base + top + resting, spans)
+        self.top[number] = self.resting_top[number] = self._add(top + resting, spans)
+        if resting and number == VORTEX:
+            self.top[number], self.parts[number] = self._add(top, spans), self._add(resting, spans)
+        elif resting and kind.behaviour in _PHASED:
+            frames = self._parts(kind, placed[:, None], np.arange(FRAMES) / FRAMES)
+            self.top[number] = self._add(top, spans)
+            self.parts[number] = self._add(frames, spans[:, None], _PART_BLEED)[:, 0]
+        if kind.art in ("belt", "corner", "reader"):
+            marks = _tread_marks(kind.art == "corner")
+            treads = [stamp(self._art("tread"), placed[:, None] @ mark) for mark in marks]
+            self.treads[number] = self._add(treads)[:, 0]
+
+    def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
+        size = _span(NUMBER[kind.name], 0)
+        poses = [(motion, *_pose(motion, phases)) for motion in MOTIONS.get(kind.art, ())]
+        return [stamp(self._art(m.image, size), placed @ moved, fade) for m, moved, fade in poses]
+
+    def _add_marks(self) -> None:
+        self._square = self._keep(Picture.of_svg(_SVG.format(_SQUARE).encode()))
+        dot = self._keep(Picture.of_svg(_SVG.format(_DOT).encode()))
+        self.dots = self._add([stamp(dot, STAY, [tint(colour) for colour in COLOURS])])
+        """[colour]: an item too small to show its shape."""
+        self.item_shadow = int(self._add([stamp(dot, STAY, tint(BLACK, 0.4))]))
+        sizes = 2 ** np.arange(8)
+        self.blocks = self._add([stamp(self._square, turn(0, sizes))], np.stack([sizes] * 2, -1))
+        """[n]: a white square of 2ⁿ tiles."""
+        at_edge = shift(0.5, 0)
+        self.inlets, self.outlets = (
+            self._add([stamp(self._art(name), in_tile(_QUARTERS @ at_edge @ facing))], bleed=0.5)
+            for name, facing in (("inlet", turn(180)), ("outlet", STAY))
+        )
+        """[side]"""
+
+    def _add_land(self) -> None:
+        names = sorted(name for name in art_names() if name.startswith("scenery-"))
+        self.scenery = np.concatenate(
+            [self._add([stamp(self._art(name), in_tile(_QUARTERS))]) for name in names]
+        )
+        self.paint_fields = [int(self._add(self.field(c, paint=True))) for c in range(len(COLOURS))]
+        self.plain_fields = [int(self._add(self.field(c))) for c in range(len(COLOURS))]
+        """[colour]: a shape field without its icon."""
+
+    def _add(
+        self, layers: list[Records], spans: Ints | tuple[int, int] = (1, 1), bleed: float = 0
+    ) -> Ints:
+        """Number a sprite for each element of the layers, which are arrays of stamps."""
+        if not layers:
+            return np.array(NO_SPRITE)
+        stamps = layered(*layers)
+        order = np.arange(stamps.size // len(layers)).reshape(stamps.shape[:-1])
+        recipes = np.empty(order.shape, RECIPE)
+        recipes["first"], recipes["count"] = self._stamp_count + order * len(layers), len(layers)
+        recipes["width"], recipes["height"] = np.moveaxis(np.asarray(spans), -1, 0)
+        recipes["bleed"] = bleed
+        self._stamps.append(stamps.ravel())
+        self._recipes.append(recipes.ravel())
+        self._stamp_count += stamps.size
+        self._sprite_count += order.size
+        return order + (self._sprite_count - order.size)
+
+    def _art(self, name: str, tiles: tuple[int, int] = (1, 1)) -> int:
+        if name not in self._numbers:
+            self._numbers[name] = self._keep(Picture.of_svg(read_svg(name), tiles))
+        return self._numbers[name]
+
+    def _shadow(self, art: str, layers: list[Records], tiles: tuple[int, int]) -> int:
+        name = f"shadow of {art}"
+        if name not in self._numbers:
+            casters = [self.pictures[layer["picture"][0]] for layer in layers]
+            self._numbers[name] = self._keep(shadow_of(casters, tiles))
+        return self._numbers[name]
+
+    def _keep(self, picture: Picture) -> int:
+        self.pictures.append(picture)
+        return len(self.pictures) - 1
+
+
+@cache
+def all_sprites() -> Sprites:
+    """They never change, so every renderer on every thread shares them."""
+    return Sprites()
+
+
+def _span(kind: int, rotation: int) -> tuple[int, int]:
+    left, top, right, bottom = EXTENTS[kind, rotation].tolist()
+    return right - left, bottom - top
+
+
+def _pose(motion: Motion, phases: NDArray[np.float64]) -> tuple[Transform, Ints]:
+    """A part's transform and tint at each phase."""
+    times, *columns = np.array(motion.keys).T
+    dx, dy, degrees, scale, opacity = (np.interp(phases, times, column) for column in columns)
+    x, y = np.array(motion.pivot) / UNITS
+    moved = shift(x + dx / UNITS, y + dy / UNITS) @ turn(degrees, scale) @ shift(-x, -y)
+    fades: list[Tint] = [tint(opacity=value) for value in np.ravel(opacity).tolist()]
+    return moved, np.reshape(fades, (*phases.shape, 2))
+
+
+def _tread_marks(corner: bool) -> Transform:
+    """[mark, frame]: marks half a tile apart, so that one enters as another leaves."""
+    along = (np.arange(-1, 3)[:, None] + np.arange(FRAMES) / FRAMES) / 2
+    if not corner:
+        return shift(along - 0.5, 0)
+    # A corner turns left about its top left point. Beyond its ends the marks run straight.
+    on_curve = along.clip(0, 1)
+    return turn(-90 * on_curve) @ shift(along - on_curve - 0.5, 0)

@@ -1,0 +1,33 @@
+"""The work that comes before the first frame, in steps that a progress bar can count."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from game.render.camera import Camera
+from game.render.renderer import Renderer
+from game.render.sprites import all_sprites
+from game.shapes.codes import parse_shape
+from game.sim.snapshot import ITEM, Snapshot, Still
+from game.world.layout import Building, Layout
+from game.world.terrain import Terrain
+
+
+def _draw_art() -> None:
+    all_sprites()
+
+
+def _draw_a_frame() -> None:
+    """One belt with one item on it calls every kernel that drawing has."""
+    camera, renderer = Camera((64, 64)), Renderer(Terrain(0))
+    view = renderer.view(camera)
+    still = Still(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
+    items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0)], ITEM)
+    renderer.draw(pygame.Surface(camera.size), camera, Snapshot(view, still, items=items))
+
+
+STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
+    ("Drawing the machines", _draw_art),
+    ("Preparing the view", _draw_a_frame),
+)
