@@ -98,7 +98,13 @@ class Blitter:
 
 @kernel
 def _bin(
-    nodes: Records, cells: Records, width: int, height: int, layers: int, starts: Ints, binned: Records
+    nodes: Records,
+    cells: Records,
+    width: int,
+    height: int,
+    layers: int,
+    starts: Ints,
+    binned: Records,
 ) -> bool:
     """A stable counting sort by band and layer. If `binned` is short, `starts[-1]` is its need."""
     starts[:] = 0
@@ -127,9 +133,12 @@ def _bin(
 @kernel
 def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
     pitch = job.width + 2 * LANES
-    while (number := claim(job.next_band)) * BAND_ROWS < job.height:
+    while True:
+        number = claim(job.next_band)
         top = number * BAND_ROWS
         rows = min(BAND_ROWS, job.height - top)
+        if rows <= 0:
+            return
         if job.behind.width:
             for row in range(rows):
                 _exchange(job.behind, top + row, band, row * pitch + LANES, job.width, -1)
@@ -184,7 +193,10 @@ def _stretch(job: _Job, top: int, rows: int, band: Pixels) -> None:
     target, columns = job.target, job.columns
     for row in range(top, top + rows):
         first = -(-row * target.height // job.height)
-        source, stretched = band[(row - top) * (job.width + 2 * LANES) + LANES :], first * target.pitch
+        source, stretched = (
+            band[(row - top) * (job.width + 2 * LANES) + LANES :],
+            first * target.pitch,
+        )
         line = target.pixels[stretched:]
         for i in range(len(columns)):
             line[i] = source[columns[i]] | job.opaque

@@ -99,7 +99,9 @@ def each_of(kinds: Ints, first: str, count: str) -> tuple[Ints, Ints]:
     """Every tile or port of some buildings: whose it is, and its row in the catalog's table."""
     counts = TRAITS[count][kinds]
     owners = np.repeat(np.arange(len(kinds)), counts)
-    return owners, np.arange(len(owners)) + (TRAITS[first][kinds] - counts.cumsum() + counts)[owners]
+    return owners, np.arange(len(owners)) + (TRAITS[first][kinds] - counts.cumsum() + counts)[
+        owners
+    ]
 
 
 def shown_floors(rows: Records, floor: int) -> Ints:

@@ -80,7 +80,7 @@ def _plain(cells: Inks) -> Inks:
 
 
 def _grid(tiles: Ints, tile_size: float) -> Inks:
-    """The shade of the line at each pixel but the first: it is where a multiple of a step begins."""
+    """The shade at each pixel but the first. A line lies where a multiple of its step begins."""
     faint, full = _GRID_FADES
     shades = np.zeros(len(tiles) - 1, np.uint8)
     power, shade = 0, 0.0

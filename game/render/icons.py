@@ -9,10 +9,10 @@ from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.render.atlas import Atlas
 from game.render.draw_list import NODE
-from game.render.sprites import all_sprites
-from game.render.vectors import LANES, ONE
 from game.render.pictures import load_svg
 from game.render.shape_art import ICON_UNITS, shape_svg
+from game.render.sprites import all_sprites
+from game.render.vectors import LANES, ONE
 from game.shapes.value import Shape
 
 

@@ -44,10 +44,10 @@ def _number_shapes(items: Records, table: Ints, numbers: Ints, shapes: Records) 
         low, high = items[i].low, items[i].high
         mixed = np.uint64(low ^ low >> 29 ^ high << 13) * np.uint64(0x9E3779B97F4A7C15)
         place = np.int64(mixed >> np.uint64(64 - _TABLE_BITS))
-        while (number := table[place]) >= 0:
-            if shapes[number].low == low and shapes[number].high == high:
-                break
+        number = table[place]
+        while number >= 0 and (shapes[number].low != low or shapes[number].high != high):
             place = (place + 1) & (len(table) - 1)
+            number = table[place]
         if number < 0 and count < len(shapes):
             table[place], shapes[count].low, shapes[count].high = count, low, high
             count += 1

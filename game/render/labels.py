@@ -3,6 +3,7 @@
 import io
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import pygame
 
@@ -38,4 +39,5 @@ def label_picture(text: str) -> Picture:
 @cache
 def _typeface() -> bytes:
     """Found without importing pygame_gui, which takes longer than a whole shot."""
-    return distribution("pygame_gui").locate_file("pygame_gui/data/NotoSans-Bold.ttf").read_bytes()
+    file = distribution("pygame_gui").locate_file("pygame_gui/data/NotoSans-Bold.ttf")
+    return Path(str(file)).read_bytes()

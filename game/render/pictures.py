@@ -110,9 +110,9 @@ def shadow_of(casters: list[Picture], tiles: tuple[int, int]) -> Picture:
 
 
 def _halved(canvas: Pixels) -> Pixels:
-    def mean(channels: Pixels) -> Pixels:
+    halved = np.zeros_like(canvas[::2, ::2])
+    for shift in (0, 8):
+        channels = canvas >> shift & 0xFF00FF
         rows = channels[::2] + channels[1::2]
-        means: Pixels = (rows[:, ::2] + rows[:, 1::2] + 0x20002) >> 2 & 0xFF00FF
-        return means
-
-    return (mean(canvas & 0xFF00FF) | mean(canvas >> 8 & 0xFF00FF) << 8).astype(np.uint32)
+        halved |= ((rows[:, ::2] + rows[:, 1::2] + 0x20002) >> 2 & 0xFF00FF) << shift
+    return halved

@@ -1,4 +1,4 @@
-"""From tiles to whole pixels, in integers, so that the far edge of the world is as exact as home."""
+"""From tiles to whole pixels, in integers, so that the edge of the world is as exact as home."""
 
 import math
 from typing import NamedTuple
@@ -77,4 +77,6 @@ def overlap(first: Area, second: Area) -> Area:
 
 def in_steps(area: Area, step: int) -> Area:
     """The blocks of `step` × `step` that an area touches."""
-    return Area(area.left // step, area.top // step, -(-area.right // step), -(-area.bottom // step))
+    return Area(
+        area.left // step, area.top // step, -(-area.right // step), -(-area.bottom // step)
+    )

@@ -1,8 +1,8 @@
 """Draws the world. Once a frame:
 
-    camera.advance(seconds)
-    snapshot = runner.exchange(renderer.view(camera))
-    renderer.draw(window, camera, snapshot, ghosts)
+camera.advance(seconds)
+snapshot = runner.exchange(renderer.view(camera))
+renderer.draw(window, camera, snapshot, ghosts)
 """
 
 import math
@@ -117,7 +117,9 @@ class Renderer:
         """Where the cached still layer lies in the window. It is empty while none is used."""
         held, screen = self.overdraw.area, self._projection.on_plane()
         edges = held.left - screen.left, held.top - screen.top, held.width, held.height
-        return pygame.FRect([edge / self.options.scale for edge in edges] if held.width else [0] * 4)
+        return pygame.FRect(
+            [edge / self.options.scale for edge in edges] if held.width else [0] * 4
+        )
 
     def _draw(
         self,
@@ -207,6 +209,8 @@ def _ahead(before: Area, seen: Area) -> Area:
     """An area with room for each edge to move on as it just did, unless that was a jump."""
     if not before.meets(seen):
         return seen
-    moved = [edge + round((edge - old) * _LOOK_AHEAD) for old, edge in zip(before, seen, strict=True)]
+    moved = [
+        edge + round((edge - old) * _LOOK_AHEAD) for old, edge in zip(before, seen, strict=True)
+    ]
     both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
     return overlap(both, seen.grown(max(seen.width, seen.height) // 4))

@@ -9,7 +9,7 @@ from game.catalog.kind import Behaviour, Kind
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import EXTENTS
 from game.kernels import Ints, Records
-from game.render.art import COLOURS, GROUND, MOTIONS, OUTLINE, UNITS, Motion, art_names, read_svg
+from game.render.art import COLOURS, GROUND, MOTIONS, UNITS, Motion, art_names, read_svg
 from game.render.pictures import SHADOW_MARGIN, Picture, shadow_of
 from game.render.recipes import (
     FLIP,
@@ -42,7 +42,7 @@ _PART_BLEED = 0.25
 _SHADOW_FALLS = shift(0.04, 0.09)
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">{}</svg>'
 _SQUARE = '<rect width="128" height="128" fill="#fff"/>'
-_DOT = f'<circle cx="64" cy="64" r="26" fill="#fff" stroke="#{bytes(OUTLINE).hex()}" stroke-width="6"/>'
+_DOT = '<circle cx="64" cy="64" r="25" fill="#fff"/>'
 
 
 class Sprites:
@@ -151,7 +151,7 @@ class Sprites:
         self._recipes.append(recipes.ravel())
         self._stamp_count += stamps.size
         self._sprite_count += order.size
-        return order + (self._sprite_count - order.size)
+        return np.asarray(order + (self._sprite_count - order.size))
 
     def _art(self, name: str, tiles: tuple[int, int] = (1, 1)) -> int:
         if name not in self._numbers:

@@ -24,8 +24,8 @@ def tint(
     alpha = round(256 * opacity)
     washed = round(alpha * by)
     return Tint(
-        _pack(*((alpha - washed) * channel // 255 for channel in colour), alpha),
-        _pack(*(washed * channel // 255 for channel in towards), 0),
+        _pack([(alpha - washed) * channel // 255 for channel in colour], alpha),
+        _pack([washed * channel // 255 for channel in towards], 0),
     )
 
 
@@ -34,7 +34,8 @@ def mixed(first: Colour, second: Colour, fraction: float) -> Colour:
     return red, green, blue
 
 
-def _pack(red: int, green: int, blue: int, alpha: int) -> int:
+def _pack(weights: list[int], alpha: int) -> int:
+    red, green, blue = weights
     return blue | red << 16 | green << 32 | alpha << 48
 
 

@@ -80,7 +80,9 @@ class _Code:
             return self.b.bitcast(self.spread(self.b.lshr(packed, _I64(32 * half))), _CHANNELS)
 
         alpha = self.twice(self.alpha(halves))
-        low, high = (self.weigh(halves[i], weights(keep, i), alpha, weights(wash, i)) for i in (0, 1))
+        low, high = (
+            self.weigh(halves[i], weights(keep, i), alpha, weights(wash, i)) for i in (0, 1)
+        )
         return low, high
 
     def over(self, top: Halves, under: Value) -> Value:
