@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
@@ -42,11 +43,25 @@ def inner(function: Function) -> Function:
     return cast(Function, _Inner(function, targetoptions=options))
 
 
+def _atomic_add(_: Any, array: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        return builder.atomic_rmw("add", data, values[1], "monotonic")
+
+    return numba.int64(array, numba.int64), generate
+
+
+fetch_and_add: Callable[[Ints, int], int] = intrinsic(_atomic_add)
+"""Add to the first element of an int64 array atomically, and return what it held before."""
+
+
 class _Inner(CPUDispatcher):  # type: ignore[misc]
     """Compiles once, where numba would compile for each integer width and each constant."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template([_widen(arg) for arg in args], kws)
+        template, pysig, args, kws = super().get_call_template([_widen(a) for a in args], kws)
+        template.cases = [case for case in template.cases if case.args == tuple(args)]
+        return template, pysig, args, kws
 
     def __call__(self, *args: Any) -> Any:
         raise TypeError(f"{self.__name__} can only be called from a kernel")

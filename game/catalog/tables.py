@@ -71,3 +71,5 @@ EXTENTS = np.array(
 """[kind, rotation]: the footprint's left, top, right and bottom, relative to the origin."""
 REACH = int(np.abs(EXTENTS).max())
 """No tile of a building is further than this from its origin."""
+THROWS = (5, 4, 3, 2)
+"""How far ahead a launcher looks for its catcher, in order of preference."""

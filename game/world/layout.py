@@ -60,6 +60,13 @@ class Layout:
         """The buildings that a mask or a list of indices picks."""
         return Layout(self.rows[chosen], self.settings)
 
+    def joined(self, other: "Layout") -> "Layout":
+        settings = {text: number for number, text in enumerate(self.settings)}
+        numbers = np.array([settings.setdefault(text, len(settings)) for text in other.settings])
+        rows = np.concatenate((self.rows, other.rows))
+        rows["setting"][len(self) :] = numbers[other.rows["setting"]]
+        return Layout(rows, tuple(settings))
+
     def moved(self, dx: int, dy: int) -> "Layout":
         return self.repeated([(dx, dy)])
 

@@ -1,0 +1,91 @@
+"""Opens what FILE names on the command line: a save, or a blueprint on the rig."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from game.catalog.kind import SIDE_LETTERS
+from game.cli.scenes import copies_of
+from game.errors import InputError
+from game.shapes.codes import parse_shape
+from game.shapes.colours import parse_colour
+from game.sim.simulation import Simulation
+from game.storage.blueprints import read_blueprint
+from game.storage.saves import Marker, Viewpoint, is_save, read_save
+from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
+
+MAX_BUILDINGS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Factory:
+    simulation: Simulation
+    is_blueprint: bool
+    skipped: dict[str, int] = field(default_factory=dict)
+    camera: Viewpoint | None = None
+    markers: tuple[Marker, ...] = ()
+
+
+@dataclass(frozen=True)
+class RigOptions:
+    """How a blueprint is set up. The feeds and paints are `[SIDE=]VALUE`."""
+
+    feeds: tuple[str, ...] = ()
+    paints: tuple[str, ...] = ()
+    belt_speed: int | None = None
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Put the name of a file or an option in front of any cause."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+
+
+def open_factory(
+    path: Path, copies: int = 1, threads: int | None = None, options: RigOptions | None = None
+) -> Factory:
+    options = options or RigOptions()
+    with naming("--feed"):
+        feeds = _by_side(options.feeds, DEFAULT_FEEDS)
+        for code in feeds:
+            parse_shape(code)
+    with naming("--paint"):
+        paints = _by_side(options.paints, DEFAULT_PAINTS)
+        for letter in paints:
+            parse_colour(letter)
+    with naming(path):
+        if is_save(path):
+            save = read_save(path)
+            if copies != 1 or options.feeds or options.paints:
+                raise InputError("--copies, --feed and --paint are for blueprints, not saves")
+            if options.belt_speed not in (None, save.state.belt_speed):
+                raise InputError(f"this save's belts run at {save.state.belt_speed}")
+            simulation = Simulation.restore(save.state, threads)
+            return Factory(simulation, False, {}, save.camera, save.markers)
+        layout, skipped = read_blueprint(path)
+        if max(len(layout), 1) * copies > MAX_BUILDINGS:
+            raise InputError(f"{copies:,} copies are past the limit of {MAX_BUILDINGS:,} buildings")
+        rig = rig_for(layout, feeds, paints)
+        simulation = Simulation.on_rig(
+            copies_of(layout, copies), rig, options.belt_speed or 120, threads
+        )
+        return Factory(simulation, True, {name: n * copies for name, n in skipped.items()})
+
+
+def _by_side(options: tuple[str, ...], defaults: Sides) -> Sides:
+    """A value for one side wins over one for all sides, in whichever order they are given."""
+    given = {}
+    for option in options:
+        side, _, value = (word.strip() for word in option.rpartition("="))
+        if side.upper() not in ("", *SIDE_LETTERS):
+            raise InputError(f"{side[:20]!r} is not a side: use N, E, S or W")
+        given[side.upper()] = value
+    east, south, west, north = (
+        given.get(side, given.get("", default))
+        for side, default in zip(SIDE_LETTERS, defaults, strict=True)
+    )
+    return east, south, west, north

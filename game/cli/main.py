@@ -1,0 +1,37 @@
+"""The `shapemill` command."""
+
+import sys
+
+import typer
+
+from game.cli.bench import bench
+from game.cli.bench_edits import bench_edits
+from game.cli.output import printable
+from game.cli.run import run
+from game.cli.shape import shape
+from game.errors import InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Shapemill, a 2D factory game.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
+app.command()(run)
+app.command()(shape)
+app.add_typer(benchmarks, name="bench")
+benchmarks.command("edits")(bench_edits)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return int(app(arguments, prog_name="shapemill", standalone_mode=False) or 0)
+    except InputError as error:
+        cause = str(error)
+    except typer.TyperException as error:
+        cause = error.format_message()
+    print(f"shapemill: {printable(cause)}", file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,122 @@
+"""`shapemill run`: simulates with no window, as fast as it can, and reports."""
+
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from game.cli.files import RigOptions, naming, open_factory
+from game.cli.output import Announce, AsJson, Report, progress, show
+from game.shapes.codes import shape_code
+from game.shapes.value import Shape
+from game.sim.flow import HEADWAYS, TICKS_A_SECOND
+from game.sim.simulation import Simulation
+from game.storage.saves import Save, write_save
+
+MAX_SECONDS = 10**9
+BLUEPRINT_WARMUP = 300
+_STRETCH = 2 * TICKS_A_SECOND
+"""Ticks between reports of progress."""
+
+
+def check_seconds(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= MAX_SECONDS:
+        raise typer.BadParameter(f"{value} is not between 0 and {MAX_SECONDS:,}")
+    return value
+
+
+def _check_speed(value: int | None) -> int | None:
+    if value is not None and value not in HEADWAYS:
+        raise typer.BadParameter(f"{value} is not 120, 150 or 180")
+    return value
+
+
+File = Annotated[Path, Argument(metavar="FILE", help="A save or a shapez 2 blueprint.")]
+Copies = Annotated[int, Option(min=1, help="Lay out this many copies of a blueprint.")]
+Threads = Annotated[int | None, Option(min=1, max=256, help="Workers; all cores by default.")]
+
+
+def run(
+    file: File,
+    seconds: Annotated[float, Option(callback=check_seconds, help="Game time to count.")] = 60,
+    warmup: Annotated[
+        float | None,
+        Option(callback=check_seconds, help="Game time to run first: 300 for a blueprint, else 0."),
+    ] = None,
+    threads: Threads = None,
+    every_tick: Annotated[
+        bool, Option("--every-tick", help="Advance tick by tick, as if all were in view.")
+    ] = False,
+    save: Annotated[Path | None, Option(help="Save the world here at the end.")] = None,
+    copies: Copies = 1,
+    feed: Annotated[
+        list[str] | None, Option(metavar="[SIDE=]CODE", help="The rig's shape. Repeatable.")
+    ] = None,
+    paint: Annotated[
+        list[str] | None, Option(metavar="[SIDE=]COLOUR", help="The rig's paint. Repeatable.")
+    ] = None,
+    belt_speed: Annotated[
+        int | None, Option(callback=_check_speed, help="120, 150 or 180 shapes a minute.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate with no window, as fast as possible, and report."""
+    with progress() as announce:
+        announce("Building", None)
+        options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed)
+        factory = open_factory(file, copies, threads, options)
+        simulation = factory.simulation
+        if warmup is None:
+            warmup = BLUEPRINT_WARMUP if factory.is_blueprint else 0
+        run_for(simulation, warmup, every_tick, announce, "Warming up")
+        counted = measure(simulation, seconds, every_tick, announce)
+        nodes, clusters = simulation.census()
+        report = {
+            "buildings": simulation.world.count,
+            "nodes": nodes,
+            "clusters": clusters,
+            "tick": simulation.tick,
+            "hash": simulation.hash(),
+            **counted,
+            "stalled": simulation.stalled(),
+            "skipped": factory.skipped,
+        }
+        if save:
+            announce("Saving", None)
+            with naming(save):
+                write_save(save, Save(simulation.state(), b"", factory.camera, factory.markers))
+    show(report, as_json)
+
+
+def run_for(
+    simulation: Simulation, seconds: float, every_tick: bool, announce: Announce, doing: str
+) -> None:
+    ticks = round(seconds * TICKS_A_SECOND)
+    for done in range(0, ticks, _STRETCH):
+        announce(doing, done / ticks)
+        simulation.advance(min(_STRETCH, ticks - done), every_tick)
+    simulation.synchronise()
+
+
+def measure(simulation: Simulation, seconds: float, every_tick: bool, announce: Announce) -> Report:
+    """Run a synchronised simulation on, and report what that time brought and cost."""
+    ledger = simulation.ledger
+    delivered, trashed, handovers = ledger.delivered.copy(), ledger.trashed.copy(), ledger.handovers
+    cpu, wall = time.process_time(), time.perf_counter()
+    run_for(simulation, seconds, every_tick, announce, "Running")
+    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+    return {
+        "delivered": _by_code(ledger.delivered - delivered),
+        "trashed": _by_code(ledger.trashed - trashed),
+        "paint": {},
+        "handovers": ledger.handovers - handovers,
+        "sim_cpu_seconds": round(cpu, 6),
+        "sim_wall_seconds": round(wall, 6),
+    }
+
+
+def _by_code(counts: Counter[Shape]) -> dict[str, int]:
+    return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))

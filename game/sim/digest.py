@@ -1,0 +1,49 @@
+"""The state hash.
+
+Each building, timer and shape is hashed with its place, and the results are added. A sum has no
+order, so it is as canonical as a sort and needs no copy of the world.
+"""
+
+import hashlib
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.kinds import KINDS
+from game.kernels import Records
+from game.world.layout import Layout
+
+
+def digest(header: object, parts: Iterable[tuple[Layout, Records, Records]]) -> str:
+    """`header` is plain data with a stable `repr`; a part is buildings, timers and cargo."""
+    sums = np.zeros(3, np.uint64)
+    names = _of_texts(kind.name for kind in KINDS)
+    for layout, timers, cargo in parts:
+        rows = layout.rows
+        place = _mixed(rows["x"], rows["y"], rows["floor"])
+        settings = _of_texts(layout.settings)[rows["setting"]]
+        hashes = (
+            _mixed(place, rows["rotation"], names[rows["kind"]], settings),
+            _mixed(place[timers["building"]], timers["wait"], timers["turn"]),
+            _mixed(
+                place[cargo["building"]], *(cargo[n] for n in ("piece", "travelled", "low", "high"))
+            ),
+        )
+        sums += np.array([each.sum() for each in hashes], np.uint64)
+    return hashlib.blake2b(repr((header, sums.tolist())).encode(), digest_size=16).hexdigest()
+
+
+def _of_texts(texts: Iterable[str]) -> NDArray[np.uint64]:
+    digests = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _mixed(*columns: np.ndarray) -> NDArray[np.uint64]:
+    state = np.full(len(columns[0]), 0x243F6A8885A308D3, np.uint64)
+    for column in columns:
+        state += column.astype(np.uint64)
+        for factor in (0x9E3779B97F4A7C15, 0xD1342543DE82EF95):
+            state *= np.uint64(factor)
+            state ^= state >> np.uint64(31)
+    return state

@@ -1,0 +1,156 @@
+"""Lanes hold timestamps, not positions, so their work is per handover and never per tick.
+
+With headway H, the k-th shape of a lane of n half tiles obeys
+
+    enter(k) >= enter(k-1) + H        enter(k) >= leave(k-n)
+    leave(k) >= enter(k) + n*H        leave(k) >= leave(k-1) + H
+
+and in a loop `enter(k) >= leave(k-n-1) + H` replaces the second rule. `ready` and `opens` hold
+what these say about the next shape to leave and to enter. Both follow from the shapes' places
+alone, which is why `lay` can rebuild a lane from places and change nothing.
+"""
+
+from game.kernels import Record, inner, kernel
+from game.shapes.value import Shape
+from game.sim.flow import LANES, NEVER, NODES, SEATS, Flow
+
+_LARGEST_STAMP = 2**32 - 1
+
+
+@inner
+def room(lane: Record) -> int:
+    """When a shape may enter, as far as is known."""
+    return int(lane.opens) if lane.count < lane.capacity else NEVER
+
+
+@inner
+def slot_of(flow: Flow, lane: Record, index: int) -> Record:
+    """The slot of the shape that has `index` others ahead of it."""
+    ring = lane.head + index
+    return flow.slots[lane.base + (ring if ring <= lane.length else ring - lane.length - 1)]
+
+
+@inner
+def shape_in(holder: Record) -> Shape:
+    """The shape in any record that has its two words."""
+    return holder.low, holder.high & 0xFFFFFFFF
+
+
+@inner
+def push(flow: Flow, lane: Record, shape: Shape, tick: int) -> None:
+    due = tick + lane.length * flow.headway
+    if due - lane.epoch > _LARGEST_STAMP:
+        _renew_epoch(flow, lane, tick)
+    _store(flow, lane, shape, due)
+    if lane.count == 1:
+        wake(flow, lane.consumer, due)
+
+
+@inner
+def pop(flow: Flow, lane: Record, tick: int) -> None:
+    lane.head = lane.head + 1 if lane.head < lane.length else 0
+    lane.count -= 1
+    lane.ready = NEVER
+    if lane.count:
+        lane.ready = max(tick + flow.headway, lane.epoch + slot_of(flow, lane, 0).stamp)
+    if lane.count >= lane.capacity - 1:
+        lane.opens = max(lane.opens, tick + (lane.count + 1 - lane.length) * flow.headway)
+        wake(flow, lane.producer, lane.opens)
+
+
+@inner
+def wake(flow: Flow, node: int, tick: int) -> None:
+    """Have a node looked at no later than the tick."""
+    if node:
+        seat = flow.nodes[node].seat
+        block = flow.blocks[seat // SEATS]
+        block.wake[seat % SEATS] = min(block.wake[seat % SEATS], tick)
+        block.soonest = min(block.soonest, tick)
+
+
+@inner
+def place_of(flow: Flow, lane: Record, index: int, now: int) -> int:
+    """How many ticks of travel a shape stands before the lane's end."""
+    queued = max(lane.ready, now) + index * flow.headway
+    return int(max(queued, lane.epoch + slot_of(flow, lane, index).stamp) - now)
+
+
+@inner
+def shapes_on(flow: Flow, piece: Record, now: int) -> range:
+    """Which of its lane's shapes stand on a piece.
+
+    A shape on the edge between two pieces belongs to the one that it is leaving. One on the
+    lane's very start, where the spare slot of a loop waits, belongs to the first piece.
+    """
+    lane = flow.lanes[piece.lane]
+    start = piece.offset + piece.length
+    first = _count_nearer(flow, lane, piece.offset * flow.headway, now)
+    if start == lane.length:
+        return range(first, lane.count)
+    stop = first
+    while stop < lane.count and place_of(flow, lane, stop, now) < start * flow.headway:
+        stop += 1
+    return range(first, stop)
+
+
+@inner
+def lay(flow: Flow, lane: Record, shape: Shape, place: int, now: int) -> bool:
+    """Put a shape behind those already laid, as near its place as fits. False if it cannot."""
+    if lane.count:
+        place = max(place, place_of(flow, lane, lane.count - 1, now) + flow.headway)
+    if place > lane.length * flow.headway:
+        return False
+    _store(flow, lane, shape, now + place)
+    return True
+
+
+@kernel
+def change_headway(flow: Flow, changed: Flow, now: int) -> None:
+    """Scale every remaining wait, rounding up. The two flows differ only in their headway."""
+    old, new = flow.headway, changed.headway
+    for lane in flow.lanes[1 : flow.books[LANES, 0]]:
+        for index in range(lane.count):
+            place = -(-place_of(flow, lane, index, now) * new // old)
+            slot_of(flow, lane, index).stamp = place
+        count, lane.count, lane.epoch, lane.opens = lane.count, 0, now, now
+        for index in range(count):
+            slot = slot_of(flow, lane, index)
+            _store(changed, lane, shape_in(slot), now + slot.stamp)
+    for number in range(1, flow.books[NODES, 0]):
+        node = flow.nodes[number]
+        if node.seat:
+            node.free_at = now - (now - node.free_at) * new // old
+            wake(flow, number, now)
+
+
+@inner
+def _store(flow: Flow, lane: Record, shape: Shape, due: int) -> None:
+    slot = slot_of(flow, lane, lane.count)
+    slot.low, slot.high, slot.stamp = shape[0], shape[1], due - lane.epoch
+    if not lane.count:
+        lane.ready = due
+    lane.count += 1
+    lane.opens = due - (lane.length - 1) * flow.headway
+    if lane.count == lane.length:
+        lane.opens = max(lane.opens, lane.ready)
+
+
+@inner
+def _renew_epoch(flow: Flow, lane: Record, tick: int) -> None:
+    """Keep stamps within 32 bits. How long ago a waiting shape was due makes no difference."""
+    for index in range(lane.count):
+        slot = slot_of(flow, lane, index)
+        slot.stamp = max(0, lane.epoch + slot.stamp - tick)
+    lane.epoch = tick
+
+
+@inner
+def _count_nearer(flow: Flow, lane: Record, place: int, now: int) -> int:
+    low, high = 0, min(lane.count, place // flow.headway + 1)
+    while low < high:
+        middle = (low + high) >> 1
+        if place_of(flow, lane, middle, now) < place:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -1,0 +1,71 @@
+"""Counts what sinks take: per worker and by tick, so that no thread shares a table."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from game.catalog.kind import Behaviour
+from game.kernels import Ints, Records, inner
+from game.shapes.value import SHAPE_FIELDS, Shape
+
+_ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
+_RECENT = 1024
+ENTRIES, HANDOVERS = 0, 1
+
+
+class Tally(NamedTuple):
+    entries: Records
+    recent: Ints
+    """Where an entry was last written, by its hash. A miss only makes a second entry."""
+    counts: Ints
+    """`ENTRIES` and `HANDOVERS`, padded so that two workers' never share a cache line."""
+
+
+def new_tally(capacity: int) -> Tally:
+    return Tally(np.empty(capacity, _ENTRY), np.zeros(_RECENT, np.int32), np.zeros(16, np.int64))
+
+
+@inner
+def record(tally: Tally, sink: int, shape: Shape, tick: int) -> None:
+    key = (shape[0] ^ shape[1] * 31 ^ tick * 977 ^ sink) * 0x4C957F2D1B873593 >> 40 & _RECENT - 1
+    entry = tally.entries[tally.recent[key]]
+    same = (entry.low, entry.high, entry.sink, entry.tick) == (shape[0], shape[1], sink, tick)
+    if not (same and tally.recent[key] < tally.counts[ENTRIES]):
+        tally.recent[key] = tally.counts[ENTRIES]
+        tally.counts[ENTRIES] += 1
+        entry = tally.entries[tally.recent[key]]
+        entry.low, entry.high, entry.sink, entry.tick = shape[0], shape[1], sink, tick
+        entry.count = 0
+    entry.count += 1
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.delivered: Counter[Shape] = Counter()
+        """Complete up to the tick last settled, so it is the same under any camera."""
+        self.trashed: Counter[Shape] = Counter()
+        self.handovers = 0
+        """Shapes that have passed between a lane and a node since this simulation was made."""
+        self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
+
+    def collect(self, tally: Tally) -> None:
+        for low, high, sink, tick, count in tally.entries[: tally.counts[ENTRIES]].tolist():
+            self._pending[tick].append((sink, (low, high), count))
+        self.handovers += int(tally.counts[HANDOVERS])
+        tally.counts[:] = 0
+
+    def settle(self, slowest: int) -> None:
+        """Book, in order, the ticks that every cluster has run."""
+        for tick in sorted(tick for tick in self._pending if tick < slowest):
+            for sink, shape, count in self._pending.pop(tick):
+                (self.trashed if sink == Behaviour.TRASH else self.delivered)[shape] += count
+
+    def delivered_so_far(self) -> dict[Shape, int]:
+        """With what has not been settled yet, so that the count rises as a shape drops in."""
+        seen = self.delivered.copy()
+        for entries in self._pending.values():
+            for sink, shape, count in entries:
+                if sink == Behaviour.DELIVERY:
+                    seen[shape] += count
+        return seen

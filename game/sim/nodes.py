@@ -1,0 +1,102 @@
+"""What each behaviour of node does. All fire at the earliest tick at which they can."""
+
+from game.catalog.kind import Behaviour
+from game.kernels import Record, inner
+from game.shapes.operations import operate
+from game.shapes.value import NOTHING, Shape
+from game.sim.flow import NEVER, Flow
+from game.sim.lanes import pop, push, room, shape_in, slot_of
+from game.sim.ledger import HANDOVERS, Tally, record
+
+
+@inner
+def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
+    """Run a node over the ticks from `start` up to `end`. Returns when to visit it next."""
+    tick = max(start, _earliest(flow, node))
+    if tick >= end:
+        return tick
+    if node.behaviour == Behaviour.MACHINE:
+        first, second = _results(flow, node)
+        tick = max(tick, _room_for(flow, node, 0, first), _room_for(flow, node, 1, second))
+        if tick >= end:
+            return tick
+        inlet, inlets, outlet = 0, node.inlets, node.inlets
+    else:
+        inlet, outlet = _route(flow, node, tick)
+        inlets, second = min(node.inlets, 1), NOTHING
+        first = _offered(flow, node, inlet) if inlets else shape_in(node)
+    for port in range(inlet, inlet + inlets):
+        pop(flow, flow.lanes[node.lanes[port]], tick)
+    tally.counts[HANDOVERS] += inlets
+    if node.inlets == node.ports:
+        record(tally, node.behaviour, first, tick)
+    else:
+        for shape in (first, second):
+            if shape[0]:
+                push(flow, flow.lanes[node.lanes[outlet]], shape, tick)
+                tally.counts[HANDOVERS] += 1
+            outlet += 1
+    node.free_at = tick + node.period * flow.headway
+    return _earliest(flow, node)
+
+
+@inner
+def inputs_ready(flow: Flow, node: Record) -> int:
+    """When a merger has any input, or another node all of them."""
+    soonest, latest = NEVER, 0
+    for port in range(node.inlets):
+        ready = flow.lanes[node.lanes[port]].ready
+        soonest, latest = min(soonest, ready), max(latest, ready)
+    return soonest if node.behaviour == Behaviour.MERGER else latest
+
+
+@inner
+def _earliest(flow: Flow, node: Record) -> int:
+    """When it can fire. A machine's outlets are left out: which it needs depends on the shape."""
+    if node.behaviour == Behaviour.INERT or (not node.inlets and not node.low):
+        return NEVER
+    tick = max(node.free_at, inputs_ready(flow, node))
+    if node.behaviour == Behaviour.MACHINE or node.inlets == node.ports:
+        return int(tick)
+    opening = NEVER
+    for port in range(node.inlets, node.ports):
+        opening = min(opening, room(flow.lanes[node.lanes[port]]))
+    return int(max(tick, opening))
+
+
+@inner
+def _offered(flow: Flow, node: Record, port: int) -> Shape:
+    return shape_in(slot_of(flow, flow.lanes[node.lanes[port]], 0))
+
+
+@inner
+def _results(flow: Flow, node: Record) -> tuple[Shape, Shape]:
+    second = _offered(flow, node, 1) if node.inlets == 2 else NOTHING
+    return operate(node.operation, _offered(flow, node, 0), second, 0)
+
+
+@inner
+def _room_for(flow: Flow, node: Record, outlet: int, shape: Shape) -> int:
+    return room(flow.lanes[node.lanes[node.inlets + outlet]]) if shape[0] else 0
+
+
+@inner
+def _route(flow: Flow, node: Record, tick: int) -> tuple[int, int]:
+    """The inlet and the outlet whose turn it is, among those that are ready."""
+    choice = node.turn
+    if node.behaviour == Behaviour.MERGER:
+        while flow.lanes[node.lanes[choice]].ready > tick:
+            choice = _after(choice, node.inlets)
+        node.turn = _after(choice, node.inlets)
+        return choice, node.inlets
+    outlets = node.ports - node.inlets
+    while outlets > 1 and room(flow.lanes[node.lanes[node.inlets + choice]]) > tick:
+        choice = _after(choice, outlets)
+    if node.behaviour == Behaviour.SPLITTER:
+        node.turn = _after(choice, outlets)
+    return 0, node.inlets + choice
+
+
+@inner
+def _after(choice: int, count: int) -> int:
+    return choice + 1 if choice + 1 < count else 0

@@ -1,0 +1,44 @@
+"""Advances clusters: one pass over the update order for each window of ticks.
+
+Nodes run downstream first, so each sees the room that opened ahead of it in this window. Lanes
+within a loop need no order, because room that opens in them is a whole headway away.
+"""
+
+from game.kernels import Ints, Record, fetch_and_add, inner, kernel
+from game.sim.flow import NEVER, SEATS, WINDOW, Flow
+from game.sim.ledger import Tally
+from game.sim.nodes import visit
+
+
+@kernel
+def advance(flow: Flow, tally: Tally, queue: Ints, cursor: Ints, batch: int, to: int) -> None:
+    """Take batches from the queue of clusters until it is empty. Every worker runs this.
+
+    No lane joins two clusters, so each cluster's rows have one writer at a time.
+    """
+    start = fetch_and_add(cursor, batch)
+    while start < len(queue):
+        for index in range(start, min(start + batch, len(queue))):
+            cluster = flow.clusters[queue[index]]
+            while cluster.time < to:
+                end = min(to, cluster.time - cluster.time % WINDOW + WINDOW)
+                _run_window(flow, tally, cluster, end)
+                cluster.time = end
+        start = fetch_and_add(cursor, batch)
+
+
+@inner
+def _run_window(flow: Flow, tally: Tally, cluster: Record, end: int) -> None:
+    number = cluster.first
+    while number:
+        block = flow.blocks[number]
+        if block.soonest < end:
+            for seat in range(SEATS):
+                if block.wake[seat] < end:
+                    node = flow.nodes[block.node[seat]]
+                    block.wake[seat] = visit(flow, tally, node, cluster.time, end)
+            soonest = NEVER
+            for seat in range(SEATS):
+                soonest = min(soonest, block.wake[seat])
+            block.soonest = soonest
+        number = block.next

@@ -1,0 +1,148 @@
+"""The simulation thread. The main thread sends it commands and views, and draws its snapshots."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from game.sim.flow import TICKS_A_SECOND, WINDOW
+from game.sim.gather import Gatherer
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Snapshot, View
+from game.world.commands import Command, Outcome
+
+Answer = TypeVar("Answer")
+
+_IDLE_SECONDS = 0.1
+"""With no frame asked for, as behind a minimised window, the world still moves this often."""
+_LONGEST_STEP_SECONDS = 0.1
+"""Game time that cannot be made up within this is dropped, so that commands are never kept
+waiting: an overloaded simulation slows the game, not the window."""
+
+
+class Runner:
+    def __init__(self, simulation: Simulation) -> None:
+        self.speed = 1.0
+        self._simulation = simulation
+        self._gatherer = Gatherer(simulation)
+        self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
+        self._changed = threading.Condition()
+        self._questions: deque[tuple[Callable[[Simulation], Any], Future[Any]]] = deque()
+        self._wanted: tuple[View, float] | None = None
+        self._finished: Snapshot | None = None
+        self._gathering = False
+        self._stopping = False
+        self._error: BaseException | None = None
+        self._time = float(simulation.tick)
+        self._wall = 0.0
+        self._pace: deque[tuple[float, float, bool]] = deque()
+
+    def start(self) -> None:
+        self._wall = time.perf_counter()
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Answer what has been asked, then hand the simulation back to the calling thread."""
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
+        self._thread.join()
+
+    def exchange(self, view: View, wait: bool = False) -> Snapshot | None:
+        """Ask for the next snapshot, and return the newest one: with `wait`, the one asked for.
+
+        It stays whole until the next call, since at most two more are gathered before then.
+        """
+        with self._changed:
+            self._wanted = view, time.perf_counter()
+            self._changed.notify_all()
+            if wait:
+                self._changed.wait_for(lambda: self._error or not (self._wanted or self._gathering))
+            if self._error:
+                raise self._error
+            return self._finished
+
+    def submit(self, command: Command) -> Future[Outcome]:
+        return self.ask(lambda simulation: simulation.execute(command))
+
+    def ask(self, question: Callable[[Simulation], Answer]) -> Future[Answer]:
+        """Run a function on the simulation thread, between ticks and in the order asked."""
+        answer: Future[Answer] = Future()
+        with self._changed:
+            if self._error:
+                answer.set_exception(self._error)
+            else:
+                self._questions.append((question, answer))
+                self._changed.notify_all()
+        return answer
+
+    def _run(self) -> None:
+        try:
+            while self._turn():
+                pass
+        except BaseException as error:
+            with self._changed:
+                self._error = error
+                for _, answer in self._questions:
+                    answer.set_exception(error)
+                self._changed.notify_all()
+
+    def _turn(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._wanted or self._questions or self._stopping, _IDLE_SECONDS
+            )
+            wanted, self._wanted, stopping = self._wanted, None, self._stopping
+            self._gathering = wanted is not None
+        for _ in range(len(self._questions)):
+            self._answer(*self._questions.popleft())
+        if wanted:
+            snapshot = self._frame(*wanted)
+            with self._changed:
+                self._finished, self._gathering = snapshot, False
+                self._changed.notify_all()
+        elif time.perf_counter() - self._wall >= _IDLE_SECONDS:
+            self._simulation.step(self._approach(time.perf_counter()))
+        return not stopping
+
+    def _answer(self, question: Callable[[Simulation], Any], answer: Future[Any]) -> None:
+        if answer.set_running_or_notify_cancel():
+            try:
+                answer.set_result(question(self._simulation))
+            except Exception as error:
+                answer.set_exception(error)
+
+    def _frame(self, view: View, asked_at: float) -> Snapshot:
+        began, taken = time.perf_counter(), []
+        self._simulation.step(
+            self._approach(asked_at),
+            lambda: self._gatherer.clusters_in(view),
+            lambda: taken.append(self._gatherer.read(view, self._time)),
+        )
+        snapshot = taken[0]
+        (then, game_time, _), (now, _, _) = self._pace[0], self._pace[-1]
+        if now > then:
+            snapshot.game_speed = (self._time - game_time) / TICKS_A_SECOND / (now - then)
+        snapshot.overloaded = sum(dropped for _, _, dropped in self._pace) > 1
+        snapshot.step_ms = (time.perf_counter() - began) * 1000
+        return snapshot
+
+    def _approach(self, wall: float) -> int:
+        """Move game time on to match a wall time. Returns its tick, now within one step."""
+        simulation, deadline = self._simulation, time.perf_counter() + _LONGEST_STEP_SECONDS
+        wall = max(wall, self._wall)
+        self._time = max(self._time, simulation.tick - 1)
+        self._time += (wall - self._wall) * TICKS_A_SECOND * self.speed
+        self._wall, dropped = wall, False
+        while self._time > (end := simulation.tick // WINDOW * WINDOW + WINDOW):
+            if time.perf_counter() > deadline:
+                self._time, dropped = end, True
+            else:
+                simulation.step(end)
+        self._pace.append((wall, self._time, dropped))
+        while len(self._pace) > 3 and wall - self._pace[0][0] > 1:
+            self._pace.popleft()
+        return max(math.ceil(self._time), simulation.tick)

@@ -1,0 +1,239 @@
+"""A world and everything that moves in it.
+
+The world at a tick depends only on its seed and the commands given. Which clusters are kept at
+the present, and by how many threads, changes only what it costs.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import astuple
+from typing import Self
+
+import numpy as np
+
+from game.catalog.kinds import KINDS
+from game.catalog.tables import TRAITS
+from game.errors import InputError
+from game.kernels import Ints, Records
+from game.shapes.codes import parse_shape, shape_code
+from game.sim import capture, inspection
+from game.sim.chores import Shift, do_chores
+from game.sim.digest import digest
+from game.sim.editing import Editor
+from game.sim.flow import HEADWAYS, NEVER, WINDOW, Tables
+from game.sim.lanes import change_headway
+from game.sim.ledger import Ledger
+from game.sim.scheduler import Scheduler
+from game.sim.splitting import split_clusters
+from game.sim.state import State
+from game.world.area import Area
+from game.world.commands import (
+    REFUSALS,
+    Build,
+    Clear,
+    Command,
+    Outcome,
+    Remove,
+    SetBeltSpeed,
+    Verdict,
+)
+from game.world.layout import Building, Layout
+from game.world.rig import Rig
+from game.world.world import World
+
+DELAY = 60
+"""What reaches other clusters lands at least this many ticks later, when none has run past it."""
+_EDITS_KEPT = 64
+_HASHED_AT_ONCE = 1 << 15
+_NOBODY: Ints = np.empty(0, np.int32)
+
+
+class Simulation:
+    def __init__(self, world: World, belt_speed: int, threads: int | None, tick: int = 0) -> None:
+        self.world = world
+        self.tick = tick
+        """The present: the next tick to run."""
+        self.belt_speed = belt_speed
+        self.tables = Tables(_headway(belt_speed))
+        self.ledger = Ledger()
+        self.revision = 0
+        self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
+        self._speed_changes: dict[int, int] = {}
+        self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
+        self._editor = Editor(world, self.tables, self.catch_up)
+
+    @classmethod
+    def new(cls, seed: int, threads: int | None = None) -> Self:
+        simulation = cls(World(seed, None), min(HEADWAYS), threads)
+        simulation._load(Layout.of([Building("vortex", 0, 0)]))
+        return simulation
+
+    @classmethod
+    def on_rig(
+        cls, layout: Layout, rig: Rig, belt_speed: int = 120, threads: int | None = None
+    ) -> Self:
+        simulation = cls(World(0, rig), belt_speed, threads)
+        simulation._load(layout)
+        return simulation
+
+    @classmethod
+    def restore(cls, state: State, threads: int | None = None) -> Self:
+        simulation = cls(World(state.seed, state.rig), state.belt_speed, threads, state.tick)
+        for tick, speed in state.speed_changes:
+            if tick % WINDOW or tick <= state.tick or speed not in HEADWAYS:
+                raise InputError("a change of belt speed is due at an impossible time")
+            simulation._speed_changes[tick] = speed
+        for counts, codes in (
+            (simulation.ledger.delivered, state.delivered),
+            (simulation.ledger.trashed, state.trashed),
+        ):
+            counts.update({parse_shape(code): count for code, count in codes.items()})
+        numbers = simulation._load(state.layout, state.cargo)
+        buildings, tables = simulation.world.buildings.rows, simulation.tables
+        timed = buildings[numbers[state.timers["building"]]]
+        capture.write_timers(tables, timed, state.timers, state.tick)
+        pieces = buildings["piece"][numbers[state.cargo["building"]]] + state.cargo["piece"]
+        capture.write_cargo(tables, pieces, state.cargo, state.tick)
+        return simulation
+
+    def close(self) -> None:
+        self._scheduler.close()
+
+    def use_threads(self, threads: int | None) -> None:
+        self.synchronise()
+        self._scheduler.close()
+        self._scheduler = Scheduler(self.tables, self.ledger, threads, self.tick)
+
+    def advance(self, ticks: int, every_tick: bool = False) -> None:
+        """Run with nothing in view, or with `every_tick` as if everything were."""
+        end = self.tick + ticks
+        while self.tick < end:
+            self.step(self.tick + 1 if every_tick else end)
+            if every_tick:
+                self._scheduler.catch_up_all(self.tick)
+
+    def step(
+        self,
+        towards: int,
+        in_view: Callable[[], Ints] | None = None,
+        gather: Callable[[], None] | None = None,
+    ) -> None:
+        """Move the present towards a tick, but no further than the end of its window.
+
+        `in_view` lists the clusters to keep at the present. `gather` may read those, and runs
+        beside the workers that advance the rest.
+        """
+        since, self.tick = self.tick, min(towards, self.tick // WINDOW * WINDOW + WINDOW)
+        self._land_delayed_effects()
+        if in_view:
+            self.catch_up(in_view())
+        if self.tick > since:
+            self._scheduler.sweep(self.tick, gather)
+            do_chores(Shift(self.tables, self.ledger, self.tick, self._scheduler.slowest), since)
+        elif gather:
+            gather()
+
+    def execute(self, command: Command) -> Outcome:
+        """Carry out a command now, before the nodes of the present tick run."""
+        world, removed, placed = self.world, _NOBODY, Layout.of(())
+        verdicts = np.empty(0, np.uint8)
+        match command:
+            case Build(layout):
+                verdicts, removed = world.plan(command)
+                placed = layout.where(verdicts <= Verdict.REPLACES)
+            case Remove(layout):
+                removed = world.numbers_under(layout)
+            case Clear(area, floor):
+                removed = world.numbers_in(area, range(floor, floor + 1))
+            case SetBeltSpeed(speed):
+                _headway(speed)
+                self._speed_changes[-(-(self.tick + DELAY) // WINDOW) * WINDOW] = speed
+        removed = removed[TRAITS["fixed"][world.buildings.rows["kind"][removed]] == 0]
+        outcome = Outcome(self.tick, placed, world.layout_of(removed), verdicts)
+        if len(removed) or len(placed):
+            self._editor.edit(removed, placed, self.tick)
+            self.revision += 1
+            changed = (outcome.placed, outcome.removed)
+            self.edits.extend((self.revision, part.area()) for part in changed if len(part))
+        return outcome
+
+    def catch_up(self, listed: Ints) -> None:
+        self._scheduler.catch_up(listed, self.tick)
+
+    def synchronise(self) -> None:
+        """Bring every cluster, and the ledger, to the present."""
+        self._scheduler.catch_up_all(self.tick)
+        self.ledger.settle(self.tick)
+
+    def state(self) -> State:
+        self.synchronise()
+        return State(*self._header(), *self._capture(self.world.numbers()))
+
+    def hash(self) -> str:
+        self.synchronise()
+        seed, rig, *rest = self._header()
+        numbers = self.world.numbers()
+        slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
+        return digest((seed, rig and astuple(rig), rest), map(self._capture, slices))
+
+    def connected(self, x: int, y: int, floor: int) -> Layout:
+        start = self.world.number_at(x, y, floor)
+        return self.world.layout_of(inspection.connected(self.world, self.tables, start))
+
+    def stalled(self) -> dict[str, int]:
+        self.synchronise()
+        return inspection.stalled(self.tables, self.tick)
+
+    def census(self) -> tuple[int, int]:
+        """How many nodes and clusters there are, with no split left waiting."""
+        split_clusters(self.tables, NEVER - 1)
+        sizes = self.tables.clusters.rows["size"][: self.tables.clusters.used]
+        return int(sizes.sum()), int(np.count_nonzero(sizes))
+
+    def bytes_used(self) -> int:
+        """By every table of the world and the simulation, freed rows included."""
+        return self.world.buildings.bytes_used + self.world.grid.bytes_used + self.tables.bytes_used
+
+    def _land_delayed_effects(self) -> None:
+        if speed := self._speed_changes.pop(self.tick, 0):
+            self._scheduler.catch_up_all(self.tick)
+            before = self.tables.flow
+            self.belt_speed, self.tables.headway = speed, HEADWAYS[speed]
+            change_headway(before, self.tables.flow, self.tick)
+
+    def _load(self, layout: Layout, cargo: Records = None) -> Ints:
+        """Place a whole world's buildings, all of which must fit."""
+        verdicts, _ = self.world.plan(Build(layout), loading=True)
+        if verdicts.any():
+            row = int(verdicts.argmax())
+            x, y, floor, _, kind, _ = layout.rows[row].tolist()
+            reason = REFUSALS[Verdict(verdicts[row])].lower()
+            raise InputError(f"{KINDS[kind].title} at {x},{y} on floor {floor}: {reason}")
+        return self._editor.edit(_NOBODY, layout, self.tick, cargo)
+
+    def _header(
+        self,
+    ) -> tuple[
+        int, Rig | None, int, int, tuple[tuple[int, int], ...], dict[str, int], dict[str, int]
+    ]:
+        delivered, trashed = (
+            dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
+            for counts in (self.ledger.delivered, self.ledger.trashed)
+        )
+        changes = tuple(sorted(self._speed_changes.items()))
+        world = self.world
+        return world.seed, world.rig, self.tick, self.belt_speed, changes, delivered, trashed
+
+    def _capture(self, numbers: Ints) -> tuple[Layout, Records, Records]:
+        buildings = self.world.buildings.rows
+        return (
+            self.world.layout_of(numbers),
+            capture.read_timers(self.tables, buildings, numbers, self.tick),
+            capture.read_cargo(self.tables, buildings, numbers, self.tick),
+        )
+
+
+def _headway(belt_speed: int) -> int:
+    if belt_speed not in HEADWAYS:
+        raise InputError(f"belts run at 120, 150 or 180 shapes a minute, not {belt_speed}")
+    return HEADWAYS[belt_speed]

@@ -1,0 +1,60 @@
+"""Runs every kernel of the engine once, so that none compiles in the middle of a game."""
+
+from collections.abc import Callable
+
+from game.sim.gather import Gatherer
+from game.sim.simulation import DELAY, Simulation
+from game.sim.snapshot import Detail, View
+from game.world.area import Area
+from game.world.commands import Build, Remove, SetBeltSpeed
+from game.world.layout import Building, Layout
+from game.world.world import World
+
+_LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
+_AREA = Area(-8, -8, 8, 8)
+
+
+def _survey() -> None:
+    world = World(0, None)
+    scattered = _LINE.repeated((100 * step, 0) for step in range(100))
+    world.judge(Build(scattered))
+    numbers = world.place(scattered)
+    world.building_at(0, 0, 0)
+    world.buildings_in(_AREA, range(1))
+    world.grid.presence(_AREA, range(1), 1)
+    world.lift(numbers)
+    world.forget(numbers)
+
+
+def _with_factory(work: Callable[[Simulation], object]) -> Callable[[], None]:
+    def step() -> None:
+        simulation = Simulation.new(0, threads=1)
+        simulation.execute(Build(_LINE))
+        work(simulation)
+        simulation.close()
+
+    return step
+
+
+def _run(simulation: Simulation) -> None:
+    simulation.execute(SetBeltSpeed(150))
+    simulation.execute(Remove(_LINE.moved(1, 0)))
+    simulation.advance(2 * DELAY)
+
+
+def _inspect(simulation: Simulation) -> None:
+    Simulation.restore(simulation.state()).close()
+    simulation.connected(0, 0, 0)
+    simulation.stalled()
+
+
+STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
+    ("Surveying the land", _survey),
+    ("Assembling machines", _with_factory(lambda _: None)),
+    ("Starting the belts", _with_factory(_run)),
+    ("Counting shapes", _with_factory(_inspect)),
+    (
+        "Setting up the camera",
+        _with_factory(lambda sim: Gatherer(sim).gather(View(_AREA, _AREA, range(1), Detail.NEAR))),
+    ),
+)

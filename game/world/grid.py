@@ -1,0 +1,185 @@
+"""Which building stands on each tile, in sparse chunks of 16×16 tiles of one floor."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.tables import TILES, TRAITS
+from game.kernels import Ints, Record, Records, inner, kernel
+from game.world.area import Area
+from game.world.table import Table, append, contents, new_list
+
+CHUNK_SHIFT = 4
+CHUNK = 1 << CHUNK_SHIFT
+_FAMILY_SHIFT = 28
+"""A cell holds its building's number, and above that its family, for the presence map."""
+_NUMBER = (1 << _FAMILY_SHIFT) - 1
+_CHUNKS_OF_ONE_BUILDING = 12
+
+_HEADER = np.dtype([("x", np.int32), ("y", np.int32), ("floor", np.int32), ("count", np.int32)])
+_CELLS = np.dtype([("at", np.int32, (CHUNK * CHUNK,))])
+
+
+class Chunks(NamedTuple):
+    lookup: Ints
+    """An open-addressed hash table of chunk numbers, at most half full."""
+    headers: Records
+    cells: Records
+    book: Ints
+
+
+class Grid:
+    def __init__(self) -> None:
+        self._headers = Table(_HEADER)
+        self._cells = Table(_CELLS, self._headers.book)
+        self._rebuild()
+
+    @property
+    def bytes_used(self) -> int:
+        return self._headers.bytes_used + self._cells.bytes_used + self.chunks.lookup.nbytes
+
+    def fill(self, work: Callable[[Chunks, int], int], count: int) -> None:
+        """Run a kernel over `count` buildings, growing each time that it stops short of room."""
+        done = work(self.chunks, 0)
+        while done < count:
+            self._headers.reserve(2 * _CHUNKS_OF_ONE_BUILDING)
+            self._cells.reserve(2 * _CHUNKS_OF_ONE_BUILDING)
+            self._rebuild()
+            done = work(self.chunks, done)
+
+    def numbers_in(self, buildings: Records, area: Area, floors: range) -> Ints:
+        """The buildings with a tile in the area, once each."""
+        chosen = self._chunks_in(area, floors)
+        found = new_list(int(self.chunks.headers["count"][chosen].sum()))
+        _collect(self.chunks, buildings, chosen, (*area, floors.start, floors.stop), found)
+        return contents(found)
+
+    def presence(self, area: Area, floors: range, step: int) -> NDArray[np.uint8]:
+        """For each `step` × `step` tiles: 0, or 1 + the highest family that stands there."""
+        lit = np.zeros((-(-area.height // step), -(-area.width // step)), np.uint8)
+        chosen = self._chunks_in(area, floors)
+        _light(self.chunks, chosen, area.left, area.top, step.bit_length() - 1, lit)
+        return lit
+
+    def _chunks_in(self, area: Area, floors: range) -> Ints:
+        headers = self.chunks.headers[: self._headers.used]
+        x, y, floor = headers["x"], headers["y"], headers["floor"]
+        chosen = np.flatnonzero(
+            (x >= area.left >> CHUNK_SHIFT)
+            & (x <= (area.right - 1) >> CHUNK_SHIFT)
+            & (y >= area.top >> CHUNK_SHIFT)
+            & (y <= (area.bottom - 1) >> CHUNK_SHIFT)
+            & (floor >= floors.start)
+            & (floor < floors.stop)
+            & (headers["count"] > 0)
+        )
+        return chosen[np.lexsort((x[chosen], y[chosen], floor[chosen]))]
+
+    def _rebuild(self) -> None:
+        lookup = np.zeros(2 << len(self._headers.rows).bit_length(), np.int32)
+        self.chunks = Chunks(lookup, self._headers.rows, self._cells.rows, self._headers.book)
+        if self._headers.used > 1:
+            _rehash(self.chunks)
+
+
+@inner
+def number_at(chunks: Chunks, x: int, y: int, floor: int) -> int:
+    """The building on a tile, or 0."""
+    chunk = chunks.lookup[_find(chunks, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor)]
+    return int(chunks.cells[chunk].at[_cell(x, y)] & _NUMBER)
+
+
+@inner
+def has_room(chunks: Chunks) -> bool:
+    return bool(chunks.book[0] + _CHUNKS_OF_ONE_BUILDING <= len(chunks.headers))
+
+
+@inner
+def tile_of(building: Record, index: int) -> tuple[int, int, int]:
+    offset = TILES[TRAITS[building.kind].first_tile + index, building.rotation]
+    return building.x + offset.x, building.y + offset.y, building.floor + offset.z
+
+
+@inner
+def stamp(chunks: Chunks, building: Record, number: int) -> None:
+    """Write a number on each of the building's tiles; 0 clears them. Ask `has_room` first."""
+    traits = TRAITS[building.kind]
+    for index in range(traits.tiles):
+        x, y, floor = tile_of(building, index)
+        entry = _find(chunks, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor)
+        if not chunks.lookup[entry]:
+            chunks.lookup[entry] = chunks.book[0]
+            chunks.book[0] += 1
+        chunk = chunks.lookup[entry]
+        header = chunks.headers[chunk]
+        header.x, header.y, header.floor = x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor
+        header.count += 1 if number else -1
+        chunks.cells[chunk].at[_cell(x, y)] = (
+            number | traits.family << _FAMILY_SHIFT if number else 0
+        )
+
+
+@inner
+def _cell(x: int, y: int) -> int:
+    return (y & CHUNK - 1) << CHUNK_SHIFT | x & CHUNK - 1
+
+
+@inner
+def _find(chunks: Chunks, x: int, y: int, floor: int) -> int:
+    """The entry of the hash table that holds a chunk, or the empty one that would."""
+    entry = (x * 0x2545F491 ^ y * 0x5851F42D ^ floor * 0x14057B7E) * 0x4C957F2D1B873593 >> 32
+    while True:
+        entry &= len(chunks.lookup) - 1
+        chunk = chunks.lookup[entry]
+        header = chunks.headers[chunk]
+        if not chunk or (header.x == x and header.y == y and header.floor == floor):
+            return entry
+        entry += 1
+
+
+@kernel
+def _rehash(chunks: Chunks) -> None:
+    for chunk in range(1, chunks.book[0]):
+        header = chunks.headers[chunk]
+        chunks.lookup[_find(chunks, header.x, header.y, header.floor)] = chunk
+
+
+@kernel
+def _collect(
+    chunks: Chunks, buildings: Records, chosen: Ints, box: tuple[int, ...], found: Ints
+) -> None:
+    """`box` is left, top, right, bottom, lowest floor and one past the highest."""
+    for chunk in chosen:
+        header = chunks.headers[chunk]
+        left, top = header.x * CHUNK, header.y * CHUNK
+        for y in range(max(top, box[1]), min(top + CHUNK, box[3])):
+            for x in range(max(left, box[0]), min(left + CHUNK, box[2])):
+                number = chunks.cells[chunk].at[_cell(x, y)] & _NUMBER
+                if number and _first_tile_in(buildings[number], box) == (x, y, header.floor):
+                    append(found, number)
+
+
+@inner
+def _first_tile_in(building: Record, box: tuple[int, ...]) -> tuple[int, int, int]:
+    index = 0
+    while True:
+        x, y, floor = tile_of(building, index)
+        if box[0] <= x < box[2] and box[1] <= y < box[3] and box[4] <= floor < box[5]:
+            return x, y, floor
+        index += 1
+
+
+@kernel
+def _light(
+    chunks: Chunks, chosen: Ints, left: int, top: int, shift: int, lit: NDArray[np.uint8]
+) -> None:
+    for chunk in chosen:
+        header, cells = chunks.headers[chunk], chunks.cells[chunk].at
+        for index in range(CHUNK * CHUNK):
+            if cells[index]:
+                row = (header.y * CHUNK + (index >> CHUNK_SHIFT) - top) >> shift
+                column = (header.x * CHUNK + (index & CHUNK - 1) - left) >> shift
+                if 0 <= row < lit.shape[0] and 0 <= column < lit.shape[1]:
+                    lit[row, column] = max(lit[row, column], 1 + (cells[index] >> _FAMILY_SHIFT))

@@ -1,0 +1,103 @@
+"""Growable arrays of records behind stable row numbers, and lists of such numbers.
+
+Row 0 of a table means "none". It is also the blank that fresh and freed rows are copied from.
+A freed run of rows waits, linked through the field `next`, for another run of its size.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from game.kernels import Ints, Records, inner
+
+BOOK_LENGTH = 256
+"""A table's book holds the rows used so far, then the first freed run of each size class."""
+_CACHE_LINE = 64
+
+
+class Table:
+    def __init__(self, dtype: np.dtype[Any], book: Ints | None = None, **blank: int) -> None:
+        self.rows: Records = _zeros(64, dtype)
+        self.book = np.zeros(BOOK_LENGTH, np.int64) if book is None else book
+        self.book[0] = 1
+        for name, value in blank.items():
+            self.rows[name][0] = value
+
+    @property
+    def used(self) -> int:
+        """Rows from this one on have never been taken."""
+        return int(self.book[0])
+
+    @property
+    def bytes_used(self) -> int:
+        return int(self.rows[: self.used].nbytes)
+
+    def reserve(self, extra: int) -> None:
+        """Make sure that kernels can take this many more rows. It may replace `rows`."""
+        if self.used + extra > len(self.rows):
+            kept = self.rows[: self.used].view(np.uint8)
+            self.rows = _zeros((self.used + extra) * 3 // 2, self.rows.dtype)
+            self.rows.view(np.uint8)[: len(kept)] = kept
+
+
+def _zeros(count: int, dtype: np.dtype[Any]) -> Records:
+    """Aligned so that a 64-byte record is one cache line. Untouched rows cost no memory."""
+    raw = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + count * dtype.itemsize].view(dtype)
+
+
+@inner
+def size_class(size: int) -> tuple[int, int]:
+    """The class of a run and the rows that it really takes, at most an eighth more."""
+    shift = 0
+    while size > 16 << shift:
+        shift += 1
+    steps = (size + (1 << shift) - 1) >> shift
+    return 8 * shift + steps, steps << shift
+
+
+@inner
+def take(rows: Records, book: Ints, size: int) -> int:
+    """The first of `size` blank rows in a run. The caller has reserved them."""
+    group, span = size_class(size)
+    first: int = book[group]
+    if first:
+        book[group] = rows[first].next
+    else:
+        first = book[0]
+        book[0] += span
+    for row in range(first, first + size):
+        rows[row] = rows[0]
+    return first
+
+
+@inner
+def give_back(rows: Records, book: Ints, first: int, size: int) -> None:
+    group = size_class(size)[0]
+    rows[first] = rows[0]
+    rows[first].next = book[group]
+    book[group] = first
+
+
+def new_list(capacity: int) -> Ints:
+    """A list that kernels can append to. Its first element is its length."""
+    numbers = np.empty(capacity + 1, np.int32)
+    numbers[0] = 0
+    return numbers
+
+
+def contents(numbers: Ints) -> Ints:
+    return numbers[1 : numbers[0] + 1]
+
+
+@inner
+def append(numbers: Ints, number: int) -> None:
+    numbers[0] += 1
+    numbers[numbers[0]] = number
+
+
+@inner
+def each(numbers: Ints) -> range:
+    """The indices of the list's elements as it stands."""
+    return range(1, numbers[0] + 1)

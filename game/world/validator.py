@@ -1,0 +1,77 @@
+"""The one judge of where buildings may go, for previews, commands and loading alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.kind import FLOORS
+from game.catalog.tables import TRAITS
+from game.kernels import Ints, Record, Records, inner, kernel
+from game.world.area import WORLD_LIMIT
+from game.world.commands import Replace, Verdict
+from game.world.grid import Chunks, has_room, number_at, stamp, tile_of
+from game.world.table import append
+
+
+class Case(NamedTuple):
+    standing: Chunks
+    buildings: Records
+    wanted: Records
+    settings: Ints
+    """The world's number for each of the wanted buildings' settings, or -1."""
+    replace: int
+    verdicts: NDArray[np.uint8]
+    """Comes in as `FITS`, or as a refusal that does not depend on other buildings."""
+    displaced: Ints
+    """Receives the buildings to be replaced, some more than once."""
+
+
+@kernel
+def judge(case: Case, accepted: Chunks, start: int) -> int:
+    """Judge in order, so that of two that overlap the first wins. Returns how far it got."""
+    for row in range(start, len(case.wanted)):
+        if not has_room(accepted):
+            return row
+        building = case.wanted[row]
+        verdict = _verdict(case, accepted, building)
+        if verdict >= Verdict.OCCUPIED or not case.verdicts[row]:
+            case.verdicts[row] = verdict
+        if case.verdicts[row] < Verdict.OCCUPIED:
+            stamp(accepted, building, 1)
+        if case.verdicts[row] == Verdict.REPLACES:
+            for index in range(TRAITS[building.kind].tiles):
+                x, y, floor = tile_of(building, index)
+                append(case.displaced, number_at(case.standing, x, y, floor))
+    return len(case.wanted)
+
+
+@inner
+def _verdict(case: Case, accepted: Chunks, building: Record) -> int:
+    verdict = Verdict.FITS.value
+    for index in range(TRAITS[building.kind].tiles):
+        x, y, floor = tile_of(building, index)
+        if max(abs(x), abs(y)) >= WORLD_LIMIT:
+            return Verdict.OUTSIDE.value
+        if not 0 <= floor < FLOORS:
+            return Verdict.NO_FLOOR.value
+        if number_at(accepted, x, y, floor):
+            verdict = max(verdict, Verdict.OVERLAPS.value)
+        number = number_at(case.standing, x, y, floor)
+        if number:
+            verdict = max(verdict, _against(case, building, case.buildings[number]))
+    return verdict
+
+
+@inner
+def _against(case: Case, new: Record, old: Record) -> int:
+    if TRAITS[old.kind].fixed:
+        return Verdict.FIXED.value
+    same_place = (old.x, old.y, old.floor, old.rotation) == (new.x, new.y, new.floor, new.rotation)
+    if same_place and old.kind == new.kind and old.setting == case.settings[new.setting]:
+        return Verdict.ALREADY_THERE.value
+    if case.replace == Replace.ANYTHING:
+        return Verdict.REPLACES.value
+    if case.replace == Replace.BELTS and TRAITS[old.kind].plain_belt:
+        return Verdict.REPLACES.value
+    return Verdict.OCCUPIED.value

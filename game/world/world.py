@@ -1,0 +1,188 @@
+"""What stands where. The simulation changes it; everything else asks it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.kinds import KINDS
+from game.catalog.settings import check_setting
+from game.catalog.tables import TRAITS
+from game.kernels import Ints, Records, kernel
+from game.shapes.codes import parse_shape
+from game.shapes.value import NOTHING, SHAPE
+from game.world import validator
+from game.world.area import Area
+from game.world.commands import Build, Verdict
+from game.world.grid import Chunks, Grid, has_room, number_at, stamp
+from game.world.layout import BUILDING, Building, Layout
+from game.world.rig import Rig
+from game.world.table import Table, contents, give_back, new_list, take
+from game.world.terrain import Terrain
+
+STANDING = np.dtype(
+    [
+        *BUILDING.descr,
+        ("piece", np.int32),  # its first piece of lane and its node, both set by the simulation
+        ("node", np.int32),
+        ("next", np.int32),
+    ]
+)
+_GONE = -1
+
+
+class World:
+    def __init__(self, seed: int, rig: Rig | None) -> None:
+        self.seed = seed
+        self.rig = rig
+        self.terrain = None if rig else Terrain(seed)
+        self.grid = Grid()
+        self.buildings = Table(STANDING, kind=_GONE)
+        self.count = 0
+        self._settings = {"": 0}
+
+    def number_at(self, x: int, y: int, floor: int) -> int:
+        found = self.numbers_under(Layout.of([Building("belt", 0, 0, floor)]).moved(x, y))
+        return int(found.sum())
+
+    def numbers_in(self, area: Area, floors: range) -> Ints:
+        return self.grid.numbers_in(self.buildings.rows, area, floors)
+
+    def numbers_under(self, layout: Layout) -> Ints:
+        """The buildings on the origin tiles of the layout's, once each."""
+        numbers = np.empty(len(layout), np.int32)
+        _look_up(self.grid.chunks, layout.rows, numbers)
+        return np.unique(numbers[numbers > 0])
+
+    def numbers(self) -> Ints:
+        kinds = self.buildings.rows["kind"][: self.buildings.used]
+        return np.flatnonzero(kinds != _GONE).astype(np.int32)
+
+    def building_at(self, x: int, y: int, floor: int) -> Building | None:
+        number = self.number_at(x, y, floor)
+        return next(iter(self.layout_of(np.array([number])))) if number else None
+
+    def buildings_in(self, area: Area, floors: range) -> Layout:
+        return self.layout_of(self.numbers_in(area, floors))
+
+    def layout(self) -> Layout:
+        return self.layout_of(self.numbers())
+
+    def layout_of(self, numbers: Ints) -> Layout:
+        whole = self.buildings.rows.view(np.uint8).reshape(-1, STANDING.itemsize)
+        rows = whole.take(numbers, axis=0)[:, : BUILDING.itemsize].copy()
+        return Layout(rows.view(BUILDING).ravel(), tuple(self._settings))
+
+    def judge(self, build: Build) -> NDArray[np.uint8]:
+        """The `Verdict` that each building of the command would get now."""
+        return self.plan(build)[0]
+
+    def plan(self, build: Build, loading: bool = False) -> tuple[NDArray[np.uint8], Ints]:
+        """The verdicts, and the buildings that would be replaced.
+
+        Loading waives what only players are held to: the vortex is placed, and an extractor
+        needs no field.
+        """
+        rows = build.layout.rows
+        kinds = rows["kind"]
+        _check_settings(build.layout)
+        verdicts = np.zeros(len(rows), np.uint8)
+        if not loading:
+            verdicts[TRAITS["fixed"][kinds] > 0] = Verdict.FIXED
+            miners = np.flatnonzero(TRAITS["needs_field"][kinds])
+            verdicts[miners[self._mined(rows[miners])["low"] == 0]] = Verdict.NO_FIELD
+        case = validator.Case(
+            self.grid.chunks,
+            self.buildings.rows,
+            rows,
+            np.array([self._settings.get(text, -1) for text in build.layout.settings], np.int32),
+            int(build.replace),
+            verdicts,
+            new_list(int(TRAITS["tiles"][kinds].sum())),
+        )
+        Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
+        displaced = contents(case.displaced)
+        return verdicts, np.unique(displaced[displaced > 0])
+
+    def place(self, layout: Layout) -> Ints:
+        """Put down buildings that have been judged to fit, and return their numbers."""
+        settings = np.array(
+            [self._settings.setdefault(text, len(self._settings)) for text in layout.settings],
+            np.int32,
+        )
+        self.buildings.reserve(len(layout))
+        rows, book = self.buildings.rows, self.buildings.book
+        numbers = np.empty(len(layout), np.int32)
+        _enrol(rows, book, layout.rows, settings, numbers)
+        self.grid.fill(lambda chunks, start: _mark(chunks, rows, numbers, start), len(layout))
+        self.count += len(layout)
+        return numbers
+
+    def lift(self, numbers: Ints) -> None:
+        """Take buildings off the grid. Their records stay readable until `forget`."""
+        _erase(self.grid.chunks, self.buildings.rows, numbers)
+        self.count -= len(numbers)
+
+    def forget(self, numbers: Ints) -> None:
+        _release(self.buildings.rows, self.buildings.book, numbers)
+
+    def products(self, sources: Records) -> Records:
+        """The shape that each extractor or item source gives."""
+        shapes = self._mined(sources)
+        chosen = TRAITS["needs_field"][sources["kind"]] == 0
+        settings, which = np.unique(sources["setting"][chosen], return_inverse=True)
+        texts = tuple(self._settings)
+        given = [parse_shape(texts[setting]) if setting else NOTHING for setting in settings]
+        shapes[chosen] = np.array(given, SHAPE)[which]
+        return shapes
+
+    def _mined(self, rows: Records) -> Records:
+        if self.rig:
+            feeds = np.array([parse_shape(code) for code in self.rig.feeds], SHAPE)
+            return feeds[(rows["rotation"] + 2) % 4]
+        assert self.terrain
+        shapes = self.terrain.shapes_at(rows["x"], rows["y"])
+        shapes[rows["floor"] != 0] = NOTHING
+        return shapes
+
+
+def _check_settings(layout: Layout) -> None:
+    rows = layout.rows[layout.rows["setting"] != 0]
+    for kind, setting in set(zip(rows["kind"].tolist(), rows["setting"].tolist(), strict=True)):
+        check_setting(KINDS[kind], layout.settings[setting])
+
+
+@kernel
+def _look_up(chunks: Chunks, rows: Records, numbers: Ints) -> None:
+    for row in range(len(rows)):
+        at = rows[row]
+        numbers[row] = number_at(chunks, at.x, at.y, at.floor)
+
+
+@kernel
+def _enrol(buildings: Records, book: Ints, rows: Records, settings: Ints, numbers: Ints) -> None:
+    for row in range(len(rows)):
+        numbers[row] = take(buildings, book, 1)
+        new, wanted = buildings[numbers[row]], rows[row]
+        new.x, new.y, new.floor = wanted.x, wanted.y, wanted.floor
+        new.rotation, new.kind = wanted.rotation, wanted.kind
+        new.setting = settings[wanted.setting]
+
+
+@kernel
+def _mark(chunks: Chunks, buildings: Records, numbers: Ints, start: int) -> int:
+    for row in range(start, len(numbers)):
+        if not has_room(chunks):
+            return row
+        stamp(chunks, buildings[numbers[row]], numbers[row])
+    return len(numbers)
+
+
+@kernel
+def _erase(chunks: Chunks, buildings: Records, numbers: Ints) -> None:
+    for number in numbers:
+        stamp(chunks, buildings[number], 0)
+
+
+@kernel
+def _release(buildings: Records, book: Ints, numbers: Ints) -> None:
+    for number in numbers:
+        give_back(buildings, book, number, 1)
