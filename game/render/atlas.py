@@ -27,6 +27,7 @@ CELL = np.dtype(
         ("width", np.int16),
         ("height", np.int16),
         ("made", np.bool_),
+        ("draft", np.bool_),  # made from a raster of another size
     ],
     align=True,
 )
@@ -75,10 +76,14 @@ class Atlas:
         self._sharpened = False
 
     def set_zoom(self, zoom: int) -> None:
-        if zoom != self.zoom:
-            self.zoom = zoom
+        """Sprites of one tile stay good for as long as a tile rounds up to the same size."""
+        if -zoom // ONE != -self.zoom // ONE:
             self._tables.drafted[:] = 0
             self._clear()
+        elif zoom != self.zoom:
+            recipes = self._tables.recipes
+            self.cells["made"] &= recipes["width"] * recipes["height"] == 1
+        self.zoom = zoom
 
     def supply(self, nodes: Records) -> None:
         """Make the cells that a draw list needs."""
@@ -116,7 +121,7 @@ class Atlas:
         self.restamp(sprite, stamps)
 
     def sharpen(self) -> Iterator[None]:
-        """A chore: draw the pictures in use at their very size, then have every cell made anew."""
+        """A chore: draw the pictures in use at their very size, then have their cells made anew."""
         size = math.ceil(self.zoom / ONE)
         for number in np.flatnonzero(self._tables.drafted).tolist():
             picture = self._pictures[number]
@@ -129,7 +134,7 @@ class Atlas:
         if self._sharpened:
             self._sharpened = False
             self.edition += 1
-            self._clear()
+            self.cells["made"] &= ~self.cells["draft"]
 
     def sheet(self, size: tuple[int, int]) -> pygame.Surface:
         """As many of the cells as fit, tallest first, for the debug overlay."""
@@ -178,10 +183,12 @@ def _supply(tables: _Tables, pixels: Pixels, used: int, zoom: int, nodes: Record
             cell.start, cell.room = used, size
             used += size
         pixels[cell.start : cell.start + size] = 0
+        cell.made, cell.draft = True, False
         for number in range(recipe.first, recipe.first + recipe.count):
             stamp = tables.stamps[number]
             _press(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
-        cell.made = True
+            if not _has_size(tables.rasters[stamp.picture], zoom):
+                cell.draft = tables.drafted[stamp.picture] = True
     return used
 
 
@@ -190,14 +197,20 @@ def _raster(tables: _Tables, stamp: Record, zoom: int) -> Record:
     """The smallest raster of a stamp's picture that need not be enlarged, or else the largest."""
     rasters, size = tables.rasters[stamp.picture], -(-zoom // ONE)
     needed = size * math.sqrt(stamp.xx**2 + stamp.yx**2) - 0.01
-    best, exact = 0, False
+    best = 0
     for rung in range(len(rasters)):
-        exact |= rasters[rung].size == size
         # A raster left from another zoom would make the picture depend on what came before.
         if needed <= rasters[rung].size < rasters[best].size:
             best = rung if rung < RUNGS or rasters[rung].size == size else best
-    tables.drafted[stamp.picture] |= not exact
     return rasters[best]
+
+
+@inner
+def _has_size(rasters: Records, zoom: int) -> bool:
+    found = False
+    for rung in range(len(rasters)):
+        found |= rasters[rung].size == -(-zoom // ONE)
+    return found
 
 
 @inner

@@ -15,7 +15,8 @@ from game.render.atlas import Atlas
 from game.render.draw_list import NODE, DrawList
 from game.render.ground import NO_GROUND, Ground, paint_ground
 from game.render.pictures import Pixels
-from game.render.vectors import LANES, blend, claim
+from game.render.tints import PLAIN
+from game.render.vectors import LANES, blend, blend_tinted, claim
 
 BAND_ROWS = 32
 _WORTH_SHARING = 200_000
@@ -158,20 +159,26 @@ def _draw_layer(job: _Job, number: int, layer: int, rows: int, band: Pixels) -> 
     pitch, place = job.width + 2 * LANES, number * len(job.layers) + layer
     style = job.layers[layer]
     keep, wash, reach, level = style.keep, style.wash, style.reach, style.level
+    plain = keep == PLAIN.keep
     for i in range(job.starts[place], job.starts[place + 1]):
-        node = job.nodes[i]
+        node = job.nodes[np.uint64(i)]
         cell = job.cells[node.sprite]
         left, top, width = node.x + cell.left, node.y + cell.top - number * BAND_ROWS, cell.width
         skipped, first_row = max(-left, 0) & -LANES, max(top, 0)
         shown = min(width, job.width - left) - skipped
         at = first_row * pitch + LANES + left + skipped
         source = cell.start + (first_row - top) * width + skipped
-        for _ in range(min(top + cell.height, rows) - first_row):
-            x = 0
-            while x < shown:
-                blend(band, at + x, job.atlas, source + x, keep, wash, reach, level)
-                x += LANES
-            at, source = at + pitch, source + width
+        last = source + (min(top + cell.height, rows) - first_row) * width
+        # One loop over all the rows: a loop within it would be mispredicted at every row's end.
+        x = 0
+        while source < last:
+            if plain:
+                blend(band, at + x, job.atlas, source + x, reach, level)
+            else:
+                blend_tinted(band, at + x, job.atlas, source + x, reach, level, keep, wash)
+            x += LANES
+            if x >= shown:
+                x, at, source = 0, at + pitch, source + width
 
 
 @inner

@@ -23,6 +23,7 @@ FLOOR_SPANS = np.array([[f(z for _, _, z in kind.tiles) for f in (min, max)] for
 _MARGIN = REACH + 2
 """A building whose origin is further than this from an area shows nothing in it, even shadow."""
 _PLACE_BITS, _LOOK_BITS = 20, 16
+_NO_LAYER = -1
 
 
 class Looks(NamedTuple):
@@ -61,7 +62,8 @@ class Buildings:
         rows = np.array([seen.top, seen.bottom]).clip(self._area.top, self._area.bottom)
         first, last = self._keys.searchsorted(rows - self._area.top << _PLACE_BITS + _LOOK_BITS)
         room = nodes.room((last - first) * looks.sprites.shape[2])
-        keys = self._keys[first:last]
+        showing = np.where(nodes.layers["keep"][looks.layers], looks.layers, _NO_LAYER)
+        keys, looks = self._keys[first:last], Looks(looks.sprites, showing)
         nodes.count += _list(keys, self._area, seen, nodes.projection, looks, floor, frame, room)
 
     def stand_on(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
@@ -155,8 +157,7 @@ def _list(
         top = ((y + EXTENTS[kind, rotation, 1]) * projection.zoom + projection.y) // ONE
         for part in range(looks.sprites.shape[2]):
             sprite, layer = looks.sprites[kind, rotation, part], looks.layers[shown, foot, part]
-            if sprite != NO_SPRITE:
-                node = nodes[count]
-                node.x, node.y, node.sprite, node.layer = left, top, sprite + frame, layer
-                count += 1
+            node = nodes[np.uint64(count)]
+            node.x, node.y, node.sprite, node.layer = left, top, sprite + frame, layer
+            count += (sprite != NO_SPRITE) & (layer != _NO_LAYER)
     return count

@@ -11,7 +11,7 @@ Point = tuple[float, float]
 MAX_ZOOM = 128.0
 WIDEST_VIEW = 8000
 """In tiles."""
-_WHOLE_ZOOM = 6
+_WHOLE_ZOOM = 8
 """From here up the zoom comes to rest on whole pixels, where every tile is drawn alike."""
 _ZOOM_HALF_LIFE = 0.045
 _GLIDE_SECONDS = 0.7

@@ -10,7 +10,7 @@ from game.sim.snapshot import Detail
 from game.world.area import Area
 
 NEAR_FROM = 16
-MIDDLE_FROM = 6
+MIDDLE_FROM = 8
 PRESENCE_PIXELS = 2
 TERRAIN_PIXELS = 3
 """The least that a cell of each map measures on the screen. It is under twice that."""
@@ -31,13 +31,18 @@ def scenery_opacity(tile_size: float) -> float:
     return _fade(tile_size, NEAR_FROM, 24)
 
 
-def tread_opacity(tile_size: float) -> float:
-    return _fade(tile_size, NEAR_FROM - 2, 22)
+def tread_opacity(tile_size: float, depth: int) -> float:
+    """`depth` counts floors below the player's, where small things go sooner."""
+    return _fade(tile_size, NEAR_FROM + 8 * depth, 22 + 12 * depth)
 
 
-def shadow_opacity(tile_size: float) -> float:
+def item_opacity(tile_size: float, depth: int) -> float:
+    return _fade(tile_size, 6 + 4 * depth, 9 + 5 * depth) if depth else 1.0
+
+
+def shadow_opacity(tile_size: float, depth: int) -> float:
     """Under a half, so that a shadow never counts as covering a pixel."""
-    return 0.49 * _fade(tile_size, NEAR_FROM - 1, 24)
+    return 0.0 if depth else 0.49 * _fade(tile_size, NEAR_FROM, 26)
 
 
 def still_area(held: Area, seen: Area, step: int) -> Area:

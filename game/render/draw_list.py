@@ -1,6 +1,7 @@
 """The sprites of one picture, as one flat array of nodes, and the layers that order them."""
 
 from enum import IntEnum
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +9,12 @@ from numpy.typing import ArrayLike
 from game.catalog.kind import FLOORS
 from game.kernels import Records
 from game.render.art import GROUND
-from game.render.detail import scenery_opacity, shadow_opacity, tread_opacity
+from game.render.detail import item_opacity, scenery_opacity, shadow_opacity, tread_opacity
 from game.render.projection import Projection
 from game.render.tints import PLAIN, Tint, tint
 from game.render.vectors import ONE
 
-NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.int32), ("layer", np.int32)])
+NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
 LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
 """A tint, and the levels of `vectors.blend`. Layers are drawn in the order of their numbers.
 
@@ -51,7 +52,7 @@ class DrawList:
 
     def __init__(self) -> None:
         self._nodes = np.empty(1024, NODE)
-        self._layers: list[tuple[int, int, int, int]] = []
+        self.layers: Records = np.empty(0, LAYER)
         self.count = 0
         self.projection = Projection(ONE, 0, 0, 0, 0)
 
@@ -59,17 +60,13 @@ class DrawList:
     def nodes(self) -> Records:
         return self._nodes[: self.count]
 
-    @property
-    def layers(self) -> Records:
-        return np.array(self._layers, LAYER)
-
-    def begin(self, projection: Projection, layers: list[tuple[int, int, int, int]]) -> None:
-        self.projection, self._layers, self.count = projection, list(layers), 0
+    def begin(self, projection: Projection, layers: Records) -> None:
+        self.projection, self.layers, self.count = projection, layers, 0
 
     def add_layer(self, shade: Tint) -> int:
         """A layer over all the others."""
-        self._layers.append((*shade, _ANY_LEVEL, _ANY_LEVEL))
-        return len(self._layers) - 1
+        self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
+        return len(self.layers) - 1
 
     def room(self, count: int) -> Records:
         """Space for so many more nodes. Add the number filled to `count`."""
@@ -88,22 +85,25 @@ class DrawList:
         self.count += len(nodes)
 
 
-def world_layers(tile_size: float, player_floor: int) -> list[tuple[int, int, int, int]]:
-    """Rows of `LAYER`, in the order of `Layer`."""
+@lru_cache(maxsize=1)
+def world_layers(tile_size: float, player_floor: int) -> Records:
+    """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     still = [(*PLAIN, _ANY_LEVEL, 0), (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0)]
     moving = []
     for floor in range(FLOORS):
-        dimming = _DIMMING[max(player_floor - floor, 0)]
-        shade = tint(towards=GROUND, by=dimming)
+        depth = max(player_floor - floor, 0)
+        dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
+        shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
         belts, tops = 2 * floor + 1, 2 * floor + 2
         still += [
-            (*tint(opacity=shadow_opacity(tile_size)), _ANY_LEVEL, 0),
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, 0),
             *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
             *[(*shade, _ANY_LEVEL, tops)] * 2,
         ]
         moving += [
-            (*tint(opacity=tread_opacity(tile_size), towards=GROUND, by=dimming), belts, belts),
-            (*shade, belts, belts),
-            *[(*shade, tops, tops)] * 3,
+            (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
+            (*items, belts, belts),
+            (*shade, tops, tops),
+            *[(*items, tops, tops)] * 2,
         ]
-    return still + moving
+    return np.array(still + moving, LAYER)

@@ -33,7 +33,7 @@ def add_items(
     count = _number_shapes(items, np.full(1 << _TABLE_BITS, -1, np.int16), numbers, shapes)
     looks = np.array([look(shape) for shape in shapes[:count].tolist()], np.int32).reshape(-1, 2)
     room = nodes.room(2 * len(items))
-    nodes.count += _list(items, numbers, looks, shadow, area, nodes.projection, room)
+    nodes.count += _list(items, numbers, looks, shadow, area, nodes.projection, nodes.layers, room)
 
 
 @kernel
@@ -63,6 +63,7 @@ def _list(
     shadow: int,
     area: Area,
     projection: Projection,
+    layers: Records,
     nodes: Records,
 ) -> int:
     size = projection.zoom / ONE
@@ -72,6 +73,8 @@ def _list(
     count = 0
     for i in range(len(items)):
         item = items[i]
+        if not layers[_ITEMS + item.floor * MOVING_STRIDE].keep:
+            continue
         x, y = left + item.x * size, top + item.y * size
         if not (-size < x < projection.width and -size < y < projection.height + size):
             continue

@@ -13,6 +13,7 @@ from game.render.projection import overlap
 from game.world.area import Area
 
 MARGIN = 160
+_STRIP_ROWS = 192
 _NOWHERE = Area(0, 0, 0, 0)
 
 Paint = Callable[[Area, Sheet], None]
@@ -26,9 +27,14 @@ class Overdraw:
         self.painted = 0
         """Counts the pixels drawn into it."""
         self._sheet = NO_SHEET
+        self._outdated = _NOWHERE
 
     def forget(self) -> None:
-        self.area = _NOWHERE
+        self.area = self._outdated = _NOWHERE
+
+    def outdate(self) -> None:
+        """What it holds will do for now, but `refresh` could draw it better."""
+        self._outdated = self.area
 
     def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Sheet:
         """Bring the screen's part up to date. `paint` is good only for `known`, which holds it."""
@@ -39,7 +45,7 @@ class Overdraw:
         self.area = overlap(self.area, overlap(screen.grown(MARGIN), known))
         touched = [overlap(edit, self.area) for edit in edits if edit.meets(self.area)]
         if not _size(overlap(self.area, screen)) or sum(map(_size, touched)) > _size(screen):
-            self.area, touched = screen, [screen]
+            self.area, self._outdated, touched = screen, _NOWHERE, [screen]
         for area in touched:
             self._paint(area, paint)
         for side in range(4):
@@ -53,6 +59,14 @@ class Overdraw:
             if _shortfall(self.area, goal, side) > MARGIN // 3:
                 self._extend(side, goal, paint)
                 yield
+
+    def refresh(self, paint: Paint) -> Iterator[None]:
+        """A chore: draw again what is outdated, strip by strip."""
+        while _size(left := overlap(self._outdated, self.area)):
+            bottom = min(left.top + _STRIP_ROWS, left.bottom)
+            self._outdated = left._replace(top=bottom)
+            self._paint(left._replace(bottom=bottom), paint)
+            yield
 
     def _extend(self, side: int, goal: Area, paint: Paint) -> None:
         if _shortfall(self.area, goal, side) > 0:

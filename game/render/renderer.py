@@ -132,6 +132,8 @@ class Renderer:
         began = time.perf_counter()
         resting = self._aim(camera, snapshot, finish)
         cached = self._cached_still(snapshot if resting else None)
+        if finish:
+            _exhaust(self.overdraw.refresh(self._paint_still))
         listing = time.perf_counter()
         self._nodes.begin(self._projection, self._layers)
         if not cached:
@@ -144,9 +146,10 @@ class Renderer:
         sprites, blitting = self._nodes.count, time.perf_counter()
         self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
         drawn = time.perf_counter()
-        for _ in self.atlas.sharpen() if finish else self._chores(resting, bool(cached)):
-            if not finish and time.perf_counter() > drawn + CHORE_SECONDS:
-                break
+        if finish:
+            _exhaust(self._sharpen())
+        else:
+            _exhaust(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
         spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
         self.timings = Timings(self.scene.detail, sprites, *spans.tolist())
 
@@ -169,13 +172,12 @@ class Renderer:
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
             self.overdraw.forget()
             return None
-        look = self.atlas.zoom, self.atlas.edition, self.scene.detail, still.floors, still.step
-        look_and_kind = *look, still.presence is None
+        look = self.atlas.zoom, self.scene.detail, still.floors, still.step, still.presence is None
         edits = [edit for edit in snapshot.edits if self._revision < edit[0] <= still.revision]
         all_known = len({revision for revision, _ in edits}) == still.revision - self._revision
-        if look_and_kind != self._cached or not all_known:
+        if look != self._cached or not all_known:
             self.overdraw.forget()
-        self._cached, self._revision = look_and_kind, still.revision
+        self._cached, self._revision = look, still.revision
         touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for _, area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 
@@ -193,16 +195,29 @@ class Renderer:
         """The most visible come first. Each `yield` is a place to stop for this frame."""
         projection, land = self._projection, self.scene.land
         if resting:
-            yield from self.atlas.sharpen()
+            yield from self._sharpen()
         if cached:
             screen = projection.on_plane()
             yield from self.overdraw.fill_margins(screen, self._known(), self._paint_still)
+            yield from self.overdraw.refresh(self._paint_still)
         if land:
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
         yield from self.scene.slots.evict_idle()
 
+    def _sharpen(self) -> Iterator[None]:
+        edition = self.atlas.edition
+        yield from self.atlas.sharpen()
+        if self.atlas.edition != edition:
+            self.overdraw.outdate()
+
     def _detail(self, tile_size: float) -> Detail:
         return detail_at(tile_size) if self.options.detail_levels else Detail.NEAR
+
+
+def _exhaust(chores: Iterator[None], deadline: float = math.inf) -> None:
+    for _ in chores:
+        if time.perf_counter() > deadline:
+            return
 
 
 def _ahead(before: Area, seen: Area) -> Area:

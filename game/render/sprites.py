@@ -92,7 +92,6 @@ class Sprites:
 
         self.shadow[number] = self._add([stamp(shadow, fallen)], spans, bleed=0.5)
         self.base[number] = self._add(base, spans)
-        self.whole[number] = self._add(base + top + resting, spans)
         self.top[number] = self.resting_top[number] = self._add(top + resting, spans)
         if resting and number == VORTEX:
             self.top[number], self.parts[number] = self._add(top, spans), self._add(resting, spans)
@@ -104,6 +103,8 @@ class Sprites:
             marks = _tread_marks(kind.art == "corner")
             treads = [stamp(self._art("tread"), placed[:, None] @ mark) for mark in marks]
             self.treads[number] = self._add(treads)[:, 0]
+            base += [frames[:, FRAMES // 2] for frames in treads]
+        self.whole[number] = self._add(base + top + resting, spans)
 
     def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
         size = _span(NUMBER[kind.name], 0)

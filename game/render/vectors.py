@@ -55,6 +55,9 @@ class _Code:
         channels = self.b.bitcast(pixels, _CHANNELS)
         return self.b.and_(channels, _CHANNELS(0xFF)), self.b.lshr(channels, _CHANNELS(8))
 
+    def load(self, address: Value, pixel: Value) -> Halves:
+        return self.split(self.b.load(self.pointer(address, pixel), align=4))
+
     def join(self, halves: Halves) -> Value:
         return self.b.bitcast(self.b.or_(halves[0], self.b.shl(halves[1], _CHANNELS(8))), _PIXELS)
 
@@ -88,21 +91,28 @@ class _Code:
     def over(self, top: Halves, under: Value) -> Value:
         showing = self.b.sub(_CHANNELS(256), self.twice(self.alpha(top)))
         low, high = (
-            self.b.add(own, self.b.lshr(self.b.mul(other, showing), _CHANNELS(8)))
-            for own, other in zip(top, self.split(under), strict=True)
+            self.b.lshr(self.b.mul(half, showing), _CHANNELS(8)) for half in self.split(under)
         )
-        return self.join((low, high))
+        return self.b.add(self.join(top), self.join((low, high)))
 
-    def neighbours(self, address: Value, places: Value) -> tuple[Halves, Halves]:
+    def pairs(self, address: Value, places: list[Value]) -> Value:
+        """The pixel at each place and the one to its right, as one long vector."""
+        pair = ir.VectorType(_I32, 2)
+        parts = [self.b.load(self.pointer(address, place, pair), align=4) for place in places]
+        while len(parts) > 1:
+            both = list(range(2 * parts[0].type.count))
+            parts = [self.pick(parts[i], parts[i + 1], both) for i in range(0, len(parts), 2)]
+        return parts[0]
+
+    def pick(self, first: Value, second: Value, lanes: list[int]) -> Value:
+        return self.b.shuffle_vector(first, second, ir.VectorType(_I32, len(lanes))(lanes))
+
+    def neighbours(self, address: Value, places: list[Value]) -> tuple[Halves, Halves]:
         """The pixels at eight places, and those to their right."""
-        pairs = ir.VectorType(_I64, LANES)(None)
-        for lane in map(_I32, range(LANES)):
-            place = self.b.zext(self.b.extract_element(places, lane), _I64)
-            pair = self.b.load(self.pointer(address, place, _I64), align=4)
-            pairs = self.b.insert_element(pairs, pair, lane)
-        both = self.b.bitcast(pairs, ir.VectorType(_I32, 2 * LANES))
+        # In this order, no pixel has to cross between the halves of a 256-bit register.
+        first, second = (self.pairs(address, [places[i + j] for j in (0, 1, 4, 5)]) for i in (0, 2))
         left, right = (
-            self.split(self.b.shuffle_vector(both, both, _PIXELS(list(range(i, 2 * LANES, 2)))))
+            self.split(self.pick(first, second, [i + j for j in (0, 2, 8, 10, 4, 6, 12, 14)]))
             for i in (0, 1)
         )
         return left, right
@@ -127,23 +137,36 @@ def _unpack(builder: Any, values: Value, count: int) -> list[Value]:
     return [builder.extract_value(values, i) for i in range(count)]
 
 
+def _blend(code: _Code, place: Value, top: Halves, reach: Value, level: Value) -> None:
+    b = code.b
+    under = b.load(place, align=4)
+    old_level = b.lshr(under, _PIXELS(24))
+    covers = b.icmp_signed(">", code.alpha(top), _PIXELS(127))
+    new_level = b.select(covers, code.spread(b.shl(level, _I64(24))), under)
+    drawn = b.or_(
+        b.and_(code.over(top, under), _PIXELS(0xFFFFFF)), b.and_(new_level, _PIXELS(-1 << 24))
+    )
+    hidden = b.icmp_signed(">", old_level, code.spread(reach))
+    b.store(b.select(hidden, under, drawn), place, align=4)
+
+
 @_step
 def blend(code: _Code, *arguments: Value) -> None:
-    """(band, at, atlas, source, keep, wash, reach, level): draw tinted pixels over a band.
+    """(band, at, atlas, source, reach, level): draw pixels over a band.
 
     A band's top byte is not alpha but the level of the highest thing that covers the pixel. Pixels
     above `reach` are left alone, and those that the source mostly covers take `level`.
     """
-    band, at, atlas, source, keep, wash, reach, level = arguments
-    b, place = code.b, code.pointer(band, at)
-    under = b.load(place, align=4)
-    top = code.tinted(code.split(b.load(code.pointer(atlas, source), align=4)), keep, wash)
-    old_level = b.lshr(under, _PIXELS(24))
-    covers = b.icmp_signed(">", code.alpha(top), _PIXELS(127))
-    new_level = b.shl(b.select(covers, code.spread(level), old_level), _PIXELS(24))
-    drawn = b.or_(b.and_(code.over(top, under), _PIXELS(0xFFFFFF)), new_level)
-    hidden = b.icmp_signed(">", old_level, code.spread(reach))
-    b.store(b.select(hidden, under, drawn), place, align=4)
+    band, at, atlas, source, reach, level = arguments
+    _blend(code, code.pointer(band, at), code.load(atlas, source), reach, level)
+
+
+@_step
+def blend_tinted(code: _Code, *arguments: Value) -> None:
+    """(band, at, atlas, source, reach, level, keep, wash): the same with a `Tint`."""
+    band, at, atlas, source, reach, level, keep, wash = arguments
+    top = code.tinted(code.load(atlas, source), keep, wash)
+    _blend(code, code.pointer(band, at), top, reach, level)
 
 
 @_step
@@ -160,8 +183,9 @@ def resample(code: _Code, *arguments: Value) -> None:
     for place, size in ((columns, width), (rows, height)):
         inside = b.and_(inside, b.icmp_unsigned("<", place, code.spread(b.sub(size, _I64(1)))))
     places = b.select(inside, b.add(b.mul(rows, code.spread(width)), columns), _PIXELS(0))
+    lanes = [b.zext(b.extract_element(places, _I32(lane)), _I64) for lane in range(LANES)]
     upper, lower = (
-        code.between(*code.neighbours(row, places), us)
+        code.between(*code.neighbours(row, lanes), us)
         for row in (raster, b.add(raster, b.shl(width, _I64(2))))
     )
     place = code.pointer(atlas, at)
