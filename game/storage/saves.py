@@ -1,7 +1,7 @@
 """Writes and reads saves. Messages name the cause, and leave naming the file to the caller."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
-from game.kernels import Records
+from game.kernels import Ints, Records
 from game.sim.state import CARGO, TIMER, State
 from game.storage.replacing import replacing
 from game.storage.save_format import (
@@ -67,12 +67,12 @@ def is_save(path: Path) -> bool:
 def write_save(path: Path, save: Save) -> None:
     """Write the whole save or nothing. One that could not be opened again is never written."""
     state = save.state
-    used = np.flatnonzero(np.bincount(state.layout.rows["kind"]))
     buildings = state.layout.rows.copy()
-    buildings["kind"] = used.searchsorted(buildings["kind"])
+    kinds = _keep_used(buildings["kind"], [kind.name for kind in KINDS])
+    settings = _keep_used(buildings["setting"], state.layout.settings)
     tables = {"buildings": buildings, "timers": state.timers, "cargo": state.cargo}
     with _explained("cannot be saved"):
-        manifest = _ENCODER.encode(_manifest(save, [KINDS[k].name for k in used], tables))
+        manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
         _check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
         _check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
         msgspec.json.decode(manifest, type=Manifest)
@@ -102,7 +102,19 @@ def read_save(path: Path) -> Save:
     return Save(state, thumbnail, manifest.camera, manifest.markers)
 
 
-def _manifest(save: Save, kinds: list[str], tables: dict[str, Records]) -> Manifest:
+def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:
+    """The first text and those in use, with `indices` changed in place to match.
+
+    A world remembers every setting that it has held, and a deleted label must not be passed on.
+    """
+    used = np.union1d(0, np.flatnonzero(np.bincount(indices)))
+    indices[:] = used.searchsorted(indices)
+    return tuple(texts[index] for index in used)
+
+
+def _manifest(
+    save: Save, kinds: tuple[str, ...], settings: tuple[str, ...], tables: dict[str, Records]
+) -> Manifest:
     state = save.state
     return Manifest(
         game="shapemill",
@@ -114,8 +126,8 @@ def _manifest(save: Save, kinds: list[str], tables: dict[str, Records]) -> Manif
         speed_changes=state.speed_changes,
         delivered=state.delivered,
         trashed=state.trashed,
-        kinds=tuple(kinds),
-        settings=state.layout.settings,
+        kinds=kinds,
+        settings=settings,
         tables={name: Table(len(rows), COLUMNS[name]) for name, rows in tables.items()},
         camera=save.camera,
         markers=tuple(save.markers),

@@ -10,24 +10,24 @@ from numpy.typing import ArrayLike
 from game.catalog.kind import FLOORS
 from game.catalog.kinds import KINDS
 from game.catalog.settings import check_setting
-from game.catalog.tables import TRAITS
+from game.catalog.tables import THROWS, TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
+from game.sim.flow import HEADWAYS
 from game.sim.state import State
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
-_TICKS_A_MINUTE = 3600
-_LONGEST_PIECE = 12
-"""In half tiles: a launcher's throw over four tiles, with both ends."""
+_LONGEST_PIECE = 2 * (max(THROWS) + 1)
+"""In half tiles: a launcher's longest throw, with both ends."""
 
 
 def check_state(state: State) -> None:
     """Raise an `InputError` that names the first value that no world could hold."""
     _check_layout(state.layout)
-    kinds, headway = state.layout.rows["kind"], _TICKS_A_MINUTE // state.belt_speed
+    kinds, headway = state.layout.rows["kind"], HEADWAYS[state.belt_speed]
     _check_timers(state.timers, kinds, headway)
     _check_cargo(state.cargo, kinds, headway)
     if not -(2**63) <= state.seed < 2**64:

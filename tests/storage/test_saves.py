@@ -47,6 +47,7 @@ STATE = State(
         CARGO,
     ),
 )
+NO_TIMERS, NO_CARGO = np.zeros(0, TIMER), np.zeros(0, CARGO)
 SAVE = Save(STATE, b"\x89PNG", Viewpoint(-1e9, 0.25, 32.5, 2), (Marker("Home \0 é", -7, 10**9),))
 
 
@@ -89,8 +90,7 @@ def test_a_save_comes_back_whole(path):
 @pytest.mark.parametrize("names", [[], [kind.name for kind in reversed(KINDS)]])
 def test_no_buildings_and_every_kind_come_back(names, path):
     layout = Layout.of(Building(name, 10 * i, 0) for i, name in enumerate(names))
-    empty = np.zeros(0, TIMER), np.zeros(0, CARGO)
-    save = Save(State(-5, None, 0, 120, (), {}, {}, layout, *empty))
+    save = Save(State(-5, None, 0, 120, (), {}, {}, layout, NO_TIMERS, NO_CARGO))
     write_save(path, save)
     assert contents(read_save(path)) == contents(save)
 
@@ -108,9 +108,23 @@ def test_the_format_has_every_column_of_the_engine():
     }
 
 
+def test_the_rig_keeps_its_names_in_the_file(path):
+    """It is the engine's own type, and a renamed field would open with its default."""
+    with ZipFile(path) as archive:
+        rig = json.loads(archive.read("manifest.json"))["rig"]
+    assert rig.keys() >= {"feeds", "paints", "feeds_open_inlets", "takes_open_outlets"}
+
+
 def test_kinds_go_by_name(path):
     rewrite(path, "manifest.json", lambda text: text.replace(b'"belt"', b'"corner"'))
     assert list(read_save(path).state.layout)[1] == Building("corner", 0, 0)
+
+
+def test_settings_that_no_building_has_are_not_kept(path):
+    layout = STATE.layout.where([4])
+    write_save(path, Save(replace(STATE, layout=layout, timers=NO_TIMERS, cargo=NO_CARGO)))
+    kept = read_save(path).state.layout
+    assert (list(kept), kept.settings) == (list(layout), ("", "CrCrCrCr"))
 
 
 def test_a_save_is_told_by_its_content(path):
