@@ -8,7 +8,7 @@ import numpy as np
 from game.render.atlas import SLOTS, Atlas
 from game.render.labels import TILES, label_picture
 from game.render.pictures import Picture
-from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
+from game.render.recipes import in_tile, layered, shift, stamp, turn
 from game.render.shape_art import main_colour, shape_svg
 from game.render.sprites import NO_SPRITE, Sprites
 from game.render.tints import tint
@@ -21,7 +21,7 @@ FIELD = HEIGHTS
 IDLE_FRAMES = 1200
 
 _GROWTH = in_tile(turn(0, np.linspace(1, 1.3, HEIGHTS)))[:, None]
-_ON_FIELD = tint(opacity=0.62)
+_ON_FIELD = in_tile(turn(0, 1.2)), tint(opacity=0.7)
 _LABEL_CENTRED = shift(-TILES[0] / 2, -TILES[1] / 2)
 _LABEL_UPRIGHT = shift(TILES[1] / 2, TILES[0] / 2) @ turn(-90) @ _LABEL_CENTRED
 
@@ -78,7 +78,7 @@ class Slots:
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
         picture = self._atlas.fill_slot(slot, Picture.of_svg(shape_svg(shape)))
-        field = layered(*self._sprites.field(main_colour(shape)), stamp(picture, STAY, _ON_FIELD))
+        field = layered(*self._sprites.field(main_colour(shape)), stamp(picture, *_ON_FIELD))
         for place, stamps in enumerate([*stamp(picture, _GROWTH), field]):
             self._atlas.define(self._atlas.slot_sprite(slot) + place, stamps)
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import Behaviour, Kind
+from game.catalog.kind import Behaviour, Carries, Kind, Role
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import EXTENTS
 from game.kernels import Ints, Records
@@ -29,13 +29,9 @@ FRAMES = 64
 """In a machine's period, and in the half tile after which a belt looks the same again."""
 VORTEX = NUMBER["vortex"]
 
-_PHASED = (
-    Behaviour.SOURCE,
-    Behaviour.MACHINE,
-    Behaviour.SPLITTER,
-    Behaviour.OVERFLOW,
-    Behaviour.MERGER,
-)
+_JUNCTIONS = (Behaviour.SPLITTER, Behaviour.OVERFLOW, Behaviour.MERGER)
+_TREADED = (Behaviour.BELT, *_JUNCTIONS)
+_PHASED = (Behaviour.SOURCE, Behaviour.MACHINE, *_JUNCTIONS)
 """A snapshot gives the phases of these. Other kinds' parts are drawn at rest."""
 _QUARTERS = turn(np.arange(4) * 90)
 _PART_BLEED = 0.25
@@ -99,8 +95,7 @@ class Sprites:
             frames = self._parts(kind, placed[:, None], np.arange(FRAMES) / FRAMES)
             self.top[number] = self._add(top, spans)
             self.parts[number] = self._add(frames, spans[:, None], _PART_BLEED)[:, 0]
-        if kind.art in ("belt", "corner", "reader"):
-            marks = _tread_marks(kind.art == "corner")
+        if marks := _tread_marks(KINDS[NUMBER[kind.art]]):
             treads = [stamp(self._art("tread"), placed[:, None] @ mark) for mark in marks]
             self.treads[number] = self._add(treads)[:, 0]
             base += [frames[:, FRAMES // 2] for frames in treads]
@@ -192,11 +187,19 @@ def _pose(motion: Motion, phases: NDArray[np.float64]) -> tuple[Transform, Ints]
     return moved, np.reshape(fades, (*phases.shape, 2))
 
 
-def _tread_marks(corner: bool) -> Transform:
-    """[mark, frame]: marks half a tile apart, so that one enters as another leaves."""
+def _tread_marks(kind: Kind) -> list[Transform]:
+    """Each mark's place in each frame. They are half a tile apart, and overlap the tile's edges."""
     along = (np.arange(-1, 3)[:, None] + np.arange(FRAMES) / FRAMES) / 2
-    if not corner:
-        return shift(along - 0.5, 0)
-    # A corner turns left about its top left point. Beyond its ends the marks run straight.
-    on_curve = along.clip(0, 1)
-    return turn(-90 * on_curve) @ shift(along - on_curve - 0.5, 0)
+    if kind.behaviour not in _TREADED or len(kind.tiles) > 1:
+        return []
+    if kind.art == "corner":
+        # It turns left about its top left point. Beyond its ends the marks run straight.
+        on_curve = along.clip(0, 1)
+        return list(turn(-90 * on_curve) @ shift(along - on_curve - 0.5, 0))
+    arriving, leaving = shift(along[:2] - 0.5, 0), shift(along[2:] - 0.5, 0)
+    return [
+        in_tile(turn(90 * port.side + 180 * (port.role == Role.IN))) @ mark
+        for port in kind.connectors
+        if port.carries == Carries.SHAPES
+        for mark in (leaving if port.role == Role.OUT else arriving)
+    ]
