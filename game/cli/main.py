@@ -6,7 +6,9 @@ import typer
 
 from game.cli.bench import bench
 from game.cli.bench_edits import bench_edits
+from game.cli.bench_frames import bench_frames
 from game.cli.output import printable
+from game.cli.play import main_menu, play
 from game.cli.run import run
 from game.cli.shape import shape
 from game.errors import InputError
@@ -20,10 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
+app.callback(invoke_without_command=True)(main_menu)
+app.command()(play)
 app.command()(run)
 app.command()(shape)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
+benchmarks.command("frames")(bench_frames)
 
 
 def main(arguments: list[str] | None = None) -> int:

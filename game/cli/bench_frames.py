@@ -1,0 +1,183 @@
+"""`shapemill bench frames`: times the real game loop, with its panels, along a fixed flight."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import numpy as np
+from typer import Option
+
+from game.cli.files import naming
+from game.cli.flight import Flight, Waypoint, flight_over
+from game.cli.output import Announce, AsJson, Report, progress, show
+from game.cli.play import RenderScale, opening_of, window_size
+from game.cli.run import Copies, File, run_for
+from game.errors import InputError
+from game.sim.flow import TICKS_A_SECOND
+from game.sim.snapshot import Detail
+from game.storage.settings import Settings
+from game.ui.opening import Opening
+from game.world.layout import Layout
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+    from game.ui.playthrough import Playthrough
+
+_WARMUP_SECONDS = 120
+_CLOSEST = 64
+_SETTLING_FRAMES = 5
+_PATIENCE_SECONDS = 4
+"""With a saving switched off, a level's flight is cut short after this long."""
+
+_SAVINGS: dict[str, Callable[["Playthrough", bool], None]] = {
+    "overdraw_cache": lambda game, on: setattr(game.renderer.options, "overdraw_cache", on),
+    "detail_levels": lambda game, on: setattr(game.renderer.options, "detail_levels", on),
+    "parallel_gathering": lambda game, on: setattr(game, "gathers_in_step", not on),
+    "parallel_drawing": lambda game, on: setattr(game.renderer.options, "parallel", on),
+}
+
+
+class _Timed(NamedTuple):
+    frame_ms: list[float]
+    panel_ms: list[float]
+    game_speed: float
+
+
+def bench_frames(
+    file: File,
+    size: Annotated[str, Option(metavar="WxH", help="The window's size.")] = "1920x1080",
+    copies: Copies = 1,
+    render_scale: RenderScale = None,
+    frames: Annotated[int, Option(min=2, max=100_000, help="Frames at each detail level.")] = 400,
+    savings: Annotated[bool, Option(help="Also fly with each saving switched off.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Time frames at each detail level, and what each of the renderer's savings is worth."""
+    window, settings = window_size(size), Settings(render_scale or 1.0)
+    with progress() as announce:
+        announce("Building", None)
+        opening = opening_of(file, copies)
+        layout = opening.simulation.world.layout()
+        if not len(layout):
+            with naming(file):
+                raise InputError("there is no building to fly over")
+        if not opening.simulation.tick:
+            run_for(opening.simulation, _WARMUP_SECONDS, False, announce, "Warming up")
+        report = time_frames(opening, layout, window, settings, frames, savings, announce)
+    show(report, as_json)
+
+
+def time_frames(
+    opening: Opening,
+    layout: Layout,
+    size: tuple[int, int],
+    settings: Settings,
+    frames: int,
+    savings: bool,
+    announce: Announce,
+) -> Report:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    from game.ui.app import App
+    from game.ui.launch import WARMUP
+    from game.ui.playing import Playing
+
+    app = App(size, settings)
+    try:
+        for doing, step in WARMUP:
+            announce(doing, None)
+            step()
+        screen = Playing(app, opening, app.quit)
+        app.show(screen)
+        app.dialogs.clear()
+        app.mouse, game = app.window.get_rect().center, screen.game
+        game.camera.floor = int(layout.rows["floor"].max())
+        flight = flight_over(layout, _zooms(game.camera.min_zoom, settings.render_scale), frames)
+        announce("Flying", None)
+        levels = {detail: _fly(app, game, path, math.inf) for detail, path in flight.items()}
+        report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
+        if savings:
+            report["savings"] = _savings(app, game, flight, levels, announce)
+        return report
+    finally:
+        app.close()
+
+
+def _zooms(widest: float, scale: float) -> dict[Detail, tuple[float, float]]:
+    from game.render.detail import MIDDLE_FROM, NEAR_FROM
+
+    near, middle = NEAR_FROM / scale, MIDDLE_FROM / scale
+    return {
+        Detail.NEAR: (max(_CLOSEST, 1.5 * near), near * 1.01),
+        Detail.MIDDLE: (near * 0.99, middle * 1.01),
+        Detail.FAR: (middle * 0.99, widest),
+    }
+
+
+def _fly(app: "App", game: "Playthrough", path: list[Waypoint], patience: float) -> _Timed:
+    game.camera.jump_to(*path[0])
+    for _ in range(_SETTLING_FRAMES):
+        app.frame(0)
+    began = _clocks(game)
+    stamps, panel_ms = [time.perf_counter()], []
+    for waypoint in path:
+        game.camera.jump_to(*waypoint)
+        app.frame(stamps[-1] - stamps[max(len(stamps) - 2, 0)])
+        stamps.append(time.perf_counter())
+        panel_ms.append(app.panel_seconds * 1000)
+        if stamps[-1] - stamps[0] > patience:
+            break
+    game_seconds, wall_seconds = np.subtract(_clocks(game), began)
+    return _Timed((np.diff(stamps) * 1000).tolist(), panel_ms, game_seconds / wall_seconds)
+
+
+def _clocks(game: "Playthrough") -> tuple[float, float]:
+    """Game time and wall time at one moment, in seconds."""
+    view, now = game.renderer.view(game.camera), time.perf_counter()
+    game.snapshot = game.runner.exchange(view, wait=True)
+    assert game.snapshot
+    return game.snapshot.time / TICKS_A_SECOND, now
+
+
+def _summary(levels: dict[Detail, _Timed]) -> Report:
+    each = {
+        detail.name.lower(): {
+            "frames": len(timed.frame_ms),
+            "frame_ms_p50": _rounded(np.percentile(timed.frame_ms, 50)),
+            "frame_ms_p99": _rounded(np.percentile(timed.frame_ms, 99)),
+            "panels_ms_p50": _rounded(np.percentile(timed.panel_ms, 50)),
+            "game_speed": _rounded(timed.game_speed),
+        }
+        for detail, timed in levels.items()
+    }
+    worst = {"frame_ms_p50": max, "frame_ms_p99": max, "game_speed": min}
+    return {
+        **{name: pick(level[name] for level in each.values()) for name, pick in worst.items()},
+        "levels": each,
+    }
+
+
+def _savings(
+    app: "App", game: "Playthrough", flight: Flight, levels: dict[Detail, _Timed], say: Announce
+) -> Report:
+    """Compares the mean of the frames flown without each with that of the same frames with it."""
+    report: Report = {name: {} for name in _SAVINGS}
+    for done, (name, switch) in enumerate(_SAVINGS.items()):
+        say(f"Flying without {name.replace('_', ' ')}", done / len(_SAVINGS))
+        switch(game, False)
+        for detail, path in flight.items():
+            off = _fly(app, game, path, _PATIENCE_SECONDS).frame_ms
+            on = levels[detail].frame_ms[: len(off)]
+            report[name][detail.name.lower()] = {
+                "frames": len(off),
+                "frame_ms_on": _rounded(np.mean(on)),
+                "frame_ms_off": _rounded(np.mean(off)),
+                "saved_ms": _rounded(np.mean(off) - np.mean(on)),
+            }
+        switch(game, True)
+    return report
+
+
+def _rounded(figure: float | np.floating) -> float:
+    return round(float(figure), 2)

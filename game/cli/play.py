@@ -1,0 +1,90 @@
+"""`shapemill` and `shapemill play`. They import pygame only when they run."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from game.cli.files import naming, open_factory
+from game.cli.run import Copies
+from game.errors import InputError
+from game.storage.blueprints import read_blueprint
+from game.storage.saves import is_save, read_save
+from game.storage.settings import MIN_RENDER_SCALE
+from game.ui.opening import MAX_SEED, Opening, new_factory, resumed
+
+SMALLEST, LARGEST = (320, 240), (8192, 8192)
+
+
+def check_render_scale(scale: float | None) -> float | None:
+    if scale is not None and not MIN_RENDER_SCALE <= scale <= 1:
+        raise typer.BadParameter(f"it must be from {MIN_RENDER_SCALE} to 1")
+    return scale
+
+
+RenderScale = Annotated[
+    float | None,
+    Option(callback=check_render_scale, help="Draw the world at this share of the window's size."),
+]
+
+
+def window_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,5})[xX]([0-9]{1,5})", text.strip())
+    width, height = map(int, match.groups()) if match else (0, 0)
+    if not (SMALLEST[0] <= width <= LARGEST[0] and SMALLEST[1] <= height <= LARGEST[1]):
+        least, most = ("x".join(map(str, size)) for size in (SMALLEST, LARGEST))
+        raise InputError(f"--size: expected WxH from {least} to {most}, not {text[:40]!r}")
+    return width, height
+
+
+def main_menu(context: typer.Context) -> None:
+    """Shapemill, a 2D factory game. With no command, it opens the main menu."""
+    if context.invoked_subcommand is None:
+        play()
+
+
+def play(
+    file: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A save or a shapez 2 blueprint.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(min=0, max=MAX_SEED, help="Start a new game on this map.")
+    ] = None,
+    copies: Copies = 1,
+    size: Annotated[str | None, Option(metavar="WxH", help="The window's size.")] = None,
+    render_scale: RenderScale = None,
+) -> None:
+    """Open a save, a blueprint on the test rig, a new game, or else the main menu."""
+    if file and seed is not None:
+        raise InputError("--seed starts a new game, so it cannot be given with a file")
+    if copies != 1 and not file:
+        raise InputError("--copies needs a blueprint")
+    window = None if size is None else window_size(size)
+    opener = None if seed is None else partial(new_factory, seed)
+    if file:
+        _check_readable(file)
+        opener = partial(opening_of, file, copies)
+
+    from game.ui.launch import launch
+
+    launch(opener, window, render_scale)
+
+
+def opening_of(file: Path, copies: int) -> Opening:
+    factory = open_factory(file, copies)
+    if factory.is_blueprint:
+        return Opening(factory.simulation, file.stem, skipped=factory.skipped)
+    return resumed(file, factory.simulation, factory.camera, factory.markers)
+
+
+def _check_readable(file: Path) -> None:
+    """Refuse a bad file at once, and not after the kernels have compiled."""
+    with suppress(OSError):
+        if file.is_fifo():  # it can be read only once
+            return
+    with naming(file):
+        (read_save if is_save(file) else read_blueprint)(file)

@@ -1,0 +1,195 @@
+"""The window and its loop. It shows one screen, and perhaps dialogs over it."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import pygame
+
+from game.errors import InputError
+from game.storage.settings import Settings
+from game.ui.dialogs import Dialog, Message, Prompt, Waiting
+from game.ui.panel import Board, Pixel
+from game.ui.sheet import Act
+from game.ui.theme import Theme, icon
+
+Result = TypeVar("Result")
+
+FRAME_RATE = 60
+"""Where the display does not tell its own."""
+LONGEST_FRAME = 0.1
+"""In seconds. Motion does not leap after a stall."""
+_SHADE = (110, 110, 120)
+
+
+class Screen:
+    board = Board([])
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.board.click(event.pos)
+
+    def draw(self, window: pygame.Surface, seconds: float) -> None:
+        """Advance by so much time, and draw what lies under the panels."""
+
+    def release(self) -> None:
+        """Input has gone elsewhere: forget held keys and end drags."""
+
+    def leave(self, then: Act) -> None:
+        """Do what must be done before the player goes."""
+        then()
+
+    def close(self) -> None:
+        """Stop every thread of the screen's own."""
+
+
+class App:
+    def __init__(self, size: Pixel | None, settings: Settings) -> None:
+        self.window = _open_window(size)
+        self.theme = Theme.for_window(self.window.size)
+        self.settings = settings
+        self.screen = Screen()
+        self.dialogs: list[Dialog[Any]] = []
+        self.mouse: Pixel | None = None
+        self.running = True
+        self.panel_seconds = 0.0
+        """What the screen's panels cost in the latest frame."""
+        self._worker = ThreadPoolExecutor(1, "files")
+        self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
+        self._typing = False
+
+    @property
+    def dialog(self) -> Dialog[Any] | None:
+        """The one on top."""
+        return next((dialog for dialog in self.dialogs[::-1] if dialog.is_open), None)
+
+    def show(self, screen: Screen) -> None:
+        self.screen.close()
+        self.screen = screen
+
+    def ask(self, dialog: Dialog[Any]) -> None:
+        self.screen.release()
+        self.dialogs = [*(other for other in self.dialogs if other.is_open), dialog]
+
+    def in_background(
+        self,
+        work: Callable[[], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        """Queue slow work. A later frame calls `then`, or `failed` with an `InputError`'s line."""
+        self._jobs.append((self._worker.submit(work), then, failed))
+
+    def wait_for(
+        self,
+        doing: str,
+        work: Callable[[], Result],
+        then: Callable[[Result], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        """Like `in_background`, but the player can do nothing meanwhile."""
+        waiting = Waiting(doing)
+        self.ask(waiting)
+        self.in_background(work, waiting.ending(then), waiting.ending(failed))
+
+    def complain(self, title: str) -> Callable[[str], None]:
+        return lambda cause: self.ask(Message(title, cause))
+
+    def quit(self) -> None:
+        self.screen.leave(lambda: setattr(self, "running", False))
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        rate = max(pygame.display.get_current_refresh_rate(), FRAME_RATE)
+        while self.running:
+            self.frame(min(clock.tick(rate) / 1000, LONGEST_FRAME))
+
+    def frame(self, seconds: float) -> None:
+        for event in pygame.event.get():
+            self._handle(event)
+        self._finish_jobs()
+        self._follow_typing()
+        self.window = pygame.display.get_surface() or self.window
+        self.theme = Theme.for_window(self.window.size)
+        self.screen.draw(self.window, seconds)
+        dialog, start = self.dialog, time.perf_counter()
+        self.screen.board.draw(self.window, self.theme, None if dialog else self.mouse)
+        self.panel_seconds = time.perf_counter() - start
+        if dialog:
+            self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
+            Board([dialog]).draw(self.window, self.theme, self.mouse)
+        pygame.display.flip()
+
+    def close(self) -> None:
+        """The window goes at once, but a save or a kernel that is under way is finished."""
+        pygame.display.iconify()
+        self._worker.shutdown(cancel_futures=not self.running)
+        self.screen.close()
+        pygame.display.quit()
+
+    def _handle(self, event: pygame.Event) -> None:
+        dialog = self.dialog
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.mouse = event.pos
+        elif event.type == pygame.WINDOWLEAVE:
+            self.mouse = None
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.screen.release()
+        elif not dialog:
+            self.screen.handle(event)
+        else:
+            dialog.handle(event)
+            if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                Board([dialog]).click(event.pos)
+
+    def _finish_jobs(self) -> None:
+        while self.running and self._jobs and self._jobs[0][0].done():
+            future, then, failed = self._jobs.pop(0)
+            try:
+                result = future.result()
+            except InputError as error:
+                failed(str(error))
+            else:
+                then(result)
+
+    def _follow_typing(self) -> None:
+        """Outside a prompt, keys must neither repeat nor go to an input method."""
+        if self._typing != isinstance(self.dialog, Prompt):
+            self._typing = not self._typing
+            _set_typing(self._typing)
+
+
+def _set_typing(typing: bool) -> None:
+    if typing:
+        pygame.key.start_text_input()
+    else:
+        pygame.key.stop_text_input()
+        pygame.key.set_repeat(0)
+
+
+def _open_window(size: Pixel | None) -> pygame.Surface:
+    # Frames are drawn in software, and passing them through OpenGL only adds a slow copy.
+    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    # By default a busy thread keeps the interpreter for 5 ms at a time, a third of a frame.
+    sys.setswitchinterval(0.001)
+    try:
+        pygame.font.init()
+        pygame.display.init()
+        unseen = pygame.display.get_driver() in ("dummy", "offscreen")
+        if unseen and not os.environ.get("SDL_VIDEODRIVER"):
+            raise InputError("there is no display to open a window on")
+        width, height = pygame.display.get_desktop_sizes()[0]
+        window = pygame.display.set_mode(
+            size or (width * 5 // 6, height * 5 // 6), pygame.RESIZABLE, depth=32
+        )
+    except pygame.error as error:
+        raise InputError(f"cannot open a window: {error}") from error
+    pygame.display.set_caption("Shapemill")
+    pygame.display.set_icon(icon("logo", 64))
+    _set_typing(False)
+    return window

@@ -1,0 +1,205 @@
+"""Panels that take all input until they are answered."""
+
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import NamedTuple, TypeVar
+
+import pygame
+import pygame_gui
+
+from game.errors import InputError
+from game.ui.panel import Panel
+from game.ui.sheet import LINE, Act, Sheet, Tip, note
+from game.ui.theme import THEME, Theme, Type, plain
+
+Shown = TypeVar("Shown")
+Result = TypeVar("Result")
+
+INSET = 24
+BODY_TOP = 64
+BUTTON = 38
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
+class Choice(NamedTuple):
+    label: str
+    act: Act = lambda: None
+
+
+class Dialog(Panel[Shown]):
+    is_open = True
+    pauses = True
+    """Whether the factory stands still behind it."""
+
+    def close(self) -> None:
+        self.is_open = False
+
+    def closing(self, act: Act) -> Act:
+        def close_and_act() -> None:
+            self.close()
+            act()
+
+        return close_and_act
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.close()
+        elif event.type == pygame.KEYDOWN and event.key in ENTER:
+            self.confirm()
+
+    def confirm(self) -> None:
+        """What Enter does."""
+        self.close()
+
+    def frame(self, theme: Theme, title: str, width: float, height: float) -> Sheet:
+        sheet = Sheet(theme, width, height)
+        sheet.text(title, (INSET, 34), Type.HEADING, room=width - 2 * INSET - 32)
+        sheet.icon_button((width - 48, 18, 32, 32), "close", self.close, Tip("Close"))
+        return sheet
+
+    def choices(self, sheet: Sheet, choices: Sequence[Choice]) -> None:
+        """A row of buttons along the bottom, with the main one on the right."""
+        right, top = sheet.width - INSET, sheet.height - INSET - BUTTON
+        for place, (label, act) in enumerate(choices):
+            width = max(96, sheet.theme.width(label, Type.STRONG) + 32)
+            sheet.button((right - width, top, width, BUTTON), label, act, main=place == 0)
+            right -= width + 8
+
+
+class Message(Dialog[str]):
+    WIDTH = 540
+
+    def __init__(self, title: str, *lines: str, choices: Sequence[Choice] = ()) -> None:
+        self.title, self.lines = title, lines
+        self._choices = [Choice(c.label, self.closing(c.act)) for c in choices or [Choice("OK")]]
+
+    def shows(self) -> str:
+        return self.title
+
+    def paint(self, theme: Theme, shown: str) -> Sheet:
+        room = self.WIDTH - 2 * INSET
+        lines = [line for text in self.lines for line in theme.wrapped(text, Type.BODY, room)]
+        height = BODY_TOP + len(lines) * LINE + 20 + BUTTON + INSET
+        sheet = self.frame(theme, self.title, self.WIDTH, height)
+        sheet.lines(lines, (INSET, BODY_TOP + LINE / 2))
+        self.choices(sheet, self._choices)
+        return sheet
+
+    def confirm(self) -> None:
+        self._choices[0].act()
+
+
+class Waiting(Dialog[str]):
+    """Says what the game is busy with. The player cannot dismiss it."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+
+    def shows(self) -> str:
+        return self._doing
+
+    def paint(self, theme: Theme, shown: str) -> Sheet:
+        return note(theme, shown)
+
+    def handle(self, event: pygame.Event) -> None:
+        pass
+
+    def ending(self, then: Callable[[Result], object]) -> Callable[[Result], object]:
+        return lambda result: self.closing(lambda: then(result))()
+
+
+class Prompt(Dialog[str]):
+    """Asks for a line of text. If `accept` raises an `InputError`, it shows why and stays."""
+
+    WIDTH = 480
+    FIELD = (INSET, BODY_TOP, WIDTH - 2 * INSET, 40)
+    pauses = False
+
+    def __init__(
+        self,
+        title: str,
+        advice: str,
+        text: str,
+        accept: Callable[[str], object],
+        longest: int,
+        verb: str = "OK",
+    ) -> None:
+        self.title, self.problem = title, ""
+        self._advice, self._accept, self._longest, self._verb = advice, accept, longest, verb
+        self._text = plain(text)[:longest]
+        self._entry: _Entry | None = None
+        self._typed: list[pygame.Event] = []
+
+    def shows(self) -> str:
+        return self.problem
+
+    def paint(self, theme: Theme, shown: str) -> Sheet:
+        sheet = self.frame(theme, self.title, self.WIDTH, 228)
+        sheet.box(self.FIELD, "well", "danger" if shown else "accent")
+        lines = theme.wrapped(shown or self._advice, Type.SMALL, self.FIELD[2], most=2)
+        sheet.lines(lines, (INSET, BODY_TOP + 58), Type.SMALL, "danger" if shown else "quiet")
+        self.choices(sheet, [Choice(self._verb, self.confirm), Choice("Cancel", self.close)])
+        return sheet
+
+    def handle(self, event: pygame.Event) -> None:
+        # Keys can arrive before the first frame has made the entry.
+        self._typed.append(event)
+        self._pass_on_typing()
+
+    def confirm(self) -> None:
+        try:
+            self._accept(self._text)
+        except InputError as error:
+            self.problem = str(error)
+        else:
+            self.close()
+
+    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+        assert self.sheet
+        rect = self.sheet.rect(self.FIELD).move(self.rect.topleft)
+        rect.inflate_ip(-theme.px(16), -theme.px(8))
+        if not self._entry or self._entry.rect != rect:
+            self._entry = _Entry(window.size, theme, rect, self._text, self._longest)
+            self._pass_on_typing()
+        self._entry.draw(window)
+
+    def _pass_on_typing(self) -> None:
+        while self._entry and self._typed and self.is_open:
+            event = self._typed.pop(0)
+            if (text := self._entry.handle(event)) != self._text:
+                self._text, self.problem = text, ""
+            super().handle(event)
+
+
+class _Entry:
+    """pygame_gui's line editor, which brings the caret, selection, scrolling and clipboard."""
+
+    def __init__(
+        self, size: tuple[int, int], theme: Theme, rect: pygame.Rect, text: str, longest: int
+    ) -> None:
+        path = str(files("pygame_gui.data") / "NotoSans-Regular.ttf")
+        font = {"name": "entry", "size": str(theme.px(16)), "regular_path": path}
+        look = {**THEME, "text_entry_line": {**THEME["text_entry_line"], "font": font}}
+        self.rect = rect
+        self._clock = pygame.Clock()
+        self._gui = pygame_gui.UIManager(size, look, enable_live_theme_updates=False)
+        self._line = _PlainLine(rect, self._gui)
+        self._line.set_text_length_limit(longest)
+        # Text given to the constructor would be looked up as a translation key.
+        self._line.set_text(text)
+        self._line.select_range = [0, len(text)]
+        self._gui.set_focus_set(self._line)
+
+    def handle(self, event: pygame.Event) -> str:
+        self._line.process_event(event)
+        return self._line.get_text()
+
+    def draw(self, window: pygame.Surface) -> None:
+        self._gui.update(self._clock.tick() / 1000)
+        self._gui.draw_ui(window)
+
+
+class _PlainLine(pygame_gui.elements.UITextEntryLine):
+    def validate_text_string(self, text_to_validate: str) -> bool:
+        """Keeps a pasted line break or control character out."""
+        return text_to_validate.isprintable()

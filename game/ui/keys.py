@@ -1,0 +1,117 @@
+"""What each key does.
+
+Keys go by their position, so the four that move stay together on any layout. Chords with Ctrl
+go by their letter, as in every other program.
+"""
+
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import pygame
+
+
+class Action(Enum):
+    NORTH = auto()
+    WEST = auto()
+    SOUTH = auto()
+    EAST = auto()
+    ZOOM_IN = auto()
+    ZOOM_OUT = auto()
+    FLOOR_DOWN = auto()
+    FLOOR_UP = auto()
+    LOWER_FLOORS = auto()
+    HOME = auto()
+    ROTATE = auto()
+    MIRROR = auto()
+    VARIANT = auto()
+    PIPETTE = auto()
+    CONNECTED = auto()
+    DELETE = auto()
+    MARKER = auto()
+    BACK = auto()
+    SAVE = auto()
+    SCREENSHOT = auto()
+    HELP = auto()
+    SHOW_TIMES = auto()
+    SHOW_CLUSTERS = auto()
+    SHOW_ORDER = auto()
+    SHOW_OVERDRAW = auto()
+    SHOW_ATLAS = auto()
+
+
+class Key(NamedTuple):
+    code: int
+    """A scancode, or with Ctrl a key code."""
+    ctrl: bool = False
+
+
+def _at(*positions: str) -> tuple[Key, ...]:
+    return tuple(Key(getattr(pygame, f"KSCAN_{position}")) for position in positions)
+
+
+BINDINGS = {
+    Action.NORTH: _at("W", "UP"),
+    Action.WEST: _at("A", "LEFT"),
+    Action.SOUTH: _at("S", "DOWN"),
+    Action.EAST: _at("D", "RIGHT"),
+    Action.ZOOM_IN: _at("EQUALS", "KP_PLUS"),
+    Action.ZOOM_OUT: _at("MINUS", "KP_MINUS"),
+    Action.FLOOR_DOWN: _at("Q"),
+    Action.FLOOR_UP: _at("E"),
+    Action.LOWER_FLOORS: _at("V"),
+    Action.HOME: _at("H", "HOME"),
+    Action.ROTATE: _at("R"),
+    Action.MIRROR: _at("F"),
+    Action.VARIANT: _at("TAB"),
+    Action.PIPETTE: _at("C"),
+    Action.CONNECTED: _at("O"),
+    Action.DELETE: _at("DELETE", "BACKSPACE"),
+    Action.MARKER: _at("M"),
+    Action.BACK: _at("ESCAPE"),
+    Action.SAVE: (Key(pygame.K_s, ctrl=True),),
+    Action.SCREENSHOT: _at("F2"),
+    Action.HELP: _at("F1"),
+    Action.SHOW_TIMES: _at("F3"),
+    Action.SHOW_CLUSTERS: _at("F4"),
+    Action.SHOW_ORDER: _at("F5"),
+    Action.SHOW_OVERDRAW: _at("F6"),
+    Action.SHOW_ATLAS: _at("F7"),
+}
+SLOT_KEYS = _at(*"1234567890")
+
+_ACTIONS = {key: action for action, keys in BINDINGS.items() for key in keys}
+_NAMED = (
+    pygame.K_TAB,
+    pygame.K_ESCAPE,
+    pygame.K_DELETE,
+    *range(pygame.K_F1, pygame.K_F12 + 1),
+)
+_SHORT = {"escape": "Esc", "delete": "Del"}
+_LETTERS = range(0x21, 0x600)
+"""Latin, Greek, Cyrillic, Armenian and Hebrew: what a layout may print on a key."""
+
+
+def key_of(event: pygame.Event) -> Key:
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return Key(event.key, ctrl=True)
+    return Key(event.scancode)
+
+
+def action_of(event: pygame.Event) -> Action | None:
+    return _ACTIONS.get(key_of(event))
+
+
+def key_names() -> dict[Action, str]:
+    """What the present layout prints on each action's first key."""
+    # Indexing this wrapper by a key code is pygame's only way to ask where that key lies.
+    position_of: Any = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
+    printed = {position_of[code]: code for code in (*reversed(_LETTERS), *_NAMED)}
+    return {
+        action: "Ctrl+" + _name(key.code) if key.ctrl else _name(printed.get(key.code, ord("?")))
+        for action, (key, *_) in BINDINGS.items()
+    }
+
+
+def _name(code: int) -> str:
+    name = pygame.key.name(code, use_compat=False)
+    return _SHORT.get(name.lower(), name.capitalize())

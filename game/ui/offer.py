@@ -1,0 +1,82 @@
+"""What the toolbar offers, and how it explains each building."""
+
+from typing import NamedTuple
+
+from game.catalog.kind import NORTH, WEST, Behaviour, Kind, Role
+from game.catalog.kinds import KINDS, NUMBER
+
+
+class Group(NamedTuple):
+    title: str
+    variants: tuple[str, ...]
+
+
+_LIFTS = tuple(k.name for k in KINDS if k.name.startswith("lift-") and not k.mirrored)
+_JUNCTIONS = ("splitter", "splitter-t", "splitter-3", "overflow", "merger", "merger-t", "merger-3")
+
+GROUPS = (
+    Group("Belts", ("belt", "corner", "launcher", "catcher", "reader")),
+    Group("Extractors", ("extractor", "item-source")),
+    Group("Junctions", _JUNCTIONS),
+    Group("Lifts", _LIFTS),
+    Group("Rotators", ("rotator-cw", "rotator-ccw", "rotator-180")),
+    Group("Cutters", ("cutter", "half-destroyer", "swapper")),
+    Group("Stackers", ("stacker", "bent-stacker", "pin-pusher")),
+    Group("Other", ("trash", "label")),
+)
+"""One for each digit key, so there may be ten."""
+
+_PURPOSES = {
+    "belt": "Carries shapes. Drag to lay a path: its corners make themselves.",
+    "corner": "Turns a belt to one side.",
+    "launcher": "Throws shapes over one to four tiles, to a catcher that faces the same way.",
+    "catcher": "Catches what a launcher throws.",
+    "reader": "A tile of belt with a socket for a wire.",
+    "extractor": "Mines the shape of the field that it stands on.",
+    "item-source": "Gives any shape, from its code. For trying things out.",
+    "splitter": "Sends shapes straight on and to one side, in turn.",
+    "splitter-t": "Sends shapes left and right, in turn.",
+    "splitter-3": "Sends shapes left, straight on and right, in turn.",
+    "overflow": "Sends shapes to the side only while straight on is blocked.",
+    "merger": "Joins a belt from one side, taking from each in turn.",
+    "merger-t": "Joins belts from the left and the right.",
+    "merger-3": "Joins three belts into one.",
+    "rotator-cw": "Turns a shape a quarter clockwise.",
+    "rotator-ccw": "Turns a shape a quarter anticlockwise.",
+    "rotator-180": "Turns a shape half way round.",
+    "cutter": "Cuts a shape into its east and west halves. Both need a way out.",
+    "half-destroyer": "Keeps a shape's east half and destroys the west.",
+    "swapper": "Swaps the west halves of two shapes.",
+    "stacker": "Drops the shape from the floor above onto the shape from this floor.",
+    "bent-stacker": "A faster stacker, whose outlet is on one side.",
+    "pin-pusher": "Raises a shape on a layer of pins.",
+    "trash": "Destroys all that reaches it, from any side.",
+    "label": "Writes a few words on the ground.",
+}
+
+
+def kind_named(name: str) -> Kind:
+    return KINDS[NUMBER[name]]
+
+
+def group_of(name: str) -> Group | None:
+    return next((group for group in GROUPS if kind_named(name).art in group.variants), None)
+
+
+def purpose(kind: Kind) -> str:
+    if kind.art not in _LIFTS:
+        return _PURPOSES.get(kind.art, "It stands still in this version of the game.")
+    outlet = next(port for port in kind.connectors if port.role == Role.OUT)
+    climb = outlet.tile[2]
+    floors = "one floor" if abs(climb) == 1 else "two floors"
+    way = {0: "straight on", WEST: "back", NORTH: "to the left"}.get(outlet.side, "to the right")
+    return f"Carries shapes {floors} {'up' if climb > 0 else 'down'}, and then {way}."
+
+
+def rate(kind: Kind, belt_speed: int) -> str:
+    if kind.behaviour == Behaviour.INERT:
+        return ""
+    if kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY):
+        return "Takes a full belt on every side"
+    a_minute = f"{belt_speed / kind.per_belt:g} a minute"
+    return a_minute if kind.per_belt == 1 else f"{a_minute} · {kind.per_belt} fill a belt"

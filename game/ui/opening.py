@@ -1,0 +1,82 @@
+"""Factories to play: new ones, the player's saves and the shipped examples."""
+
+import secrets
+from dataclasses import dataclass, field
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+
+from game.errors import InputError
+from game.sim.simulation import Simulation
+from game.storage.folders import saves_folder
+from game.storage.saves import SUFFIX, Marker, Viewpoint, read_save
+
+MAX_SEED = 2**63 - 1
+_LONGEST_NAME = 48
+"""In characters, which leaves a file's name under 255 bytes."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    simulation: Simulation
+    name: str
+    path: Path | None = None
+    """The player's own save. Anything else is saved under a new name in the saves folder."""
+    viewpoint: Viewpoint | None = None
+    markers: tuple[Marker, ...] = ()
+    skipped: dict[str, int] = field(default_factory=dict)
+
+
+def random_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def parse_seed(text: str) -> int:
+    text = text.strip()
+    if not (text.isascii() and text.isdigit() and int(text) <= MAX_SEED):
+        raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}.")
+    return int(text)
+
+
+def new_factory(seed: int) -> Opening:
+    return Opening(Simulation.new(seed), "Factory")
+
+
+def resume(path: Path) -> Opening:
+    try:
+        save = read_save(path)
+        return resumed(path, Simulation.restore(save.state), save.camera, save.markers)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+
+
+def resumed(
+    path: Path, simulation: Simulation, viewpoint: Viewpoint | None, markers: tuple[Marker, ...]
+) -> Opening:
+    if path.resolve().parent == _examples_folder().resolve():
+        return Opening(simulation, title_of(path), None, viewpoint, markers)
+    return Opening(simulation, path.stem, path, viewpoint, markers)
+
+
+def title_of(example: Path) -> str:
+    return example.stem.replace("-", " ").capitalize()
+
+
+def examples() -> list[Path]:
+    return sorted(_examples_folder().glob(f"*{SUFFIX}"))
+
+
+def player_saves() -> dict[Path, float]:
+    """When each was written, newest first."""
+    times = {p: p.stat().st_mtime for p in saves_folder().glob(f"*{SUFFIX}") if p.is_file()}
+    return dict(sorted(times.items(), key=lambda save: -save[1]))
+
+
+def unused_path(folder: Path, name: str, suffix: str) -> Path:
+    name = "".join(c if c.isalnum() else " " for c in name)[:_LONGEST_NAME].strip() or "Factory"
+    paths = (folder / f"{name} {number}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _examples_folder() -> Path:
+    return Path(str(files("game.saves")))

@@ -1,0 +1,253 @@
+"""The screen on which the game is played."""
+
+from concurrent.futures import Future
+from functools import partial
+
+import pygame
+
+from game.catalog.kind import Setting
+from game.catalog.kinds import NUMBER
+from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
+from game.sim.snapshot import Detail, Snapshot
+from game.ui.app import App, Screen
+from game.ui.builder import Builder, refusal
+from game.ui.chart import Chart
+from game.ui.debug import OVERLAYS, Debug
+from game.ui.dialogs import Message, Prompt
+from game.ui.gauges import Deliveries, Floors, Note, Notice, Words
+from game.ui.key_guide import EveryKey, KeyGuide
+from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
+from game.ui.markers import Markers
+from game.ui.marks import Marks
+from game.ui.mouse import Mouse
+from game.ui.offer import kind_named
+from game.ui.opening import Opening
+from game.ui.panel import Board
+from game.ui.pause import PauseMenu
+from game.ui.playthrough import Playthrough
+from game.ui.saving import Saver
+from game.ui.sheet import Act, Tip
+from game.ui.steering import STEERING, Steering
+from game.ui.toolbar import Toolbar, Variants
+from game.world.commands import Outcome
+from game.world.layout import Building
+
+_MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_MOST_SKIPPED = 10
+_ADVICE = {
+    Setting.TEXT: "Click the label to change it later.",
+    Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
+    "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
+}
+
+
+class Playing(Screen):
+    def __init__(self, app: App, opening: Opening, to_menu: Act) -> None:
+        self._app, self._to_menu = app, to_menu
+        self.game = game = Playthrough(opening, app.window.size)
+        self.builder = builder = Builder(game.runner)
+        self.steering = Steering(game.camera)
+        self.toolbar = Toolbar(builder, game.belt_speed)
+        self.deliveries, self.notice = Deliveries(), Notice()
+        self.floors, self.guide = Floors(game.camera), KeyGuide(builder)
+        self.markers = Markers(app, opening.markers, self._fly_to)
+        self.marks, self.debug = Marks(game.camera, builder), Debug(game)
+        self.saver = Saver(app, game, self.markers, self.notice)
+        self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
+        self.hint, self.overload = Note(self._first_steps), Note(self._overload)
+        self.board = Board(
+            [
+                *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
+                *(self.toolbar, Variants(self.toolbar), self.hint, self.overload, self.notice),
+            ]
+        )
+        self._mouse = Mouse(game.camera, self.steering, builder, self.board, self._click)
+        self._clicked: Future[Building | None] | None = None
+        if opening.skipped:
+            app.ask(_skipped(opening.skipped))
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type in _MOUSE_EVENTS:
+            self._mouse.handle(event)
+        elif event.type == pygame.MOUSEWHEEL:
+            self.steering.wheel(event.precise_y, self._app.mouse)
+        elif event.type == pygame.KEYDOWN:
+            self._press(event)
+        elif event.type == pygame.KEYUP:
+            self.steering.held.pop(event.scancode, None)
+        elif event.type == pygame.KEYMAPCHANGED:
+            self.guide.follow_layout()
+
+    def draw(self, window: pygame.Surface, seconds: float) -> None:
+        app, game = self._app, self.game
+        game.camera.resize(window.size)
+        self.steering.advance(seconds)
+        game.runner.speed = 0.0 if app.dialog and app.dialog.pauses else 1.0
+        game.renderer.options.scale = app.settings.render_scale
+        game.renderer.options.lower_floors = self.floors.shows_lower
+        snapshot = game.exchange()
+        on_map = self._follow(snapshot, seconds)
+        ghosts = [*self.debug.ghosts(snapshot), *self.marks.ghosts(snapshot.still.area)]
+        game.draw(window, ghosts)
+        self.marks.draw(window, app.theme, self.markers.all)
+        self.debug.draw(window, app.theme, snapshot)
+        if on_map and app.mouse:
+            self.marks.explain(window, app.theme, app.mouse, self._mouse.can_edit)
+
+    def release(self) -> None:
+        self.steering.release()
+        self._mouse.release()
+
+    def leave(self, then: Act) -> None:
+        self.saver.save_and_leave(then)
+
+    def close(self) -> None:
+        self.game.close()
+
+    def _follow(self, snapshot: Snapshot, seconds: float) -> bool:
+        """Keep up with the simulation. Returns whether the mouse is at work on the map."""
+        mouse, builder = self._app.mouse, self.builder
+        self._mouse.can_edit = snapshot.view.detail != Detail.FAR
+        on_map = False
+        if mouse and not self._app.dialog:
+            self._mouse.point(mouse)
+            on_map = builder.laying_from is not None or not self.board.covers(mouse)
+        builder.update(snapshot.still.revision, on_map and self._mouse.can_edit)
+        self.marks.advance(seconds)
+        self.notice.age(seconds)
+        self.deliveries.count(snapshot.delivered, seconds)
+        for outcome, is_new in builder.outcomes():
+            self._answer(outcome, is_new)
+        if self._clicked and self._clicked.done():
+            building, self._clicked = self._clicked.result(), None
+            if building:
+                self._ask_text([building])
+        return on_map
+
+    def _answer(self, outcome: Outcome, is_new: bool) -> None:
+        self.marks.answer(outcome)
+        if len(outcome.placed) and (why := refusal(outcome.verdicts)):
+            self.notice.warn(f"Some were left out. {why}.")
+        if is_new and len(outcome.placed) and not outcome.placed.rows["setting"].any():
+            self._ask_text(list(outcome.placed))
+
+    def _ask_text(self, buildings: list[Building]) -> None:
+        kind = kind_named(buildings[0].kind)
+        if kind.setting == Setting.NONE:
+            return
+
+        def accept(text: str) -> None:
+            check_setting(kind, text.strip())
+            self.builder.set_text(buildings, text.strip())
+
+        text = buildings[0].setting or ("CuCuCuCu" if kind.setting == Setting.SHAPE else "")
+        advice = _ADVICE.get(kind.setting, f"It takes {kind.setting.value}.")
+        self._app.ask(Prompt(kind.title, advice, text, accept, MAX_SETTING_LENGTH))
+
+    def _press(self, event: pygame.Event) -> None:
+        key, action = key_of(event), action_of(event)
+        if key in SLOT_KEYS:
+            self.toolbar.choose(SLOT_KEYS.index(key))
+        elif action in STEERING:
+            self.steering.held[event.scancode] = action
+        elif action and not event.mod & pygame.KMOD_ALT:
+            self._acts(-1 if event.mod & pygame.KMOD_SHIFT else 1)[action]()
+
+    def _acts(self, way: int) -> dict[Action, Act]:
+        builder, floor = self.builder, self.game.camera.floor
+        return {
+            Action.FLOOR_DOWN: partial(self.floors.go_to, floor - 1),
+            Action.FLOOR_UP: partial(self.floors.go_to, floor + 1),
+            Action.LOWER_FLOORS: self.floors.toggle_lower,
+            Action.HOME: self._fly_home,
+            Action.ROTATE: partial(builder.rotate, way),
+            Action.MIRROR: builder.mirror,
+            Action.VARIANT: partial(self.toolbar.cycle, way),
+            Action.PIPETTE: builder.pick,
+            Action.CONNECTED: builder.select_connected,
+            Action.DELETE: builder.delete_selection,
+            Action.MARKER: lambda: self._add_marker(at_mouse=True),
+            Action.BACK: self._back,
+            Action.SAVE: self.saver.save,
+            Action.SCREENSHOT: self.saver.screenshot,
+            Action.HELP: lambda: self._app.ask(EveryKey()),
+            **{overlay: partial(self.debug.toggle, overlay) for overlay in OVERLAYS},
+        }
+
+    def _buttons(self) -> list[tuple[str, Tip, Act]]:
+        return [
+            ("home", Tip("Home"), self._fly_home),
+            ("marker", Tip("Add a marker"), partial(self._add_marker, at_mouse=False)),
+            ("camera", Tip("Screenshot"), self.saver.screenshot),
+            ("save", Tip("Save"), self.saver.save),
+            ("menu", Tip("Menu"), self._pause),
+        ]
+
+    def _click(self) -> None:
+        self.builder.deselect()
+        self._clicked = self.builder.building_here()
+
+    def _back(self) -> None:
+        builder = self.builder
+        if builder.laying_from or builder.erasing:
+            builder.end_drags()
+        elif builder.tool or builder.selection:
+            builder.drop()
+            builder.deselect()
+        else:
+            self._pause()
+
+    def _pause(self) -> None:
+        game = self.game
+        where = f"seed {game.seed}" if game.terrain else "on the test rig"
+        entries: list[tuple[str, str, Act]] = [
+            ("Save", "save", self.saver.save),
+            ("Keys", "help", lambda: self._app.ask(EveryKey())),
+            ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
+            ("Save and quit", "close", self._app.quit),
+        ]
+        name = game.path.stem if game.path else game.name
+        self._app.ask(PauseMenu(self._app, f"{name} · {where}", entries))
+
+    def _add_marker(self, at_mouse: bool) -> None:
+        camera, mouse = self.game.camera, self._app.mouse
+        on_map = at_mouse and mouse and not self.board.covers(mouse)
+        self.markers.add(
+            camera.tile_at(mouse if mouse and on_map else self._app.window.get_rect().center)
+        )
+
+    def _fly_to(self, x: float, y: float) -> None:
+        self.release()
+        self.game.camera.glide_to(x, y)
+
+    def _fly_to_minimap(self) -> None:
+        if self._app.mouse:
+            self._fly_to(*self.chart.place_at(self._app.mouse))
+
+    def _fly_home(self) -> None:
+        self.release()
+        self.game.camera.fit(self.game.home, glide=True)
+
+    def _first_steps(self) -> Words | None:
+        snapshot = self.game.snapshot
+        if not snapshot or snapshot.delivered or not self.game.terrain:
+            return None
+        if (snapshot.machines["kind"] == NUMBER["extractor"]).any():
+            return Words("Now press 1 and drag a belt from the extractor into the vortex.", "quiet")
+        return Words("Press 2 and put an extractor on a field of shapes.", "quiet")
+
+    def _overload(self) -> Words | None:
+        snapshot = self.game.snapshot
+        if not snapshot or not snapshot.overloaded or self._app.dialog:
+            return None
+        speed = max(round(snapshot.game_speed * 20), 1) / 20
+        words = f"This computer cannot keep up: the factory runs at {speed:.0%} speed."
+        return Words(words, "caution", "warning")
+
+
+def _skipped(skipped: dict[str, int]) -> Message:
+    most = sorted(skipped.items(), key=lambda row: -row[1])
+    lines = [f"{count:,} × {name}" for name, count in most[:_MOST_SKIPPED]]
+    if len(most) > _MOST_SKIPPED:
+        lines.append(f"and {len(most) - _MOST_SKIPPED:,} more, which shapemill run lists in full")
+    return Message("Some of the blueprint was left out", "Shapemill does not have these:", *lines)

@@ -1,0 +1,91 @@
+"""An open factory: its simulation thread, the view of it, and where it is saved."""
+
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from pathlib import Path
+
+import pygame
+
+from game.errors import InputError
+from game.render.camera import Camera
+from game.render.ghosts import Ghost
+from game.render.renderer import Renderer
+from game.sim.runner import Runner
+from game.sim.snapshot import Snapshot
+from game.storage.folders import saves_folder
+from game.storage.saves import SUFFIX, Marker, Save, Viewpoint, write_save
+from game.ui.opening import Opening, unused_path
+from game.ui.panel import Pixel
+from game.world.area import Area
+
+HOME_VIEW = Area(-18, -10, 18, 10)
+"""The vortex and the nearest fields."""
+THUMBNAIL_WIDTH = 320
+
+
+class Playthrough:
+    def __init__(self, opening: Opening, size: Pixel) -> None:
+        self._simulation = simulation = opening.simulation
+        self.name, self.path = opening.name, opening.path
+        self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
+        self.belt_speed = simulation.belt_speed
+        self.home = HOME_VIEW if self.terrain else simulation.world.layout().area().grown(3)
+        self.camera = Camera(size)
+        if at := opening.viewpoint:
+            self.camera = Camera(size, at.x, at.y, at.zoom, at.floor)
+        else:
+            self.camera.fit(self.home)
+        self.renderer = Renderer(self.terrain)
+        self.snapshot: Snapshot | None = None
+        self.gathers_in_step = False
+        """Wait for each frame's snapshot, instead of drawing the last one meanwhile."""
+        self.runner = Runner(simulation)
+        self.runner.start()
+
+    @property
+    def revision(self) -> int:
+        return self.snapshot.still.revision if self.snapshot else 0
+
+    def exchange(self) -> Snapshot:
+        wait = self.gathers_in_step or self.snapshot is None
+        self.snapshot = self.runner.exchange(self.renderer.view(self.camera), wait)
+        assert self.snapshot
+        return self.snapshot
+
+    def draw(self, window: pygame.Surface, ghosts: Sequence[Ghost] = ()) -> None:
+        self.renderer.draw(window, self.camera, self.snapshot, ghosts)
+
+    def picture(self) -> pygame.Surface:
+        """The world as it is on screen, without the panels."""
+        picture = pygame.Surface(self.camera.size)
+        self.draw(picture)
+        return picture
+
+    def saving(self, markers: tuple[Marker, ...]) -> Callable[[], Path]:
+        """Note how things stand. The slow part is returned, to run on another thread."""
+        camera, picture = self.camera, self.picture()
+        viewpoint = Viewpoint(camera.x, camera.y, camera.goal_zoom, camera.floor)
+        state = self.runner.ask(lambda simulation: simulation.state())
+
+        def write() -> Path:
+            path = self.path or unused_path(saves_folder(), self.name, SUFFIX)
+            try:
+                write_save(path, Save(state.result(), _thumbnail(picture), viewpoint, markers))
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from error
+            self.path = path
+            return path
+
+        return write
+
+    def close(self) -> None:
+        self.runner.stop()
+        self._simulation.close()
+
+
+def _thumbnail(picture: pygame.Surface) -> bytes:
+    size = picture.get_rect().fit((0, 0, THUMBNAIL_WIDTH, THUMBNAIL_WIDTH)).size
+    file = BytesIO()
+    small = pygame.transform.smoothscale(picture, [max(side, 1) for side in size])
+    pygame.image.save(small, file, "thumbnail.png")
+    return file.getvalue()

@@ -1,0 +1,72 @@
+"""Saves and screenshots, and what the player is told about them."""
+
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from game.errors import InputError
+from game.storage.folders import screenshots_folder
+from game.storage.replacing import replacing
+from game.ui.app import App
+from game.ui.dialogs import Choice, Message
+from game.ui.gauges import Notice
+from game.ui.markers import Markers
+from game.ui.opening import unused_path
+from game.ui.playthrough import Playthrough
+from game.ui.sheet import Act
+
+
+class Saver:
+    def __init__(self, app: App, game: Playthrough, markers: Markers, notice: Notice) -> None:
+        self._app, self._game, self._markers, self._notice = app, game, markers, notice
+        self._leaving = False
+
+    def save(self) -> None:
+        def done(path: Path) -> None:
+            self._notice.tell(f"Saved as {path.stem}", "save")
+
+        self._notice.tell("Saving…", "save")
+        failed = partial(self._explain, self.save, [])
+        self._app.in_background(self._game.saving(self._markers.all), done, failed)
+
+    def save_and_leave(self, then: Act) -> None:
+        def failed(cause: str) -> None:
+            self._leaving = False
+            again = partial(self.save_and_leave, then)
+            self._explain(again, [Choice("Leave without saving", then)], cause)
+
+        if not self._leaving:
+            self._leaving = True
+            self._app.wait_for(
+                "Saving…", self._game.saving(self._markers.all), lambda _: then(), failed
+            )
+
+    def screenshot(self) -> None:
+        self._app.in_background(
+            partial(_write_screenshot, self._game.picture(), self._game.name),
+            lambda path: self._notice.tell(f"Saved {path}", "camera"),
+            self._app.complain("The screenshot was not saved"),
+        )
+
+    def _explain(self, again: Act, more: list[Choice], cause: str) -> None:
+        def elsewhere() -> None:
+            self._game.path = None
+            again()
+
+        self._notice.clear()
+        choices = [Choice("Try again", again), *more]
+        if self._game.path:
+            choices.insert(1, Choice("Save a copy", elsewhere))
+        advice = "The factory is still open, and its last save is untouched."
+        self._app.ask(Message("The factory was not saved", cause, advice, choices=choices))
+
+
+def _write_screenshot(picture: pygame.Surface, name: str) -> Path:
+    path = unused_path(screenshots_folder(), f"{name} shot", ".png")
+    try:
+        with replacing(path) as file:
+            pygame.image.save(picture, file, path.name)
+    except (InputError, pygame.error) as error:
+        raise InputError(f"{path}: {error}") from error
+    return path

@@ -1,0 +1,96 @@
+"""The toolbar, and the row of variants that opens above it."""
+
+from functools import partial
+
+from game.catalog.kind import Kind
+from game.render.icons import kind_icon
+from game.ui.builder import Builder
+from game.ui.offer import GROUPS, Group, group_of, kind_named, purpose, rate
+from game.ui.panel import Anchor, Panel
+from game.ui.sheet import PAD, Act, Box, Sheet, Tip
+from game.ui.theme import Theme, Type
+
+SLOT = 60
+VARIANT = 42
+SPACE = 6
+
+
+class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
+    anchor = Anchor.BOTTOM
+
+    def __init__(self, builder: Builder, belt_speed: int) -> None:
+        self.builder, self.belt_speed = builder, belt_speed
+        self._faces = {group: group.variants[0] for group in GROUPS}
+
+    def held_group(self) -> Group | None:
+        return group_of(self.builder.tool.kind) if self.builder.tool else None
+
+    def choose(self, slot: int) -> None:
+        """Take up a slot's building. Choosing it again goes on to its next variant."""
+        if slot >= len(GROUPS):
+            return
+        if self.held_group() == GROUPS[slot]:
+            self.cycle(1)
+        else:
+            self.choose_variant(self._faces[GROUPS[slot]])
+
+    def cycle(self, steps: int) -> None:
+        if self.builder.tool and (group := self.held_group()):
+            place = group.variants.index(kind_named(self.builder.tool.kind).art)
+            self.choose_variant(group.variants[(place + steps) % len(group.variants)])
+
+    def choose_variant(self, name: str) -> None:
+        self.builder.hold(name)
+        # The belt is wanted too often to hide behind whichever of its variants was used last.
+        if (group := self.held_group()) and group != GROUPS[0]:
+            self._faces[group] = name
+
+    def shows(self) -> tuple[Group | None, tuple[str, ...]]:
+        return self.held_group(), tuple(self._faces.values())
+
+    def paint(self, theme: Theme, shown: tuple[Group | None, tuple[str, ...]]) -> Sheet:
+        held, faces = shown
+        sheet = Sheet(theme, len(GROUPS) * (SLOT + SPACE) + SPACE + 4, SLOT + 2 * SPACE + 4)
+        for slot, (group, face) in enumerate(zip(GROUPS, faces, strict=True)):
+            left, top = SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
+            act = self.builder.drop if group == held else partial(self.choose, slot)
+            self.paint_slot(sheet, (left, top, SLOT, SLOT), kind_named(face), group == held, act)
+            colour = "accent" if group == held else "quiet"
+            sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, colour)
+        return sheet
+
+    def paint_slot(self, sheet: Sheet, box: Box, kind: Kind, held: bool, act: Act) -> None:
+        left, top, size, _ = box
+        sheet.box(box, "accent_dim" if held else "well", "accent" if held else "")
+        picture = kind_icon(kind.name, sheet.theme.px(size * 0.5 + 11))
+        sheet.picture(picture, (left + size / 2, top + size / 2))
+        lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
+        sheet.spot(box, kind.name, act, Tip(kind.title, lines))
+
+
+class Variants(Panel[Kind]):
+    """Names and explains the building in hand, and offers the others of its group."""
+
+    anchor = Anchor.BOTTOM
+    WIDTH = len(GROUPS) * (SLOT + SPACE) + SPACE + 4
+
+    def __init__(self, toolbar: Toolbar) -> None:
+        self._toolbar = toolbar
+
+    def shows(self) -> Kind | None:
+        tool = self._toolbar.builder.tool
+        return kind_named(tool.kind) if tool else None
+
+    def paint(self, theme: Theme, shown: Kind) -> Sheet:
+        group = group_of(shown.name)
+        variants = group.variants if group else ()
+        sheet = Sheet(theme, self.WIDTH, 52 + (VARIANT + SPACE if variants else 0))
+        pace = rate(shown, self._toolbar.belt_speed)
+        sheet.text(shown.title, (PAD, 17), Type.STRONG)
+        sheet.text(pace, (self.WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
+        sheet.text(purpose(shown), (PAD, 36), Type.SMALL, "quiet", room=self.WIDTH - 2 * PAD)
+        for place, name in enumerate(variants):
+            box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)
+            act = partial(self._toolbar.choose_variant, name)
+            self._toolbar.paint_slot(sheet, box, kind_named(name), name == shown.art, act)
+        return sheet

@@ -1,0 +1,124 @@
+from itertools import pairwise, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST, turned
+from game.catalog.kinds import KINDS, NUMBER
+from game.ui.routing import Route, line
+from game.ui.tools import LONGEST_DRAG, Tool
+from game.world.layout import Building
+
+ARROWS = ">v<^"
+VORTEX = Building("vortex", 0, 0)
+
+
+def lookup_in(*buildings):
+    tiles = {
+        (b.x + x, b.y + y, b.floor + z): b
+        for b in buildings
+        for x, y, z in (turned(tile, b.rotation) for tile in KINDS[NUMBER[b.kind]].tiles)
+    }
+    return lambda *tile: tiles.get(tile)
+
+
+def way_out(belt):
+    return (KINDS[NUMBER[belt.kind]].connectors[1].side + belt.rotation) % 4
+
+
+def laid(start, end, *standing, across_first=True, heading=EAST):
+    """The first tile, and the heading into it followed by the heading out of each belt."""
+    belts = Route(start, end, 0, heading, across_first).buildings(lookup_in(*standing))
+    headings = [belts[0].rotation, *map(way_out, belts)]
+    return (belts[0].x, belts[0].y), "".join(ARROWS[way] for way in headings)
+
+
+def test_a_drag_bends_once_on_the_side_that_was_chosen():
+    assert laid((0, 0), (2, 2)) == ((0, 0), ">>>vvv")
+    assert laid((0, 0), (2, 2), across_first=False) == ((0, 0), "vvv>>>")
+
+
+def test_a_click_keeps_the_rotation_and_turns_out_of_a_belt_at_its_side():
+    assert laid((0, 0), (0, 0), heading=NORTH) == ((0, 0), "^^")
+    assert laid((0, 0), (0, 0), Building("belt", -1, 0), heading=NORTH) == ((0, 0), ">^")
+
+
+def test_a_drag_continues_a_belt_from_its_last_tile_or_from_the_tile_after():
+    belts = Building("belt", 0, 0), Building("belt", 1, 0)
+    assert laid((1, 0), (1, 2), *belts) == ((1, 0), ">vvv")
+    assert laid((2, 0), (2, -2), *belts) == ((2, 0), ">^^^")
+
+
+def test_a_drag_from_a_machine_starts_at_its_outlet():
+    assert laid((0, 0), (1, 2), Building("extractor", 0, 0)) == ((1, 0), ">vvv")
+
+
+def test_the_bend_gives_way_where_it_would_run_back_through_the_machine():
+    assert laid((0, 0), (-1, 2), Building("extractor", 0, 0)) == ((1, 0), ">vv<<<")
+
+
+def test_a_drag_from_a_cutter_leaves_from_the_tile_that_was_pressed():
+    cutter = Building("cutter", 0, 0)
+    assert laid((0, 0), (3, -1), cutter)[0] == (1, 0)
+    assert laid((0, -1), (3, 0), cutter)[0] == (1, -1)
+
+
+def test_a_drag_that_ends_beside_an_inlet_turns_into_it():
+    assert laid((0, 0), (2, 0), Building("rotator-cw", 2, 1, 0, SOUTH)) == ((0, 0), ">>>v")
+    assert laid((0, 0), (2, 0), Building("rotator-cw", 2, 1, 0, NORTH)) == ((0, 0), ">>>>")
+
+
+def test_an_inlet_straight_ahead_comes_before_one_at_the_side():
+    standing = Building("trash", 3, 0), Building("trash", 2, 1)
+    assert laid((0, 0), (2, 0), *standing) == ((0, 0), ">>>>")
+    assert laid((0, 0), (2, 1), *standing) == ((0, 0), ">>>v")
+
+
+def test_an_inlet_on_another_floor_is_ignored():
+    assert laid((0, 0), (2, 0), Building("trash", 2, 1, 1)) == ((0, 0), ">>>>")
+
+
+@pytest.mark.parametrize("start", [(-9, 1), (8, -7), (0, 9), (-8, -8), (-4, 0), (3, 3)])
+def test_a_drag_to_any_tile_of_the_vortex_stops_outside_and_feeds_it(start):
+    lookup = lookup_in(VORTEX)
+    for x, y, across_first in product(range(-3, 3), range(-3, 3), (True, False)):
+        belts = Route(start, (x, y), 0, EAST, across_first).buildings(lookup)
+        dx, dy = STEPS[way_out(belts[-1])]
+        assert not any(lookup(belt.x, belt.y, 0) for belt in belts)
+        assert lookup(belts[-1].x + dx, belts[-1].y + dy, 0) == VORTEX
+
+
+cells = st.tuples(st.integers(-4, 4), st.integers(-4, 4))
+kinds = st.sampled_from(["belt", "corner", "extractor", "cutter", "trash", "merger", "label"])
+scatter = st.lists(st.tuples(kinds, cells, st.integers(0, 3)), max_size=14)
+
+
+@given(cells, cells, st.booleans(), scatter)
+def test_among_any_buildings_each_belt_leads_into_the_next(start, end, across_first, scattered):
+    lookup = lookup_in(*(Building(kind, *cell, 0, turn) for kind, cell, turn in scattered))
+    belts = Route(start, end, 0, WEST, across_first).buildings(lookup)
+    assert len({(belt.x, belt.y) for belt in belts}) == len(belts) > 0
+    for belt, following in pairwise(belts):
+        assert (following.x - belt.x, following.y - belt.y) == STEPS[way_out(belt)]
+        assert following.rotation == way_out(belt)
+
+
+@given(cells, cells)
+def test_a_line_has_no_gaps(start, end):
+    between = line(start, end)
+    assert (between[0], between[-1]) == (start, end)
+    assert all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(between))
+
+
+def test_a_row_is_spaced_by_the_footprint():
+    def row(end):
+        return [(b.x, b.y) for b in Tool("cutter").stroke((0, 0), end, 0, True).buildings(None)]
+
+    assert row((1, -5)) == [(0, 0), (0, -2), (0, -4)]
+    assert row((2, 1)) == [(0, 0), (1, 0), (2, 0)]
+
+
+def test_a_drag_across_the_world_is_cut_short():
+    stroke = Tool("belt").stroke((0, 0), (10**9, 0), 0, True)
+    assert len(stroke.buildings(lookup_in())) == LONGEST_DRAG + 1
