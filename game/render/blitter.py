@@ -91,10 +91,13 @@ class Blitter:
         if not self.parallel or job.width * job.height < _WORTH_SHARING:
             _draw_bands(job, ground, self._bands[0])
             return
-        other = _SECOND_THREAD.submit(_draw_bands, job, ground, self._bands[1])
+        # The pool keeps its arguments a while longer, which would keep the target surface locked.
+        lent = [job]
+        other = _SECOND_THREAD.submit(lambda: _draw_bands(lent[0], ground, self._bands[1]))
         _draw_bands(job, ground, self._bands[0])
         if not other.cancel():
             other.result()
+        lent.clear()
 
 
 @kernel
