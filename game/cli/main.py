@@ -11,6 +11,7 @@ from game.cli.output import printable
 from game.cli.play import main_menu, play
 from game.cli.run import run
 from game.cli.shape import shape
+from game.cli.shot import shot
 from game.errors import InputError
 
 BAD_INPUT = 2
@@ -26,6 +27,7 @@ app.callback(invoke_without_command=True)(main_menu)
 app.command()(play)
 app.command()(run)
 app.command()(shape)
+app.command()(shot)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)

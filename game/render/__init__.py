@@ -1,1 +1,5 @@
 """Turns snapshots into pixels."""
+
+import os
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # standard output is for results

@@ -10,7 +10,6 @@ Point = tuple[float, float]
 
 MAX_ZOOM = 128.0
 WIDEST_VIEW = 8000
-"""In tiles."""
 _WHOLE_ZOOM = 8
 """From here up the zoom comes to rest on whole pixels, where every tile is drawn alike."""
 _ZOOM_HALF_LIFE = 0.045
@@ -35,6 +34,8 @@ class Camera:
     zoom: float = 48.0
     """Pixels a tile."""
     floor: int = 0
+    widest: float = WIDEST_VIEW
+    """The most tiles that the window's longer side may show."""
     _goal: float | None = field(default=None, init=False)
     _pivot: Point = field(default=(0.0, 0.0), init=False)
     _glide: _Glide | None = field(default=None, init=False)
@@ -45,7 +46,7 @@ class Camera:
 
     @property
     def min_zoom(self) -> float:
-        return max(self.size) / WIDEST_VIEW
+        return max(self.size) / self.widest
 
     @property
     def goal_zoom(self) -> float:

@@ -19,7 +19,7 @@ class Minimap:
     """It has a `Camera` of its own, which also turns clicks on it into tiles."""
 
     def __init__(self, terrain: Terrain | None) -> None:
-        self._land = terrain and Land(terrain)
+        self._land = Land(terrain) if terrain else None
 
     def view(self, camera: Camera) -> View:
         """The view whose `Still` it wants: gather it with `Runner.ask`."""

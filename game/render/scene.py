@@ -33,7 +33,7 @@ _WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
 
 class Scene:
     def __init__(self, terrain: Terrain | None, sprites: Sprites, atlas: Atlas) -> None:
-        self.land = terrain and Land(terrain)
+        self.land = Land(terrain) if terrain else None
         self.slots = Slots(atlas, sprites)
         self.still = NOTHING_BUILT
         self.detail = Detail.NEAR

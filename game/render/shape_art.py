@@ -9,9 +9,9 @@ from game.shapes.codes import shape_layers
 from game.shapes.colours import LETTERS, UNCOLOURED
 from game.shapes.value import Shape
 
-ICON_UNITS = 62
+ICON_UNITS = 60
 """The side of the square that holds any shape, in a tile of `UNITS`."""
-_RADII = (28.0, 21.5, 15.0, 8.5)
+_RADII = (27.0, 20.75, 14.5, 8.25)
 _STROKE = 2.6
 _PIN: Colour = (143, 157, 180)
 
@@ -33,7 +33,7 @@ def shape_svg(shape: Shape, canvas: int = UNITS) -> bytes:
         for quadrant, part in enumerate(layer)
         if part != "--"
     ]
-    disc = f'<circle r="{_RADII[0] + 2}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
+    disc = f'<circle r="{_RADII[0] + 1.3}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{UNITS}" height="{UNITS}" '
         f'viewBox="{-canvas / 2} {-canvas / 2} {canvas} {canvas}" stroke-linejoin="round">'

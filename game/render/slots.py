@@ -20,7 +20,7 @@ FIELD = HEIGHTS
 """The next shows a tile of its field."""
 IDLE_FRAMES = 1200
 
-_GROWTH = in_tile(turn(0, np.linspace(1, 1.3, HEIGHTS)))[:, None]
+_GROWTH = in_tile(turn(0, np.linspace(1, 1.16, HEIGHTS)))[:, None]
 _ON_FIELD = in_tile(turn(0, 1.2)), tint(opacity=0.7)
 _LABEL_CENTRED = shift(-TILES[0] / 2, -TILES[1] / 2)
 _LABEL_UPRIGHT = shift(TILES[1] / 2, TILES[0] / 2) @ turn(-90) @ _LABEL_CENTRED

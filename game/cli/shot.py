@@ -1,0 +1,102 @@
+"""`shapemill shot`: draws a factory to a PNG file, with no window."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from game.catalog.kind import FLOORS
+from game.cli.files import naming, open_factory
+from game.cli.output import progress
+from game.cli.run import Copies, File, check_seconds, run_for
+from game.errors import InputError
+from game.render.camera import MAX_ZOOM, Camera, Point
+from game.storage.replacing import replacing
+from game.world.area import WORLD_LIMIT
+from game.world.layout import Layout
+
+MAX_SIDE = 8192
+MIN_ZOOM = 0.01
+"""Further out than in the game, so that a scattered factory fits."""
+BLUEPRINT_SECONDS = 120
+"""A blueprint starts empty. This fills the belts of most."""
+
+
+def shot(
+    file: File,
+    out: Annotated[Path, Option(metavar="X.png", help="The PNG file to write.")],
+    size: Annotated[str, Option(metavar="WxH", help="In pixels.")] = "1920x1080",
+    at: Annotated[
+        str | None, Option(metavar="X,Y", help="The centre, in tiles; the factory's by default.")
+    ] = None,
+    zoom: Annotated[
+        float | None,
+        Option(metavar="PIXELS_PER_TILE", help="By default, the whole factory fits."),
+    ] = None,
+    floor: Annotated[
+        int | None, Option(min=0, max=FLOORS - 1, help="The lowest floor in use by default.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        Option(callback=check_seconds, help="Game time to run first: 120 for a blueprint, else 0."),
+    ] = None,
+    copies: Copies = 1,
+) -> None:
+    """Draw the world with the game's renderer."""
+    from game.render.photo import photograph, png_of  # other commands never load pygame
+
+    pixels, centre = parse_size(size), None if at is None else _parse_point(at)
+    if zoom is not None and not MIN_ZOOM <= zoom <= MAX_ZOOM:
+        raise InputError(f"--zoom: {zoom:g} is not between {MIN_ZOOM:g} and {MAX_ZOOM:g}")
+    with progress() as announce:
+        announce("Building", None)
+        factory = open_factory(file, copies)
+        if seconds is None:
+            seconds = BLUEPRINT_SECONDS if factory.is_blueprint else 0
+        run_for(factory.simulation, seconds, False, announce, "Running")
+        announce("Drawing", None)
+        camera = _aim(factory.simulation.world.layout(), pixels, centre, zoom, floor)
+        picture = png_of(photograph(factory.simulation, camera))
+    with naming(out):
+        _write(out, picture, file)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())
+    if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
+        raise InputError(f"--size: {text[:40]!r} is not WxH with sides from 1 to {MAX_SIDE}")
+    return int(match[1]), int(match[2])
+
+
+def _parse_point(text: str) -> Point:
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise InputError(f"--at: {text[:40]!r} is not X,Y") from None
+    if not (abs(x) <= WORLD_LIMIT and abs(y) <= WORLD_LIMIT):
+        raise InputError(f"--at: {text[:40]!r} is outside the world")
+    return x, y
+
+
+def _aim(
+    layout: Layout,
+    size: tuple[int, int],
+    centre: Point | None,
+    zoom: float | None,
+    floor: int | None,
+) -> Camera:
+    if floor is None:
+        floor = int(layout.rows["floor"].min()) if len(layout) else 0
+    camera = Camera(size, floor=floor, widest=max(size) / MIN_ZOOM)
+    camera.fit(layout.area())
+    x, y = centre or (camera.x, camera.y)
+    camera.jump_to(x, y, zoom)
+    return camera
+
+
+def _write(out: Path, picture: bytes, source: Path) -> None:
+    with replacing(out) as file:
+        if out.exists() and out.samefile(source):
+            raise InputError("this is the file to draw, so it cannot hold the picture")
+        file.write(picture)
