@@ -4,17 +4,17 @@ import math
 from collections.abc import Callable
 
 from game.cli.diagrams import diagram
-from game.world.layout import Building, Layout
+from game.world.layout import Layout
 
 _LINE = "E> > > > > > R> > > > > > R> > > > > > > T>"
 
-# Stacks a full belt, passes it on to the east, and shares it with the mill to the south-east.
+# Stacks a full belt, and shares it between a trash and the mills to the east and south-east.
 _MILL = (
     """
-    M> >  s> >  s> >  s> >  v  .  .  .  .  .  >  >  >  >  >  >
-    .  .  v  .  v  .  v  .  v  .  .  .  .  .  ^
-    .  .  Bv v  Bv v  Bv v  Bv v  .  .  .  .  ^
-    .  .  .  >  >  M> >  M> >  M> >  >  s> >  ^
+    N> >  s> >  s> >  s> >  v  .  .  .  .  .  >  >  >  >  >  >
+    I^ .  v  .  v  .  v  .  v  .  .  .  .  .  ^
+    .  .  Bv v  Bv v  Bv v  Bv v  .  .  T> .  ^
+    .  .  .  >  >  M> >  M> >  M> >  >  Z> >  ^
     .  .  .  .  .  .  .  .  .  .  .  .  >  >  >  >  >  >  >  >  v
     """,
     """
@@ -42,8 +42,7 @@ def mesh(buildings: int) -> Layout:
     count = -(-buildings // len(mill))
     columns = max(1, math.isqrt(count * _MILL_HEIGHT // _MILL_WIDTH))
     rows = range(0, -(-count // columns) * _MILL_HEIGHT, _MILL_HEIGHT)
-    mills = mill.repeated((_MILL_WIDTH * column, y) for y in rows for column in range(columns))
-    return mills.joined(Layout.of(Building("item-source", -1, y, setting="RuRuRuRu") for y in rows))
+    return mill.repeated((_MILL_WIDTH * column, y) for y in rows for column in range(columns))
 
 
 def strips(buildings: int) -> Layout:

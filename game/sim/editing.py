@@ -114,4 +114,5 @@ def _throwers_rearmost_first(buildings: Records, numbers: Ints) -> Ints:
     behaviours = TRAITS["behaviour"][buildings["kind"][numbers]]
     numbers = numbers[(behaviours == Behaviour.LAUNCHER) | (behaviours == Behaviour.CATCHER)]
     dx, dy = np.array(STEPS)[buildings["rotation"][numbers]].T
-    return numbers.take(np.argsort(buildings["x"][numbers] * dx + buildings["y"][numbers] * dy))
+    order: Ints = np.argsort(buildings["x"][numbers] * dx + buildings["y"][numbers] * dy)
+    return numbers[order]

@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+from game.cli.main import main
+from game.storage.saves import Save, write_save
+from tests.sim.factories import factory
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def report(command):
+    def run(*arguments):
+        status, out, err = command(*arguments, "--json")
+        assert (status, err) == (0, "")
+        return json.loads(out)
+
+    return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "small.shapemill"
+    write_save(path, Save(factory("I> > R> > L>", shape="CrRg----").state()))
+    return path
+
+
+def test_real_blueprints_deliver_what_is_expected(shapez2, report):
+    rows = json.loads((shapez2 / "expected.json").read_text())
+    for row in rows:
+        options = [f"--{name}={value}" for name in ("feed", "paint") for value in row[name]]
+        result = report("run", shapez2 / "blueprints" / row["file"], *options)
+        assert result["buildings"] == row["buildings"], row["file"]
+        if row["needs"] == "belts":
+            assert result["delivered"] == pytest.approx(row["delivered"], rel=0.01), row["file"]
+
+
+def test_every_real_blueprint_runs_and_reloads(shapez2, report, tmp_path):
+    saved = tmp_path / "out.shapemill"
+    for path in sorted((shapez2 / "blueprints").iterdir()):
+        first = report("run", path, "--warmup=10", "--seconds=0", "--save", saved)
+        assert report("run", saved, "--seconds=0")["hash"] == first["hash"], path.name
+
+
+def test_options_change_cost_and_scale_but_not_the_outcome(shapez2, report, tmp_path):
+    blueprint, saved = shapez2 / "blueprints/quarter-cutter.spz2bp", tmp_path / "half.shapemill"
+    usual = ("run", blueprint, "--warmup=60", "--copies=30")
+    whole = report(*usual, "--threads=1")
+    assert whole["hash"] == report(*usual, "--threads=3", "--every-tick")["hash"]
+    report(*usual, "--seconds=20.5", "--save", saved)
+    assert whole["hash"] == report("run", saved, "--seconds=39.5")["hash"]
+    assert whole["delivered"] == {"CuCu----": 30 * 2880}
+    assert report("run", blueprint, "--belt-speed=180")["delivered"] == {"CuCu----": 4320}
+
+
+def test_a_save_runs_from_where_it_stopped(report, command, save):
+    result = report("run", save, "--warmup=30")
+    assert (result["tick"], result["delivered"]) == (90 * 60, {"--CrRg--": 60})
+    assert (result["buildings"], result["nodes"], result["clusters"]) == (5, 3, 1)
+    assert "--CrRg--" in command("run", save)[1]
+
+
+def test_shape_prints_one_result_a_line(command):
+    assert command("shape", "cut", "--", "----CuCu") == (0, "----CuCu\n--------\n", "")
+
+
+def test_the_benchmarks_report_their_figures(report, save):
+    edits = report("bench", "edits", save)
+    assert edits["pasted"] == 10_000
+    assert all(edits[name] > 0 for name in ("edit_ms_p50", "edit_ms_p99", "paste_ms", "undo_ms"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--seconds=-1"], "--seconds"),
+        (["--seconds=nan"], "--seconds"),
+        (["--threads=0"], "--threads"),
+        (["--belt-speed=100"], "120, 150 or 180"),
+        (["--feed=Q=CuCuCuCu"], "not a side"),
+        (["--feed=Cu"], "--feed: 'Cu' is not a shape"),
+        (["--paint=x"], "not a colour"),
+        (["--copies=2"], "small.shapemill: --copies"),
+        (["--save=/nowhere/at/all.shapemill"], "all.shapemill"),
+        (["--nonsense"], "--nonsense"),
+    ],
+)
+def test_a_bad_option_gets_one_line(command, save, arguments, cause):
+    status, out, err = command("run", save, *arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda _: b"",
+        lambda _: b"\x89PNG\r\n\x1a\n",
+        lambda _: b"SHAPEZ2-4-H4sIAAAAAAAA",
+    ],
+)
+def test_a_truncated_or_foreign_file_gets_one_line_and_is_left_alone(command, save, spoil):
+    spoiled = spoil(save.read_bytes())
+    save.write_bytes(spoiled)
+    status, out, err = command("run", save, "--save", save)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert save.name in err
+    assert save.read_bytes() == spoiled
+
+
+def test_a_file_name_cannot_steer_the_terminal(command):
+    assert "\x1b" not in command("run", "[red]\x1b[2J\nmissing")[2].rstrip("\n").replace(
+        "\n", "\x1b"
+    )

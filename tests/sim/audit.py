@@ -1,0 +1,43 @@
+"""Checks the structures that edits repair against what they stand for."""
+
+from game.sim.flow import SEATS
+
+
+def lanes_by_place(simulation):
+    """Each lane that links anything: the place of its end, to its length and capacity."""
+    tables, buildings = simulation.tables, simulation.world.buildings.rows
+    found = {}
+    for number, piece in enumerate(tables.pieces.rows[: tables.pieces.used]):
+        lane, building = tables.lanes.rows[piece["lane"]], buildings[piece["building"]]
+        if piece["building"] and lane["length"] > 1 and piece["offset"] == 0:
+            place = (*building[["x", "y", "floor"]].tolist(), number - building["piece"])
+            found[place] = int(lane["length"]), int(lane["capacity"])
+    return found
+
+
+def check_order(simulation):
+    """Every node has one seat, and runs after its consumers unless they share a loop."""
+    tables = simulation.tables
+    nodes, blocks, seats = tables.nodes.rows, tables.blocks.rows, {}
+    for number, cluster in enumerate(tables.clusters.rows[: tables.clusters.used]):
+        block, previous, size = cluster["first"], 0, 0
+        while block:
+            row = blocks[block]
+            assert (row["cluster"], row["previous"]) == (number, previous)
+            assert not previous or row["label"] >= blocks[previous]["label"] + SEATS
+            assert row["count"] == (row["node"] > 0).sum() > 0
+            for index, node in enumerate(row["node"].tolist()):
+                if node:
+                    assert nodes[node]["seat"] == block * SEATS + index
+                    seats[node], size = (number, size), size + 1
+            block, previous = row["next"], block
+        assert (cluster["last"], cluster["size"]) == (previous, size)
+        assert not cluster["listed"] and not cluster["bound"]
+    assert len(seats) == (nodes["ports"][: tables.nodes.used] > 0).sum()
+    for name in ("mark", "reach", "queued"):
+        assert not nodes[name].any()
+    for lane in tables.lanes.rows[: tables.lanes.used]:
+        if lane["producer"] and lane["consumer"]:
+            upstream, downstream = seats[lane["producer"]], seats[lane["consumer"]]
+            assert upstream[0] == downstream[0]
+            assert lane["capacity"] > lane["length"] or downstream < upstream

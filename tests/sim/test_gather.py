@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from game.catalog.kind import Family
+from game.sim.gather import Gatherer
+from game.sim.snapshot import Detail, View
+from game.world.area import Area
+from game.world.commands import Clear
+from tests.sim.factories import factory
+
+AREA = Area(0, 0, 16, 16)
+NEAR = View(AREA, AREA, range(3), Detail.NEAR)
+
+
+def test_a_shape_moves_evenly_through_corners_lifts_throws_and_machines():
+    simulation = factory(
+        "E> > v\n. . > U>\n. . . . . . . . . . . .", ".\n. . . . L> . . A> R> > T>"
+    )
+    gatherer, path = Gatherer(simulation), []
+    for tick in range(1, 660):
+        simulation.step(tick, lambda: gatherer.clusters_in(NEAR))
+        for lag in (0.75, 0.25):
+            items = gatherer.read(NEAR, tick - lag).items
+            path.append(items[np.argmax(items["x"] + items["y"])].copy())
+    path = np.array(path)
+    steps = np.hypot(np.diff(path["x"]), np.diff(path["y"])) * 120
+    assert steps.min() == pytest.approx(np.pi / 4, abs=0.01)
+    assert steps.max() == pytest.approx(1, abs=0.01)
+    assert path["floor"][[0, -1]].tolist() == [0, 1]
+    assert path["x"][path["rise"].argmax()] == pytest.approx(6, abs=0.02)
+    assert path["rise"].max() == pytest.approx(1, abs=0.01)
+
+
+def test_a_view_gathers_only_its_tiles_and_floors():
+    simulation = factory("I> " + "> " * 60 + "T>", "I> > > T>")
+    simulation.advance(4000)
+    area = Area(30, 0, 40, 1)
+    snapshot = Gatherer(simulation).gather(View(area, area.grown(2), range(1), Detail.MIDDLE))
+    assert 20 <= len(snapshot.items) <= 24
+    assert sorted(b.x for b in snapshot.still.buildings) == list(range(28, 42))
+    whole = Gatherer(simulation).gather(NEAR._replace(floors=range(1)))
+    assert set(whole.items["floor"]) == set(whole.machines["floor"]) == {0}
+
+
+def test_the_still_part_is_kept_until_an_edit():
+    simulation = factory("I> > > T>")
+    gatherer = Gatherer(simulation)
+    first = gatherer.gather(NEAR).still
+    assert gatherer.gather(NEAR).still is first
+    simulation.execute(Clear(Area(1, 0, 2, 1), 0))
+    snapshot = gatherer.gather(NEAR)
+    assert len(snapshot.still.buildings) == 3
+    assert snapshot.edits == ((snapshot.still.revision, Area(1, 0, 2, 1)),)
+
+
+def test_far_away_a_cell_is_lit_by_its_buildings_and_nothing_moves():
+    simulation = factory("I> > > > > > > > R>")
+    simulation.advance(500)
+    snapshot = Gatherer(simulation).gather(View(AREA, AREA, range(1), Detail.FAR, 4))
+    families = [Family.MINING, Family.TRANSPORT, Family.TURNING]
+    assert snapshot.still.presence[0].tolist() == [1 + family for family in families] + [0]
+    assert not snapshot.still.presence[1:].any()
+    assert len(snapshot.items) == len(snapshot.machines) == 0

@@ -1,0 +1,245 @@
+"""The world depends only on its seed and commands: tried on random factories and edits."""
+
+import os
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from game.cli.diagrams import diagram
+from game.cli.scenes import mesh
+from game.sim import scheduler
+from game.sim.gather import Gatherer
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Detail, View
+from game.storage.saves import Save, read_save, write_save
+from game.world.area import Area
+from game.world.commands import Build, Clear, SetBeltSpeed
+from game.world.layout import Building, Layout
+from game.world.rig import Rig, rig_for
+from tests.sim.audit import check_order, lanes_by_place
+from tests.sim.model import Model, summary
+from tests.sim.stories import SIZE, story
+
+SEEDS = range(int(os.environ.get("SHAPEMILL_SEEDS", 25)))
+each_seed = pytest.mark.parametrize("seed", SEEDS)
+
+
+def start(tale, threads=1):
+    return Simulation.on_rig(Layout.of(tale.buildings), tale.rig, tale.belt_speed, threads)
+
+
+def hashes(tale, simulation, advance=Simulation.advance, execute=Simulation.execute, every=4):
+    """`advance` may return another simulation to go on with. Hashing synchronises the clusters,
+    so it is left out of most chapters."""
+    seen = []
+    for number, (ticks, commands) in enumerate(tale.chapters):
+        simulation = advance(simulation, ticks) or simulation
+        for command in commands:
+            execute(simulation, command)
+        if number % every == 0:
+            seen.append(simulation.hash())
+    simulation.advance(300)
+    return [*seen, simulation.hash()]
+
+
+def plainly(tale):
+    return hashes(tale, start(tale))
+
+
+@each_seed
+def test_the_engine_agrees_with_the_plain_model(seed):
+    tale = story(seed)
+    simulation, model = start(tale), Model(tale.buildings, tale.rig, tale.belt_speed)
+    for ticks, commands in tale.chapters:
+        simulation.advance(ticks)
+        model.advance(ticks)
+        for command in commands:
+            outcome = simulation.execute(command)
+            model.edit(outcome.removed, outcome.placed)
+            if isinstance(command, SetBeltSpeed):
+                model.set_belt_speed(command.shapes_a_minute)
+        assert summary(simulation) == model.summary()
+
+
+def test_the_stories_hold_loops_rings_jams_and_deliveries():
+    seen = Counter()
+    for seed in range(12):
+        tale = story(seed)
+        simulation = start(tale)
+        for ticks, commands in tale.chapters:
+            simulation.advance(ticks)
+            simulation.synchronise()
+            lanes = simulation.tables.lanes.rows
+            loops = lanes["capacity"] > lanes["length"]
+            seen["loop"] += (loops & (lanes["producer"] != lanes["consumer"])).any()
+            seen["ring"] += (loops & (lanes["producer"] == lanes["consumer"])).any()
+            seen["spare slot"] += (loops & (lanes["count"] > lanes["length"])).any()
+            seen["former loop"] += (~loops & (lanes["count"] > lanes["length"])).any()
+            seen["jam"] += "output blocked" in simulation.stalled()
+            seen["delivery"] += bool(simulation.ledger.delivered)
+            for command in commands:
+                simulation.execute(command)
+    assert len(+seen) == 6 and min(seen.values()) >= 3, seen
+
+
+@each_seed
+def test_the_length_of_windows_changes_nothing(seed):
+    rng, tale = random.Random(seed), story(seed)
+
+    def unevenly(simulation, ticks):
+        end = simulation.tick + ticks
+        while simulation.tick < end:
+            simulation.advance(min(rng.randint(1, 25), end - simulation.tick))
+            simulation.synchronise()
+
+    def by_tick(simulation, ticks):
+        simulation.advance(ticks, every_tick=True)
+
+    assert (
+        hashes(tale, start(tale), unevenly) == plainly(tale) == hashes(tale, start(tale), by_tick)
+    )
+
+
+@each_seed
+def test_camera_frame_rate_and_threads_change_nothing(seed, monkeypatch):
+    monkeypatch.setattr(scheduler, "WORTH_SHARING", 0)
+    rng, tale = random.Random(seed), story(seed)
+    simulation = start(tale, threads=2 + seed % 3)
+    gatherer = Gatherer(simulation)
+
+    def watching(simulation, ticks):
+        end = simulation.tick + ticks
+        while simulation.tick < end:
+            x, y = rng.randrange(-10, SIZE + 10), rng.randrange(-10, SIZE + 10)
+            area = Area(x, y, x + 2, y + 2)
+            view = View(area, area, range(rng.randint(1, 3)), rng.choice(list(Detail)))
+            simulation.step(
+                min(end, simulation.tick + rng.choice((0, 1, 2, 5, 17))),
+                lambda view=view: gatherer.clusters_in(view),
+                lambda view=view: gatherer.read(view, simulation.tick - 0.5),
+            )
+            times = simulation.tables.clusters.rows["time"][: simulation.tables.clusters.used]
+            assert times.min() > simulation.tick - 60
+
+    assert hashes(tale, simulation, watching) == plainly(tale)
+    simulation.close()
+
+
+@each_seed
+def test_the_order_of_building_changes_nothing(seed):
+    rng, tale = random.Random(seed), story(seed)
+    simulation = Simulation.on_rig(Layout.of(()), tale.rig, tale.belt_speed, 1)
+    for building in rng.sample(tale.buildings, len(tale.buildings)):
+        simulation.execute(Build(Layout.of([building])))
+    check_order(simulation)
+    assert hashes(tale, simulation) == plainly(tale)
+
+
+@each_seed
+def test_saving_and_reloading_changes_nothing(seed, tmp_path):
+    rng, tale = random.Random(seed), story(seed)
+
+    def reloading(simulation, ticks):
+        before = rng.randint(0, ticks)
+        simulation.advance(before)
+        write_save(tmp_path / "game.shapemill", Save(simulation.state()))
+        simulation = Simulation.restore(read_save(tmp_path / "game.shapemill").state, 1)
+        simulation.advance(ticks - before)
+        return simulation
+
+    assert hashes(tale, start(tale), reloading) == plainly(tale)
+
+
+@each_seed
+def test_the_repaired_graph_is_the_one_built_from_scratch(seed):
+    tale = story(seed)
+
+    def checking(simulation, command):
+        simulation.execute(command)
+        check_order(simulation)
+        rebuilt = Simulation.restore(simulation.state(), 1)
+        assert lanes_by_place(simulation) == lanes_by_place(rebuilt)
+
+    simulation = start(tale)
+    assert hashes(tale, simulation, execute=checking) == plainly(tale)
+    simulation.census()
+    check_order(simulation)
+
+
+@each_seed
+def test_shapes_are_conserved(seed):
+    """Sources are taken away, so that what is held can only reach a sink or a removed tile."""
+    tale = story(seed, conserving=True)
+    filled = start(tale)
+    filled.advance(3000)
+    state = filled.state()
+    layout = Layout.of(building._replace(setting="") for building in state.layout)
+    rig = replace(state.rig, feeds=("--------",) * 4)
+    simulation = Simulation.restore(replace(state, rig=rig, layout=layout))
+
+    def accounted():
+        now = simulation.state()
+        return len(now.cargo) + sum(now.delivered.values()) + sum(now.trashed.values())
+
+    total = accounted()
+    assert len(state.cargo)
+    for ticks, commands in tale.chapters[1:]:
+        simulation.advance(ticks)
+        assert accounted() == total
+        for command in commands:
+            if isinstance(command, Build) and any(command.layout.settings):
+                continue
+            before = summary(simulation)["cargo"]
+            removed = set(simulation.execute(command).removed)
+            after = summary(simulation)["cargo"]
+            kept = [item for item in before if item[0] not in removed]
+            airborne = [item for item in kept if item[0].kind == "launcher"]
+            assert len(kept) - len(airborne) <= len(after) <= len(kept)
+            total -= len(before) - len(after)
+
+
+def test_the_hash_sees_every_part_of_the_state():
+    layout = diagram("E> S> > > > >")
+    simulation = Simulation.on_rig(layout, Rig())
+    simulation.advance(100)
+    state = simulation.state()
+    states = [state, replace(state, tick=101), replace(state, delivered={"CuCuCuCu": 1})]
+    for table, column in (("cargo", "travelled"), ("cargo", "high"), ("timers", "wait")):
+        rows = getattr(state, table).copy()
+        rows[column][0] ^= 1
+        states.append(replace(state, **{table: rows}))
+    states.append(replace(state, layout=layout.joined(diagram(">").moved(9, 9))))
+    states.append(replace(state, layout=layout.joined(diagram("v").moved(9, 9))))
+    assert len({Simulation.restore(each).hash() for each in states}) == len(states)
+
+
+def test_edits_to_one_large_cluster_behave_as_a_rebuild():
+    """Return belts make and break loops of hundreds of nodes, across many blocks."""
+    rng, mills = random.Random(1), mesh(6000)
+    right = mills.area().right - 1
+    simulation, gone = Simulation.on_rig(mills, rig_for(mills)), []
+    for y in (0, 10, 35):
+        top = [Building("belt", x, y, 2, 2) for x in range(right + 1)]
+        ends = [
+            Building("lift-up-2-backward", right + 1, y),
+            Building("lift-down-2-backward", -1, y, 2, 2),
+        ]
+        simulation.execute(Build(Layout.of([Building("belt", right, y), *top, *ends])))
+    lanes = simulation.tables.lanes.rows
+    assert (lanes["capacity"] > lanes["length"]).sum() > 100
+    for _ in range(12):
+        for _ in range(10):
+            simulation.advance(rng.randint(0, 60))
+            if gone and rng.random() < 0.5:
+                simulation.execute(Build(gone.pop(rng.randrange(len(gone)))))
+            else:
+                x, y, size = rng.randrange(right), rng.randrange(40), rng.choice((1, 1, 3, 25))
+                gone.append(simulation.execute(Clear(Area(x, y, x + size, y + size), 0)).removed)
+        check_order(simulation)
+        rebuilt = Simulation.restore(simulation.state())
+        assert lanes_by_place(simulation) == lanes_by_place(rebuilt)
+        for each in (simulation, rebuilt):
+            each.advance(200)
+        assert simulation.hash() == rebuilt.hash()
