@@ -1,4 +1,4 @@
-"""The two decorators behind which all of numba's options live.
+"""The decorators behind which all of numba's options live.
 
 Kernels release the GIL and cannot allocate: numba would otherwise count references to every
 array passed between them, which makes the lane kernel several times slower. A plain Python
@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -43,6 +44,13 @@ def inner(function: Function) -> Function:
     return cast(Function, _Inner(function, targetoptions=options))
 
 
+def inlined(function: Function) -> Function:
+    """An `inner` function for hot loops, where a call would copy every array of a bundle."""
+    compiled: Any = inner(function)
+    compiled.targetoptions["forceinline"] = True
+    return cast(Function, compiled)
+
+
 def _atomic_add(_: Any, array: Any, amount: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data
@@ -53,6 +61,22 @@ def _atomic_add(_: Any, array: Any, amount: Any) -> Any:
 
 fetch_and_add: Callable[[Ints, int], int] = intrinsic(_atomic_add)
 """Add to the first element of an int64 array atomically, and return what it held before."""
+
+
+def _prefetch_row(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        address = builder.bitcast(builder.gep(data, [values[1]]), pointer)
+        builder.call(hint, [address, word(0), word(3), word(1)])
+
+    return numba.void(array, numba.int64), generate
+
+
+prefetch: Callable[[Records, int], None] = intrinsic(_prefetch_row)
+"""Start loading a row into the cache."""
 
 
 class _Inner(CPUDispatcher):  # type: ignore[misc]

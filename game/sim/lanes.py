@@ -10,33 +10,38 @@ what these say about the next shape to leave and to enter. Both follow from the 
 alone, which is why `lay` can rebuild a lane from places and change nothing.
 """
 
-from game.kernels import Record, inner, kernel
+from game.kernels import Record, inlined, inner, kernel
 from game.shapes.value import Shape
 from game.sim.flow import LANES, NEVER, NODES, SEATS, Flow
 
 _LARGEST_STAMP = 2**32 - 1
 
 
-@inner
+@inlined
 def room(lane: Record) -> int:
     """When a shape may enter, as far as is known."""
     return int(lane.opens) if lane.count < lane.capacity else NEVER
 
 
-@inner
+@inlined
+def row_of(lane: Record, index: int) -> int:
+    ring = lane.head + index
+    return int(lane.base + (ring if ring <= lane.length else ring - lane.length - 1))
+
+
+@inlined
 def slot_of(flow: Flow, lane: Record, index: int) -> Record:
     """The slot of the shape that has `index` others ahead of it."""
-    ring = lane.head + index
-    return flow.slots[lane.base + (ring if ring <= lane.length else ring - lane.length - 1)]
+    return flow.slots[row_of(lane, index)]
 
 
-@inner
+@inlined
 def shape_in(holder: Record) -> Shape:
     """The shape in any record that has its two words."""
     return holder.low, holder.high & 0xFFFFFFFF
 
 
-@inner
+@inlined
 def push(flow: Flow, lane: Record, shape: Shape, tick: int) -> None:
     due = tick + lane.length * flow.headway
     if due - lane.epoch > _LARGEST_STAMP:
@@ -46,7 +51,7 @@ def push(flow: Flow, lane: Record, shape: Shape, tick: int) -> None:
         wake(flow, lane.consumer, due)
 
 
-@inner
+@inlined
 def pop(flow: Flow, lane: Record, tick: int) -> None:
     lane.head = lane.head + 1 if lane.head < lane.length else 0
     lane.count -= 1
@@ -58,7 +63,7 @@ def pop(flow: Flow, lane: Record, tick: int) -> None:
         wake(flow, lane.producer, lane.opens)
 
 
-@inner
+@inlined
 def wake(flow: Flow, node: int, tick: int) -> None:
     """Have a node looked at no later than the tick."""
     if node:
@@ -68,14 +73,14 @@ def wake(flow: Flow, node: int, tick: int) -> None:
         block.soonest = min(block.soonest, tick)
 
 
-@inner
+@inlined
 def place_of(flow: Flow, lane: Record, index: int, now: int) -> int:
     """How many ticks of travel a shape stands before the lane's end."""
     queued = max(lane.ready, now) + index * flow.headway
     return int(max(queued, lane.epoch + slot_of(flow, lane, index).stamp) - now)
 
 
-@inner
+@inlined
 def shapes_on(flow: Flow, piece: Record, now: int) -> range:
     """Which of its lane's shapes stand on a piece.
 
@@ -123,7 +128,7 @@ def change_headway(flow: Flow, changed: Flow, now: int) -> None:
             wake(flow, number, now)
 
 
-@inner
+@inlined
 def _store(flow: Flow, lane: Record, shape: Shape, due: int) -> None:
     slot = slot_of(flow, lane, lane.count)
     slot.low, slot.high, slot.stamp = shape[0], shape[1], due - lane.epoch
@@ -144,7 +149,7 @@ def _renew_epoch(flow: Flow, lane: Record, tick: int) -> None:
     lane.epoch = tick
 
 
-@inner
+@inlined
 def _count_nearer(flow: Flow, lane: Record, place: int, now: int) -> int:
     low, high = 0, min(lane.count, place // flow.headway + 1)
     while low < high:

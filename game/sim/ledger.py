@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import Behaviour
-from game.kernels import Ints, Records, inner
+from game.kernels import Ints, Records, inlined
 from game.shapes.value import SHAPE_FIELDS, Shape
 
 _ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
@@ -26,7 +26,7 @@ def new_tally(capacity: int) -> Tally:
     return Tally(np.empty(capacity, _ENTRY), np.zeros(_RECENT, np.int32), np.zeros(16, np.int64))
 
 
-@inner
+@inlined
 def record(tally: Tally, sink: int, shape: Shape, tick: int) -> None:
     key = (shape[0] ^ shape[1] * 31 ^ tick * 977 ^ sink) * 0x4C957F2D1B873593 >> 40 & _RECENT - 1
     entry = tally.entries[tally.recent[key]]

@@ -1,7 +1,7 @@
 """What each behaviour of node does. All fire at the earliest tick at which they can."""
 
 from game.catalog.kind import Behaviour
-from game.kernels import Record, inner
+from game.kernels import Record, inlined
 from game.shapes.operations import operate
 from game.shapes.value import NOTHING, Shape
 from game.sim.flow import NEVER, Flow
@@ -9,7 +9,7 @@ from game.sim.lanes import pop, push, room, shape_in, slot_of
 from game.sim.ledger import HANDOVERS, Tally, record
 
 
-@inner
+@inlined
 def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
     """Run a node over the ticks from `start` up to `end`. Returns when to visit it next."""
     tick = max(start, _earliest(flow, node))
@@ -40,7 +40,7 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
     return _earliest(flow, node)
 
 
-@inner
+@inlined
 def inputs_ready(flow: Flow, node: Record) -> int:
     """When a merger has any input, or another node all of them."""
     soonest, latest = NEVER, 0
@@ -50,7 +50,7 @@ def inputs_ready(flow: Flow, node: Record) -> int:
     return soonest if node.behaviour == Behaviour.MERGER else latest
 
 
-@inner
+@inlined
 def _earliest(flow: Flow, node: Record) -> int:
     """When it can fire. A machine's outlets are left out: which it needs depends on the shape."""
     if node.behaviour == Behaviour.INERT or (not node.inlets and not node.low):
@@ -64,23 +64,23 @@ def _earliest(flow: Flow, node: Record) -> int:
     return int(max(tick, opening))
 
 
-@inner
+@inlined
 def _offered(flow: Flow, node: Record, port: int) -> Shape:
     return shape_in(slot_of(flow, flow.lanes[node.lanes[port]], 0))
 
 
-@inner
+@inlined
 def _results(flow: Flow, node: Record) -> tuple[Shape, Shape]:
     second = _offered(flow, node, 1) if node.inlets == 2 else NOTHING
     return operate(node.operation, _offered(flow, node, 0), second, 0)
 
 
-@inner
+@inlined
 def _room_for(flow: Flow, node: Record, outlet: int, shape: Shape) -> int:
     return room(flow.lanes[node.lanes[node.inlets + outlet]]) if shape[0] else 0
 
 
-@inner
+@inlined
 def _route(flow: Flow, node: Record, tick: int) -> tuple[int, int]:
     """The inlet and the outlet whose turn it is, among those that are ready."""
     choice = node.turn
@@ -97,6 +97,6 @@ def _route(flow: Flow, node: Record, tick: int) -> tuple[int, int]:
     return 0, node.inlets + choice
 
 
-@inner
+@inlined
 def _after(choice: int, count: int) -> int:
     return choice + 1 if choice + 1 < count else 0

@@ -4,8 +4,9 @@ Nodes run downstream first, so each sees the room that opened ahead of it in thi
 within a loop need no order, because room that opens in them is a whole headway away.
 """
 
-from game.kernels import Ints, Record, fetch_and_add, inner, kernel
+from game.kernels import Ints, Record, fetch_and_add, inlined, kernel, prefetch
 from game.sim.flow import NEVER, SEATS, WINDOW, Flow
+from game.sim.lanes import row_of
 from game.sim.ledger import Tally
 from game.sim.nodes import visit
 
@@ -27,12 +28,13 @@ def advance(flow: Flow, tally: Tally, queue: Ints, cursor: Ints, batch: int, to:
         start = fetch_and_add(cursor, batch)
 
 
-@inner
+@inlined
 def _run_window(flow: Flow, tally: Tally, cluster: Record, end: int) -> None:
     number = cluster.first
     while number:
         block = flow.blocks[number]
         if block.soonest < end:
+            _fetch(flow, block, end)
             for seat in range(SEATS):
                 if block.wake[seat] < end:
                     node = flow.nodes[block.node[seat]]
@@ -42,3 +44,23 @@ def _run_window(flow: Flow, tally: Tally, cluster: Record, end: int) -> None:
                 soonest = min(soonest, block.wake[seat])
             block.soonest = soonest
         number = block.next
+
+
+@inlined
+def _fetch(flow: Flow, block: Record, end: int) -> None:
+    """Load what a block's due nodes will touch side by side, not one cache miss after another."""
+    following = flow.blocks[block.next]
+    prefetch(flow.blocks, following.next)
+    for seat in range(SEATS):
+        if following.wake[seat] < end:
+            prefetch(flow.nodes, following.node[seat])
+    for seat in range(SEATS):
+        if block.wake[seat] < end:
+            for number in flow.nodes[block.node[seat]].lanes:
+                prefetch(flow.lanes, number)
+    for seat in range(SEATS):
+        if block.wake[seat] < end:
+            for number in flow.nodes[block.node[seat]].lanes:
+                lane = flow.lanes[number]
+                prefetch(flow.slots, lane.base + lane.head)
+                prefetch(flow.slots, row_of(lane, lane.count))
