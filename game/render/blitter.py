@@ -12,11 +12,11 @@ import numpy as np
 
 from game.kernels import Ints, Records, inner, kernel
 from game.render.atlas import Atlas
-from game.render.draw_list import NODE, DrawList
+from game.render.draw_list import NODE, SHADOW, DrawList
 from game.render.ground import NO_GROUND, Ground, paint_ground
 from game.render.pictures import Pixels
 from game.render.tints import PLAIN
-from game.render.vectors import LANES, blend, blend_tinted, claim
+from game.render.vectors import LANES, blend, blend_tinted, claim, darken
 
 BAND_ROWS = 32
 _WORTH_SHARING = 200_000
@@ -177,6 +177,8 @@ def _draw_layer(job: _Job, number: int, layer: int, rows: int, band: Pixels) -> 
         while source < last:
             if plain:
                 blend(band, at + x, job.atlas, source + x, reach, level)
+            elif level == SHADOW:
+                darken(band, at + x, job.atlas, source + x, keep >> 48)
             else:
                 blend_tinted(band, at + x, job.atlas, source + x, reach, level, keep, wash)
             x += LANES

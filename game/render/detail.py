@@ -31,9 +31,13 @@ def scenery_opacity(tile_size: float) -> float:
     return _fade(tile_size, NEAR_FROM, 24)
 
 
+def words_opacity(tile_size: float) -> float:
+    return _fade(tile_size, NEAR_FROM - 2, 18)
+
+
 def tread_opacity(tile_size: float, depth: int) -> float:
     """`depth` counts floors below the player's, where small things go sooner."""
-    return _fade(tile_size, NEAR_FROM + 8 * depth, 22 + 12 * depth)
+    return _fade(tile_size, NEAR_FROM << depth, 22 << depth)
 
 
 def item_opacity(tile_size: float, depth: int) -> float:
@@ -41,8 +45,7 @@ def item_opacity(tile_size: float, depth: int) -> float:
 
 
 def shadow_opacity(tile_size: float, depth: int) -> float:
-    """Under a half, so that a shadow never counts as covering a pixel."""
-    return 0.0 if depth else 0.49 * _fade(tile_size, NEAR_FROM, 26)
+    return 0.0 if depth else 0.55 * _fade(tile_size, NEAR_FROM, 26)
 
 
 def still_area(held: Area, seen: Area, step: int) -> Area:

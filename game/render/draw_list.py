@@ -9,7 +9,13 @@ from numpy.typing import ArrayLike
 from game.catalog.kind import FLOORS
 from game.kernels import Records
 from game.render.art import GROUND
-from game.render.detail import item_opacity, scenery_opacity, shadow_opacity, tread_opacity
+from game.render.detail import (
+    item_opacity,
+    scenery_opacity,
+    shadow_opacity,
+    tread_opacity,
+    words_opacity,
+)
 from game.render.projection import Projection
 from game.render.tints import PLAIN, Tint, tint
 from game.render.vectors import ONE
@@ -22,6 +28,8 @@ Everything still is drawn before anything that moves, so that it can be cached. 
 what moves back in its place: an item shows on its floor's belts, but not through the machines'
 tops or the floors above.
 """
+SHADOW = -1
+"""The level of a layer that only darkens."""
 _ANY_LEVEL = 255
 _DIMMING = (0.0, 0.62, 0.78)
 """By floors below the player's."""
@@ -68,6 +76,9 @@ class DrawList:
         self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
         return len(self.layers) - 1
 
+    def shows(self, layer: int) -> bool:
+        return bool(self.layers["keep"][layer])
+
     def room(self, count: int) -> Records:
         """Space for so many more nodes. Add the number filled to `count`."""
         if self.count + count > len(self._nodes):
@@ -96,14 +107,16 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
         shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
         belts, tops = 2 * floor + 1, 2 * floor + 2
         still += [
-            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, 0),
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
             *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
-            *[(*shade, _ANY_LEVEL, tops)] * 2,
+            (*shade, _ANY_LEVEL, tops),
+            (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops),
         ]
         moving += [
             (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
             (*items, belts, belts),
             (*shade, tops, tops),
-            *[(*items, tops, tops)] * 2,
+            (*tint(opacity=shadow_opacity(tile_size, depth)), tops, SHADOW),
+            (*items, tops, tops),
         ]
     return np.array(still + moving, LAYER)

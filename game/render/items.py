@@ -83,7 +83,7 @@ def _list(
             node = nodes[count]
             node.x, node.y = math.floor(x), math.floor(y)
             node.sprite, node.layer = shadow, _SHADOWS + item.floor * MOVING_STRIDE
-            count += 1
+            count += layers[node.layer].keep != 0
             sprite += looks[numbers[i], 1] * int(min(item.rise, 1) * (HEIGHTS - 1) + 0.5)
             y, layer = y - item.rise * _THROW_HEIGHT * size, _THROWN
         node = nodes[count]

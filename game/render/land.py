@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records
+from game.kernels import Ints, Records, kernel
 from game.render.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
 from game.render.projection import in_steps
 from game.render.shape_art import main_colour
@@ -99,26 +99,27 @@ def _places(pages: Area) -> Iterator[tuple[int, int]]:
 
 
 def _survey(tiles: Records, area: Area, step: int) -> _Page:
-    inks = np.zeros(len(tiles), np.uint8)
-    places = np.flatnonzero((tiles["low"] != 0) | (tiles["paint"] != NO_PAINT))
-    found = tiles[places]
-    inks[places] = np.where(
-        found["paint"] == NO_PAINT, SHAPE_INK + _colours(found["low"]), PAINT_INK + found["paint"]
-    )
-    fields = []
-    while step == 1 and len(places):
+    inks = np.empty(len(tiles), np.uint8)
+    _ink(tiles, inks)
+    fields, places = [], np.flatnonzero(inks if step == 1 else ())
+    while len(places):
+        found = tiles[places]
         low, high, paint = found[0].tolist()
         same = (found["low"] == low) & (found["high"] == high) & (found["paint"] == paint)
         rows, columns = np.divmod(places[same], PAGE)
         fields.append(Field((low, high), paint, area.left + columns, area.top + rows))
-        places, found = places[~same], found[~same]
+        places = places[~same]
     return _Page(inks.reshape(PAGE, PAGE), fields)
 
 
-def _colours(lows: Ints) -> Ints:
-    """Fields hold no crystals, so the low words of their shapes have all the colours."""
-    distinct, places = np.unique(lows, return_inverse=True)
-    return np.array([main_colour((low, 0)) for low in distinct.tolist()], np.int32)[places]
+@kernel
+def _ink(tiles: Records, inks: Inks) -> None:
+    for i in range(len(tiles)):
+        tile = tiles[i]
+        if tile.low:
+            inks[i] = SHAPE_INK + main_colour(tile.low, tile.high & 0xFFFFFFFF)
+        else:
+            inks[i] = 0 if tile.paint == NO_PAINT else PAINT_INK + tile.paint
 
 
 def _scrambled(bits: Ints) -> Ints:

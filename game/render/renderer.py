@@ -81,7 +81,7 @@ class Renderer:
     def view(self, camera: Camera) -> View:
         """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
         tile_size, seen = camera.zoom * self.options.scale, camera.area()
-        area = _ahead(self._seen, seen).grown(2)
+        area = _ahead(self._seen, seen).grown(1 + seen.width // 48)
         detail = self._detail(tile_size)
         step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
         self._seen, self._still_area = seen, still_area(self._still_area, area, step)
@@ -173,12 +173,13 @@ class Renderer:
             self.overdraw.forget()
             return None
         look = self.atlas.zoom, self.scene.detail, still.floors, still.step, still.presence is None
-        edits = [edit for edit in snapshot.edits if self._revision < edit[0] <= still.revision]
-        all_known = len({revision for revision, _ in edits}) == still.revision - self._revision
-        if look != self._cached or not all_known:
+        edits = [area for revision, area in snapshot.edits if revision > self._revision]
+        # Only a list that reaches back to an edit already drawn is sure to lack none since.
+        missed = still.revision != self._revision and len(edits) == len(snapshot.edits)
+        if look != self._cached or missed:
             self.overdraw.forget()
         self._cached, self._revision = look, still.revision
-        touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for _, area in edits]
+        touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 
     def _known(self) -> Area:

@@ -43,9 +43,10 @@ class Scene:
         shadows, bases, tops = (
             layer + _SHOWN * STILL_STRIDE for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
         )
-        base = sprites.base, bases + _FOOT
+        base, resting = (sprites.base, bases + _FOOT), sprites.resting_top.copy()
+        resting[VORTEX] = sprites.top[VORTEX]
         self._near = Looks.of((sprites.shadow, shadows), base, (sprites.top, tops))
-        self._middle = Looks.of(base, (sprites.resting_top, tops))
+        self._middle = Looks.of(base, (resting, tops))
         self._treads = Looks.of((sprites.treads, Layer.TREADS + _SHOWN * MOVING_STRIDE))
 
     @property
@@ -74,13 +75,13 @@ class Scene:
         near = self.detail == Detail.NEAR
         if self.land and self.detail != Detail.FAR:
             self._add_fields(nodes, self.land)
-        if self.land and near:
+        if self.land and near and nodes.shows(Layer.SCENERY):
             xs, ys, varieties = self.land.scenery(nodes.projection.area().grown(1))
             free = ~self._buildings.stand_on(xs, ys)
             sprites = self._sprites.scenery.take(varieties[free] % len(self._sprites.scenery))
             nodes.add(xs[free], ys[free], sprites, Layer.SCENERY)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
-        if near:
+        if near and nodes.shows(Layer.WORDS):
             self._add_words(nodes)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot, may_add: Callable[[], bool]) -> None:
@@ -92,7 +93,7 @@ class Scene:
                 sprite = self.slots.sprite(shape)
                 if sprite != NO_SPRITE:
                     return sprite, 1
-            return int(self._sprites.dots[main_colour(shape)]), 0
+            return int(self._sprites.dots[main_colour(*shape)]), 0
 
         if len(snapshot.items):
             add_items(nodes, snapshot.items, snapshot.view.area, look, self._sprites.item_shadow)
@@ -100,7 +101,7 @@ class Scene:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
             self._add_parts(nodes, snapshot)
-            self._add_vortex(nodes, snapshot.time)
+        self._add_vortex(nodes, snapshot.time)
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
@@ -114,7 +115,7 @@ class Scene:
             return self._sprites.paint_fields[paint]
         sprite = self.slots.sprite(shape)
         if sprite == NO_SPRITE:
-            return self._sprites.plain_fields[main_colour(shape)]
+            return self._sprites.plain_fields[main_colour(*shape)]
         return sprite + FIELD
 
     def _add_words(self, nodes: DrawList) -> None:

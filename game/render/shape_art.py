@@ -1,19 +1,17 @@
 """Draws shapes, as SVG."""
 
-from collections import Counter
-from functools import lru_cache
-
+from game.kernels import kernel
 from game.render.art import COLOURS, OUTLINE, UNITS
 from game.render.tints import BLACK, WHITE, Colour, mixed
 from game.shapes.codes import shape_layers
 from game.shapes.colours import LETTERS, UNCOLOURED
-from game.shapes.value import Shape
+from game.shapes.value import FIRST_CRYSTAL, PIN, Shape
 
 ICON_UNITS = 60
 """The side of the square that holds any shape, in a tile of `UNITS`."""
 _RADII = (27.0, 20.75, 14.5, 8.25)
 _STROKE = 2.6
-_PIN: Colour = (143, 157, 180)
+_STEEL: Colour = (143, 157, 180)
 
 _FORMS = {
     "C": "M0 0V-1A1 1 0 0 1 1 0Z",
@@ -41,12 +39,22 @@ def shape_svg(shape: Shape, canvas: int = UNITS) -> bytes:
     ).encode()
 
 
-@lru_cache(maxsize=4096)
-def main_colour(shape: Shape) -> int:
-    """The number of the colour that stands for a shape too small to see: its commonest paint."""
-    letters = Counter(part[1] for layer in shape_layers(shape)[::-1] for part in layer)
-    painted = (letter for letter, _ in letters.most_common() if letter not in "-u")
-    return LETTERS.index(next(painted, LETTERS[UNCOLOURED]))
+@kernel
+def main_colour(low: int, high: int) -> int:
+    """The colour that stands for a shape too small to see: its commonest paint, if it has any."""
+    counts, most, commonest = 0, 1, UNCOLOURED
+    for cell in range(16):
+        part = 0
+        for plane in range(4):
+            part |= (low >> 16 * plane + cell & 1) << plane
+        colour = part - 1
+        if part >= FIRST_CRYSTAL:
+            colour = 4 * (part - FIRST_CRYSTAL) + (high >> cell & 1) + (high >> 15 + cell & 2)
+        if part != PIN and colour > UNCOLOURED:
+            counts += 1 << 5 * colour
+            if counts >> 5 * colour & 31 >= most:
+                most, commonest = counts >> 5 * colour & 31, colour
+    return commonest
 
 
 def _part(part: str, radius: float) -> str:
@@ -55,8 +63,8 @@ def _part(part: str, radius: float) -> str:
     stroke = f'stroke="{_hex(line)}" stroke-width="{_STROKE / radius:.4f}"'
     if part == "P-":
         return (
-            f'<circle cx=".66" cy="-.66" r=".29" fill="{_hex(_PIN)}" {stroke}/>'
-            f'<circle cx=".66" cy="-.66" r=".1" fill="{_hex(mixed(_PIN, WHITE, 0.8))}"/>'
+            f'<circle cx=".66" cy="-.66" r=".29" fill="{_hex(_STEEL)}" {stroke}/>'
+            f'<circle cx=".66" cy="-.66" r=".1" fill="{_hex(mixed(_STEEL, WHITE, 0.8))}"/>'
         )
     form, colour = _FORMS[part[0]], COLOURS[LETTERS.index(part[1])]
     if part[0] != "c":

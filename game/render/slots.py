@@ -78,7 +78,7 @@ class Slots:
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
         picture = self._atlas.fill_slot(slot, Picture.of_svg(shape_svg(shape)))
-        field = layered(*self._sprites.field(main_colour(shape)), stamp(picture, *_ON_FIELD))
+        field = layered(*self._sprites.field(main_colour(*shape)), stamp(picture, *_ON_FIELD))
         for place, stamps in enumerate([*stamp(picture, _GROWTH), field]):
             self._atlas.define(self._atlas.slot_sprite(slot) + place, stamps)
 

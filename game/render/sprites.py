@@ -111,7 +111,7 @@ class Sprites:
         dot = self._keep(Picture.of_svg(_SVG.format(_DOT).encode()))
         self.dots = self._add([stamp(dot, STAY, [tint(colour) for colour in COLOURS])])
         """[colour]: an item too small to show its shape."""
-        self.item_shadow = int(self._add([stamp(dot, STAY, tint(BLACK, 0.3))]))
+        self.item_shadow = int(self._add([stamp(dot, STAY, tint(BLACK, 0.6))]))
         sizes = 2 ** np.arange(8)
         self.blocks = self._add([stamp(self._square, turn(0, sizes))], np.stack([sizes] * 2, -1))
         """[n]: a white square of 2ⁿ tiles."""

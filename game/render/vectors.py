@@ -170,6 +170,24 @@ def blend_tinted(code: _Code, *arguments: Value) -> None:
 
 
 @_step
+def darken(code: _Code, *arguments: Value) -> None:
+    """(band, at, atlas, source, opacity): draw black pixels, faded by a weight out of 256.
+
+    Shadows cover more than anything else, and need only a third of the work.
+    """
+    band, at, atlas, source, opacity = arguments
+    b, place = code.b, code.pointer(band, at)
+    alpha = b.mul(
+        code.twice(code.alpha(code.load(atlas, source))), code.twice(code.spread(opacity))
+    )
+    showing = b.sub(_CHANNELS(256), b.lshr(alpha, _CHANNELS(8)))
+    under = b.load(place, align=4)
+    low, high = (b.lshr(b.mul(half, showing), _CHANNELS(8)) for half in code.split(under))
+    colours = b.and_(code.join((low, high)), _PIXELS(0xFFFFFF))
+    b.store(b.or_(colours, b.and_(under, _PIXELS(-1 << 24))), place, align=4)
+
+
+@_step
 def resample(code: _Code, *arguments: Value) -> None:
     """(atlas, at, count, raster, width, height, u, v, du, dv, keep, wash): draw over a cell.
 

@@ -1,0 +1,60 @@
+from itertools import combinations
+
+import numpy as np
+import pygame
+import pytest
+
+from game.catalog.kinds import KINDS
+from game.render.art import COLOURS
+from game.render.icons import kind_icon, shape_icon
+from game.render.shape_art import main_colour
+from game.shapes.codes import parse_shape
+from game.shapes.colours import parse_colour
+
+
+def pixels(code, size=64):
+    backdrop = pygame.Surface((size, size))
+    backdrop.blit(shape_icon(parse_shape(code), size))
+    return pygame.surfarray.array3d(backdrop).astype(int)
+
+
+def showing(code, letter):
+    return (pixels(code) == COLOURS[parse_colour(letter)]).all(axis=2)
+
+
+def test_every_kind_has_an_icon_that_fills_its_square():
+    for kind in KINDS:
+        icon = kind_icon(kind.name, 60, 1)
+        assert icon.get_size() == (60, 60)
+        assert max(icon.get_bounding_rect().size) > 30, kind.name
+
+
+def test_quadrants_run_clockwise_from_the_north_east():
+    centres = [np.mean(np.nonzero(showing("CrCgCbCy", letter)), axis=1) > 32 for letter in "rgby"]
+    assert np.array(centres).tolist() == [[1, 0], [1, 1], [0, 1], [0, 0]]
+
+
+@pytest.mark.parametrize("form", "CRSW")
+def test_each_layer_is_smaller_than_the_one_below_and_shows(form):
+    code = ":".join((form + letter) * 4 for letter in "rgby")
+    widths = [np.ptp(np.nonzero(showing(code, letter))[0]) for letter in "rgby"]
+    assert widths == sorted(set(widths), reverse=True)
+
+
+def test_every_sort_of_part_looks_different_when_small():
+    parts = ["Cu", "Ru", "Su", "Wu", "cu", "P-", "Ck", "--"]
+    for first, second in combinations(parts, 2):
+        assert (np.abs(pixels(first * 4, 16) - pixels(second * 4, 16)).max(axis=2) > 60).sum() > 12
+
+
+@pytest.mark.parametrize(
+    ("code", "letter"),
+    [
+        ("CuCuCuCr", "r"),
+        ("P-P-P-P-", "u"),
+        ("CrCrCgCg:RgRb----", "g"),
+        *((f"c{c}Cu----", c) for c in "urgybmcwk"),
+    ],
+)
+def test_a_dot_has_the_shapes_commonest_paint(code, letter):
+    assert main_colour(*parse_shape(code)) == parse_colour(letter)
