@@ -98,7 +98,7 @@ def time_frames(
         levels = {detail: _fly(app, game, path, math.inf) for detail, path in flight.items()}
         report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
         if savings:
-            report["savings"] = _savings(app, game, flight, levels, announce)
+            report["savings"] = _savings(app, game, flight, announce)
         return report
     finally:
         app.close()
@@ -158,10 +158,10 @@ def _summary(levels: dict[Detail, _Timed]) -> Report:
     }
 
 
-def _savings(
-    app: "App", game: "Playthrough", flight: Flight, levels: dict[Detail, _Timed], say: Announce
-) -> Report:
+def _savings(app: "App", game: "Playthrough", flight: Flight, say: Announce) -> Report:
     """Compares the mean of the frames flown without each with that of the same frames with it."""
+    # The first flight also paid for terrain and sprites that all later ones find ready.
+    levels = {detail: _fly(app, game, path, math.inf) for detail, path in flight.items()}
     report: Report = {name: {} for name in _SAVINGS}
     for done, (name, switch) in enumerate(_SAVINGS.items()):
         say(f"Flying without {name.replace('_', ' ')}", done / len(_SAVINGS))

@@ -97,9 +97,8 @@ class Builder:
         self._picking = self.building_here()
 
     def select_connected(self) -> None:
-        place = (*self.cell, self.floor)
         self.drop()
-        self._selecting = self._runner.ask(lambda sim: sim.connected(*place))
+        self._selecting = self._runner.ask(partial(_connected, self.cell, self.floor))
 
     def deselect(self) -> None:
         self.selection = self._selecting = None
@@ -112,7 +111,7 @@ class Builder:
             self._submit(Remove(self.selection))
         self.deselect()
 
-    def set_text(self, buildings: list[Building], text: str) -> None:
+    def set_text(self, buildings: Layout, text: str) -> None:
         layout = Layout.of(building._replace(setting=text) for building in buildings)
         self._submit(Build(layout, Replace.ANYTHING))
 
@@ -183,3 +182,9 @@ def _lay(stroke: Stroke, sim: Simulation) -> Outcome:
 
 def _building_at(cell: Cell, floor: int, sim: Simulation) -> Building | None:
     return sim.world.building_at(*cell, floor)
+
+
+def _connected(cell: Cell, floor: int, sim: Simulation) -> Layout:
+    """Without the vortex, which cannot be deleted."""
+    layout = sim.connected(*cell, floor)
+    return layout.where(TRAITS["fixed"][layout.rows["kind"]] == 0)

@@ -90,7 +90,7 @@ class Floors(Panel[tuple[int, bool]]):
             box, middle = (6, top, self.WIDTH - 12, self.ROW), top + self.ROW / 2
             if is_here:
                 sheet.box(box, "accent_dim")
-            sheet.icon("floor", (22, middle), 16, "accent" if is_here else "edge")
+            sheet.icon("floor", (22, middle), 16, "accent" if is_here else "quiet")
             style, colour = (Type.STRONG, "text") if is_here else (Type.BODY, "quiet")
             sheet.text(name, (38, middle), style, colour)
             sheet.spot(box, name, partial(self.go_to, floor))

@@ -1,7 +1,9 @@
 """Starts the game: the window, then the kernels, then the menu or a factory."""
 
+import signal
 from collections.abc import Callable
 
+import pygame
 from msgspec.structs import replace
 
 from game.errors import InputError
@@ -22,10 +24,13 @@ def launch(
     opener: Callable[[], Opening] | None, size: Pixel | None, render_scale: float | None
 ) -> None:
     app = App(size, Settings())
+    # Ctrl+C in the terminal saves, just as closing the window does.
+    before = signal.signal(signal.SIGINT, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
     try:
         start(app, opener, render_scale)
         app.run()
     finally:
+        signal.signal(signal.SIGINT, before)
         app.close()
 
 

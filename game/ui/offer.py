@@ -1,28 +1,23 @@
 """What the toolbar offers, and how it explains each building."""
 
-from typing import NamedTuple
-
-from game.catalog.kind import NORTH, WEST, Behaviour, Kind, Role
+from game.catalog.kind import Behaviour, Kind
 from game.catalog.kinds import KINDS, NUMBER
 
-
-class Group(NamedTuple):
-    title: str
-    variants: tuple[str, ...]
-
+Group = tuple[str, ...]
+"""The variants that share a slot."""
 
 _LIFTS = tuple(k.name for k in KINDS if k.name.startswith("lift-") and not k.mirrored)
 _JUNCTIONS = ("splitter", "splitter-t", "splitter-3", "overflow", "merger", "merger-t", "merger-3")
 
-GROUPS = (
-    Group("Belts", ("belt", "corner", "launcher", "catcher", "reader")),
-    Group("Extractors", ("extractor", "item-source")),
-    Group("Junctions", _JUNCTIONS),
-    Group("Lifts", _LIFTS),
-    Group("Rotators", ("rotator-cw", "rotator-ccw", "rotator-180")),
-    Group("Cutters", ("cutter", "half-destroyer", "swapper")),
-    Group("Stackers", ("stacker", "bent-stacker", "pin-pusher")),
-    Group("Other", ("trash", "label")),
+GROUPS: tuple[Group, ...] = (
+    ("belt", "corner", "launcher", "catcher", "reader"),
+    ("extractor", "item-source"),
+    _JUNCTIONS,
+    _LIFTS,
+    ("rotator-cw", "rotator-ccw", "rotator-180"),
+    ("cutter", "half-destroyer", "swapper"),
+    ("stacker", "bent-stacker", "pin-pusher"),
+    ("trash", "label"),
 )
 """One for each digit key, so there may be ten."""
 
@@ -60,17 +55,20 @@ def kind_named(name: str) -> Kind:
 
 
 def group_of(name: str) -> Group | None:
-    return next((group for group in GROUPS if kind_named(name).art in group.variants), None)
+    return next((group for group in GROUPS if kind_named(name).art in group), None)
+
+
+def climb(kind: Kind) -> int:
+    """The floors that a lift goes up, or down if negative. Anything else has 0."""
+    return kind.connectors[-1].tile[2] if kind.art in _LIFTS else 0
 
 
 def purpose(kind: Kind) -> str:
-    if kind.art not in _LIFTS:
+    if not (floors := climb(kind)):
         return _PURPOSES.get(kind.art, "It stands still in this version of the game.")
-    outlet = next(port for port in kind.connectors if port.role == Role.OUT)
-    climb = outlet.tile[2]
-    floors = "one floor" if abs(climb) == 1 else "two floors"
-    way = {0: "straight on", WEST: "back", NORTH: "to the left"}.get(outlet.side, "to the right")
-    return f"Carries shapes {floors} {'up' if climb > 0 else 'down'}, and then {way}."
+    height = "one floor" if abs(floors) == 1 else "two floors"
+    way = ("straight on", "to the right", "back", "to the left")[kind.connectors[-1].side]
+    return f"Carries shapes {height} {'up' if floors > 0 else 'down'}, and then {way}."
 
 
 def rate(kind: Kind, belt_speed: int) -> str:

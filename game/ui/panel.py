@@ -90,7 +90,15 @@ class Board:
         if mouse and (spot := self._spot_at(mouse)):
             window.blit(_sheen(spot.rect.size, theme.px(7)), spot.rect)
             if spot.tip:
-                _draw_tip(window, _tip_image(theme, spot.tip), spot.rect, room, theme.px(GAP + 4))
+                image = _tip_image(theme, spot.tip)
+                window.blit(image, self._beside(spot.rect, image, theme.px(GAP)).clamp(room))
+
+    def _beside(self, spot: pygame.Rect, tip: pygame.Surface, gap: int) -> pygame.Rect:
+        """A tip hangs under its spot, or stands clear above the toolbar's stack."""
+        stack = [p.rect for p in self.panels if p.sheet and p.anchor == Anchor.BOTTOM]
+        if spot.collidelist(stack) < 0:
+            return tip.get_rect(midtop=(spot.centerx, spot.bottom + gap))
+        return tip.get_rect(midbottom=(spot.centerx, min(rect.top for rect in stack) - gap))
 
     def _panel_at(self, pixel: Pixel) -> Panel[Any] | None:
         under = (p for p in self.panels[::-1] if p.sheet and p.solid and p.rect.collidepoint(pixel))
@@ -100,15 +108,6 @@ class Board:
         panel = self._panel_at(pixel)
         spots = panel.spots()[::-1] if panel else []
         return next((spot for spot in spots if spot.rect.collidepoint(pixel)), None)
-
-
-def _draw_tip(
-    window: pygame.Surface, image: pygame.Surface, of: pygame.Rect, room: pygame.Rect, gap: int
-) -> None:
-    rect = image.get_rect(midtop=(of.centerx, of.bottom + gap))
-    if of.centery > room.centery:
-        rect.bottom = of.top - gap
-    window.blit(image, rect.clamp(room))
 
 
 @lru_cache(maxsize=8)

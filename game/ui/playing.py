@@ -6,15 +6,13 @@ from functools import partial
 import pygame
 
 from game.catalog.kind import Setting
-from game.catalog.kinds import NUMBER
-from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
 from game.sim.snapshot import Detail, Snapshot
+from game.ui.advice import first_steps, overload_warning, setting_prompt, skipped_message
 from game.ui.app import App, Screen
 from game.ui.builder import Builder, refusal
 from game.ui.chart import Chart
 from game.ui.debug import OVERLAYS, Debug
-from game.ui.dialogs import Message, Prompt
-from game.ui.gauges import Deliveries, Floors, Note, Notice, Words
+from game.ui.gauges import Deliveries, Floors, Note, Notice
 from game.ui.key_guide import EveryKey, KeyGuide
 from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
 from game.ui.markers import Markers
@@ -22,7 +20,7 @@ from game.ui.marks import Marks
 from game.ui.mouse import Mouse
 from game.ui.offer import kind_named
 from game.ui.opening import Opening
-from game.ui.panel import Board
+from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
 from game.ui.saving import Saver
@@ -30,15 +28,9 @@ from game.ui.sheet import Act, Tip
 from game.ui.steering import STEERING, Steering
 from game.ui.toolbar import Toolbar, Variants
 from game.world.commands import Outcome
-from game.world.layout import Building
+from game.world.layout import Building, Layout
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-_MOST_SKIPPED = 10
-_ADVICE = {
-    Setting.TEXT: "Click the label to change it later.",
-    Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
-    "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
-}
 
 
 class Playing(Screen):
@@ -54,7 +46,8 @@ class Playing(Screen):
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
-        self.hint, self.overload = Note(self._first_steps), Note(self._overload)
+        self.hint = Note(lambda: first_steps(game.snapshot) if game.terrain else None)
+        self.overload = Note(lambda: overload_warning(game.snapshot))
         self.board = Board(
             [
                 *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
@@ -64,7 +57,7 @@ class Playing(Screen):
         self._mouse = Mouse(game.camera, self.steering, builder, self.board, self._click)
         self._clicked: Future[Building | None] | None = None
         if opening.skipped:
-            app.ask(_skipped(opening.skipped))
+            app.ask(skipped_message(opening.skipped))
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in _MOUSE_EVENTS:
@@ -121,28 +114,20 @@ class Playing(Screen):
         if self._clicked and self._clicked.done():
             building, self._clicked = self._clicked.result(), None
             if building:
-                self._ask_text([building])
+                self._ask_text(Layout.of([building]))
         return on_map
 
     def _answer(self, outcome: Outcome, is_new: bool) -> None:
         self.marks.answer(outcome)
         if len(outcome.placed) and (why := refusal(outcome.verdicts)):
             self.notice.warn(f"Some were left out. {why}.")
-        if is_new and len(outcome.placed) and not outcome.placed.rows["setting"].any():
-            self._ask_text(list(outcome.placed))
+        if is_new and not outcome.placed.rows["setting"].any():
+            self._ask_text(outcome.placed)
 
-    def _ask_text(self, buildings: list[Building]) -> None:
-        kind = kind_named(buildings[0].kind)
-        if kind.setting == Setting.NONE:
-            return
-
-        def accept(text: str) -> None:
-            check_setting(kind, text.strip())
-            self.builder.set_text(buildings, text.strip())
-
-        text = buildings[0].setting or ("CuCuCuCu" if kind.setting == Setting.SHAPE else "")
-        advice = _ADVICE.get(kind.setting, f"It takes {kind.setting.value}.")
-        self._app.ask(Prompt(kind.title, advice, text, accept, MAX_SETTING_LENGTH))
+    def _ask_text(self, buildings: Layout) -> None:
+        first = next(iter(buildings), None)
+        if first and kind_named(first.kind).setting != Setting.NONE:
+            self._app.ask(setting_prompt(first, partial(self.builder.set_text, buildings)))
 
     def _press(self, event: pygame.Event) -> None:
         key, action = key_of(event), action_of(event)
@@ -166,7 +151,7 @@ class Playing(Screen):
             Action.PIPETTE: builder.pick,
             Action.CONNECTED: builder.select_connected,
             Action.DELETE: builder.delete_selection,
-            Action.MARKER: lambda: self._add_marker(at_mouse=True),
+            Action.MARKER: partial(self._add_marker, self._app.mouse),
             Action.BACK: self._back,
             Action.SAVE: self.saver.save,
             Action.SCREENSHOT: self.saver.screenshot,
@@ -177,7 +162,7 @@ class Playing(Screen):
     def _buttons(self) -> list[tuple[str, Tip, Act]]:
         return [
             ("home", Tip("Home"), self._fly_home),
-            ("marker", Tip("Add a marker"), partial(self._add_marker, at_mouse=False)),
+            ("marker", Tip("Add a marker"), self._add_marker),
             ("camera", Tip("Screenshot"), self.saver.screenshot),
             ("save", Tip("Save"), self.saver.save),
             ("menu", Tip("Menu"), self._pause),
@@ -209,12 +194,11 @@ class Playing(Screen):
         name = game.path.stem if game.path else game.name
         self._app.ask(PauseMenu(self._app, f"{name} · {where}", entries))
 
-    def _add_marker(self, at_mouse: bool) -> None:
-        camera, mouse = self.game.camera, self._app.mouse
-        on_map = at_mouse and mouse and not self.board.covers(mouse)
-        self.markers.add(
-            camera.tile_at(mouse if mouse and on_map else self._app.window.get_rect().center)
-        )
+    def _add_marker(self, at: Pixel | None = None) -> None:
+        """In the middle of the window, unless a pixel of the map is given."""
+        if at is None or self.board.covers(at):
+            at = self._app.window.get_rect().center
+        self.markers.add(self.game.camera.tile_at(at))
 
     def _fly_to(self, x: float, y: float) -> None:
         self.release()
@@ -227,27 +211,3 @@ class Playing(Screen):
     def _fly_home(self) -> None:
         self.release()
         self.game.camera.fit(self.game.home, glide=True)
-
-    def _first_steps(self) -> Words | None:
-        snapshot = self.game.snapshot
-        if not snapshot or snapshot.delivered or not self.game.terrain:
-            return None
-        if (snapshot.machines["kind"] == NUMBER["extractor"]).any():
-            return Words("Now press 1 and drag a belt from the extractor into the vortex.", "quiet")
-        return Words("Press 2 and put an extractor on a field of shapes.", "quiet")
-
-    def _overload(self) -> Words | None:
-        snapshot = self.game.snapshot
-        if not snapshot or not snapshot.overloaded or self._app.dialog:
-            return None
-        speed = max(round(snapshot.game_speed * 20), 1) / 20
-        words = f"This computer cannot keep up: the factory runs at {speed:.0%} speed."
-        return Words(words, "caution", "warning")
-
-
-def _skipped(skipped: dict[str, int]) -> Message:
-    most = sorted(skipped.items(), key=lambda row: -row[1])
-    lines = [f"{count:,} × {name}" for name, count in most[:_MOST_SKIPPED]]
-    if len(most) > _MOST_SKIPPED:
-        lines.append(f"and {len(most) - _MOST_SKIPPED:,} more, which shapemill run lists in full")
-    return Message("Some of the blueprint was left out", "Shapemill does not have these:", *lines)

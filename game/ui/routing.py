@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Carries, Role, turned
+from game.catalog.kind import STEPS, Behaviour, Carries, Role, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import REACH, TRAITS
 from game.world.layout import Building
@@ -15,6 +16,16 @@ Lookup = Callable[[int, int, int], Building | None]
 
 _PIECES = {0: "belt", 3: "corner", 1: "corner-mirrored"}
 """By the quarter turns clockwise from the way in to the way out."""
+_SINKS = (Behaviour.DELIVERY, Behaviour.TRASH)
+
+
+class _Path(NamedTuple):
+    cells: list[Cell]
+    headings: list[int]
+    """Into each cell, and out of the last."""
+    is_clear: bool
+    """It does not run through the machine that it leaves, or the one that it goes to."""
+    ends_joined: int
 
 
 @dataclass(frozen=True)
@@ -33,25 +44,28 @@ class Route:
         ground = _Ground(lookup, self.floor)
         if self.start == self.end:
             return [self._piece(self.start, ground.way_in(self.start, self.heading), self.heading)]
-        # The other elbow is taken where only it can leave from, or arrive at, a building.
-        paths = [self._path(ground, self.across_first), self._path(ground, not self.across_first)]
-        cells, headings, _ = max(paths, key=lambda path: path[2])
-        turns = zip(cells, pairwise(headings), strict=True)
-        return [self._piece(cell, *turn) for cell, turn in turns]
-
-    def _path(self, ground: "_Ground", across_first: bool) -> tuple[list[Cell], list[int], int]:
-        """The cells, the headings into each and out of the last, and how many ends connect."""
         start = ground.mouth(self.start, Role.OUT, self.end)
         end = ground.mouth(self.end, Role.IN, start)
-        cells = elbow(start, end, across_first)
+        ways = (self.across_first, not self.across_first)
+        paths = [self._path(ground, elbow(start, end, way)) for way in ways]
+        if not any(path.is_clear for path in paths):
+            paths += [self._path(ground, cells) for cells in _detours(start, end)]
+        # The player's own elbow comes first, so it gives way only to a path that fits better.
+        path = max(paths, key=lambda path: (path.is_clear, path.ends_joined))
+        turns = zip(path.cells, pairwise(path.headings), strict=True)
+        return [self._piece(cell, *turn) for cell, turn in turns]
+
+    def _path(self, ground: "_Ground", cells: list[Cell]) -> _Path:
+        while len(cells) > 1 and ground.is_beside_sink(cells[-2], self.end):
+            cells.pop()
         headings = [_heading(*pair) for pair in pairwise(cells)]
         along = headings or [_heading(self.start, self.end)]
-        first = ground.way_in(start, along[0], self.start)
-        last = ground.way_out(end, headings[-1] if headings else first, self.end, along[-1])
-        joined = ground.is_fed(start, first) + ground.is_taken(end, last)
+        first = ground.way_in(cells[0], along[0], self.start)
+        last = ground.way_out(cells[-1], headings[-1] if headings else first, self.end, along[-1])
         ends = {ground.machine_at(self.start), ground.machine_at(self.end)} - {None}
-        blocked = any(ground.machine_at(c) in ends for c in cells[:REACH] + cells[-REACH:])
-        return cells, [first, *headings, last], joined - blocked
+        crosses = any(ground.machine_at(c) in ends for c in {*cells[:REACH], *cells[-REACH:]})
+        joined = ground.is_fed(cells[0], first) + ground.is_taken(cells[-1], last)
+        return _Path(cells, [first, *headings, last], not crosses, joined)
 
     def _piece(self, cell: Cell, way_in: int, way_out: int) -> Building:
         return Building(_PIECES[(way_out - way_in) % 4], *cell, self.floor, way_in)
@@ -60,6 +74,12 @@ class Route:
 def elbow(start: Cell, end: Cell, across_first: bool) -> list[Cell]:
     corner = (end[0], start[1]) if across_first else (start[0], end[1])
     return line(start, corner) + line(corner, end)[1:]
+
+
+def _detours(start: Cell, end: Cell) -> list[list[Cell]]:
+    """Paths that first step aside, to get round a machine that faces away. Shortest first."""
+    paths = ([start, *elbow(_beyond(start, side), end, side % 2 == 1)] for side in range(4))
+    return sorted((cells for cells in paths if len(set(cells)) == len(cells)), key=len)
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -95,6 +115,13 @@ class _Ground:
         machine = self.machine_at(cell)
         ports = list(self._ports(machine, role)) if machine else []
         return _beyond(*min(ports, key=cost)) if ports else cell
+
+    def is_beside_sink(self, cell: Cell, target: Cell) -> bool:
+        """Whether a cell touches a vortex or trash on `target`. Any inlet of those will do."""
+        sink = self.machine_at(target)
+        if sink is None or KINDS[NUMBER[sink.kind]].behaviour not in _SINKS:
+            return False
+        return any(self.machine_at(_beyond(cell, side)) == sink for side in range(4))
 
     def is_fed(self, cell: Cell, heading: int) -> bool:
         return self._has_port(_beyond(cell, heading + 2), heading, Role.OUT)

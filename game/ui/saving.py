@@ -20,7 +20,8 @@ from game.ui.sheet import Act
 class Saver:
     def __init__(self, app: App, game: Playthrough, markers: Markers, notice: Notice) -> None:
         self._app, self._game, self._markers, self._notice = app, game, markers, notice
-        self._leaving = False
+        self._leaving: list[Act] = []
+        """While the last save is written: what the player most lately asked for after it."""
 
     def save(self) -> None:
         def done(path: Path) -> None:
@@ -32,15 +33,14 @@ class Saver:
 
     def save_and_leave(self, then: Act) -> None:
         def failed(cause: str) -> None:
-            self._leaving = False
-            again = partial(self.save_and_leave, then)
-            self._explain(again, [Choice("Leave without saving", then)], cause)
+            leave = self._leaving.pop()
+            again = partial(self.save_and_leave, leave)
+            self._explain(again, [Choice("Leave without saving", leave)], cause)
 
-        if not self._leaving:
-            self._leaving = True
-            self._app.wait_for(
-                "Saving…", self._game.saving(self._markers.all), lambda _: then(), failed
-            )
+        is_saving, self._leaving = bool(self._leaving), [then]
+        if not is_saving:
+            write = self._game.saving(self._markers.all)
+            self._app.wait_for("Saving…", write, lambda _: self._leaving.pop()(), failed)
 
     def screenshot(self) -> None:
         self._app.in_background(

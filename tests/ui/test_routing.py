@@ -122,3 +122,15 @@ def test_a_row_is_spaced_by_the_footprint():
 def test_a_drag_across_the_world_is_cut_short():
     stroke = Tool("belt").stroke((0, 0), (10**9, 0), 0, True)
     assert len(stroke.buildings(lookup_in())) == LONGEST_DRAG + 1
+
+
+def test_a_belt_goes_round_an_extractor_that_faces_away_from_the_vortex():
+    assert laid((6, 0), (0, 0), VORTEX, Building("extractor", 6, 0)) == ((7, 0), ">v<<<<<")
+
+
+def test_a_belt_goes_round_to_an_inlet_on_the_far_side():
+    assert laid((0, 0), (2, 0), Building("rotator-cw", 2, 0, 0, WEST)) == ((0, 0), "vv>>>^<")
+
+
+def test_a_belt_enters_the_vortex_where_it_first_touches_it():
+    assert laid((-6, 2), (0, -2), VORTEX) == ((-6, 2), ">>>>")

@@ -1,0 +1,62 @@
+"""What the game tells the player, or asks them, of its own accord."""
+
+from collections.abc import Callable
+
+from game.catalog.kind import Setting
+from game.catalog.kinds import NUMBER
+from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
+from game.sim.snapshot import Snapshot
+from game.ui.dialogs import Message, Prompt
+from game.ui.gauges import Words
+from game.ui.offer import kind_named
+from game.world.layout import Building
+
+_MOST_SKIPPED = 10
+_FIRST_SHAPE = "CuCuCuCu"
+_SETTING_ADVICE = {
+    Setting.TEXT: "Click the label to change it later.",
+    Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
+    "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
+}
+
+
+def first_steps(snapshot: Snapshot | None) -> Words | None:
+    """The next thing to do, until the first delivery."""
+    if not snapshot or snapshot.delivered:
+        return None
+    kinds = snapshot.still.buildings.rows["kind"]
+    if NUMBER["extractor"] not in kinds:
+        return Words("Press 2 and put an extractor on a field of shapes.", "quiet")
+    if NUMBER["belt"] not in kinds:
+        return Words("Now press 1 and drag a belt from the extractor into the vortex.", "quiet")
+    return Words(
+        "Any side of the vortex takes shapes. More extractors fill a belt faster.", "quiet"
+    )
+
+
+def overload_warning(snapshot: Snapshot | None) -> Words | None:
+    if not snapshot or not snapshot.overloaded:
+        return None
+    speed = min(max(round(snapshot.game_speed * 20), 1), 19) / 20
+    words = f"This computer cannot keep up: the factory runs at {speed:.0%} speed."
+    return Words(words, "caution", "warning")
+
+
+def skipped_message(skipped: dict[str, int]) -> Message:
+    most = sorted(skipped.items(), key=lambda row: -row[1])
+    lines = [f"{count:,} × {name:.56}" for name, count in most[:_MOST_SKIPPED]]
+    if len(most) > _MOST_SKIPPED:
+        lines.append(f"and {len(most) - _MOST_SKIPPED:,} more, which shapemill run lists in full")
+    return Message("Some of the blueprint was left out", "Shapemill does not have these:", *lines)
+
+
+def setting_prompt(building: Building, change: Callable[[str], None]) -> Prompt:
+    kind = kind_named(building.kind)
+
+    def accept(text: str) -> None:
+        check_setting(kind, text.strip())
+        change(text.strip())
+
+    text = building.setting or (_FIRST_SHAPE if kind.setting == Setting.SHAPE else "")
+    advice = _SETTING_ADVICE.get(kind.setting, f"It takes {kind.setting.value}.")
+    return Prompt(kind.title, advice, text, accept, MAX_SETTING_LENGTH)
