@@ -12,8 +12,9 @@ from typer import Option
 from game.cli.files import naming
 from game.cli.flight import Flight, Waypoint, flight_over
 from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.play import RenderScale, opening_of, window_size
+from game.cli.play import RenderScale, opening_of
 from game.cli.run import Copies, File, run_for
+from game.cli.shot import parse_size
 from game.errors import InputError
 from game.sim.flow import TICKS_A_SECOND
 from game.sim.snapshot import Detail
@@ -55,7 +56,7 @@ def bench_frames(
     as_json: AsJson = False,
 ) -> None:
     """Time frames at each detail level, and what each of the renderer's savings is worth."""
-    window, settings = window_size(size), Settings(render_scale or 1.0)
+    window, settings = parse_size(size), Settings(render_scale or 1.0)
     with progress() as announce:
         announce("Building", None)
         opening = opening_of(file, copies)

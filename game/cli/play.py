@@ -1,6 +1,5 @@
 """`shapemill` and `shapemill play`. They import pygame only when they run."""
 
-import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,13 +10,12 @@ from typer import Argument, Option
 
 from game.cli.files import naming, open_factory
 from game.cli.run import Copies
+from game.cli.shot import parse_size
 from game.errors import InputError
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import is_save, read_save
 from game.storage.settings import MIN_RENDER_SCALE
 from game.ui.opening import MAX_SEED, Opening, new_factory, resumed
-
-SMALLEST, LARGEST = (320, 240), (8192, 8192)
 
 
 def check_render_scale(scale: float | None) -> float | None:
@@ -30,15 +28,6 @@ RenderScale = Annotated[
     float | None,
     Option(callback=check_render_scale, help="Draw the world at this share of the window's size."),
 ]
-
-
-def window_size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,5})[xX]([0-9]{1,5})", text.strip())
-    width, height = map(int, match.groups()) if match else (0, 0)
-    if not (SMALLEST[0] <= width <= LARGEST[0] and SMALLEST[1] <= height <= LARGEST[1]):
-        least, most = ("x".join(map(str, size)) for size in (SMALLEST, LARGEST))
-        raise InputError(f"--size: expected WxH from {least} to {most}, not {text[:40]!r}")
-    return width, height
 
 
 def main_menu(context: typer.Context) -> None:
@@ -63,7 +52,7 @@ def play(
         raise InputError("--seed starts a new game, so it cannot be given with a file")
     if copies != 1 and not file:
         raise InputError("--copies needs a blueprint")
-    window = None if size is None else window_size(size)
+    window = None if size is None else parse_size(size)
     opener = None if seed is None else partial(new_factory, seed)
     if file:
         _check_readable(file)

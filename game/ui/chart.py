@@ -77,7 +77,9 @@ class Chart(Panel[bool]):
         if picture:
             self._draw_map(window, theme, picture)
         where = theme.lettering(f"{camera.x // 1:.0f}, {camera.y // 1:.0f}", Type.SMALL, "quiet")
-        window.blit(where, where.get_rect(bottomleft=self._map.move(theme.px(5), -2).bottomleft))
+        plate = where.get_rect(bottomleft=self._map.bottomleft).inflate(theme.px(8), 0)
+        window.fill(COLOURS["panel"], plate.move(theme.px(4), 0))
+        window.blit(where, plate.move(theme.px(8), 0))
         window.set_clip(None)
 
     def _draw_map(self, window: pygame.Surface, theme: Theme, picture: Picture) -> None:

@@ -1,6 +1,7 @@
 """Overlays that show the engine at work."""
 
 import colorsys
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from game.kernels import Ints, Records
 from game.render.ghosts import Ghost
 from game.render.tints import Colour
 from game.sim.flow import TICKS_A_SECOND, WINDOW
-from game.sim.snapshot import Detail, Snapshot
+from game.sim.snapshot import Snapshot
 from game.ui.keys import Action
 from game.ui.panel import Anchor, Panel
 from game.ui.playthrough import Playthrough
@@ -32,7 +33,7 @@ SHADES = 12
 MOST_LABELS = 300
 INTERVAL = 0.5
 """Between readings, in seconds."""
-ATLAS = (440, 300)
+ATLAS = (520, 400)
 
 Readings = tuple[tuple[str, str], ...]
 """A name and a value. A heading has no value."""
@@ -40,7 +41,7 @@ Readings = tuple[tuple[str, str], ...]
 
 class Debug(Panel[Readings]):
     anchor = Anchor.TOP_LEFT
-    WIDTH = 236
+    WIDTH = 264
 
     def __init__(self, game: Playthrough) -> None:
         self.on: set[Action] = set()
@@ -114,8 +115,7 @@ class Debug(Panel[Readings]):
         if Action.SHOW_CLUSTERS in self.on:
             yield "CLUSTERS", ""
             yield f"In view, at {self._rate()}", f"{len(np.unique(machines['cluster'])):,}"
-            far = snapshot.view.detail == Detail.FAR
-            yield "From this far, all" if far else "The rest", f"{TICKS_A_SECOND // WINDOW}/s"
+            yield "Out of view, or seen from afar", f"{TICKS_A_SECOND // WINDOW}/s"
         if Action.SHOW_ORDER in self.on:
             yield "UPDATE ORDER", ""
             yield "In each cluster", "red first, blue last"
@@ -143,6 +143,9 @@ class Debug(Panel[Readings]):
     def _labels(self, snapshot: Snapshot) -> list[tuple[Records, str]]:
         machines = snapshot.machines
         if Action.SHOW_CLUSTERS in self.on:
+            area = snapshot.view.area
+            apart = np.hypot(machines["x"] - area.width / 2, machines["y"] - area.height / 2)
+            machines = machines[apart.argsort()]
             numbers, firsts = np.unique(machines["cluster"], return_index=True)
             chosen, rate = machines[firsts], self._rate()
             texts = [f"#{number} · {rate}" for number in numbers[:MOST_LABELS]]
@@ -169,7 +172,11 @@ class Debug(Panel[Readings]):
     def _atlas_image(self, theme: Theme) -> pygame.Surface:
         sheet = Sheet(theme, ATLAS[0] + 2 * PAD, ATLAS[1] + 2 * PAD)
         within = sheet.rect((PAD, PAD, *ATLAS))
-        sheet.image.blit(self._game.renderer.atlas.sheet(within.size), within)
+        atlas = self._game.renderer.atlas
+        # Shelves waste some room, so the cells get a third more than they take up.
+        shrink = max(math.sqrt(1.35 * atlas.used / (within.width * within.height)), 1)
+        cells = atlas.sheet((round(within.width * shrink), round(within.height * shrink)))
+        sheet.image.blit(pygame.transform.smoothscale(cells, within.size), within)
         return sheet.image
 
 

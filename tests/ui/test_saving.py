@@ -1,0 +1,167 @@
+import shutil
+
+import pygame
+import pytest
+
+from game.cli.play import opening_of
+from game.errors import InputError
+from game.storage.saves import Marker, read_save
+from game.storage.settings import Settings, read_settings, settings_path
+from game.ui.launch import start
+from game.ui.menu import MainMenu, play
+from game.ui.opening import unused_path
+from game.ui.playing import Playing
+from game.world.layout import Building
+
+BELT = Building("belt", 6, -6)
+
+
+def saves_in(folders):
+    return sorted(path.name for path in folders.glob("saves/*"))
+
+
+def to_menu(player):
+    player.press("ESCAPE")
+    player.choose("Save and go to the menu")
+    player.until(lambda: isinstance(player.screen, MainMenu))
+    player.frames()
+
+
+def in_game(player):
+    player.until(lambda: isinstance(player.screen, Playing))
+    player.frames()
+
+
+def quit_game(player):
+    player.close_window()
+    player.until(lambda: not player.app.running)
+
+
+def test_from_launch_to_a_new_game_with_a_chosen_seed(player):
+    start(player.app, None, None)
+    player.until(lambda: isinstance(player.screen, MainMenu))
+    player.frames()
+    assert "Continue" not in player.spots()
+    player.choose("New game")
+    player.type("-4")
+    assert "whole number" in player.app.dialog.problem
+    player.press("A", mod=pygame.KMOD_LCTRL)
+    player.type("1234")
+    in_game(player)
+    assert player.screen.game.seed == 1234
+
+
+def test_continue_brings_back_buildings_camera_and_markers(player, folders):
+    markers = (Marker("Mill", 3, 4),)
+    player.start(BELT, markers=markers).press("E")
+    player.camera.jump_to(12.5, -3, 20)
+    to_menu(player)
+    player.choose("Continue")
+    in_game(player)
+    camera = player.camera
+    assert (camera.x, camera.y, camera.zoom, camera.floor) == (12.5, -3, 20, 1)
+    assert player.screen.markers.all == markers
+    assert list(player.buildings().values()) == [BELT]
+    quit_game(player)
+    assert saves_in(folders) == ["Factory 1.shapemill"]
+
+
+def test_a_second_new_game_leaves_the_first_save_alone(player, folders):
+    to_menu(player.start(BELT))
+    quit_game(player.start())
+    counts = [len(read_save(folders / "saves" / n).state.layout) for n in saves_in(folders)]
+    assert counts == [2, 1]
+
+
+def test_closing_the_window_saves_an_edit_made_in_the_same_frame(player, folders):
+    player.start().press("1")
+    player.button(True, player.pixel((6, -6)))
+    player.button(False, player.pixel((6, -6)))
+    quit_game(player)
+    assert BELT in read_save(folders / "saves" / "Factory 1.shapemill").state.layout
+
+
+def test_an_example_is_saved_as_a_copy(player, folders, monkeypatch):
+    to_menu(player.start(BELT))
+    example = folders / "shipped" / "first-steps.shapemill"
+    example.parent.mkdir()
+    shutil.move(folders / "saves" / "Factory 1.shapemill", example)
+    monkeypatch.setattr("game.ui.opening._examples_folder", lambda: example.parent)
+    before = example.read_bytes()
+    player.choose("Examples")
+    player.choose("First steps")
+    in_game(player)
+    to_menu(player)
+    play(player.app, opening_of(example, 1))
+    quit_game(player)
+    assert example.read_bytes() == before
+    assert saves_in(folders) == ["First steps 1.shapemill", "First steps 2.shapemill"]
+
+
+def test_a_blueprint_lists_what_it_skipped_and_is_never_overwritten(player, folders, blueprint):
+    before = blueprint.read_bytes()
+    play(player.app, opening_of(blueprint, 2))
+    player.frames()
+    assert "2 × Teleporter" in player.app.dialog.lines
+    quit_game(player)
+    assert blueprint.read_bytes() == before
+    assert len(read_save(folders / "saves" / "belts 1.shapemill").state.layout) == 6
+
+
+def test_a_damaged_save_is_explained_and_left_as_it_was(player, folders):
+    to_menu(player.start(BELT))
+    save = folders / "saves" / "Factory 1.shapemill"
+    save.write_bytes(cut := save.read_bytes()[:200])
+    player.choose("Load")
+    player.choose("Factory 1")
+    player.until(lambda: "OK" in player.spots())
+    assert player.app.dialog.lines[0].startswith("Factory 1.shapemill: the save is cut short")
+    quit_game(player)
+    assert save.read_bytes() == cut
+
+
+def test_a_failed_save_keeps_the_game_open_and_offers_a_copy(player, folders):
+    player.start(BELT, path=folders / "unplugged" / "mine.shapemill").close_window()
+    player.until(lambda: "Save a copy" in player.spots())
+    assert player.app.running
+    assert "mine.shapemill: cannot be written" in player.app.dialog.lines[0]
+    player.choose("Save a copy")
+    player.until(lambda: not player.app.running)
+    assert BELT in read_save(folders / "saves" / "Factory 1.shapemill").state.layout
+
+
+def test_ctrl_s_saves_without_moving_the_camera(player, folders):
+    player.start(BELT).press("S", mod=pygame.KMOD_LCTRL)
+    player.until(lambda: player.screen.notice.shows().text == "Saved as Factory 1")
+    assert player.camera.y == 0
+    assert read_save(folders / "saves" / "Factory 1.shapemill").thumbnail.startswith(b"\x89PNG")
+
+
+def test_each_screenshot_gets_a_file_of_its_own(player, folders):
+    player.start().press("F2", "F2")
+    player.until(lambda: len(list(folders.glob("screenshots/*.png"))) == 2)
+    image = pygame.image.load(next(folders.glob("screenshots/*.png")))
+    assert image.size == (1280, 720)
+    assert image.get_at((640, 360)) != image.get_at((640, 60))
+
+
+@pytest.mark.parametrize("name", ["../../up", "a/b\\c:d\0", "", "\udc80", "\U00020000" * 300])
+def test_any_name_gives_a_file_inside_the_folder(tmp_path, name):
+    unused_path(tmp_path, name, ".shapemill").touch()
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_the_render_scale_applies_at_once_and_is_kept(player):
+    player.start().press("ESCAPE")
+    player.choose("50%")
+    assert player.screen.game.renderer.options.scale == read_settings().render_scale == 0.5
+
+
+@pytest.mark.parametrize("text", [b"{", b'{"render_scale": 0}', b"\xff", b"[]"])
+def test_broken_settings_give_the_defaults_and_a_notice(player, text):
+    settings_path().write_bytes(text)
+    with pytest.raises(InputError):
+        read_settings()
+    start(player.app, None, None)
+    assert player.app.settings == Settings()
+    assert "settings.json" in player.app.dialog.lines[0]
