@@ -81,7 +81,7 @@ class Renderer:
     def view(self, camera: Camera) -> View:
         """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
         tile_size, seen = camera.zoom * self.options.scale, camera.area()
-        area = _ahead(self._seen, seen).grown(1 + seen.width // 48)
+        area = _ahead(self._seen, seen).grown(2 + seen.width // 48)
         detail = self._detail(tile_size)
         step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
         self._seen, self._still_area = seen, still_area(self._still_area, area, step)
