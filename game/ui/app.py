@@ -35,6 +35,9 @@ class Screen:
     def draw(self, window: pygame.Surface, seconds: float) -> None:
         """Advance by so much time, and draw what lies under the panels."""
 
+    def draw_over(self, window: pygame.Surface) -> None:
+        """Draw what no panel may hide."""
+
     def release(self) -> None:
         """Input has gone elsewhere: forget held keys and end drags."""
 
@@ -117,6 +120,7 @@ class App:
         self.screen.draw(self.window, seconds)
         dialog, start = self.dialog, time.perf_counter()
         self.screen.board.draw(self.window, self.theme, None if dialog else self.mouse)
+        self.screen.draw_over(self.window)
         self.panel_seconds = time.perf_counter() - start
         if dialog:
             self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)

@@ -73,7 +73,6 @@ class Chart(Panel[bool]):
         self._map = self.sheet.rect(MAP).move(self.rect.topleft)
         picture, camera = self._latest_picture(theme), self._game.camera
         window.set_clip(self._map)
-        window.fill(GROUND, self._map)
         if picture:
             self._draw_map(window, theme, picture)
         where = theme.lettering(f"{camera.x // 1:.0f}, {camera.y // 1:.0f}", Type.SMALL, "quiet")
@@ -89,7 +88,10 @@ class Chart(Panel[bool]):
             return pygame.Vector2(x - camera.x, y - camera.y) * zoom + within.center
 
         corner = pixel_of(*picture.camera.to_world((0, 0)))
-        if within.colliderect(pygame.FRect(corner, picture.image.size)):
+        covered = pygame.FRect(corner, picture.image.size)
+        if not covered.contains(within):
+            window.fill(GROUND, within)
+        if covered.colliderect(within):
             window.blit(picture.image, corner)
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
@@ -119,6 +121,6 @@ class Chart(Panel[bool]):
 
     def _survey(self, camera: Camera, simulation: Simulation) -> Picture:
         still = Gatherer(simulation).gather(self._minimap.view(camera)).still
-        image = self._minimap.image(camera, still)
-        image.set_alpha(None)
-        return Picture(camera, image)
+        opaque = pygame.Surface(camera.size, depth=32)
+        opaque.blit(self._minimap.image(camera, still))
+        return Picture(camera, opaque)

@@ -6,7 +6,7 @@ from functools import partial
 from game.errors import InputError
 from game.storage.saves import Marker
 from game.ui.app import App
-from game.ui.dialogs import Prompt
+from game.ui.dialogs import Choice, Message, Prompt
 from game.ui.panel import Anchor, Panel
 from game.ui.routing import Cell
 from game.ui.sheet import PAD, Sheet, Tip
@@ -41,6 +41,12 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]]):
 
         self._ask_name("Rename marker", old.name, (old.x, old.y), accept)
 
+    def delete(self, place: int) -> None:
+        marker = self.all[place]
+        choices = [Choice("Delete", partial(self._splice, place)), Choice("Keep")]
+        about = f"{marker.name:.{LONGEST_NAME}}, at {marker.x:,}, {marker.y:,}"
+        self._app.ask(Message("Delete this marker?", about, choices=choices))
+
     def shows(self) -> tuple[tuple[Marker, ...], int] | None:
         return (self.all, self._page % self._pages()) if self.all else None
 
@@ -63,7 +69,7 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]]):
         sheet.text(marker.name, (PAD + 22, middle), room=right - 52 - PAD - 24)
         fly = partial(self._fly_to, marker.x + 0.5, marker.y + 0.5)
         sheet.spot((6, top, right - 56, self.ROW), marker.name, fly)
-        rename, delete = partial(self.rename, place), partial(self._splice, place)
+        rename, delete = partial(self.rename, place), partial(self.delete, place)
         sheet.icon_button((right - 48, top + 2, 24, 24), "rename", rename, Tip("Rename"))
         sheet.icon_button((right - 24, top + 2, 24, 24), "trash", delete, Tip("Delete"))
 

@@ -79,13 +79,15 @@ class Playing(Screen):
         game.renderer.options.scale = app.settings.render_scale
         game.renderer.options.lower_floors = self.floors.shows_lower
         snapshot = game.exchange()
-        on_map = self._follow(snapshot, seconds)
+        self._follow(snapshot, seconds)
         ghosts = [*self.debug.ghosts(snapshot), *self.marks.ghosts(snapshot.still.area)]
         game.draw(window, ghosts)
         self.marks.draw(window, app.theme, self.markers.all)
         self.debug.draw(window, app.theme, snapshot)
-        if on_map and app.mouse:
-            self.marks.explain(window, app.theme, app.mouse, self._mouse.can_edit)
+
+    def draw_over(self, window: pygame.Surface) -> None:
+        if mouse := self._mouse_on_map():
+            self.marks.explain(window, self._app.theme, mouse, self._mouse.can_edit)
 
     def release(self) -> None:
         self.steering.release()
@@ -97,15 +99,20 @@ class Playing(Screen):
     def close(self) -> None:
         self.game.close()
 
-    def _follow(self, snapshot: Snapshot, seconds: float) -> bool:
-        """Keep up with the simulation. Returns whether the mouse is at work on the map."""
-        mouse, builder = self._app.mouse, self.builder
+    def _mouse_on_map(self) -> Pixel | None:
+        """Where the mouse is, unless a panel has it. A drag carries on under the panels."""
+        mouse = self._app.mouse
+        if not mouse or self._app.dialog:
+            return None
+        return mouse if self.builder.laying_from or not self.board.covers(mouse) else None
+
+    def _follow(self, snapshot: Snapshot, seconds: float) -> None:
+        """Keep up with the camera and the simulation."""
+        mouse, builder = self._mouse_on_map(), self.builder
         self._mouse.can_edit = snapshot.view.detail != Detail.FAR
-        on_map = False
-        if mouse and not self._app.dialog:
+        if mouse:
             self._mouse.point(mouse)
-            on_map = builder.laying_from is not None or not self.board.covers(mouse)
-        builder.update(snapshot.still.revision, on_map and self._mouse.can_edit)
+        builder.update(snapshot.still.revision, bool(mouse) and self._mouse.can_edit)
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self.deliveries.count(snapshot.delivered, seconds)
@@ -115,7 +122,6 @@ class Playing(Screen):
             building, self._clicked = self._clicked.result(), None
             if building:
                 self._ask_text(Layout.of([building]))
-        return on_map
 
     def _answer(self, outcome: Outcome, is_new: bool) -> None:
         self.marks.answer(outcome)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour, Carries, Role, turned
+from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST, Behaviour, Carries, Role, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import REACH, TRAITS
 from game.world.layout import Building
@@ -41,7 +42,7 @@ class Route:
     """The first leg runs east or west."""
 
     def buildings(self, lookup: Lookup) -> list[Building]:
-        ground = _Ground(lookup, self.floor)
+        ground = _Ground(cache(lookup), self.floor)
         if self.start == self.end:
             return [self._piece(self.start, ground.way_in(self.start, self.heading), self.heading)]
         start = ground.mouth(self.start, Role.OUT, self.end)
@@ -173,8 +174,7 @@ def _apart(first: Cell, second: Cell) -> int:
 
 def _heading(start: Cell, end: Cell) -> int:
     """The side that points most nearly from one cell to the other."""
-    return min(range(4), key=lambda side: _straight_distance(_beyond(start, side), end))
-
-
-def _straight_distance(first: Cell, second: Cell) -> int:
-    return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    if abs(dx) >= abs(dy):
+        return EAST if dx > 0 else WEST
+    return SOUTH if dy > 0 else NORTH
