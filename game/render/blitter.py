@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, inner, kernel
+from game.kernels import Ints, Records, fetch_and_add, inner, kernel
 from game.render.atlas import Atlas
 from game.render.draw_list import NODE, SHADOW, DrawList
 from game.render.ground import NO_GROUND, Ground, paint_ground
 from game.render.pictures import Pixels
 from game.render.tints import PLAIN
-from game.render.vectors import LANES, blend, blend_tinted, claim, darken
+from game.render.vectors import LANES, blend, blend_tinted, darken
 
 BAND_ROWS = 32
 _WORTH_SHARING = 200_000
@@ -138,7 +138,7 @@ def _bin(
 def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
     pitch = job.width + 2 * LANES
     while True:
-        number = claim(job.next_band)
+        number = fetch_and_add(job.next_band, 1)
         top = number * BAND_ROWS
         rows = min(BAND_ROWS, job.height - top)
         if rows <= 0:

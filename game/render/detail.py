@@ -5,7 +5,7 @@ Sizes are in drawn pixels a tile. What a level leaves out has faded away before 
 
 import math
 
-from game.render.projection import in_steps
+from game.render.projection import in_steps, overlap
 from game.sim.snapshot import Detail
 from game.world.area import Area
 
@@ -48,11 +48,20 @@ def shadow_opacity(tile_size: float, depth: int) -> float:
     return 0.0 if depth else 0.55 * _fade(tile_size, NEAR_FROM, 26)
 
 
+def ahead(before: Area, seen: Area, frames: int) -> Area:
+    """An area with room for each edge to start moving, or to go on as it did, unless it jumped."""
+    if before.meets(seen):
+        moved = [edge + (edge - old) * frames for old, edge in zip(before, seen, strict=True)]
+        both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
+        seen = overlap(both, seen.grown(max(seen.width, seen.height) * frames // 16))
+    return seen.grown(2 + seen.width // 48)
+
+
 def still_area(held: Area, seen: Area, step: int) -> Area:
     """The area whose buildings to ask for. It stays the one held for as long as that will do."""
-    margin = max(seen.width, seen.height) // 8 + 4
+    margin = max(seen.width, seen.height) // 10 + 4
     aligned = all(edge % step == 0 for edge in held)
-    if aligned and held.holds(seen.grown(margin // 3)) and seen.grown(3 * margin).holds(held):
+    if aligned and held.holds(seen.grown(margin // 8)) and seen.grown(3 * margin).holds(held):
         return held
     return Area(*(edge * step for edge in in_steps(seen.grown(margin), step)))
 

@@ -16,11 +16,11 @@ import pygame
 from game.render.atlas import Atlas
 from game.render.blitter import Blitter, Sheet
 from game.render.camera import Camera
-from game.render.detail import PRESENCE_PIXELS, detail_at, step_at, still_area
+from game.render.detail import PRESENCE_PIXELS, ahead, detail_at, step_at, still_area
 from game.render.draw_list import DrawList, world_layers
 from game.render.ghosts import Ghost, add_ghost
 from game.render.overdraw import Overdraw
-from game.render.projection import Projection, overlap
+from game.render.projection import Projection
 from game.render.scene import NOTHING_BUILT, Scene
 from game.render.sprites import all_sprites
 from game.sim.snapshot import Detail, Snapshot, View
@@ -29,8 +29,8 @@ from game.world.terrain import Terrain
 
 CHORE_SECONDS = 0.0015
 """What a frame may spend on work that could wait."""
-_LOOK_AHEAD = 2.5
-"""The view asked for covers so many frames of the camera's present motion."""
+_LOOK_AHEAD = (2, 6)
+"""Frames of the camera's present motion that a view allows for: for items, and for buildings."""
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
 
 
@@ -81,10 +81,10 @@ class Renderer:
     def view(self, camera: Camera) -> View:
         """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
         tile_size, seen = camera.zoom * self.options.scale, camera.area()
-        area = _ahead(self._seen, seen).grown(2 + seen.width // 48)
+        area, later = (ahead(self._seen, seen, frames) for frames in _LOOK_AHEAD)
         detail = self._detail(tile_size)
         step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
-        self._seen, self._still_area = seen, still_area(self._still_area, area, step)
+        self._seen, self._still_area = seen, still_area(self._still_area, later, step)
         floors = range(0 if self.options.lower_floors else camera.floor, camera.floor + 1)
         return View(area, self._still_area, floors, detail, step)
 
@@ -219,14 +219,3 @@ def _exhaust(chores: Iterator[None], deadline: float = math.inf) -> None:
     for _ in chores:
         if time.perf_counter() > deadline:
             return
-
-
-def _ahead(before: Area, seen: Area) -> Area:
-    """An area with room for each edge to move on as it just did, unless that was a jump."""
-    if not before.meets(seen):
-        return seen
-    moved = [
-        edge + round((edge - old) * _LOOK_AHEAD) for old, edge in zip(before, seen, strict=True)
-    ]
-    both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
-    return overlap(both, seen.grown(max(seen.width, seen.height) // 4))

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 LANES = 8
@@ -31,13 +32,13 @@ class _Code:
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.b = context, builder
 
-    def numbers(self, signature: Any, values: Any) -> list[Value]:
+    def numbers(self, kinds: Any, values: Value) -> list[Value]:
         """Arguments as 64-bit integers. An array becomes the address of its first element."""
         return [
             self.b.ptrtoint(self.context.make_array(kind)(self.context, self.b, value).data, _I64)
             if isinstance(kind, types.Array)
             else self.context.cast(self.b, value, kind, types.int64)
-            for kind, value in zip(signature.args, values, strict=True)
+            for kind, value in zip(kinds, cgutils.unpack_tuple(self.b, values), strict=True)
         ]
 
     def pointer(self, address: Value, pixel: Value, kind: Any = _PIXELS) -> Value:
@@ -118,23 +119,18 @@ class _Code:
         return left, right
 
 
-def _step(write: Callable[..., Value]) -> Callable[..., int]:
+def _step(write: Callable[..., None]) -> Callable[..., None]:
     """Make a function that writes instructions callable from kernels, with its arguments."""
 
     def define(typing: Any, *kinds: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Value:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
             code = _Code(context, builder)
-            unpacked = types.int64(*signature.args[0]), _unpack(builder, values[0], len(kinds))
-            return write(code, *code.numbers(*unpacked)) or _I64(0)
+            write(code, *code.numbers(signature.args[0], values[0]))
 
-        return types.int64(types.StarArgTuple.from_types(kinds)), generate
+        return types.void(types.StarArgTuple.from_types(kinds)), generate
 
     define.__name__ = write.__name__
-    return cast(Callable[..., int], intrinsic(define))
-
-
-def _unpack(builder: Any, values: Value, count: int) -> list[Value]:
-    return [builder.extract_value(values, i) for i in range(count)]
+    return cast(Callable[..., None], intrinsic(define))
 
 
 def _blend(code: _Code, place: Value, top: Halves, reach: Value, level: Value) -> None:
@@ -210,9 +206,3 @@ def resample(code: _Code, *arguments: Value) -> None:
     under = b.load(place, align=4)
     drawn = code.over(code.tinted(code.between(upper, lower, vs), keep, wash), under)
     b.store(b.select(inside, drawn, under), place, align=4)
-
-
-@_step
-def claim(code: _Code, counter: Value) -> Value:
-    """(counter): add one to an int64 array's first element, and return what it was, atomically."""
-    return code.b.atomic_rmw("add", code.pointer(counter, _I64(0), _I64), _I64(1), "monotonic")
