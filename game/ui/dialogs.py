@@ -8,6 +8,7 @@ import pygame
 import pygame_gui
 
 from game.errors import InputError
+from game.ui.keys import Key, key_of
 from game.ui.panel import Panel
 from game.ui.sheet import LINE, Act, Sheet, Tip, note
 from game.ui.theme import THEME, Theme, Type, plain
@@ -19,6 +20,7 @@ INSET = 24
 BODY_TOP = 64
 BUTTON = 38
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+_PASTE = Key(pygame.K_v, ctrl=True)
 
 
 class Choice(NamedTuple):
@@ -172,7 +174,7 @@ class Prompt(Dialog[str]):
 
 
 class _Entry:
-    """pygame_gui's line editor, which brings the caret, selection, scrolling and clipboard."""
+    """pygame_gui's line editor, which brings the caret, selection and scrolling."""
 
     def __init__(
         self, size: tuple[int, int], theme: Theme, rect: pygame.Rect, text: str, longest: int
@@ -183,7 +185,8 @@ class _Entry:
         self.rect = rect
         self._clock = pygame.Clock()
         self._gui = pygame_gui.UIManager(size, look, enable_live_theme_updates=False)
-        self._line = _PlainLine(rect, self._gui)
+        self._line = pygame_gui.elements.UITextEntryLine(rect, self._gui)
+        self._line.paste_text_enabled = False
         self._line.set_text_length_limit(longest)
         # Text given to the constructor would be looked up as a translation key.
         self._line.set_text(text)
@@ -191,15 +194,13 @@ class _Entry:
         self._gui.set_focus_set(self._line)
 
     def handle(self, event: pygame.Event) -> str:
+        if event.type == pygame.KEYDOWN and key_of(event) == _PASTE:
+            # The editor's own paste would let in line breaks and control characters.
+            pasted = plain(pygame.scrap.get_text().strip()[: self._line.length_limit])
+            event = pygame.Event(pygame.TEXTINPUT, text=pasted)
         self._line.process_event(event)
         return self._line.get_text()
 
     def draw(self, window: pygame.Surface) -> None:
         self._gui.update(self._clock.tick() / 1000)
         self._gui.draw_ui(window)
-
-
-class _PlainLine(pygame_gui.elements.UITextEntryLine):
-    def validate_text_string(self, text_to_validate: str) -> bool:
-        """Keeps a pasted line break or control character out."""
-        return text_to_validate.isprintable()

@@ -32,7 +32,8 @@ class Loading(Screen, Panel[tuple[str, int, bool]]):
     def draw(self, window: pygame.Surface, seconds: float) -> None:
         window.fill(COLOURS["well"])
         # Each frame takes the interpreter from the compiler, and a bar needs few.
-        time.sleep(0.03)
+        if time.monotonic() - self._step_began > 1:
+            time.sleep(0.05)
 
     def shows(self) -> tuple[str, int, bool]:
         now = time.monotonic()

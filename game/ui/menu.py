@@ -10,7 +10,7 @@ import pygame
 from game.errors import InputError
 from game.ui.app import App, Screen
 from game.ui.backdrop import Backdrop
-from game.ui.dialogs import BODY_TOP, INSET, Choice, Dialog, Message, Prompt
+from game.ui.dialogs import BODY_TOP, ENTER, INSET, Choice, Dialog, Message, Prompt
 from game.ui.opening import (
     Opening,
     examples,
@@ -45,7 +45,7 @@ class MainMenu(Screen, Panel[bool]):
 
     def handle(self, event: pygame.Event) -> None:
         super().handle(event)
-        if event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+        if event.type == pygame.KEYDOWN and event.key in ENTER:
             self._entries()[0][2]()
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:

@@ -47,7 +47,9 @@ class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
             self._faces[group] = name
 
     def shows(self) -> tuple[Group | None, tuple[str, ...]]:
-        return self.held_group(), tuple(self._faces.values())
+        held, tool = self.held_group(), self.builder.tool
+        faces = {**self._faces, held: tool.kind} if held and tool else self._faces
+        return held, tuple(faces.values())
 
     def paint(self, theme: Theme, shown: tuple[Group | None, tuple[str, ...]]) -> Sheet:
         held, faces = shown

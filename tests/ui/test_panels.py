@@ -113,3 +113,11 @@ def test_random_input_never_breaks_the_game_or_removes_the_vortex(player, seed):
             player.app.running = True
             player.start(*LINE)
     assert player.ask(lambda simulation: simulation.world.building_at(0, 0, 0)).kind == "vortex"
+
+
+def test_a_pasted_line_loses_its_line_breaks(player):
+    player.start(Building("label", 6, -6, setting="old")).drag((6, -6))
+    pygame.scrap.put_text(" two\nlines\n")
+    player.press("V", mod=pygame.KMOD_LCTRL)
+    player.press("RETURN")
+    assert player.buildings()[6, -6, 0].setting == "two lines"
