@@ -46,6 +46,12 @@ class Behaviour(IntEnum):
     MERGER = 8
     TRASH = 9
     DELIVERY = 10
+    PIPE = 11  # a part of a segment
+    ENTRANCE = 12  # a part of a segment that goes on underground
+    EXIT = 13
+    WELL = 14  # makes paint
+    MIXER = 15
+    PUMP = 16
 
 
 class Family(IntEnum):
@@ -96,6 +102,10 @@ class Kind:
     operation: Operation = Operation.PASS
     per_belt: int = 1
     """How many of these one full belt needs: its period in headways."""
+    litres: int = 0
+    """The paint that it makes, or uses at each intake, in a minute at 120 shapes a minute."""
+    volume: int = 10
+    """The litres that it adds to each segment that it is part of."""
     setting: Setting = Setting.NONE
     needs_field: bool = False
     fixed: bool = False

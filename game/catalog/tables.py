@@ -9,8 +9,30 @@ LANE_BEHAVIOURS = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
 """A building with one of these is a single piece of lane. Others have a piece per connector."""
 
 
-def _belt_connectors(kind: Kind) -> list[Connector]:
-    return [c for c in kind.connectors if c.carries == Carries.SHAPES]
+_SEPARATING = (Behaviour.MIXER, Behaviour.PUMP)
+"""A building with one of these has a joint per paint connector. In others they are all one."""
+_PAIRING = {
+    Behaviour.LAUNCHER: 1,
+    Behaviour.CATCHER: -1,
+    Behaviour.ENTRANCE: 2,
+    Behaviour.EXIT: -2,
+}
+"""A sender, which is positive, pairs with the receiver of the opposite number."""
+
+
+def _connectors(kind: Kind, carries: Carries) -> list[Connector]:
+    return [c for c in kind.connectors if c.carries == carries]
+
+
+def _connector_table(carries: Carries) -> np.ndarray:
+    return np.array(
+        [
+            [(*turned(port.tile, r), (port.side + r) % 4, port.role) for r in range(4)]
+            for kind in KINDS
+            for port in _connectors(kind, carries)
+        ],
+        [*_OFFSET, ("side", np.int8), ("role", np.int8)],
+    )
 
 
 def _starts(counts: list[int]) -> list[int]:
@@ -18,7 +40,8 @@ def _starts(counts: list[int]) -> list[int]:
 
 
 def _traits() -> np.ndarray:
-    ports = [_belt_connectors(kind) for kind in KINDS]
+    ports = [_connectors(kind, Carries.SHAPES) for kind in KINDS]
+    flanges = [len(_connectors(kind, Carries.PAINT)) for kind in KINDS]
     lane = [kind.behaviour in LANE_BEHAVIOURS for kind in KINDS]
     columns = {
         "behaviour": [kind.behaviour for kind in KINDS],
@@ -37,6 +60,15 @@ def _traits() -> np.ndarray:
         "ports": [len(own) for own in ports],
         "inlets": [sum(port.role == Role.IN for port in own) for own in ports],
         "is_lane": lane,
+        "pairing": [_PAIRING.get(kind.behaviour, 0) for kind in KINDS],
+        "litres": [kind.litres for kind in KINDS],
+        "volume": [kind.volume for kind in KINDS],
+        "first_flange": _starts(flanges)[:-1],
+        "flanges": flanges,
+        "joints": [
+            count if kind.behaviour in _SEPARATING else min(count, 1)
+            for kind, count in zip(KINDS, flanges, strict=True)
+        ],
         "pieces": [1 if single else len(own) for single, own in zip(lane, ports, strict=True)],
     }
     return np.array(list(zip(*columns.values(), strict=True)), [(n, np.int32) for n in columns])
@@ -50,15 +82,10 @@ TILES = np.array(
     [[turned(tile, r) for r in range(4)] for kind in KINDS for tile in kind.tiles], _OFFSET
 )
 """[first_tile + i, rotation]: a tile's offset from the building's origin."""
-PORTS = np.array(
-    [
-        [(*turned(port.tile, r), (port.side + r) % 4) for r in range(4)]
-        for kind in KINDS
-        for port in _belt_connectors(kind)
-    ],
-    [*_OFFSET, ("side", np.int8)],
-)
+PORTS = _connector_table(Carries.SHAPES)
 """[first_port + i, rotation]: a belt connector's tile and side. Inlets come first."""
+FLANGES = _connector_table(Carries.PAINT)
+"""[first_flange + i, rotation]: a paint connector's tile, side and role."""
 EXTENTS = np.array(
     [
         [(*np.min(tiles, 0)[:2], *np.max(tiles, 0)[:2] + 1) for tiles in turns]

@@ -34,6 +34,12 @@ LEGEND = {
     "U": "lift-up-1-forward",
     "D": "lift-down-1-forward",
     "T": "trash",
+    "-": "pipe",
+    "+": "pipe-cross",
+    "F": "painter",
+    "G": "tank",
+    "Q": "well",
+    "X": "pump",
 }
 
 

@@ -13,6 +13,7 @@ from game.cli.output import Announce, AsJson, Report, progress, show
 from game.shapes.codes import shape_code
 from game.shapes.value import Shape
 from game.sim.flow import HEADWAYS, TICKS_A_SECOND
+from game.sim.plumbing import litres_by_letter
 from game.sim.simulation import Simulation
 from game.storage.saves import Save, write_save
 
@@ -105,13 +106,14 @@ def measure(simulation: Simulation, seconds: float, every_tick: bool, announce: 
     """Run a synchronised simulation on, and report what that time brought and cost."""
     ledger = simulation.ledger
     delivered, trashed, handovers = ledger.delivered.copy(), ledger.trashed.copy(), ledger.handovers
+    poured = ledger.poured.copy()
     cpu, wall = time.process_time(), time.perf_counter()
     run_for(simulation, seconds, every_tick, announce, "Running")
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     return {
         "delivered": _by_code(ledger.delivered - delivered),
         "trashed": _by_code(ledger.trashed - trashed),
-        "paint": {},
+        "paint": litres_by_letter(ledger.poured - poured),
         "handovers": ledger.handovers - handovers,
         "sim_cpu_seconds": round(cpu, 6),
         "sim_wall_seconds": round(wall, 6),

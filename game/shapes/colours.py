@@ -1,7 +1,7 @@
 """The nine colours and how they mix."""
 
 from game.errors import InputError
-from game.kernels import kernel
+from game.kernels import inner, kernel
 
 LETTERS = "urgybmcwk"
 """A colour's number is its place here. The bits of 1 to 7 are the primaries that it contains."""
@@ -17,6 +17,11 @@ def parse_colour(letter: str) -> int:
 
 @kernel
 def mix(first: int, second: int) -> int:
+    return mixed(first, second)
+
+
+@inner
+def mixed(first: int, second: int) -> int:
     low, high = min(first, second), max(first, second)
     if low == UNCOLOURED:
         return high

@@ -1,13 +1,17 @@
-"""Reads timers and cargo out of the live arrays by place, and puts them back."""
+"""Reads timers, cargo and paint out of the live arrays by place, and puts them back."""
 
 import numpy as np
 
+from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records, kernel
 from game.sim.flow import Flow, Tables
 from game.sim.lanes import lay, place_of, shape_in, shapes_on, slot_of, wake
-from game.sim.state import CARGO, TIMER
+from game.sim.paint import capacity_of
+from game.sim.state import CARGO, PAINT, TIMER
+
+_RIG_PORTS = (Behaviour.ENTRANCE.value, Behaviour.EXIT.value)
 
 
 def read_timers(tables: Tables, buildings: Records, numbers: Ints, now: int) -> Records:
@@ -25,6 +29,17 @@ def read_cargo(tables: Tables, buildings: Records, numbers: Ints, now: int) -> R
     pieces = tables.pieces.rows
     cargo = np.empty(int(tables.lanes.rows["count"][: tables.lanes.used].sum()), CARGO)
     return cargo[: _read_cargo(tables.flow, pieces, buildings, numbers, now, cargo)]
+
+
+def read_paint(tables: Tables, buildings: Records, numbers: Ints) -> Records:
+    paint = np.empty(2 * int(TRAITS["joints"][buildings["kind"][numbers]].sum()), PAINT)
+    return paint[: _read_paint(tables.flow, buildings, numbers, paint)]
+
+
+def write_paint(tables: Tables, joints: Ints, paint: Records) -> None:
+    """`joints` is the joint that each row names."""
+    if not _write_paint(tables.flow, joints, paint):
+        raise InputError("its paint does not fit in its pipes and tanks")
 
 
 def write_timers(tables: Tables, standing: Records, timers: Records, now: int) -> None:
@@ -77,4 +92,37 @@ def _write_cargo(
         if not lay(flow, lane, shape_in(cargo[row]), places[row], now):
             return False
         wake(flow, lane.consumer, now)
+    return True
+
+
+@kernel
+def _read_paint(flow: Flow, buildings: Records, numbers: Ints, paint: Records) -> int:
+    count = 0
+    for row in range(len(numbers)):
+        first = buildings[numbers[row]].joint
+        for number in range(first, first + flow.joints[first].count):
+            joint = flow.joints[number]
+            segment = flow.segments[joint.segment]
+            for own in range(0 if segment.anchor == number else 1, 2):
+                if joint.amount if own else segment.amount:
+                    held = paint[count]
+                    held.building, held.joint, held.own = row, joint.index, own
+                    held.amount = joint.amount if own else segment.amount
+                    held.colour = joint.colour if own else segment.colour
+                    count += 1
+    return count
+
+
+@kernel
+def _write_paint(flow: Flow, joints: Ints, paint: Records) -> bool:
+    for row in range(len(paint)):
+        held, joint = paint[row], flow.joints[joints[row]]
+        segment = flow.segments[joint.segment]
+        has_tank = joint.tap and joint.behaviour not in _RIG_PORTS
+        if held.own and has_tank and held.amount <= capacity_of(joint):
+            joint.amount, joint.colour = held.amount, held.colour
+        elif not held.own and held.amount <= segment.volume:
+            segment.amount, segment.colour = held.amount, held.colour
+        else:
+            return False
     return True

@@ -1,7 +1,7 @@
 """The state hash.
 
-Each building, timer and shape is hashed with its place, and the results are added. A sum has no
-order, so it is as canonical as a sort and needs no copy of the world.
+Each building, timer, shape and store of paint is hashed with its place, and the results are
+added. A sum has no order, so it is as canonical as a sort and needs no copy of the world.
 """
 
 import hashlib
@@ -15,21 +15,18 @@ from game.kernels import Records
 from game.world.layout import Layout
 
 
-def digest(header: object, parts: Iterable[tuple[Layout, Records, Records]]) -> str:
-    """`header` is plain data with a stable `repr`; a part is buildings, timers and cargo."""
-    sums = np.zeros(3, np.uint64)
+def digest(header: object, parts: Iterable[tuple[Layout, Records, Records, Records]]) -> str:
+    """`header` is plain data with a stable `repr`; a part is buildings, timers, cargo, paint."""
+    sums = np.zeros(4, np.uint64)
     names = _of_texts(kind.name for kind in KINDS)
-    for layout, timers, cargo in parts:
+    for layout, *tables in parts:
         rows = layout.rows
         place = _mixed(rows["x"], rows["y"], rows["floor"])
         settings = _of_texts(layout.settings)[rows["setting"]]
-        hashes = (
-            _mixed(place, rows["rotation"], names[rows["kind"]], settings),
-            _mixed(place[timers["building"]], timers["wait"], timers["turn"]),
-            _mixed(
-                place[cargo["building"]], *(cargo[n] for n in ("piece", "travelled", "low", "high"))
-            ),
-        )
+        hashes = [_mixed(place, rows["rotation"], names[rows["kind"]], settings)]
+        for table in tables:
+            columns = (table[name] for name in table.dtype.names if name != "building")
+            hashes.append(_mixed(place[table["building"]], *columns))
         sums += np.array([each.sum() for each in hashes], np.uint64)
     return hashlib.blake2b(repr((header, sums.tolist())).encode(), digest_size=16).hexdigest()
 

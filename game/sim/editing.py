@@ -1,20 +1,24 @@
-"""One edit, from the grid to the repaired graph. Its cost follows the lanes that it touches."""
+"""One edit, from the grid to the repaired graph.
 
+Its cost follows the lanes and segments that it touches. It first finds them, changing nothing
+that flows; then their clusters are brought to the present; and only then are they rebuilt.
+"""
+
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
-from game.catalog.kind import STEPS, Behaviour
+from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
-from game.shapes.codes import parse_shape
-from game.shapes.value import SHAPE
-from game.sim import graph, patterns, pieces
+from game.sim import graph, joints, patterns, pieces, plumbing
 from game.sim.flow import SEATS, Tables
+from game.sim.pairing import pair
 from game.world.layout import Layout
 from game.world.rig import Rig
 from game.world.table import contents, new_list
-from game.world.world import World
+from game.world.world import World, rig_fields
 
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
@@ -22,44 +26,61 @@ _BULK = 20_000
 
 class Editor:
     def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
-        """`catch_up` brings listed clusters to the present."""
+        """`catch_up` brings clusters to the present."""
         self._world, self._tables, self._catch_up = world, tables, catch_up
         self._lists: dict[str, Ints] = {}
         rig = world.rig or Rig()
-        feeds = np.array([parse_shape(code) for code in rig.feeds], SHAPE)
         self._rig = patterns.Harness(
-            world.rig is not None, rig.feeds_open_inlets, rig.takes_open_outlets, feeds
+            world.rig is not None,
+            rig.feeds_open_inlets,
+            rig.takes_open_outlets,
+            rig.fills_unfed_segments,
+            rig.drains_unused_segments,
+            rig_fields(rig),
         )
 
-    def edit(self, removed: Ints, layout: Layout, now: int, cargo: Records = None) -> Ints:
-        """Remove some buildings and place others that fit. Returns the new ones' numbers.
+    def edit(
+        self, removed: Ints, layout: Layout, now: int, cargo: Records = None
+    ) -> tuple[Ints, Counter[int]]:
+        """Remove some buildings and place others that fit.
 
-        The pieces that `cargo` names get a lane even where they are unlinked.
+        Returns the new ones' numbers and the paint dropped. The pieces that `cargo` names get a
+        lane even where they are unlinked.
         """
-        self._world.lift(removed)
-        added = self._world.place(layout)
-        site = self._relink(removed, added)
+        world, tables = self._world, self._tables
+        world.lift(removed)
+        added = world.place(layout)
+        repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
+        site = self._relink(removed, added, repaired)
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
-        edit = patterns.Edit(
-            removed,
-            added,
-            self._list("chains", int(site.changed[0])),
-            self._list("retired", self._tables.lanes.used),
-            now,
+        chains = self._list("chains", int(site.changed[0]))
+        edit = patterns.Edit(removed, added, chains, self._list("retired", tables.lanes.used), now)
+        listed = self._list("clusters", tables.clusters.used)
+        slots = patterns.survey(tables.flow, site, edit, listed)
+        pipes = self._trace_pipes(removed, added, repaired)
+        self._catch_up(
+            np.union1d(contents(listed), plumbing.clusters_of(tables, pipes))
+            if pipes
+            else contents(listed)
         )
-        clusters = self._list("clusters", self._tables.clusters.used)
-        slots = patterns.survey(self._tables.flow, site, edit, clusters)
-        self._catch_up(contents(clusters))
-        self._rebuild(site, edit, slots)
+        dropped = self._rebuild(site, edit, slots, pipes)
         self._load_sources(added)
-        self._world.forget(removed)
+        world.forget(removed)
         if len(removed) + len(added) > _BULK:
             self._lists.clear()
-        return added
+        return added, dropped
 
-    def _relink(self, removed: Ints, added: Ints) -> pieces.Site:
+    def segments_of(self, number: int) -> plumbing.Survey:
+        """The segments that a building is part of, brought to the present."""
+        standing = plumbing.plumbed(self._world, np.array([number] if number else [], np.int32))
+        found = self._list("joints", self._tables.joints.used)
+        survey = plumbing.traced(self._world, self._tables, standing[:0], standing, found)
+        self._catch_up(np.unique(plumbing.clusters_of(self._tables, survey)))
+        return survey
+
+    def _relink(self, removed: Ints, added: Ints, repaired: Ints) -> pieces.Site:
         world, table = self._world, self._tables.pieces
         buildings = world.buildings.rows
         # A run of rows is rounded up by at most an eighth.
@@ -69,38 +90,57 @@ class Editor:
         site = pieces.Site(world.grid.chunks, buildings, table.rows, changed)
         pieces.unfit(site, removed)
         pieces.fit(site, table.book, added)
-        pieces.pair(site, _throwers_rearmost_first(buildings, np.concatenate((removed, added))))
+        pieces.throw(site, repaired)
         return site
 
-    def _rebuild(self, site: pieces.Site, edit: patterns.Edit, slots: int) -> None:
+    def _trace_pipes(self, removed: Ints, added: Ints, repaired: Ints) -> plumbing.Survey | None:
+        world, tables = self._world, self._tables
+        gone, added, repaired = (plumbing.plumbed(world, n) for n in (removed, added, repaired))
+        if not len(gone) + len(added):
+            return None
+        tables.joints.reserve(int(TRAITS["joints"][world.buildings.rows["kind"][added]].sum()))
+        joints.fit(plumbing.pipework(world, tables), tables.joints.book, added)
+        found = self._list("joints", tables.joints.used)
+        return plumbing.traced(world, tables, gone, np.concatenate((added, repaired)), found)
+
+    def _rebuild(
+        self, site: pieces.Site, edit: patterns.Edit, slots: int, pipes: plumbing.Survey | None
+    ) -> Counter[int]:
         tables, chains = self._tables, int(edit.chains[0])
-        # Every new node ends a chain, and a chain has two ends.
-        tables.nodes.reserve(2 * chains)
+        segments = int(pipes.groups.max(initial=-1)) + 1 if pipes else 0
+        # Every new node is one of a chain's two ends, or a segment's.
+        fresh = 2 * chains + segments
+        tables.nodes.reserve(fresh)
         tables.lanes.reserve(chains)
         tables.slots.reserve(slots)
-        nodes = tables.nodes.used + 2 * chains + SEATS
+        tables.segments.reserve(segments)
+        tables.clusters.reserve(fresh)
+        nodes = tables.nodes.used + fresh + SEATS
+        # Each cluster that is sorted may start two blocks that it cannot fill.
+        tables.blocks.reserve(nodes // SEATS + 2 * (fresh + int(edit.retired[0])))
         lanes, roots = self._list("lanes", chains), self._list("roots", nodes)
-        patterns.detach(tables.flow, site, edit, roots)
-        patterns.weave(tables.flow, site, edit, self._rig, lanes, roots)
-        tables.clusters.reserve(2 * chains)
-        # Each sorted cluster, one to a chain's end at most, may start two blocks it cannot fill.
-        tables.blocks.reserve(nodes // SEATS + 4 * chains + 2 * len(edit.removed))
-        work = graph.Repair(
-            lanes,
-            roots,
-            *(self._list(name, nodes) for name in ("touched", "path", "undecided", "sorted")),
-        )
-        graph.repair(tables.flow, work, edit.now)
+        flow, dropped = tables.flow, Counter[int]()
+        patterns.detach(flow, site, edit, roots)
+        patterns.weave(flow, site, edit, self._rig, lanes, roots)
+        if pipes:
+            dropped = plumbing.replumb(self._world, tables, self._rig, pipes, roots, edit.now)
+        spare = (self._list(name, nodes) for name in ("touched", "path", "undecided", "sorted"))
+        graph.repair(flow, graph.Repair(lanes, roots, *spare), edit.now)
+        if pipes:
+            joints.tie(flow, pipes.members)
+        return dropped
 
     def _load_sources(self, added: Ints) -> None:
-        buildings, nodes = self._world.buildings.rows, self._tables.nodes.rows
+        buildings, tables = self._world.buildings.rows, self._tables
+        behaviours = TRAITS["behaviour"][buildings["kind"][added]]
         sources = buildings[
-            added[TRAITS["behaviour"][buildings["kind"][added]] == Behaviour.SOURCE]
+            added[(behaviours == Behaviour.SOURCE) | (behaviours == Behaviour.WELL)]
         ]
         if len(sources):
-            shapes = self._world.products(sources)
-            nodes["low"][sources["node"]] = shapes["low"]
-            nodes["high"][sources["node"]] = shapes["high"]
+            given, wells = self._world.products(sources), sources["joint"] > 0
+            for word in ("low", "high"):
+                tables.nodes.rows[word][sources["node"][~wells]] = given[word][~wells]
+            tables.joints.rows["gives"][sources["joint"][wells]] = given["paint"][wells]
 
     def _list(self, name: str, capacity: int) -> Ints:
         """An empty work list. They are kept, since a small edit cannot afford fresh pages."""
@@ -108,11 +148,3 @@ class Editor:
             self._lists[name] = new_list(capacity * 3 // 2)
         self._lists[name][0] = 0
         return self._lists[name]
-
-
-def _throwers_rearmost_first(buildings: Records, numbers: Ints) -> Ints:
-    behaviours = TRAITS["behaviour"][buildings["kind"][numbers]]
-    numbers = numbers[(behaviours == Behaviour.LAUNCHER) | (behaviours == Behaviour.CATCHER)]
-    dx, dy = np.array(STEPS)[buildings["rotation"][numbers]].T
-    order: Ints = np.argsort(buildings["x"][numbers] * dx + buildings["y"][numbers] * dy)
-    return numbers[order]

@@ -15,6 +15,8 @@ WINDOW = 20
 at most once, and no shape that enters a lane reaches its end."""
 NEVER = 1 << 62
 SEATS = 16
+LITRE = 3600
+"""Paint is counted in these parts of a litre, so that every rate is a whole number a window."""
 
 # What one building adds to a lane: all of a belt, or one connector's half tile of a machine.
 PIECE = np.dtype(
@@ -53,12 +55,12 @@ SLOT = np.dtype(
     }
 )
 # A machine, splitter or merger; or an attendant, which has no building and lives as long as its
-# one lane: a sink, a feed of the rig, or the joint of a ring of belts.
+# one lane or segment: a sink, a feed of the rig, the seam of a ring of belts, a segment's turn.
 NODE = np.dtype(
     [
         ("free_at", np.int64),  # when its period has passed
-        ("low", np.int64),  # what a source gives
-        ("high", np.uint32),
+        ("low", np.int64),  # the shape that a source gives
+        ("high", np.uint32),  # for others: the joint that a machine draws from, or a segment
         ("lanes", np.int32, (4,)),  # inlets, then outlets
         ("seat", np.int32),  # block * SEATS + index; 0 while it has none
         ("loop", np.int32),  # the first node of its loop in update order, or 0
@@ -100,7 +102,44 @@ CLUSTER = np.dtype(
         ("next", np.int32),
     ]
 )
-PIECES, LANES, SLOTS, NODES, BLOCKS, CLUSTERS = range(6)
+# What one building adds to a segment. A machine's joint is a tap, with a tank of its own.
+JOINT = np.dtype(
+    [
+        ("due", np.int64),  # on a building's first joint: when it next makes, mixes or pumps
+        ("building", np.int32),  # 0 once the building is removed
+        ("segment", np.int32),
+        ("next", np.int32),  # the segment's next tap, in reading order
+        ("node", np.int32),  # the machine that doses shapes from this tank
+        ("amount", np.int32),
+        ("litres", np.int32),  # the building's rate
+        ("moved", np.int32),  # into or out of the tank in the last window
+        ("group", np.int32),  # serves searches, and is 0 between them
+        ("colour", np.int8),
+        ("gives", np.int8),  # the colour that a well or the rig makes, or -1
+        ("tap", np.int8),  # 0, PUSHES or PULLS
+        ("behaviour", np.int8),
+        ("index", np.int8),  # among its building's joints
+        ("count", np.int8),  # how many those are
+        ("unused", np.int16),
+    ]
+)
+PUSHES, PULLS = 1, 2
+SEGMENT = np.dtype(
+    [
+        ("due", np.int64),  # when paint next moves
+        ("amount", np.int64),
+        ("volume", np.int64),
+        ("moved", np.int64),  # drawn from it in the last window
+        ("first", np.int32),  # its first tap
+        ("anchor", np.int32),  # its first joint in reading order, which names it in a save
+        ("node", np.int32),  # 0 if it has no tap
+        ("next", np.int32),
+        ("colour", np.int16),  # means nothing while it is empty
+        ("refill", np.int16),  # the colour that the rig keeps it full of, or -1
+        ("drained", np.int32),  # whether the rig takes all that it holds
+    ]
+)
+PIECES, LANES, SLOTS, NODES, BLOCKS, CLUSTERS, JOINTS, SEGMENTS = range(8)
 """Rows of `Flow.books`."""
 
 
@@ -110,6 +149,8 @@ class Flow(NamedTuple):
     nodes: Records
     blocks: Records
     clusters: Records
+    joints: Records
+    segments: Records
     books: Ints
     headway: int
 
@@ -119,18 +160,19 @@ class Tables:
 
     def __init__(self, headway: int) -> None:
         self.headway = headway
-        self._books = books = np.zeros((6, BOOK_LENGTH), np.int64)
+        self._books = books = np.zeros((8, BOOK_LENGTH), np.int64)
         self.pieces = Table(PIECE, books[PIECES])
         self.lanes = Table(LANE, books[LANES], ready=NEVER)
         self.slots = Table(SLOT, books[SLOTS])
         self.nodes = Table(NODE, books[NODES])
         self.blocks = Table(BLOCK, books[BLOCKS], soonest=NEVER, wake=NEVER)
         self.clusters = Table(CLUSTER, books[CLUSTERS], time=NEVER, split_at=NEVER)
+        self.joints = Table(JOINT, books[JOINTS], gives=-1)
+        self.segments = Table(SEGMENT, books[SEGMENTS], refill=-1)
 
     @property
     def bytes_used(self) -> int:
-        tables = (self.pieces, self.lanes, self.slots, self.nodes, self.blocks, self.clusters)
-        return sum(table.bytes_used for table in tables)
+        return sum(table.bytes_used for table in vars(self).values() if isinstance(table, Table))
 
     @property
     def flow(self) -> Flow:
@@ -140,6 +182,8 @@ class Tables:
             self.nodes.rows,
             self.blocks.rows,
             self.clusters.rows,
+            self.joints.rows,
+            self.segments.rows,
             self._books,
             self.headway,
         )

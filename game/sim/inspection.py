@@ -1,58 +1,131 @@
-"""Questions about a running factory: what is connected, and what has stalled."""
+"""Questions about a running factory: what is connected, what has stalled, what a pipe holds."""
+
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
 from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
-from game.kernels import Ints, Records, kernel
-from game.sim.flow import NODES, TICKS_A_SECOND, Flow, Tables
+from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.shapes.colours import LETTERS
+from game.sim.flow import LITRE, PUSHES, TICKS_A_SECOND, WINDOW, Flow, Tables
+from game.sim.joints import Pipework, joint_beyond
 from game.sim.nodes import inputs_ready
+from game.sim.paint import capacity_of, clashes, dose_of
+from game.sim.plumbing import Survey, pipework
+from game.sim.snapshot import STALL_REASONS, Stall
+from game.world.layout import Layout
 from game.world.table import append, contents, new_list
 from game.world.world import World
 
-STALL_REASONS = ("no input", "output blocked", "no shape to give")
+LITRES_A_MINUTE = 60 * TICKS_A_SECOND / WINDOW / LITRE
+"""Turns the paint moved in one window into a rate."""
 _PATIENCE = 2 * TICKS_A_SECOND
 """A machine has stalled once it has been idle for this long."""
 
 
+@dataclass(frozen=True)
+class Segment:
+    buildings: Layout
+    colour: str
+    """A letter, or empty while it holds nothing."""
+    litres: float
+    volume: float
+    flow: float
+    """The litres a minute that are drawn from it."""
+
+
 def connected(world: World, tables: Tables, start: int) -> Ints:
-    """The buildings that shapes could pass between. A trash or the vortex ends the search."""
+    """The buildings that shapes or paint could pass between. A trash or the vortex ends it."""
     found = new_list(world.count)
     if start:
         seen = np.zeros(world.buildings.used, np.bool_)
-        _flood(world.buildings.rows, tables.pieces.rows, start, seen, found)
+        _flood(pipework(world, tables), tables.pieces.rows, start, seen, found)
     return contents(found)
 
 
-def stalled(tables: Tables, now: int) -> dict[str, int]:
+def described(world: World, tables: Tables, survey: Survey) -> list[Segment]:
+    members = tables.joints.rows[survey.members]
+    return [
+        Segment(
+            world.layout_of(np.unique(members["building"][members["segment"] == number])),
+            LETTERS[row["colour"]] if row["amount"] else "",
+            int(row["amount"]) / LITRE,
+            int(row["volume"]) / LITRE,
+            int(row["moved"]) * LITRES_A_MINUTE,
+        )
+        for number, row in zip(survey.segments, tables.segments.rows[survey.segments], strict=True)
+    ]
+
+
+def stalled(world: World, tables: Tables, now: int) -> dict[str, int]:
     """How many machines have stalled for each reason. Every cluster is at the present."""
-    counts = np.zeros(len(STALL_REASONS), np.int64)
-    _count_stalls(tables.flow, now, counts)
-    return {reason: n for reason, n in zip(STALL_REASONS, counts.tolist(), strict=True) if n}
+    counts = np.zeros(len(Stall), np.int64)
+    _count_stalls(tables.flow, world.buildings.rows[: world.buildings.used], now, counts)
+    return dict(+Counter({reason: int(counts[stall]) for stall, reason in STALL_REASONS.items()}))
+
+
+@inner
+def stall_of(flow: Flow, building: Record, now: int) -> int:
+    node, tap = flow.nodes[building.node], flow.joints[building.joint]
+    if not building.node:
+        working = tap.tap and not TRAITS[building.kind].pairing
+        return _paint_stall(flow, building.joint) if working else Stall.NONE.value
+    if node.behaviour == Behaviour.INERT or now - node.free_at < _PATIENCE:
+        return Stall.NONE.value
+    if building.joint and tap.amount < dose_of(tap, node):
+        return Stall.NO_PAINT.value
+    if not node.inlets and not node.low:
+        return Stall.NOTHING_TO_GIVE.value
+    return Stall.NO_INPUT.value if inputs_ready(flow, node) >= now else Stall.BLOCKED.value
+
+
+@inner
+def _paint_stall(flow: Flow, first: int) -> int:
+    """A well, mixer or pump has stalled when nothing left it in the last window."""
+    out = flow.joints[first + flow.joints[first].count - 1]
+    if out.moved:
+        return Stall.NONE.value
+    if out.count == 1 and out.gives < 0:
+        return Stall.NOTHING_TO_GIVE.value
+    for tap in flow.joints[first : first + out.count]:
+        if clashes(tap, flow.segments[tap.segment]):
+            return Stall.OTHER_COLOUR.value
+    if out.amount >= capacity_of(out) - 1:
+        return Stall.BLOCKED.value
+    for tap in flow.joints[first : first + out.count]:
+        if tap.tap != PUSHES and not tap.amount:
+            return Stall.NO_PAINT.value
+    return Stall.NONE.value
 
 
 @kernel
-def _flood(buildings: Records, pieces: Records, start: int, seen: np.ndarray, found: Ints) -> None:
-    seen[0] = seen[start] = True
-    append(found, start)
-    at = 0
+def _flood(work: Pipework, pieces: Records, start: int, seen: np.ndarray, found: Ints) -> None:
+    seen[0], at = True, 0
+    _reach(start, seen, found)
     while at < found[0]:
         at += 1
-        building = buildings[found[at]]
+        building = work.buildings[found[at]]
         traits = TRAITS[building.kind]
         if at == 1 or traits.is_lane or building.node:
             for piece in pieces[building.piece : building.piece + traits.pieces]:
-                for linked in (piece.next, piece.previous):
-                    if not seen[pieces[linked].building]:
-                        seen[pieces[linked].building] = True
-                        append(found, pieces[linked].building)
+                _reach(pieces[piece.next].building, seen, found)
+                _reach(pieces[piece.previous].building, seen, found)
+        for flange in range(traits.flanges):
+            _reach(work.joints[joint_beyond(work, building, flange)].building, seen, found)
+        _reach(building.partner, seen, found)
+
+
+@inlined
+def _reach(number: int, seen: np.ndarray, found: Ints) -> None:
+    if not seen[number]:
+        seen[number] = True
+        append(found, number)
 
 
 @kernel
-def _count_stalls(flow: Flow, now: int, counts: Ints) -> None:
-    for node in flow.nodes[1 : flow.books[NODES, 0]]:
-        if node.period and node.behaviour != Behaviour.INERT and now - node.free_at >= _PATIENCE:
-            if not node.inlets and not node.low:
-                counts[2] += 1
-            else:
-                counts[0 if inputs_ready(flow, node) >= now else 1] += 1
+def _count_stalls(flow: Flow, buildings: Records, now: int, counts: Ints) -> None:
+    for building in buildings:
+        if building.node or building.joint:
+            counts[stall_of(flow, building, now)] += 1

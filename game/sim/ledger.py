@@ -27,7 +27,8 @@ def new_tally(capacity: int) -> Tally:
 
 
 @inlined
-def record(tally: Tally, sink: int, shape: Shape, tick: int) -> None:
+def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None:
+    """Paint is recorded as the sink `ENTRANCE`, with its colour for a shape."""
     key = (shape[0] ^ shape[1] * 31 ^ tick * 977 ^ sink) * 0x4C957F2D1B873593 >> 40 & _RECENT - 1
     entry = tally.entries[tally.recent[key]]
     same = (entry.low, entry.high, entry.sink, entry.tick) == (shape[0], shape[1], sink, tick)
@@ -37,7 +38,7 @@ def record(tally: Tally, sink: int, shape: Shape, tick: int) -> None:
         entry = tally.entries[tally.recent[key]]
         entry.low, entry.high, entry.sink, entry.tick = shape[0], shape[1], sink, tick
         entry.count = 0
-    entry.count += 1
+    entry.count += count
 
 
 class Ledger:
@@ -45,6 +46,8 @@ class Ledger:
         self.delivered: Counter[Shape] = Counter()
         """Complete up to the tick last settled, so it is the same under any camera."""
         self.trashed: Counter[Shape] = Counter()
+        self.poured: Counter[int] = Counter()
+        """Paint that the rig has taken, by colour."""
         self.handovers = 0
         """Shapes that have passed between a lane and a node since this simulation was made."""
         self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
@@ -59,7 +62,10 @@ class Ledger:
         """Book, in order, the ticks that every cluster has run."""
         for tick in sorted(tick for tick in self._pending if tick < slowest):
             for sink, shape, count in self._pending.pop(tick):
-                (self.trashed if sink == Behaviour.TRASH else self.delivered)[shape] += count
+                if sink == Behaviour.ENTRANCE:
+                    self.poured[shape[0]] += count
+                else:
+                    (self.trashed if sink == Behaviour.TRASH else self.delivered)[shape] += count
 
     def delivered_so_far(self) -> dict[Shape, int]:
         """With what has not been settled yet, so that the count rises as a shape drops in."""

@@ -7,19 +7,30 @@ from game.shapes.value import NOTHING, Shape
 from game.sim.flow import NEVER, Flow
 from game.sim.lanes import pop, push, room, shape_in, slot_of
 from game.sim.ledger import HANDOVERS, Tally, record
+from game.sim.paint import dose_of, move_paint
 
 
 @inlined
 def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
     """Run a node over the ticks from `start` up to `end`. Returns when to visit it next."""
+    if node.behaviour == Behaviour.PIPE:
+        return move_paint(flow, tally, node.high, start)
     tick = max(start, _earliest(flow, node))
     if tick >= end:
         return tick
     if node.behaviour == Behaviour.MACHINE:
-        first, second = _results(flow, node)
+        tap = flow.joints[node.high]
+        if node.high:
+            # The segment may come later in the order, but its paint moves before any node fires.
+            refill = move_paint(flow, tally, tap.segment, start)
+            if tap.amount < dose_of(tap, node):
+                return refill
+        first, second = _results(flow, node, tap.colour)
         tick = max(tick, _room_for(flow, node, 0, first), _room_for(flow, node, 1, second))
         if tick >= end:
             return tick
+        if node.high:
+            tap.amount -= dose_of(tap, node)
         inlet, inlets, outlet = 0, node.inlets, node.inlets
     else:
         inlet, outlet = _route(flow, node, tick)
@@ -29,7 +40,7 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
         pop(flow, flow.lanes[node.lanes[port]], tick)
     tally.counts[HANDOVERS] += inlets
     if node.inlets == node.ports:
-        record(tally, node.behaviour, first, tick)
+        record(tally, node.behaviour, first, tick, 1)
     else:
         for shape in (first, second):
             if shape[0]:
@@ -70,9 +81,9 @@ def _offered(flow: Flow, node: Record, port: int) -> Shape:
 
 
 @inlined
-def _results(flow: Flow, node: Record) -> tuple[Shape, Shape]:
+def _results(flow: Flow, node: Record, colour: int) -> tuple[Shape, Shape]:
     second = _offered(flow, node, 1) if node.inlets == 2 else NOTHING
-    return operate(node.operation, _offered(flow, node, 0), second, 0)
+    return operate(node.operation, _offered(flow, node, 0), second, colour)
 
 
 @inlined

@@ -35,7 +35,10 @@ class Harness(NamedTuple):
     present: bool
     feeds_open_inlets: bool
     takes_open_outlets: bool
+    fills_unfed_segments: bool
+    drains_unused_segments: bool
     feeds: Records
+    """The `FIELD` that it gives from each side."""
 
 
 @kernel
@@ -82,10 +85,10 @@ def detach(flow: Flow, site: Site, edit: Edit, roots: Ints) -> None:
                 if node.lanes[port] == edit.retired[at]:
                     node.lanes[port] = 0
             if node.seat:
-                _loosen(flow, end, not node.period, edit.now)
+                loosen(flow, end, not node.period, edit.now)
     for number in edit.removed:
         if site.buildings[number].node:
-            _loosen(flow, site.buildings[number].node, True, edit.now)
+            loosen(flow, site.buildings[number].node, True, edit.now)
     kept = 0
     for at in each(roots):
         if flow.nodes[roots[at]].seat:
@@ -101,7 +104,7 @@ def weave(flow: Flow, site: Site, edit: Edit, rig: Harness, lanes: Ints, nodes: 
         building = site.buildings[number]
         traits = TRAITS[building.kind]
         if traits.ports and not traits.is_lane and traits.inlets < traits.ports:
-            building.node = _new_node(flow, nodes, traits.behaviour, traits.inlets, traits.ports)
+            building.node = new_node(flow, nodes, traits.behaviour, traits.inlets, traits.ports)
             node = flow.nodes[building.node]
             node.operation, node.period, node.free_at = traits.operation, traits.per_belt, edit.now
     for at in each(edit.chains):
@@ -150,7 +153,7 @@ def _open_loop(flow: Flow, loop: int, roots: Ints) -> None:
 
 
 @inner
-def _loosen(flow: Flow, node: int, remove: bool, now: int) -> None:
+def loosen(flow: Flow, node: int, remove: bool, now: int) -> None:
     """Note that a node's cluster may have come apart, and remove the node if asked."""
     number = cluster_of(flow, node)
     cluster = flow.clusters[number]
@@ -163,7 +166,7 @@ def _loosen(flow: Flow, node: int, remove: bool, now: int) -> None:
 
 
 @inner
-def _new_node(flow: Flow, nodes: Ints, behaviour: int, inlets: int, ports: int) -> int:
+def new_node(flow: Flow, nodes: Ints, behaviour: int, inlets: int, ports: int) -> int:
     number = take(flow.nodes, flow.books[NODES], 1)
     node = flow.nodes[number]
     node.behaviour, node.inlets, node.ports = behaviour, inlets, ports
@@ -191,13 +194,13 @@ def _weave_chain(
         stub.lane = stub.offset = stub.length = stub.flags = 0
         return
     if ring:
-        maker = taker = _new_node(flow, nodes, Behaviour.MACHINE.value, 1, 2)
+        maker = taker = new_node(flow, nodes, Behaviour.MACHINE.value, 1, 2)
         inlet, outlet = 0, 1
     if feed >= 0:
-        maker, outlet = _new_node(flow, nodes, Behaviour.SOURCE.value, 0, 1), 0
+        maker, outlet = new_node(flow, nodes, Behaviour.SOURCE.value, 0, 1), 0
         flow.nodes[maker].low, flow.nodes[maker].high = shape_in(rig.feeds[feed])
     if sink:
-        taker, inlet = _new_node(flow, nodes, sink, 1, 1), 0
+        taker, inlet = new_node(flow, nodes, sink, 1, 1), 0
     number = _fill_lane(flow, site, last, length, now)
     append(lanes, number)
     lane = flow.lanes[number]

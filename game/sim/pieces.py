@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import PORTS, THROWS, TRAITS
+from game.catalog.tables import PORTS, TRAITS
 from game.kernels import Ints, Record, Records, inner, kernel
+from game.sim.pairing import distance
 from game.world.grid import Chunks, number_at
 from game.world.table import append, take
 
@@ -48,20 +49,16 @@ def fit(site: Site, book: Ints, added: Ints) -> None:
 
 
 @kernel
-def pair(site: Site, moved: Ints) -> None:
-    """Pair anew around launchers and catchers that came or went, given rearmost first.
-
-    A launcher's choice depends only on those behind it, so a sweep can stop once it is past
-    the last launcher that competes with one that changed.
-    """
-    rivalry = THROWS[0] - THROWS[-1]
-    for number in moved:
-        distance, until = -THROWS[0], rivalry
-        while distance <= until:
-            launcher = _in_line(site, site.buildings[number], distance, Behaviour.LAUNCHER.value)
-            if launcher and _claim(site, launcher):
-                until = max(until, distance + rivalry)
-            distance += 1
+def throw(site: Site, repaired: Ints) -> None:
+    """Link launchers to the catchers that they are now paired with."""
+    for linking in (False, True):
+        for number in repaired:
+            building = site.buildings[number]
+            if TRAITS[building.kind].behaviour == Behaviour.LAUNCHER:
+                if not linking:
+                    _unlink(site, building.piece)
+                elif building.partner:
+                    _link(site, building.piece, site.buildings[building.partner].piece)
 
 
 @inner
@@ -77,7 +74,7 @@ def length_of(site: Site, piece: Record) -> int:
     building = site.buildings[piece.building]
     traits = TRAITS[building.kind]
     if traits.behaviour == Behaviour.LAUNCHER and piece.next:
-        return 2 * _distance(site, piece, site.pieces[piece.next])
+        return 2 * distance(building, site.buildings[building.partner])
     return 2 if traits.is_lane else 1
 
 
@@ -100,44 +97,6 @@ def _connect(site: Site, building: Record, port: int) -> None:
 @inner
 def _piece_of(building: Record, port: int) -> int:
     return int(building.piece + (0 if TRAITS[building.kind].is_lane else port))
-
-
-@inner
-def _in_line(site: Site, origin: Record, distance: int, behaviour: int) -> int:
-    """The piece of a building that stands ahead of `origin` and faces the same way, or 0."""
-    dx, dy = STEPS[origin.rotation]
-    number = number_at(
-        site.chunks, origin.x + dx * distance, origin.y + dy * distance, origin.floor
-    )
-    other = site.buildings[number]
-    if number and other.rotation == origin.rotation and TRAITS[other.kind].behaviour == behaviour:
-        return int(other.piece)
-    return 0
-
-
-@inner
-def _claim(site: Site, launcher: int) -> bool:
-    """Give a launcher the furthest catcher that none behind it has. True if that is a change."""
-    piece, chosen = site.pieces[launcher], 0
-    for distance in THROWS:
-        catcher = _in_line(site, site.buildings[piece.building], distance, Behaviour.CATCHER.value)
-        if catcher and not chosen:
-            rival = site.pieces[catcher].previous
-            if not rival or _distance(site, site.pieces[rival], site.pieces[catcher]) <= distance:
-                chosen = catcher
-    if chosen == piece.next:
-        return False
-    _unlink(site, launcher)
-    if chosen:
-        _unlink(site, site.pieces[chosen].previous)
-        _link(site, launcher, chosen)
-    return True
-
-
-@inner
-def _distance(site: Site, first: Record, second: Record) -> int:
-    one, other = site.buildings[first.building], site.buildings[second.building]
-    return int(abs(one.x - other.x) + abs(one.y - other.y))
 
 
 @inner

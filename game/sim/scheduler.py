@@ -38,7 +38,7 @@ class Scheduler:
         self._pool.shutdown()
 
     def catch_up(self, listed: Ints, now: int) -> None:
-        """Bring clusters that `order.list_cluster` listed to the present."""
+        """Bring distinct clusters to the present, and clear what `order.list_cluster` set."""
         self._tables.clusters.rows["listed"][listed] = 0
         self._advance(listed, now)
 
@@ -86,7 +86,7 @@ class Scheduler:
             self._ledger.collect(tally)
 
     def _tally(self, worker: int, nodes: int) -> Tally:
-        """With room for every node to be a sink that takes a different shape in each window."""
+        """With room for every node to deliver something different in each window."""
         if len(self._tallies[worker].entries) < nodes * _MOST_WINDOWS_BEHIND:
             self._tallies[worker] = new_tally(2 * nodes * _MOST_WINDOWS_BEHIND)
         return self._tallies[worker]

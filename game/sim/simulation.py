@@ -4,9 +4,9 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,8 @@ from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
-from game.sim import capture, inspection
+from game.shapes.colours import LETTERS, parse_colour
+from game.sim import capture, inspection, plumbing
 from game.sim.chores import Shift, do_chores
 from game.sim.digest import digest
 from game.sim.editing import Editor
@@ -32,6 +33,7 @@ from game.world.commands import (
     Build,
     Clear,
     Command,
+    Flush,
     Outcome,
     Remove,
     SetBeltSpeed,
@@ -88,12 +90,15 @@ class Simulation:
             (simulation.ledger.trashed, state.trashed),
         ):
             counts.update({parse_shape(code): count for code, count in codes.items()})
+        simulation.ledger.poured.update({parse_colour(c): n for c, n in state.poured.items()})
         numbers = simulation._load(state.layout, state.cargo)
         buildings, tables = simulation.world.buildings.rows, simulation.tables
         timed = buildings[numbers[state.timers["building"]]]
         capture.write_timers(tables, timed, state.timers, state.tick)
         pieces = buildings["piece"][numbers[state.cargo["building"]]] + state.cargo["piece"]
         capture.write_cargo(tables, pieces, state.cargo, state.tick)
+        joints = buildings["joint"][numbers[state.paint["building"]]] + state.paint["joint"]
+        capture.write_paint(tables, joints, state.paint)
         return simulation
 
     def close(self) -> None:
@@ -136,7 +141,7 @@ class Simulation:
     def execute(self, command: Command) -> Outcome:
         """Carry out a command now, before the nodes of the present tick run."""
         world, removed, placed = self.world, _NOBODY, Layout.of(())
-        verdicts = np.empty(0, np.uint8)
+        verdicts, dropped = np.empty(0, np.uint8), Counter[int]()
         match command:
             case Build(layout):
                 verdicts, removed = world.plan(command)
@@ -145,17 +150,19 @@ class Simulation:
                 removed = world.numbers_under(layout)
             case Clear(area, floor):
                 removed = world.numbers_in(area, range(floor, floor + 1))
+            case Flush(x, y, floor):
+                survey = self._editor.segments_of(world.number_at(x, y, floor))
+                dropped = plumbing.flush(self.tables, survey)
             case SetBeltSpeed(speed):
                 _headway(speed)
                 self._speed_changes[-(-(self.tick + DELAY) // WINDOW) * WINDOW] = speed
         removed = removed[TRAITS["fixed"][world.buildings.rows["kind"][removed]] == 0]
-        outcome = Outcome(self.tick, placed, world.layout_of(removed), verdicts)
-        if len(removed) or len(placed):
-            self._editor.edit(removed, placed, self.tick)
+        taken = world.layout_of(removed)
+        if len(taken) or len(placed):
+            _, dropped = self._editor.edit(removed, placed, self.tick)
             self.revision += 1
-            changed = (outcome.placed, outcome.removed)
-            self.edits.extend((self.revision, part.area()) for part in changed if len(part))
-        return outcome
+            self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
+        return Outcome(self.tick, placed, taken, verdicts, plumbing.litres_by_letter(dropped))
 
     def catch_up(self, listed: Ints) -> None:
         self._scheduler.catch_up(listed, self.tick)
@@ -166,15 +173,20 @@ class Simulation:
         self.ledger.settle(self.tick)
 
     def state(self) -> State:
-        self.synchronise()
-        return State(*self._header(), *self._capture(self.world.numbers()))
+        layout, timers, cargo, paint = self._capture(self.world.numbers())
+        return replace(self._header(), layout=layout, timers=timers, cargo=cargo, paint=paint)
 
     def hash(self) -> str:
-        self.synchronise()
-        seed, rig, *rest = self._header()
-        numbers = self.world.numbers()
+        state, numbers = self._header(), self.world.numbers()
+        rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
+        counts = state.tick, state.delivered, state.trashed, state.poured
         slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
-        return digest((seed, rig and astuple(rig), rest), map(self._capture, slices))
+        return digest((rules, counts), map(self._capture, slices))
+
+    def segments_at(self, x: int, y: int, floor: int) -> list[inspection.Segment]:
+        """Those that the building on a tile is part of: a mixer or a pump has several."""
+        survey = self._editor.segments_of(self.world.number_at(x, y, floor))
+        return inspection.described(self.world, self.tables, survey)
 
     def connected(self, x: int, y: int, floor: int) -> Layout:
         start = self.world.number_at(x, y, floor)
@@ -182,7 +194,7 @@ class Simulation:
 
     def stalled(self) -> dict[str, int]:
         self.synchronise()
-        return inspection.stalled(self.tables, self.tick)
+        return inspection.stalled(self.world, self.tables, self.tick)
 
     def census(self) -> tuple[int, int]:
         """How many nodes and clusters there are, with no split left waiting."""
@@ -209,27 +221,38 @@ class Simulation:
             x, y, floor, _, kind, _ = layout.rows[row].tolist()
             reason = REFUSALS[Verdict(verdicts[row])].lower()
             raise InputError(f"{KINDS[kind].title} at {x},{y} on floor {floor}: {reason}")
-        return self._editor.edit(_NOBODY, layout, self.tick, cargo)
+        return self._editor.edit(_NOBODY, layout, self.tick, cargo)[0]
 
-    def _header(
-        self,
-    ) -> tuple[
-        int, Rig | None, int, int, tuple[tuple[int, int], ...], dict[str, int], dict[str, int]
-    ]:
+    def _header(self) -> State:
+        """The state, less its buildings."""
+        layout, timers, cargo, paint = self._capture(_NOBODY)
         delivered, trashed = (
             dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
             for counts in (self.ledger.delivered, self.ledger.trashed)
         )
-        changes = tuple(sorted(self._speed_changes.items()))
-        world = self.world
-        return world.seed, world.rig, self.tick, self.belt_speed, changes, delivered, trashed
+        return State(
+            self.world.seed,
+            self.world.rig,
+            self.tick,
+            self.belt_speed,
+            tuple(sorted(self._speed_changes.items())),
+            delivered,
+            trashed,
+            layout,
+            timers,
+            cargo,
+            paint,
+            dict(sorted((LETTERS[colour], n) for colour, n in self.ledger.poured.items())),
+        )
 
-    def _capture(self, numbers: Ints) -> tuple[Layout, Records, Records]:
+    def _capture(self, numbers: Ints) -> tuple[Layout, Records, Records, Records]:
+        self.synchronise()
         buildings = self.world.buildings.rows
         return (
             self.world.layout_of(numbers),
             capture.read_timers(self.tables, buildings, numbers, self.tick),
             capture.read_cargo(self.tables, buildings, numbers, self.tick),
+            capture.read_paint(self.tables, buildings, numbers),
         )
 
 

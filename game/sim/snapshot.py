@@ -43,6 +43,24 @@ class Detail(IntEnum):
     FAR = 2
 
 
+class Stall(IntEnum):
+    NONE = 0
+    NO_INPUT = 1
+    BLOCKED = 2
+    NOTHING_TO_GIVE = 3
+    NO_PAINT = 4
+    OTHER_COLOUR = 5
+
+
+STALL_REASONS = {
+    Stall.NO_INPUT: "no input",
+    Stall.BLOCKED: "output blocked",
+    Stall.NOTHING_TO_GIVE: "nothing to give",
+    Stall.NO_PAINT: "no paint",
+    Stall.OTHER_COLOUR: "another colour in the pipe",
+}
+
+
 class View(NamedTuple):
     """What the main thread wants to see."""
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from game.kernels import Ints, inner, kernel
+from game.catalog.kind import Behaviour
+from game.kernels import Ints, inlined, inner, kernel
 from game.sim.flow import NEVER, SEATS, Flow, Tables
 from game.sim.graph import far_end
 from game.sim.order import last_node, new_cluster, node_from, seat_after, unseat
+from game.sim.paint import tied_node
 from game.world.table import append, new_list
 
 
@@ -50,7 +52,18 @@ def _flood(flow: Flow, waiting: Ints, start: int, home: int) -> None:
         node = flow.nodes[waiting[waiting[0]]]
         waiting[0] -= 1
         for port in range(node.ports):
-            other = far_end(flow, node, port)
-            if other and not flow.nodes[other].mark:
-                flow.nodes[other].mark = home
-                append(waiting, other)
+            _reach(flow, waiting, far_end(flow, node, port), home)
+        if node.behaviour == Behaviour.MACHINE:
+            _reach(flow, waiting, flow.segments[flow.joints[node.high].segment].node, home)
+        tap = flow.segments[node.high].first if node.behaviour == Behaviour.PIPE else 0
+        while tap:
+            for tie in range(flow.joints[tap].count):
+                _reach(flow, waiting, tied_node(flow, tap, tie), home)
+            tap = flow.joints[tap].next
+
+
+@inlined
+def _reach(flow: Flow, waiting: Ints, node: int, home: int) -> None:
+    if node and not flow.nodes[node].mark:
+        flow.nodes[node].mark = home
+        append(waiting, node)

@@ -1,6 +1,6 @@
 """A world at one tick, by place and free of the engine's indices: what a save holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +24,15 @@ CARGO = np.dtype(
         ("travelled", np.int16),  # ticks of travel since the start of that piece
     ]
 )
+PAINT = np.dtype(
+    [
+        ("amount", np.int64),  # in 1/3600 L; a segment or tank that is empty has no row
+        ("building", np.int32),
+        ("joint", np.int8),  # which paint connector of a mixer or pump; else 0
+        ("own", np.int8),  # 1 for the machine's own tank, 0 for the segment that begins here
+        ("colour", np.int8),
+    ]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,3 +50,6 @@ class State:
     """Every building, the vortex included."""
     timers: Records
     cargo: Records
+    paint: Records = field(default_factory=lambda: np.empty(0, PAINT))
+    poured: dict[str, int] = field(default_factory=dict)
+    """Paint that the rig has taken, in 1/3600 L by colour letter."""

@@ -11,6 +11,7 @@ from game.world.layout import Building, Layout
 from game.world.world import World
 
 _LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
+_PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe", -5, 2)])
 _AREA = Area(-8, -8, 8, 8)
 
 
@@ -36,6 +37,10 @@ def _with_factory(work: Callable[[Simulation], object]) -> Callable[[], None]:
     return step
 
 
+def _plumb(simulation: Simulation) -> None:
+    simulation.execute(Build(_PIPES))
+
+
 def _run(simulation: Simulation) -> None:
     simulation.execute(SetBeltSpeed(150))
     simulation.execute(Remove(_LINE.moved(1, 0)))
@@ -51,6 +56,7 @@ def _inspect(simulation: Simulation) -> None:
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
+    ("Laying pipes", _with_factory(_plumb)),
     ("Starting the belts", _with_factory(_run)),
     ("Counting shapes", _with_factory(_inspect)),
     (

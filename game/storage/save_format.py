@@ -23,6 +23,7 @@ COLUMNS = {
     },
     "timers": {"building": "<i4", "wait": "<i2", "turn": "|i1"},
     "cargo": {"low": "<i8", "high": "<u4", "building": "<i4", "piece": "<i2", "travelled": "<i2"},
+    "paint": {"amount": "<i8", "building": "<i4", "joint": "|i1", "own": "|i1", "colour": "|i1"},
 }
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
@@ -30,7 +31,7 @@ MAX_ROWS = 100_000_000
 MAX_MANIFEST_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20
 
-_Tick = Annotated[int, Meta(ge=0, le=2**48)]
+_Tick = Annotated[int, Meta(ge=0, le=2**56)]
 _Count = Annotated[int, Meta(ge=0, le=2**62)]
 _BeltSpeed = Annotated[int, Meta(ge=120, le=180, multiple_of=30)]
 # The camera may look a little past the edge of the world.
@@ -72,6 +73,7 @@ class Manifest(Header):
     speed_changes: tuple[tuple[_Tick, _BeltSpeed], ...]
     delivered: dict[str, _Count]
     trashed: dict[str, _Count]
+    poured: dict[str, _Count]
     kinds: tuple[str, ...]
     """What the numbers in `buildings/kind` stand for."""
     settings: tuple[str, ...]

@@ -14,7 +14,7 @@ import numpy as np
 from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.kernels import Ints, Records
-from game.sim.state import CARGO, TIMER, State
+from game.sim.state import CARGO, PAINT, TIMER, State
 from game.storage.replacing import replacing
 from game.storage.save_format import (
     COLUMNS,
@@ -70,7 +70,12 @@ def write_save(path: Path, save: Save) -> None:
     buildings = state.layout.rows.copy()
     kinds = _keep_used(buildings["kind"], [kind.name for kind in KINDS])
     settings = _keep_used(buildings["setting"], state.layout.settings)
-    tables = {"buildings": buildings, "timers": state.timers, "cargo": state.cargo}
+    tables = {
+        "buildings": buildings,
+        "timers": state.timers,
+        "cargo": state.cargo,
+        "paint": state.paint,
+    }
     with _explained("cannot be saved"):
         manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
         _check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
@@ -126,6 +131,7 @@ def _manifest(
         speed_changes=state.speed_changes,
         delivered=state.delivered,
         trashed=state.trashed,
+        poured=state.poured,
         kinds=kinds,
         settings=settings,
         tables={name: Table(len(rows), COLUMNS[name]) for name, rows in tables.items()},
@@ -185,6 +191,8 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
         layout=Layout(buildings, manifest.settings),
         timers=_read_table(archive, manifest, "timers", TIMER),
         cargo=_read_table(archive, manifest, "cargo", CARGO),
+        paint=_read_table(archive, manifest, "paint", PAINT),
+        poured=manifest.poured,
     )
 
 

@@ -14,7 +14,7 @@ from game.catalog.tables import THROWS, TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
-from game.shapes.colours import parse_colour
+from game.shapes.colours import LETTERS, parse_colour
 from game.sim.flow import HEADWAYS
 from game.sim.state import State
 from game.world.area import WORLD_LIMIT
@@ -30,11 +30,12 @@ def check_state(state: State) -> None:
     kinds, headway = state.layout.rows["kind"], HEADWAYS[state.belt_speed]
     _check_timers(state.timers, kinds, headway)
     _check_cargo(state.cargo, kinds, headway)
+    _check_paint(state.paint, kinds)
     if not -(2**63) <= state.seed < 2**64:
         raise InputError("its seed has more than 64 bits")
     for code in (*state.delivered, *state.trashed, *(state.rig.feeds if state.rig else ())):
         parse_shape(code)
-    for letter in state.rig.paints if state.rig else ():
+    for letter in (*state.poured, *(state.rig.paints if state.rig else ())):
         parse_colour(letter)
 
 
@@ -72,6 +73,14 @@ def _check_cargo(cargo: Records, kinds: Ints, headway: int) -> None:
     check_range("an item's travel", cargo["travelled"], 0, _LONGEST_PIECE * headway + 1)
     if not _are_shapes(cargo["low"], cargo["high"]):
         raise InputError("an item is not a shape")
+
+
+def _check_paint(paint: Records, kinds: Ints) -> None:
+    check_range("some paint's building", paint["building"], 0, len(kinds))
+    check_range("some paint's joint", paint["joint"], 0, TRAITS["joints"][kinds[paint["building"]]])
+    check_range("some paint's store", paint["own"], 0, 2)
+    check_range("some paint's colour", paint["colour"], 0, len(LETTERS))
+    check_range("some paint's amount", paint["amount"], 1, 2**62)
 
 
 def _are_shapes(low: Ints, high: Ints) -> bool:

@@ -28,8 +28,9 @@ class Verdict(IntEnum):
     OVERLAPS = 4
     FIXED = 5
     NO_FIELD = 6
-    NO_FLOOR = 7
-    OUTSIDE = 8
+    NO_PAINT_FIELD = 7
+    NO_FLOOR = 8
+    OUTSIDE = 9
 
 
 REFUSALS = {
@@ -37,6 +38,7 @@ REFUSALS = {
     Verdict.OVERLAPS: "It overlaps another of the new buildings",
     Verdict.FIXED: "The vortex is in the way",
     Verdict.NO_FIELD: "It must stand on a shape field, on the ground floor",
+    Verdict.NO_PAINT_FIELD: "It must stand on a paint field, on the ground floor",
     Verdict.NO_FLOOR: "It would reach past the top or bottom floor",
     Verdict.OUTSIDE: "This is the edge of the world",
 }
@@ -72,7 +74,16 @@ class SetBeltSpeed:
     shapes_a_minute: int
 
 
-Command = Build | Remove | Clear | SetBeltSpeed
+@dataclass(frozen=True)
+class Flush:
+    """Empty the segments of the building on a tile, and the tanks of the machines on them."""
+
+    x: int
+    y: int
+    floor: int
+
+
+Command = Build | Remove | Clear | SetBeltSpeed | Flush
 
 
 @dataclass(frozen=True)
@@ -84,3 +95,5 @@ class Outcome:
     removed: Layout
     verdicts: NDArray[np.uint8]
     """A `Verdict` for each building of a `Build`."""
+    dropped: dict[str, float]
+    """Litres of paint by colour letter: flushed, left with no room, or met by another colour."""

@@ -16,22 +16,31 @@ DEFAULT_PAINTS: Sides = ("r",) * 4
 
 @dataclass(frozen=True)
 class Rig:
-    """Unpaired catchers are always fed, and unpaired launchers always deliver."""
+    """Unpaired catchers are always fed, and unpaired launchers always deliver.
+
+    So too with the two ends of an underground pipe.
+    """
 
     feeds: Sides = DEFAULT_FEEDS
     paints: Sides = DEFAULT_PAINTS
     feeds_open_inlets: bool = False
     takes_open_outlets: bool = False
+    fills_unfed_segments: bool = False
+    drains_unused_segments: bool = False
 
 
 def rig_for(layout: Layout, feeds: Sides = DEFAULT_FEEDS, paints: Sides = DEFAULT_PAINTS) -> Rig:
     """A blueprint that has no ports of its own is fed and emptied wherever it is open."""
     behaviours = TRAITS["behaviour"][layout.rows["kind"]]
-    launchers = layout.rows[behaviours == Behaviour.LAUNCHER]
-    catchers = layout.rows[behaviours == Behaviour.CATCHER]
-    pairs = _count_pairs(launchers, catchers)
-    supplied = len(catchers) > pairs or bool((behaviours == Behaviour.SOURCE).any())
-    return Rig(feeds, paints, not supplied, len(launchers) == pairs)
+    open_ends = []
+    for sender, receiver, maker in (
+        (Behaviour.LAUNCHER, Behaviour.CATCHER, Behaviour.SOURCE),
+        (Behaviour.ENTRANCE, Behaviour.EXIT, Behaviour.WELL),
+    ):
+        senders, receivers = layout.rows[behaviours == sender], layout.rows[behaviours == receiver]
+        pairs = _count_pairs(senders, receivers)
+        open_ends += [len(receivers) == pairs and maker not in behaviours, len(senders) == pairs]
+    return Rig(feeds, paints, *open_ends)
 
 
 def _count_pairs(launchers: np.ndarray, catchers: np.ndarray) -> int:

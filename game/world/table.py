@@ -75,7 +75,8 @@ def take(rows: Records, book: Ints, size: int) -> int:
 @inner
 def give_back(rows: Records, book: Ints, first: int, size: int) -> None:
     group = size_class(size)[0]
-    rows[first] = rows[0]
+    for row in range(first, first + size):
+        rows[row] = rows[0]
     rows[first].next = book[group]
     book[group] = first
 

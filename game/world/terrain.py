@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from game.kernels import Ints, Records, inner, kernel
 from game.shapes.codes import FORMS, parse_shape
 from game.shapes.colours import parse_colour
-from game.shapes.value import SHAPE, SHAPE_FIELDS, uniform, union
+from game.shapes.value import SHAPE_FIELDS, uniform, union
 from game.world.area import Area
 
 NO_PAINT = -1
@@ -50,11 +50,10 @@ class Terrain:
         self._key = int.from_bytes(noise[:7], "little")
         self._home = _home_fields(noise)
 
-    def shapes_at(self, xs: ArrayLike, ys: ArrayLike) -> Records:
-        """The `SHAPE` that an extractor would mine on each of these tiles."""
+    def fields_at(self, xs: ArrayLike, ys: ArrayLike) -> Records:
+        """The `FIELD` on each of these tiles."""
         x, y = np.broadcast_arrays(np.asarray(xs, np.int64), np.asarray(ys, np.int64))
-        fields = self._rows(x.flatten(), y.flatten(), 1, 1).reshape(x.shape)
-        return fields[["low", "high"]].astype(SHAPE)
+        return self._rows(x.flatten(), y.flatten(), 1, 1).reshape(x.shape)
 
     def tiles(self, area: Area, step: int = 1) -> Records:
         """`FIELD` records by row and column: the top left tile of each `step` × `step` block."""

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.catalog.settings import check_setting
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records, kernel
 from game.shapes.codes import parse_shape
-from game.shapes.value import NOTHING, SHAPE
+from game.shapes.colours import parse_colour
+from game.shapes.value import NOTHING
 from game.world import validator
 from game.world.area import Area
 from game.world.commands import Build, Verdict
@@ -16,13 +18,15 @@ from game.world.grid import Chunks, Grid, has_room, number_at, stamp
 from game.world.layout import BUILDING, Building, Layout
 from game.world.rig import Rig
 from game.world.table import Table, contents, give_back, new_list, take
-from game.world.terrain import Terrain
+from game.world.terrain import FIELD, NO_PAINT, Terrain
 
 STANDING = np.dtype(
     [
         *BUILDING.descr,
-        ("piece", np.int32),  # its first piece of lane and its node, both set by the simulation
+        ("piece", np.int32),  # the simulation sets these four: its first piece of lane,
+        ("joint", np.int32),  # its first joint of pipe,
         ("node", np.int32),
+        ("partner", np.int32),  # and the other building of its launcher or underground pair
         ("next", np.int32),
     ]
 )
@@ -88,7 +92,10 @@ class World:
         if not loading:
             verdicts[TRAITS["fixed"][kinds] > 0] = Verdict.FIXED
             miners = np.flatnonzero(TRAITS["needs_field"][kinds])
-            verdicts[miners[self._mined(rows[miners])["low"] == 0]] = Verdict.NO_FIELD
+            ground = self._ground_under(rows[miners])
+            wells = TRAITS["behaviour"][kinds[miners]] == Behaviour.WELL
+            verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
+            verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
         case = validator.Case(
             self.grid.chunks,
             self.buildings.rows,
@@ -125,23 +132,34 @@ class World:
         _release(self.buildings.rows, self.buildings.book, numbers)
 
     def products(self, sources: Records) -> Records:
-        """The shape that each extractor or item source gives."""
-        shapes = self._mined(sources)
+        """What each extractor, well or sandbox source gives, as a `FIELD`."""
+        given = self._ground_under(sources)
         chosen = TRAITS["needs_field"][sources["kind"]] == 0
         settings, which = np.unique(sources["setting"][chosen], return_inverse=True)
         texts = tuple(self._settings)
-        given = [parse_shape(texts[setting]) if setting else NOTHING for setting in settings]
-        shapes[chosen] = np.array(given, SHAPE)[which]
-        return shapes
+        given[chosen] = np.array([_field(texts[setting]) for setting in settings], FIELD)[which]
+        return given
 
-    def _mined(self, rows: Records) -> Records:
+    def _ground_under(self, rows: Records) -> Records:
         if self.rig:
-            feeds = np.array([parse_shape(code) for code in self.rig.feeds], SHAPE)
-            return feeds[(rows["rotation"] + 2) % 4]
+            return rig_fields(self.rig)[(rows["rotation"] + 2) % 4]
         assert self.terrain
-        shapes = self.terrain.shapes_at(rows["x"], rows["y"])
-        shapes[rows["floor"] != 0] = NOTHING
-        return shapes
+        fields = self.terrain.fields_at(rows["x"], rows["y"])
+        fields[rows["floor"] != 0] = _field("")
+        return fields
+
+
+def rig_fields(rig: Rig) -> Records:
+    """The shape and the paint that the rig gives from each side."""
+    sides = zip(rig.feeds, rig.paints, strict=True)
+    return np.array([(*parse_shape(code), parse_colour(letter)) for code, letter in sides], FIELD)
+
+
+def _field(setting: str) -> tuple[int, int, int]:
+    """What a sandbox source with this setting gives."""
+    if len(setting) == 1:
+        return *NOTHING, parse_colour(setting)
+    return *(parse_shape(setting) if setting else NOTHING), NO_PAINT
 
 
 def _check_settings(layout: Layout) -> None:

@@ -39,8 +39,8 @@ def test_real_blueprints_deliver_what_is_expected(shapez2, report):
         options = [f"--{name}={value}" for name in ("feed", "paint") for value in row[name]]
         result = report("run", shapez2 / "blueprints" / row["file"], *options)
         assert result["buildings"] == row["buildings"], row["file"]
-        if row["needs"] == "belts":
-            assert result["delivered"] == pytest.approx(row["delivered"], rel=0.01), row["file"]
+        assert result["delivered"] == pytest.approx(row["delivered"], rel=0.01), row["file"]
+        assert result["paint"] == pytest.approx(row["litres"], rel=0.01), row["file"]
 
 
 def test_every_real_blueprint_runs_and_reloads(shapez2, report, tmp_path):

@@ -33,7 +33,7 @@ def check_order(simulation):
             block, previous = row["next"], block
         assert (cluster["last"], cluster["size"]) == (previous, size)
         assert not cluster["listed"] and not cluster["bound"]
-    assert len(seats) == (nodes["ports"][: tables.nodes.used] > 0).sum()
+    assert len(seats) == (nodes["behaviour"] | nodes["ports"] > 0).sum()
     for name in ("mark", "reach", "queued"):
         assert not nodes[name].any()
     for lane in tables.lanes.rows[: tables.lanes.used]:
@@ -41,3 +41,9 @@ def check_order(simulation):
             upstream, downstream = seats[lane["producer"]], seats[lane["consumer"]]
             assert upstream[0] == downstream[0]
             assert lane["capacity"] > lane["length"] or downstream < upstream
+    for joint in tables.joints.rows[: tables.joints.used]:
+        assert not joint["group"]
+        if joint["tap"]:
+            run = tables.joints.rows[tables.joints.rows["building"] == joint["building"]]
+            tied = {*tables.segments.rows["node"][run["segment"]], joint["node"]} - {0}
+            assert len({seats[node][0] for node in tied}) == 1

@@ -6,41 +6,16 @@ It shares only the catalog's declarations and the shape operations with the engi
 from collections import Counter
 from dataclasses import dataclass, field
 
-from game.catalog.kind import STEPS, Behaviour, Carries, Role, turned
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kind import Behaviour
 from game.shapes.codes import parse_shape, shape_code
+from game.shapes.colours import LETTERS
 from game.shapes.operations import apply
 from game.shapes.value import NOTHING
+from tests.sim.geometry import across, kind_of, pairs, ports_of
+from tests.sim.paint_model import DOSES, PaintModel
 
 LANE_LIKE = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
 SINKS = (Behaviour.TRASH, Behaviour.DELIVERY)
-
-
-def kind_of(building):
-    return KINDS[NUMBER[building.kind]]
-
-
-def tile_at(building, tile):
-    x, y, z = turned(tile, building.rotation)
-    return building.x + x, building.y + y, building.floor + z
-
-
-def tiles_of(building):
-    return [tile_at(building, tile) for tile in kind_of(building).tiles]
-
-
-def ports_of(building):
-    """Belt connectors as (is an inlet, tile, side)."""
-    return [
-        (c.role == Role.IN, tile_at(building, c.tile), (c.side + building.rotation) % 4)
-        for c in kind_of(building).connectors
-        if c.carries == Carries.SHAPES
-    ]
-
-
-def across(tile, side, distance=1):
-    dx, dy = STEPS[side]
-    return tile[0] + dx * distance, tile[1] + dy * distance, tile[2]
 
 
 @dataclass(eq=False)
@@ -85,6 +60,7 @@ class Model:
         self.buildings, self.lanes = set(), []
         self.waits, self.turns, self.speed_changes = Counter(), Counter(), {}
         self.delivered, self.trashed = Counter(), Counter()
+        self.paint = PaintModel(rig)
         self.edit([], buildings)
 
     def edit(self, removed, added):
@@ -94,6 +70,7 @@ class Model:
             self.waits[building] = self.turns[building] = 0
         self.buildings = self.buildings - removed | set(added)
         self._build()
+        self.paint.edit(self.buildings, removed)
         starts = {}
         for lane in self.lanes:
             left = lane.length
@@ -117,6 +94,8 @@ class Model:
 
     def advance(self, ticks):
         for _ in range(ticks):
+            if self.tick % 20 == 0:
+                self.paint.move(3600 // self.headway)
             for node in self.order:
                 if not self.waits[node.building]:
                     self._fire(node)
@@ -147,6 +126,8 @@ class Model:
             "cargo": sorted(self.cargo()),
             "delivered": dict(self.delivered),
             "trashed": dict(self.trashed),
+            "paint": self.paint.stores(),
+            "poured": dict(+self.paint.poured),
         }
 
     def _change_headway(self, new):
@@ -170,11 +151,16 @@ class Model:
         shapes = [lane.items[0][1] for lane in inlets] or [node.gives]
         if node.behaviour == Behaviour.INERT or shapes == [NOTHING]:
             return
+        tank, dose = self.paint.tanks[node.building, 0], DOSES.get(kind and kind.art, 0)
+        if tank.amount < dose:
+            return
         if node.behaviour == Behaviour.MACHINE:
-            shapes = apply(kind.operation.value, *[*shapes, NOTHING][:2], 0)
+            colour = LETTERS.index(tank.colour)
+            shapes = apply(kind.operation.value, *[*shapes, NOTHING][:2], colour)
         results = [pair for pair in zip(outlets, shapes, strict=False) if pair[1] != NOTHING]
         if not all(lane.has_room(self.headway) for lane, _ in results):
             return
+        tank.amount -= dose
         for lane in inlets:
             lane.items.pop(0)
         for lane, shape in results:
@@ -210,15 +196,8 @@ class Model:
             for (tile, side), piece in outlets.items()
             if (across(tile, side), side ^ 2) in inlets
         }
-        free = {(b[1:4], b.rotation): b for b in self.buildings if b.kind == "catcher"}
-        launchers = [b for b in self.buildings if b.kind == "launcher"]
-        launchers.sort(key=lambda b: b.x * STEPS[b.rotation][0] + b.y * STEPS[b.rotation][1])
-        for launcher in launchers:
-            for distance in (5, 4, 3, 2):
-                spot = across(launcher[1:4], launcher.rotation, distance), launcher.rotation
-                if spot in free:
-                    follows[launcher, 0], halves[launcher, 0] = (free.pop(spot), 0), 2 * distance
-                    break
+        for launcher, catcher, distance in pairs(self.buildings, "launcher", "catcher"):
+            follows[launcher, 0], halves[launcher, 0] = (catcher, 0), 2 * distance
         return follows, halves
 
     def _build(self):
@@ -298,4 +277,9 @@ def summary(simulation):
         ),
         "delivered": state.delivered,
         "trashed": state.trashed,
+        "paint": {
+            (buildings[row], joint, own, LETTERS[colour], amount)
+            for amount, row, joint, own, colour in state.paint.tolist()
+        },
+        "poured": state.poured,
     }

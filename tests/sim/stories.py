@@ -4,11 +4,13 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
+from game.catalog.kind import Role
+from game.cli.diagrams import diagram
 from game.world.area import Area
-from game.world.commands import Build, Clear, Remove, Replace, SetBeltSpeed
+from game.world.commands import Build, Clear, Flush, Remove, Replace, SetBeltSpeed
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
-from tests.sim.model import across, ports_of, tiles_of
+from tests.sim.geometry import across, flanges_of, ports_of, tiles_of
 
 SIZE = 11
 FEEDS = ("CrRgSbWy", "RuRu----", "crP-Cu--:cbSu--Wk", "----WuCu:SrSrSrSr")
@@ -22,7 +24,12 @@ CARRIERS = {
 }  # fmt: skip
 MACHINES = {
     **CARRIERS, "cutter": 2, "cutter-mirrored": 1, "half-destroyer": 1, "stacker": 2,
-    "bent-stacker": 2, "filter": 1,
+    "bent-stacker": 2, "filter": 1, "painter": 3, "painter-mirrored": 2, "crystal-generator": 2,
+}  # fmt: skip
+PIPES = {
+    "pipe": 4, "pipe-corner": 3, "pipe-t": 4, "pipe-cross": 4, "pipe-lift-1-left": 1,
+    "pipe-entrance": 2, "pipe-exit": 2, "tank": 2, "well": 3, "paint-source": 1, "pump": 3,
+    "mixer": 4, "painter": 1,
 }  # fmt: skip
 
 
@@ -38,8 +45,8 @@ class Story:
 class Plot:
     """Grows a layout from its open outlets, preferring buildings that link the most."""
 
-    def __init__(self, rng, kinds):
-        self.rng, self.kinds, self.tiles = rng, kinds, {}
+    def __init__(self, rng, kinds, wetness):
+        self.rng, self.kinds, self.wetness, self.tiles = rng, kinds, wetness, {}
 
     @property
     def buildings(self):
@@ -74,7 +81,31 @@ class Plot:
         kinds = [self.rng.choice(["corner-mirrored"] * 3 + ["splitter-mirrored"]) for _ in spots]
         return [self.put(Building(kinds[r], *spots[r], 0, r))[0] for r in range(4)]
 
+    def plumb(self):
+        """Link something to an open paint connector, if its tiles are free."""
+        ends = [flange for building in self.buildings for flange in flanges_of(building)]
+        if not ends:
+            return self.anywhere("well")
+        role, tile, side = self.rng.choice(ends)
+        name, spot = self.rng.choices(list(PIPES), list(PIPES.values()))[0], across(tile, side)
+        options = []
+        for rotation in range(4):
+            for own, at, facing in flanges_of(Building(name, 0, 0, 0, rotation)):
+                origin = (a - b for a, b in zip(spot, at, strict=True))
+                b = Building(name, *origin, rotation, "g" * (name == "paint-source"))
+                free = self.fits(b) and not set(tiles_of(b)) & self.tiles.keys()
+                if free and facing == side ^ 2 and (own != role or own == Role.BOTH):
+                    options.append(b)
+        if not options:
+            return []
+        chosen = self.rng.choice(options)
+        exit_ = Building("pipe-exit", *across(spot, side, self.rng.randint(2, 5)), side)
+        tunnels = name == "pipe-entrance" and self.fits(exit_) and self.rng.random() < 0.6
+        return self.put(chosen) + (self.put(exit_) if tunnels else [])
+
     def grow(self):
+        if self.rng.random() < self.wetness:
+            return self.plumb()
         ends = [p for b in self.buildings for p in ports_of(b) if not p[0] and not self.meets(*p)]
         if not ends:
             return self.anywhere("extractor")
@@ -99,23 +130,25 @@ class Plot:
 def story(seed, conserving=False):
     """With `conserving`, no machine makes more or fewer shapes than it takes."""
     rng = random.Random(seed)
-    plot = Plot(rng, CARRIERS if conserving else MACHINES)
+    plot = Plot(rng, CARRIERS if conserving else MACHINES, 0 if conserving else seed % 3 * 0.3)
+    plot.ring()
+    for building in diagram("Qv\n+>\nQ> M>", M="mixer").moved(2, 2) if plot.wetness else ():
+        plot.put(building)
     for code in rng.choices(("CuCuCuCu", "RrRrRrRr") if conserving else FEEDS, k=3):
         plot.anywhere("item-source", code)
-    plot.ring()
-    for _ in range(rng.randint(60, 260)):
-        plot.grow()
+        for _ in range(rng.randint(20, 90)):
+            plot.grow()
     buildings, gone = tuple(plot.buildings), []
     chapters = tuple(
         (rng.choice((0, 1, 7, 20, 33, 150, 500)), tuple(_edits(rng, plot, gone))) for _ in range(16)
     )
     feeds = ("SgSgSgSg",) * 4 if conserving else FEEDS
-    rig = Rig(feeds, feeds_open_inlets=rng.random() < 0.2, takes_open_outlets=rng.random() < 0.2)
+    rig = Rig(feeds, ("r", "g", "b", "r"), *(rng.random() < 0.25 for _ in range(4)))
     return Story(buildings, rig, rng.choice((120, 150, 180)), ((900, ()), *chapters))
 
 
 def _edits(rng, plot, gone):
-    for choice in rng.choices(range(7), (5, 5, 4, 1, 1, 2, 1), k=rng.randint(1, 3)):
+    for choice in rng.choices(range(8), (5, 5, 4, 1, 1, 2, 1, 1), k=rng.randint(1, 3)):
         added = []
         if choice == 0:
             gone += rng.sample(plot.buildings, 1)
@@ -133,9 +166,11 @@ def _edits(rng, plot, gone):
         elif choice == 4:
             yield SetBeltSpeed(rng.choice((120, 150, 180)))
         elif choice == 5:
-            added = plot.anywhere(rng.choice(("launcher", "catcher")))
+            added = plot.anywhere(rng.choice(("launcher", "catcher", "pipe-exit")))
         elif choice == 6:
             added = plot.ring()
+        elif choice == 7:
+            yield Flush(*rng.choice(plot.buildings)[1:4])
         standing = sorted(set(added) & set(plot.buildings))
         if standing:
             yield Build(Layout.of(standing), Replace.ANYTHING)

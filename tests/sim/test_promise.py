@@ -15,7 +15,7 @@ from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
-from game.world.commands import Build, Clear, SetBeltSpeed
+from game.world.commands import Build, Clear, Flush, SetBeltSpeed
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
 from tests.sim.audit import check_order, lanes_by_place
@@ -60,12 +60,14 @@ def test_the_engine_agrees_with_the_plain_model(seed):
             model.edit(outcome.removed, outcome.placed)
             if isinstance(command, SetBeltSpeed):
                 model.set_belt_speed(command.shapes_a_minute)
+            if isinstance(command, Flush):
+                model.paint.flush(simulation.world.building_at(command.x, command.y, command.floor))
         assert summary(simulation) == model.summary()
 
 
-def test_the_stories_hold_loops_rings_jams_and_deliveries():
+def test_the_stories_hold_loops_jams_deliveries_and_paint():
     seen = Counter()
-    for seed in range(12):
+    for seed in range(25):
         tale = story(seed)
         simulation = start(tale)
         for ticks, commands in tale.chapters:
@@ -79,9 +81,14 @@ def test_the_stories_hold_loops_rings_jams_and_deliveries():
             seen["former loop"] += (~loops & (lanes["count"] > lanes["length"])).any()
             seen["jam"] += "output blocked" in simulation.stalled()
             seen["delivery"] += bool(simulation.ledger.delivered)
+            seen["poured"] += bool(simulation.ledger.poured)
+            seen["clash"] += "another colour in the pipe" in simulation.stalled()
+            joints = simulation.tables.joints.rows
+            seen["mixed"] += ((joints["index"] == 2) & (joints["moved"] > 0)).any()
+            seen["painted"] += ((joints["node"] > 0) & (joints["moved"] > 0)).any()
             for command in commands:
-                simulation.execute(command)
-    assert len(+seen) == 6 and min(seen.values()) >= 3, seen
+                seen["dropped"] += bool(simulation.execute(command).dropped)
+    assert len(+seen) == 11 and min(seen.values()) >= 3, seen
 
 
 @each_seed
@@ -172,7 +179,7 @@ def test_the_repaired_graph_is_the_one_built_from_scratch(seed):
 def test_shapes_are_conserved(seed):
     """Sources are taken away, so that what is held can only reach a sink or a removed tile."""
     tale = story(seed, conserving=True)
-    filled = start(tale)
+    filled = start(replace(tale, rig=replace(tale.rig, feeds_open_inlets=True)))
     filled.advance(3000)
     state = filled.state()
     layout = Layout.of(building._replace(setting="") for building in state.layout)

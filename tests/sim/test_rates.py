@@ -12,10 +12,11 @@ from game.sim.state import CARGO
 from game.world.commands import Build, Remove, SetBeltSpeed
 from game.world.layout import Building, Layout
 from tests.sim.factories import a_minute_of, factory, rate
-from tests.sim.model import across, ports_of, summary, tiles_of
+from tests.sim.geometry import across, ports_of, tiles_of
+from tests.sim.model import summary
 
 SPEEDS = (120, 150, 180)
-WORKING = [k for k in KINDS if k.behaviour not in (Behaviour.INERT, Behaviour.DELIVERY)]
+WORKING = [k for k in KINDS if Behaviour.BELT <= k.behaviour <= Behaviour.MERGER]
 
 
 def alone(kind):
@@ -24,7 +25,7 @@ def alone(kind):
     return Layout.of([Building(kind.name, 0, 0, floor, 1, setting)])
 
 
-@pytest.mark.parametrize("kind", [k for k in WORKING if k.name != "trash"], ids=lambda k: k.name)
+@pytest.mark.parametrize("kind", WORKING, ids=lambda k: k.name)
 def test_every_building_meets_its_rate_exactly(kind):
     results = 2 if kind.art in ("cutter", "swapper") else 1
     for speed in SPEEDS:

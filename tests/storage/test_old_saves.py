@@ -18,7 +18,9 @@ def by_place(state):
         (buildings[row], shape_code((low, high)), piece, travelled)
         for low, high, row, piece, travelled in state.cargo.tolist()
     }
-    return {**vars(state), "layout": set(buildings), "timers": timers, "cargo": cargo}
+    paint = {(buildings[row], *rest, amount) for amount, row, *rest in state.paint.tolist()}
+    tables = {"layout": set(buildings), "timers": timers, "cargo": cargo, "paint": paint}
+    return {**vars(state), **tables}
 
 
 def test_format_1_opens_whole():
@@ -30,7 +32,11 @@ def test_format_1_opens_whole():
     assert (held["seed"], held["rig"], held["tick"]) == (1, None, 3131)
     assert (held["belt_speed"], held["speed_changes"]) == (120, ((3200, 150),))
     assert (held["delivered"], held["trashed"]) == ({"--RuRu--": 19}, {"----RuRu": 24})
-    assert [len(held[table]) for table in ("layout", "timers", "cargo")] == [29, 5, 30]
+    assert [len(held[table]) for table in ("layout", "timers", "cargo")] == [31, 5, 30]
+    assert held["paint"] == {
+        (Building("tank", 30, 30), 0, 0, 4, 7200),
+        (Building("pump", 31, 30), 1, 1, 4, 3600),
+    }
     assert Building("label", -12, -4, 2, 0, "Format 1 ✓") in held["layout"]
     assert (Building("merger-mirrored", -16, 0), 19, 1) in held["timers"]
     assert (Building("lift-up-1-forward", -16, 2), "P-P-crcr:SkWyCm--", 0, 60) in held["cargo"]

@@ -13,7 +13,7 @@ import pytest
 from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
-from game.sim.state import CARGO, TIMER, State
+from game.sim.state import CARGO, PAINT, TIMER, State
 from game.storage.save_format import COLUMNS
 from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save, write_save
 from game.storage.state_checks import check_state
@@ -36,6 +36,7 @@ STATE = State(
             Building("cutter-mirrored", 1, 0, 1, 2),
             Building("merger-3", 5, 5),
             Building("item-source", -1, 0, setting="CrCrCrCr"),
+            Building("mixer", 9, 9),
         ]
     ),
     timers=np.array([(2, 96, 0), (3, 1, 2)], TIMER),
@@ -46,6 +47,8 @@ STATE = State(
         ],
         CARGO,
     ),
+    paint=np.array([(2**20, 5, 2, 0, 8), (7, 5, 0, 1, 1)], PAINT),
+    poured={"k": 2**50},
 )
 NO_TIMERS, NO_CARGO = np.zeros(0, TIMER), np.zeros(0, CARGO)
 SAVE = Save(STATE, b"\x89PNG", Viewpoint(-1e9, 0.25, 32.5, 2), (Marker("Home \0 é", -7, 10**9),))
@@ -53,8 +56,8 @@ SAVE = Save(STATE, b"\x89PNG", Viewpoint(-1e9, 0.25, 32.5, 2), (Marker("Home \0 
 
 def contents(save):
     state = save.state
-    tables = {"layout": list(state.layout), "timers": state.timers.tolist()}
-    return {**vars(save), "state": {**vars(state), **tables, "cargo": state.cargo.tolist()}}
+    tables = {name: getattr(state, name).tolist() for name in ("timers", "cargo", "paint")}
+    return {**vars(save), "state": {**vars(state), **tables, "layout": list(state.layout)}}
 
 
 @pytest.fixture
@@ -102,7 +105,7 @@ def test_numpy_numbers_are_saved_as_plain_ones(path):
 
 
 def test_the_format_has_every_column_of_the_engine():
-    records = {"buildings": BUILDING, "timers": TIMER, "cargo": CARGO}
+    records = {"buildings": BUILDING, "timers": TIMER, "cargo": CARGO, "paint": PAINT}
     assert {table: set(columns) for table, columns in COLUMNS.items()} == {
         table: set(record.names) for table, record in records.items()
     }
@@ -122,7 +125,12 @@ def test_kinds_go_by_name(path):
 
 def test_settings_that_no_building_has_are_not_kept(path):
     layout = STATE.layout.where([4])
-    write_save(path, Save(replace(STATE, layout=layout, timers=NO_TIMERS, cargo=NO_CARGO)))
+    write_save(
+        path,
+        Save(
+            replace(STATE, layout=layout, timers=NO_TIMERS, cargo=NO_CARGO, paint=STATE.paint[:0])
+        ),
+    )
     kept = read_save(path).state.layout
     assert (list(kept), kept.settings) == (list(layout), ("", "CrCrCrCr"))
 
@@ -175,7 +183,7 @@ def test_foreign_files_are_named_as_such(path):
         ({"kinds": []}, "kind is out of range"),
         ({"seed": 2**64}, "seed"),
         ({"tick": -1}, "$.tick"),
-        ({"tick": 2**48 + 1}, "$.tick"),
+        ({"tick": 2**56 + 1}, "$.tick"),
         ({"belt_speed": 0}, "$.belt_speed"),
         ({"belt_speed": 130}, "$.belt_speed"),
         ({"speed_changes": [[2**40 + 64, 210]]}, "$.speed_changes"),
@@ -206,12 +214,12 @@ def test_a_wrong_manifest_is_refused(change, cause, path):
         ("buildings", "y", [-WORLD_LIMIT - 1, 2**31 - 1]),
         ("buildings", "floor", [-1, 3]),
         ("buildings", "rotation", [-1, 4]),
-        ("buildings", "kind", [-1, 5]),
+        ("buildings", "kind", [-1, 6]),
         ("buildings", "setting", [-1, 3]),
-        ("timers", "building", [-1, 5]),
+        ("timers", "building", [-1, 6]),
         ("timers", "wait", [-1, 97]),
         ("timers", "turn", [-1, 3]),
-        ("cargo", "building", [-1, 5]),
+        ("cargo", "building", [-1, 6]),
         ("cargo", "piece", [-1, 1]),
         ("cargo", "travelled", [-1, 1000]),
     ],

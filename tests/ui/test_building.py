@@ -50,7 +50,7 @@ def test_following_the_hints_leads_to_a_delivery(player, field):
     player.drag(field, (0, 0))
     player.ask(lambda simulation: simulation.advance(60 * 30))
     player.until(lambda: player.screen.deliveries.tally.total)
-    mined = player.screen.game.terrain.shapes_at([field[0]], [field[1]]).tolist()
+    mined = player.screen.game.terrain.fields_at(*field)[["low", "high"]].ravel().tolist()
     assert [shape for shape, _ in player.screen.deliveries.tally.most] == mined
     assert hint.shows() is None
 

@@ -6,7 +6,6 @@ import pytest
 
 from game.shapes.codes import shape_code
 from game.shapes.colours import LETTERS
-from game.shapes.value import SHAPE
 from game.world.area import WORLD_LIMIT, Area
 from game.world.terrain import FIELD, NO_PAINT, Terrain
 
@@ -116,9 +115,7 @@ def test_a_tile_is_the_same_however_it_is_asked_for(centre, step):
     assert tiles.dtype == FIELD
     assert np.array_equal(tiles, terrain.tiles(area)[::step, ::step])
     ys, xs = np.mgrid[area.top : area.bottom : step, area.left : area.right : step]
-    shapes = terrain.shapes_at(xs.astype(np.int32), ys.astype(np.int32))
-    assert shapes.dtype == SHAPE
-    assert shapes.tolist() == tiles[["low", "high"]].tolist()
+    assert np.array_equal(terrain.fields_at(xs.astype(np.int32), ys.astype(np.int32)), tiles)
 
 
 @pytest.mark.parametrize("step", [8, 32, 64, 128, 256])
@@ -129,7 +126,7 @@ def test_a_coarse_view_shows_as_much_field_as_a_fine_one(step):
 
 
 def test_asking_for_no_tiles_gives_none():
-    assert Terrain(1).shapes_at([], []).shape == (0,)
+    assert Terrain(1).fields_at([], []).shape == (0,)
     assert Terrain(1).tiles(Area(5, 5, 5, 9)).shape == (4, 0)
 
 
