@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import FLOORS, STEPS, Behaviour
+from game.catalog.kind import STEPS, Behaviour
 from game.catalog.tables import THROWS, TRAITS
-from game.kernels import Ints, Record, Records, inner, kernel
+from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
 from game.sim.flow import Flow
 from game.sim.lanes import shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, position
 from game.sim.pieces import port_of
 from game.sim.simulation import Simulation
 from game.sim.snapshot import ITEM, MACHINE, Detail, Snapshot, Still, View
+from game.world.area import Area
 from game.world.layout import Layout
 from game.world.table import contents, new_list
 
@@ -21,6 +22,8 @@ _BUFFERS = 3
 """One being drawn, one finished and one being filled."""
 _MARGIN = THROWS[0]
 """A shape in view may belong to a launcher this far outside it."""
+_SNAP = 4
+"""The area searched is rounded out to this, so that a slow pan seldom searches anew."""
 
 
 class _Sight(NamedTuple):
@@ -32,9 +35,20 @@ class _Sight(NamedTuple):
     top: int
     width: int
     height: int
+    lowest: int
+    above: int
+    """The floors in view are from `lowest` up to `above`."""
     now: int
     lag: float
     """How far before `now`, up to a tick, the moment shown is."""
+
+
+class _Moving(NamedTuple):
+    view: View
+    tick: int
+    revision: int
+    items: Records
+    machines: Records
 
 
 class Gatherer:
@@ -42,12 +56,13 @@ class Gatherer:
         self._simulation = simulation
         self._still: tuple[object, Still] | None = None
         self._numbers: tuple[object, Ints] = (None, np.empty(0, np.int32))
-        self._by_floor: Records = np.empty((FLOORS, 0), ITEM)
+        self._recent: _Moving | None = None
         self._items: list[Records] = [np.empty(0, ITEM)] * _BUFFERS
         self._machines: list[Records] = [np.empty(0, MACHINE)] * _BUFFERS
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""
+        self._recent = None
         self._simulation.catch_up(self.clusters_in(view))
         return self.read(view, self._simulation.tick)
 
@@ -55,31 +70,55 @@ class Gatherer:
         """The clusters that must be at the present for `read`. Far away, nothing moves."""
         tables = self._simulation.tables
         listed = new_list(tables.clusters.used)
-        _list_clusters(tables.flow, self._sight(view, 0.0), listed)
+        if not self._reusable(view):
+            _list_clusters(tables.flow, self._sight(_roomy(view), 0.0), listed)
         return contents(listed)
 
     def read(self, view: View, time: float) -> Snapshot:
         """`time` is at most a tick before the present."""
-        simulation = self._simulation
-        sight, flow = self._sight(view, simulation.tick - time), simulation.tables.flow
+        simulation, flow = self._simulation, self._simulation.tables.flow
+        self._recent = moving = self._reusable(view) or self._read_moving(_roomy(view), time)
         return Snapshot(
-            view,
+            view._replace(area=moving.view.area),
             self._read_still(view),
             time,
             time / (2 * flow.headway) % 1,
-            self._read_items(flow, sight, view.floors),
-            self._read_machines(flow, sight),
+            moving.items,
+            moving.machines,
             tuple(simulation.edits),
             simulation.ledger.delivered_so_far(),
             simulation.world.count,
         )
 
+    def _reusable(self, view: View) -> _Moving | None:
+        """What was gathered last, if the view has the patience for it."""
+        recent, simulation = self._recent, self._simulation
+        good = (
+            recent
+            and simulation.tick - recent.tick < view.patience
+            and simulation.revision == recent.revision
+            and (view.floors, view.lowest_moving) == (recent.view.floors, recent.view.lowest_moving)
+            and view.detail == recent.view.detail
+            and recent.view.area.holds(view.area)
+        )
+        return recent if good else None
+
+    def _read_moving(self, view: View, time: float) -> _Moving:
+        simulation, flow = self._simulation, self._simulation.tables.flow
+        sight = self._sight(view, simulation.tick - time)
+        items, machines = self._read_items(flow, sight), self._read_machines(flow, sight)
+        return _Moving(view, simulation.tick, simulation.revision, items, machines)
+
     def _sight(self, view: View, lag: float) -> _Sight:
         simulation, area = self._simulation, view.area
-        floors = range(0) if view.detail == Detail.FAR else view.floors
-        key = (area, floors, simulation.revision)
+        floors = range(max(view.floors.start, view.lowest_moving), view.floors.stop)
+        if view.detail == Detail.FAR:
+            floors = range(0)
+        left, top, right, bottom = area.grown(_MARGIN)
+        searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
+        key = (searched, floors, simulation.revision)
         if self._numbers[0] != key:
-            self._numbers = key, simulation.world.numbers_in(area.grown(_MARGIN), floors)
+            self._numbers = key, simulation.world.numbers_in(searched, floors)
         return _Sight(
             simulation.world.buildings.rows,
             simulation.tables.pieces.rows,
@@ -88,6 +127,8 @@ class Gatherer:
             area.top,
             area.width,
             area.height,
+            floors.start,
+            floors.stop,
             simulation.tick,
             float(lag),
         )
@@ -104,21 +145,20 @@ class Gatherer:
                 self._still = key, Still(area, floors, revision, world.buildings_in(area, floors))
         return self._still[1]
 
-    def _read_items(self, flow: Flow, sight: _Sight, floors: range) -> Records:
-        counts = np.zeros(FLOORS, np.int64)
-        _read_items(flow, sight, self._by_floor, counts)
-        while counts.max() > self._by_floor.shape[1]:
-            self._by_floor = np.empty((FLOORS, 2 * counts.max()), ITEM)
-            counts[:] = 0
-            _read_items(flow, sight, self._by_floor, counts)
-        rows = [self._by_floor[floor, : counts[floor]].view(np.uint8) for floor in floors]
-        items = _next_buffer(self._items, int(counts[floors].sum()))
-        np.concatenate(rows, out=items.view(np.uint8))
-        return items
+    def _read_items(self, flow: Flow, sight: _Sight) -> Records:
+        self._items.append(self._items.pop(0))
+        while (count := _read_items(flow, sight, self._items[-1])) > len(self._items[-1]):
+            self._items[-1] = np.empty(2 * count, ITEM)
+        return self._items[-1][:count]
 
     def _read_machines(self, flow: Flow, sight: _Sight) -> Records:
         machines = _next_buffer(self._machines, len(sight.numbers))
         return machines[: _read_machines(flow, sight, machines)]
+
+
+def _roomy(view: View) -> View:
+    """What is to be kept for a few frames needs room for the camera to move."""
+    return view._replace(area=view.area.grown(view.area.width // 32)) if view.patience else view
 
 
 def _next_buffer(ring: list[Records], size: int) -> Records:
@@ -161,10 +201,12 @@ def _read_machines(flow: Flow, sight: _Sight, machines: Records) -> int:
 
 
 @kernel
-def _read_items(flow: Flow, sight: _Sight, items: Records, counts: Ints) -> None:
-    """`items` is [floor, index]. What does not fit is still counted."""
-    for number in sight.numbers:
-        building = sight.buildings[number]
+def _read_items(flow: Flow, sight: _Sight, items: Records) -> int:
+    """What does not fit is still counted."""
+    count, per_tick = 0, 1 / flow.headway
+    for i in range(len(sight.numbers)):
+        _look_ahead(flow, sight, i)
+        building = sight.buildings[sight.numbers[i]]
         for which in range(TRAITS[building.kind].pieces):
             piece = sight.pieces[building.piece + which]
             lane = flow.lanes[piece.lane]
@@ -172,18 +214,32 @@ def _read_items(flow: Flow, sight: _Sight, items: Records, counts: Ints) -> None
             for index in shapes_on(flow, piece, sight.now):
                 slot = slot_of(flow, lane, index)
                 unhindered = lane.epoch + slot.stamp - sight.now + sight.lag
-                place = max(front + index * flow.headway, unhindered) / flow.headway
+                place = max(front + index * flow.headway, unhindered) * per_tick
                 along = (piece.offset + piece.length - place) / 2
                 x, y, floor, rise = _spot(sight, building, which, piece, along)
-                if -1 < x < sight.width + 1 and -1 < y < sight.height + 1:
-                    if counts[floor] < items.shape[1]:
-                        item = items[floor, counts[floor]]
+                in_view = -1 < x < sight.width + 1 and -1 < y < sight.height + 1
+                if in_view and sight.lowest <= floor < sight.above:
+                    if count < len(items):
+                        item = items[count]
                         item.low, item.high = shape_in(slot)
                         item.x, item.y, item.floor, item.rise = x, y, floor, rise
-                    counts[floor] += 1
+                    count += 1
+    return count
 
 
-@inner
+@inlined
+def _look_ahead(flow: Flow, sight: _Sight, i: int) -> None:
+    """A building leads to a piece, a lane and its slots, each far from the last in memory."""
+    if i + 32 < len(sight.numbers):
+        buildings, numbers = sight.buildings, sight.numbers
+        prefetch(buildings, numbers[i + 32])
+        prefetch(sight.pieces, buildings[numbers[i + 24]].piece)
+        prefetch(flow.lanes, sight.pieces[buildings[numbers[i + 16]].piece].lane)
+        lane = flow.lanes[sight.pieces[buildings[numbers[i + 8]].piece].lane]
+        prefetch(flow.slots, lane.base)
+
+
+@inlined
 def _spot(
     sight: _Sight, building: Record, which: int, piece: Record, along: float
 ) -> tuple[float, float, int, float]:
@@ -211,7 +267,7 @@ def _spot(
     return x - sight.left + 0.5 + dx, y - sight.top + 0.5 + dy, floor, rise
 
 
-@inner
+@inlined
 def _arc(from_end: float, half_tiles: int) -> float:
     share = max(from_end * 2 / half_tiles, 0.0)
     return 4 * share * (1 - share)

@@ -73,6 +73,10 @@ class View(NamedTuple):
     step: int = 1
     """At far detail, the tiles along one side of a presence cell: a power of two that divides
     the edges of `still_area`."""
+    lowest_moving: int = 0
+    """Items and machines on floors below this one are too faint to see, and are not gathered."""
+    patience: int = 0
+    """Items and machines gathered less than this many ticks ago will do, from the area or more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +99,14 @@ class Snapshot:
     """One frame's view of the world. Its arrays are reused two exchanges later."""
 
     view: View
+    """As asked for, except that with `patience` its area may be larger."""
     still: Still
     time: float = 0.0
     """In ticks, with the fraction that makes motion smooth."""
     belt_travel: float = 0.0
     """How far a belt's surface has moved, in tiles, modulo 1."""
     items: Records = field(default_factory=lambda: np.empty(0, ITEM))
-    """Ordered by floor. Empty at far detail."""
+    """Empty at far detail."""
     machines: Records = field(default_factory=lambda: np.empty(0, MACHINE))
     """Extractors, machines, splitters and mergers. Empty at far detail."""
     edits: tuple[tuple[int, Area], ...] = ()

@@ -61,3 +61,29 @@ def test_far_away_a_cell_is_lit_by_its_buildings_and_nothing_moves():
     assert snapshot.still.presence[0].tolist() == [1 + family for family in families] + [0]
     assert not snapshot.still.presence[1:].any()
     assert len(snapshot.items) == len(snapshot.machines) == 0
+
+
+def test_floors_too_faint_to_see_give_buildings_but_nothing_that_moves():
+    simulation = factory("I> > U>", ". . . R> T>")
+    simulation.advance(600)
+    snapshot = Gatherer(simulation).gather(NEAR._replace(lowest_moving=1))
+    assert set(snapshot.items["floor"]) == set(snapshot.machines["floor"]) == {1}
+    assert len(snapshot.still.buildings) == 5
+
+
+def test_a_patient_view_keeps_its_items_until_time_an_edit_or_a_move():
+    simulation = factory("I> > > > T>")
+    gatherer, view = Gatherer(simulation), NEAR._replace(patience=3)
+
+    def items_after(ticks, view):
+        simulation.step(simulation.tick + ticks, lambda: gatherer.clusters_in(view))
+        return gatherer.read(view, simulation.tick).items
+
+    simulation.advance(600)
+    first = items_after(1, view)
+    assert items_after(2, view) is first
+    later = items_after(1, view)
+    assert np.array_equal(later["x"], Gatherer(simulation).gather(view).items["x"])
+    simulation.execute(Clear(Area(2, 0, 3, 1), 0))
+    assert len(items_after(0, view)) == len(later) - 2
+    assert len(items_after(0, view._replace(area=Area(50, 0, 60, 9)))) == 0
