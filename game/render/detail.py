@@ -11,6 +11,8 @@ from game.world.area import Area
 
 NEAR_FROM = 16
 MIDDLE_FROM = 8
+MIDDLE_PATIENCE = 3
+"""At middle detail an item moves less than a pixel in so many ticks."""
 PRESENCE_PIXELS = 2
 TERRAIN_PIXELS = 3
 """The least that a cell of each map measures on the screen. It is under twice that."""
@@ -31,6 +33,11 @@ def scenery_opacity(tile_size: float) -> float:
     return _fade(tile_size, NEAR_FROM, 24)
 
 
+def badge_opacity(tile_size: float) -> float:
+    """Badges show while a field is large enough to hold one, but its tiles too small to read."""
+    return 0.9 * _fade(tile_size, 1.3, 1.9) * _fade(tile_size, 14, 9)
+
+
 def words_opacity(tile_size: float) -> float:
     return _fade(tile_size, NEAR_FROM - 2, 18)
 
@@ -41,7 +48,12 @@ def tread_opacity(tile_size: float, depth: int) -> float:
 
 
 def item_opacity(tile_size: float, depth: int) -> float:
-    return _fade(tile_size, 6 + 4 * depth, 9 + 5 * depth) if depth else 1.0
+    return _fade(tile_size, 8 + 4 * depth, 10 + 6 * depth) if depth else 1.0
+
+
+def lowest_moving(tile_size: float, player_floor: int) -> int:
+    """The lowest floor whose items have not faded away."""
+    return player_floor - sum(item_opacity(tile_size, i + 1) > 0 for i in range(player_floor))
 
 
 def shadow_opacity(tile_size: float, depth: int) -> float:

@@ -10,6 +10,7 @@ from game.catalog.kind import FLOORS
 from game.kernels import Records
 from game.render.art import GROUND
 from game.render.detail import (
+    badge_opacity,
     item_opacity,
     scenery_opacity,
     shadow_opacity,
@@ -17,7 +18,7 @@ from game.render.detail import (
     words_opacity,
 )
 from game.render.projection import Projection
-from game.render.tints import PLAIN, Tint, tint
+from game.render.tints import Tint, tint
 from game.render.vectors import ONE
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
@@ -40,8 +41,9 @@ class Layer(IntEnum):
 
     FIELDS = 0
     SCENERY = 1
-    SHADOWS = 2
-    BASES = 3  # one for each floor on which a building's foot may stand
+    BADGES = 2
+    SHADOWS = 3
+    BASES = 4  # one for each floor on which a building's foot may stand
     TOPS = BASES + FLOORS
     WORDS = TOPS + 1
     TREADS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
@@ -99,7 +101,8 @@ class DrawList:
 @lru_cache(maxsize=1)
 def world_layers(tile_size: float, player_floor: int) -> Records:
     """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
-    still = [(*PLAIN, _ANY_LEVEL, 0), (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0)]
+    on_ground = 1, scenery_opacity(tile_size), badge_opacity(tile_size)
+    still = [(*tint(opacity=opacity), _ANY_LEVEL, 0) for opacity in on_ground]
     moving = []
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)

@@ -2,14 +2,13 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from game.kernels import Ints, Records, kernel
 from game.render.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
-from game.render.projection import in_steps
+from game.render.projection import blocks_of, in_steps
 from game.render.shape_art import main_colour
 from game.shapes.value import Shape
 from game.world.area import Area
@@ -45,26 +44,26 @@ class _Page(NamedTuple):
 
 class Land:
     def __init__(self, terrain: Terrain) -> None:
-        self._terrain = terrain
+        self.terrain = terrain
         self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
         pages = in_steps(area, PAGE * step)
         inks = np.empty((pages.height, PAGE, pages.width, PAGE), np.uint8)
-        for x, y in _places(pages):
+        for x, y in blocks_of(area, PAGE * step):
             inks[y - pages.top, :, x - pages.left] = self._page(x, y, step).inks
         covered = Area(*(edge * PAGE * step for edge in pages))
         return Tilemap(inks.reshape(pages.height * PAGE, pages.width * PAGE), covered, step)
 
     def fields(self, area: Area) -> Iterator[Field]:
         """Those in an area and some way round it, row by row."""
-        for x, y in _places(in_steps(area, PAGE)):
+        for x, y in blocks_of(area, PAGE):
             yield from self._page(x, y, 1).fields
 
     def scenery(self, area: Area) -> Scenery:
         """A hash of each tile says whether anything grows there. Nothing grows on a field."""
         xs, ys = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
-        seed = np.uint32(self._terrain.seed % 2**32)
+        seed = np.uint32(self.terrain.seed % 2**32)
         bits = _scrambled(_scrambled(xs.astype(np.uint32) + seed) + ys.astype(np.uint32)[:, None])
         rows, columns = np.nonzero(bits >> 22 < _SCENERY_IN_1024)
         inks, covered, _ = self.tilemap(area, 1)
@@ -76,7 +75,7 @@ class Land:
         """A chore: make the pages that panning, then zooming out, then zooming in would need."""
         reach = max(area.width, area.height)
         for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2)):
-            for x, y in _places(in_steps(area.grown(margin), PAGE * max(next_step, 1))):
+            for x, y in blocks_of(area.grown(margin), PAGE * max(next_step, 1)):
                 if next_step and (x, y, next_step) not in self._pages:
                     self._page(x, y, next_step)
                     yield
@@ -89,13 +88,8 @@ class Land:
         if len(self._pages) == _PAGES_KEPT:
             self._pages.popitem(last=False)
         area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
-        self._pages[key] = _survey(self._terrain.tiles(area, step).ravel(), area, step)
+        self._pages[key] = _survey(self.terrain.tiles(area, step).ravel(), area, step)
         return self._pages[key]
-
-
-def _places(pages: Area) -> Iterator[tuple[int, int]]:
-    for y, x in product(range(pages.top, pages.bottom), range(pages.left, pages.right)):
-        yield x, y
 
 
 def _survey(tiles: Records, area: Area, step: int) -> _Page:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from game.kernels import Records
 from game.render.art import UNITS
+from game.render.tints import Colour
 
 Pixels = NDArray[np.uint32]
 """Premultiplied 0xAARRGGBB, by row and column."""
@@ -67,6 +68,15 @@ class Picture:
             self.ladder.append(Raster.of(canvas, size))
         self.records: Records = np.zeros(RUNGS, RASTER)
         self.records[: len(self.ladder)] = [raster.record() for raster in self.ladder]
+
+    def mean_colour(self, gain: float) -> Colour:
+        blue, green, red, alpha = (
+            self.ladder[2].pixels[..., None].view(np.uint8).sum((0, 1)).tolist()
+        )
+        red, green, blue = (
+            min(round(255 * gain * c / max(alpha, 1)), 255) for c in (red, green, blue)
+        )
+        return red, green, blue
 
     @classmethod
     def drawn(cls, draw: Callable[[int], Pixels]) -> "Picture":

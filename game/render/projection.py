@@ -1,6 +1,7 @@
 """From tiles to whole pixels, in integers, so that the edge of the world is as exact as home."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -79,4 +80,12 @@ def in_steps(area: Area, step: int) -> Area:
     """The blocks of `step` × `step` that an area touches."""
     return Area(
         area.left // step, area.top // step, -(-area.right // step), -(-area.bottom // step)
+    )
+
+
+def blocks_of(area: Area, step: int) -> Iterator[tuple[int, int]]:
+    """The column and row of each of those blocks, row by row."""
+    blocks = in_steps(area, step)
+    return (
+        (x, y) for y in range(blocks.top, blocks.bottom) for x in range(blocks.left, blocks.right)
     )

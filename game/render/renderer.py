@@ -16,7 +16,15 @@ import pygame
 from game.render.atlas import Atlas
 from game.render.blitter import Blitter, Sheet
 from game.render.camera import Camera
-from game.render.detail import PRESENCE_PIXELS, ahead, detail_at, step_at, still_area
+from game.render.detail import (
+    MIDDLE_PATIENCE,
+    PRESENCE_PIXELS,
+    ahead,
+    detail_at,
+    lowest_moving,
+    step_at,
+    still_area,
+)
 from game.render.draw_list import DrawList, world_layers
 from game.render.ghosts import Ghost, add_ghost
 from game.render.overdraw import Overdraw
@@ -86,7 +94,11 @@ class Renderer:
         step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
         self._seen, self._still_area = seen, still_area(self._still_area, later, step)
         floors = range(0 if self.options.lower_floors else camera.floor, camera.floor + 1)
-        return View(area, self._still_area, floors, detail, step)
+        view = View(area, self._still_area, floors, detail, step)
+        if detail != Detail.MIDDLE:
+            return view
+        lowest = lowest_moving(tile_size, camera.floor)
+        return view._replace(lowest_moving=lowest, patience=MIDDLE_PATIENCE)
 
     def draw(
         self,
@@ -129,7 +141,7 @@ class Renderer:
         ghosts: Sequence[Ghost],
         finish: bool,
     ) -> None:
-        began = time.perf_counter()
+        began, painted = time.perf_counter(), self.overdraw.painted
         resting = self._aim(camera, snapshot, finish)
         cached = self._cached_still(snapshot if resting else None)
         if finish:
@@ -148,7 +160,8 @@ class Renderer:
         drawn = time.perf_counter()
         if finish:
             _exhaust(self._sharpen())
-        else:
+        elif self.overdraw.painted - painted < target.width * target.height // 4:
+            # A frame that had to draw much of the cache has done its share.
             _exhaust(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
         spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
         self.timings = Timings(self.scene.detail, sprites, *spans.tolist())

@@ -7,6 +7,7 @@ import numpy as np
 from game.catalog.kind import FLOORS, Setting
 from game.catalog.kinds import KINDS
 from game.render.atlas import Atlas
+from game.render.badges import badges_near
 from game.render.buildings import Buildings, Looks, corners, shown_floors
 from game.render.detail import TERRAIN_PIXELS, step_at
 from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
@@ -15,18 +16,20 @@ from game.render.items import add_items
 from game.render.land import Land
 from game.render.projection import Projection
 from game.render.shape_art import main_colour
-from game.render.slots import FIELD, Slots
+from game.render.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Snapshot, Still
 from game.world.area import Area
-from game.world.layout import Layout
+from game.world.layout import Building, Layout
 from game.world.terrain import NO_PAINT, Terrain
 
 VORTEX_TICKS = 720
 """In one loop of its parts."""
 NOTHING_BUILT = Still(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 
+_HOME = Layout.of([Building("vortex", 0, 0)]).rows
+"""Every map's landmark, which the presence map would show as a plain square."""
 _SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
 _WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
 
@@ -75,24 +78,32 @@ class Scene:
         near = self.detail == Detail.NEAR
         if self.land and self.detail != Detail.FAR:
             self._add_fields(nodes, self.land)
+        if self.land and nodes.shows(Layer.BADGES):
+            self._add_badges(nodes, self.land.terrain)
         if self.land and near and nodes.shows(Layer.SCENERY):
             xs, ys, varieties = self.land.scenery(nodes.projection.area().grown(1))
             free = ~self._buildings.stand_on(xs, ys)
             sprites = self._sprites.scenery.take(varieties[free] % len(self._sprites.scenery))
             nodes.add(xs[free], ys[free], sprites, Layer.SCENERY)
+        if self.land and self.still.presence is not None:
+            nodes.add(
+                *corners(_HOME),
+                self._sprites.whole[VORTEX, 0],
+                Layer.TOPS + self.floor * STILL_STRIDE,
+            )
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
         if near and nodes.shows(Layer.WORDS):
             self._add_words(nodes)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot, may_add: Callable[[], bool]) -> None:
-        """A shape that is not in the atlas is a dot until `may_add` finds the time for it."""
+        """A shape that is not in the atlas is a plain dot until `may_add` finds the time for it."""
         near = self.detail == Detail.NEAR
 
         def look(shape: Shape) -> tuple[int, int]:
-            if near and (shape in self.slots or may_add()):
+            if shape in self.slots or may_add():
                 sprite = self.slots.sprite(shape)
                 if sprite != NO_SPRITE:
-                    return sprite, 1
+                    return (sprite, 1) if near else (sprite + DOT, 0)
             return int(self._sprites.dots[main_colour(*shape)]), 0
 
         if len(snapshot.items):
@@ -117,6 +128,16 @@ class Scene:
         if sprite == NO_SPRITE:
             return self._sprites.plain_fields[main_colour(*shape)]
         return sprite + FIELD
+
+    def _add_badges(self, nodes: DrawList, terrain: Terrain) -> None:
+        seen, half = nodes.projection.area().grown(BADGE_TILES), BADGE_TILES // 2
+        placed = [
+            (x - half, y - half, sprite + BADGE)
+            for x, y, shape in badges_near(terrain, seen)
+            if seen.holds(Area(x, y, x, y)) and (sprite := self.slots.sprite(shape)) != NO_SPRITE
+        ]
+        xs, ys, sprites = np.array(placed, np.int64).reshape(-1, 3).T
+        nodes.add(xs, ys, sprites, Layer.BADGES)
 
     def _add_words(self, nodes: DrawList) -> None:
         layout, seen = self._buildings.with_settings, nodes.projection.area().grown(3)

@@ -8,20 +8,24 @@ import numpy as np
 from game.render.atlas import SLOTS, Atlas
 from game.render.labels import TILES, label_picture
 from game.render.pictures import Picture
-from game.render.recipes import in_tile, layered, shift, stamp, turn
+from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
 from game.render.shape_art import main_colour, shape_svg
 from game.render.sprites import NO_SPRITE, Sprites
 from game.render.tints import tint
 from game.shapes.value import Shape
 
-HEIGHTS = 6
+HEIGHTS = 5
 """A shape's first sprites show it on a belt and then ever higher in a throw."""
-FIELD = HEIGHTS
-"""The next shows a tile of its field."""
+FIELD, DOT, BADGE = range(HEIGHTS, HEIGHTS + 3)
+"""The rest show a tile of its field, a dot of its mean colour, and the badge of a whole field."""
+BADGE_TILES = 16
 IDLE_FRAMES = 1200
 
 _GROWTH = in_tile(turn(0, np.linspace(1, 1.16, HEIGHTS)))[:, None]
 _ON_FIELD = in_tile(turn(0, 1.2)), tint(opacity=0.7)
+_ON_BADGE = turn([0], BADGE_TILES)
+_DOT_GAIN = 1.45
+"""A dot is smaller than the icon, whose mean has its dark outlines in it."""
 _LABEL_CENTRED = shift(-TILES[0] / 2, -TILES[1] / 2)
 _LABEL_UPRIGHT = shift(TILES[1] / 2, TILES[0] / 2) @ turn(-90) @ _LABEL_CENTRED
 
@@ -77,10 +81,13 @@ class Slots:
         return False
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
-        picture = self._atlas.fill_slot(slot, Picture.of_svg(shape_svg(shape)))
+        icon, first = Picture.of_svg(shape_svg(shape)), self._atlas.slot_sprite(slot)
+        picture = self._atlas.fill_slot(slot, icon)
         field = layered(*self._sprites.field(main_colour(*shape)), stamp(picture, *_ON_FIELD))
-        for place, stamps in enumerate([*stamp(picture, _GROWTH), field]):
-            self._atlas.define(self._atlas.slot_sprite(slot) + place, stamps)
+        dot = stamp(self._sprites.dot, STAY[None], tint(icon.mean_colour(_DOT_GAIN)))
+        for place, stamps in enumerate([*stamp(picture, _GROWTH), field, dot]):
+            self._atlas.define(first + place, stamps)
+        self._atlas.define(first + BADGE, stamp(picture, _ON_BADGE), (BADGE_TILES, BADGE_TILES))
 
     def _add_label(self, slot: int, text: str) -> None:
         picture = self._atlas.fill_slot(slot, label_picture(text))

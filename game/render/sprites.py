@@ -108,9 +108,9 @@ class Sprites:
 
     def _add_marks(self) -> None:
         self._square = self._keep(Picture.of_svg(_SVG.format(_SQUARE).encode()))
-        dot = self._keep(Picture.of_svg(_SVG.format(_DOT).encode()))
+        self.dot = dot = self._keep(Picture.of_svg(_SVG.format(_DOT).encode()))
         self.dots = self._add([stamp(dot, STAY, [tint(colour) for colour in COLOURS])])
-        """[colour]: an item too small to show its shape."""
+        """[colour]: stands in for a shape that is not in the atlas yet."""
         self.item_shadow = int(self._add([stamp(dot, STAY, tint(BLACK, 0.6))]))
         sizes = 2 ** np.arange(8)
         self.blocks = self._add([stamp(self._square, turn(0, sizes))], np.stack([sizes] * 2, -1))

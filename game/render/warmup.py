@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 
 from game.render.camera import Camera
+from game.render.detail import MIDDLE_FROM
 from game.render.renderer import Renderer
 from game.render.sprites import all_sprites
 from game.shapes.codes import parse_shape
@@ -20,7 +21,7 @@ def _draw_art() -> None:
 
 def _draw_a_frame() -> None:
     """One belt with one item on it calls every kernel that drawing has."""
-    camera, renderer = Camera((64, 64)), Renderer(Terrain(0))
+    camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
     still = Still(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
     items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0)], ITEM)
