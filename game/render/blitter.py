@@ -55,7 +55,7 @@ class _Job(NamedTuple):
     opaque: int
     """Set in every pixel written."""
     columns: Pixels
-    """For a target larger than the picture, the picture's column for each of its own."""
+    """For a target of another size, the picture's column for each of its own."""
     next_band: Ints
 
 
@@ -205,6 +205,9 @@ def _stretch(job: _Job, top: int, rows: int, band: Pixels) -> None:
     target, columns = job.target, job.columns
     for row in range(top, top + rows):
         first = -(-row * target.height // job.height)
+        stop = -(-(row + 1) * target.height // job.height)
+        if first == stop:
+            continue
         source, stretched = (
             band[(row - top) * (job.width + 2 * LANES) + LANES :],
             first * target.pitch,
@@ -212,5 +215,5 @@ def _stretch(job: _Job, top: int, rows: int, band: Pixels) -> None:
         line = target.pixels[stretched:]
         for i in range(len(columns)):
             line[i] = source[columns[i]] | job.opaque
-        for again in range(first + 1, -(-(row + 1) * target.height // job.height)):
+        for again in range(first + 1, stop):
             _exchange(target, again, target.pixels, stretched, target.width, 0)

@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pygame
@@ -83,7 +84,7 @@ class Renderer:
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
         self._cached: tuple[object, ...] = ()
-        self._revision = 0
+        self._revision = self._edition = 0
         self._seen = self._still_area = NOTHING_BUILT.area
 
     def view(self, camera: Camera) -> View:
@@ -113,6 +114,8 @@ class Renderer:
         The snapshot may be of an earlier view. With `finish`, no work is put off to later frames,
         and the picture depends on nothing that was drawn before.
         """
+        if 0 in surface.get_size():
+            return
         if surface.get_bitsize() != 32 or surface.get_masks()[:3] != _MASKS:
             own = pygame.Surface(surface.get_size(), 0, 32, (*_MASKS, 0))
             self.draw(own, camera, snapshot, ghosts, finish)
@@ -151,15 +154,14 @@ class Renderer:
         if not cached:
             self.scene.add_still(self._nodes)
         if snapshot:
-            deadline = math.inf if finish else time.perf_counter() + CHORE_SECONDS
-            self.scene.add_moving(self._nodes, snapshot, lambda: time.perf_counter() < deadline)
+            self.scene.add_moving(self._nodes, snapshot)
         for ghost in ghosts:
             add_ghost(self._nodes, ghost, self._sprites, camera.floor)
         sprites, blitting = self._nodes.count, time.perf_counter()
         self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
         drawn = time.perf_counter()
         if finish:
-            _exhaust(self._sharpen())
+            _exhaust(chain(self.scene.slots.admit(), self.atlas.sharpen()))
         elif self.overdraw.painted - painted < target.width * target.height // 4:
             # A frame that had to draw much of the cache has done its share.
             _exhaust(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
@@ -176,6 +178,7 @@ class Renderer:
         # An earlier view's snapshot may lack what a closer detail would draw.
         detail = max(self._detail(projection.tile_size), snapshot.view.detail if snapshot else 0)
         self.scene.show(snapshot.still if snapshot else NOTHING_BUILT, Detail(detail))
+        self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
         self._layers = world_layers(projection.tile_size, self.scene.floor)
         return resting
 
@@ -191,7 +194,9 @@ class Renderer:
         missed = still.revision != self._revision and len(edits) == len(snapshot.edits)
         if look != self._cached or missed:
             self.overdraw.forget()
-        self._cached, self._revision = look, still.revision
+        elif self._edition != self.atlas.edition:
+            self.overdraw.outdate()
+        self._cached, self._revision, self._edition = look, still.revision, self.atlas.edition
         touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 
@@ -208,8 +213,9 @@ class Renderer:
     def _chores(self, resting: bool, cached: bool) -> Iterator[None]:
         """The most visible come first. Each `yield` is a place to stop for this frame."""
         projection, land = self._projection, self.scene.land
+        yield from self.scene.slots.admit()
         if resting:
-            yield from self._sharpen()
+            yield from self.atlas.sharpen()
         if cached:
             screen = projection.on_plane()
             yield from self.overdraw.fill_margins(screen, self._known(), self._paint_still)
@@ -217,12 +223,6 @@ class Renderer:
         if land:
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
         yield from self.scene.slots.evict_idle()
-
-    def _sharpen(self) -> Iterator[None]:
-        edition = self.atlas.edition
-        yield from self.atlas.sharpen()
-        if self.atlas.edition != edition:
-            self.overdraw.outdate()
 
     def _detail(self, tile_size: float) -> Detail:
         return detail_at(tile_size) if self.options.detail_levels else Detail.NEAR

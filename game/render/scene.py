@@ -1,7 +1,5 @@
 """What there is to draw: decides which nodes a snapshot and the terrain give."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from game.catalog.kind import FLOORS, Setting
@@ -57,11 +55,9 @@ class Scene:
         return self.still.floors[-1]
 
     def show(self, still: Still, detail: Detail) -> None:
-        """Begin a frame."""
         if still is not self.still:
             self._buildings = Buildings(still.buildings, still.area)
         self.still, self.detail = still, detail
-        self.slots.next_frame()
 
     def ground(self, projection: Projection) -> Ground:
         land = presence = NO_TILEMAP
@@ -95,24 +91,26 @@ class Scene:
         if near and nodes.shows(Layer.WORDS):
             self._add_words(nodes)
 
-    def add_moving(self, nodes: DrawList, snapshot: Snapshot, may_add: Callable[[], bool]) -> None:
-        """A shape that is not in the atlas is a plain dot until `may_add` finds the time for it."""
-        near = self.detail == Detail.NEAR
-
-        def look(shape: Shape) -> tuple[int, int]:
-            if shape in self.slots or may_add():
-                sprite = self.slots.sprite(shape)
-                if sprite != NO_SPRITE:
-                    return (sprite, 1) if near else (sprite + DOT, 0)
-            return int(self._sprites.dots[main_colour(*shape)]), 0
-
+    def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
         if len(snapshot.items):
-            add_items(nodes, snapshot.items, snapshot.view.area, look, self._sprites.item_shadow)
-        if near:
+            add_items(
+                nodes,
+                snapshot.items,
+                snapshot.view.area,
+                self._item_look,
+                self._sprites.item_shadow,
+            )
+        if self.detail == Detail.NEAR:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
             self._add_parts(nodes, snapshot)
         self._add_vortex(nodes, snapshot.time)
+
+    def _item_look(self, shape: Shape) -> tuple[int, int]:
+        sprite = self.slots.sprite(shape)
+        if sprite == NO_SPRITE:
+            return int(self._sprites.dots[main_colour(*shape)]), 0
+        return (sprite, 1) if self.detail == Detail.NEAR else (sprite + DOT, 0)
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)

@@ -1,5 +1,7 @@
 """The shapes and labels in the atlas, which are added as they appear and evicted when unused."""
 
+import math
+import time
 from collections import OrderedDict
 from collections.abc import Iterator
 
@@ -37,6 +39,8 @@ class Slots:
         """Each one's slot and the frame that last used it, stalest first."""
         self._free = list(range(count))
         self._frame = 0
+        self._seconds = math.inf
+        self._waiting: dict[Shape | str, None] = {}
 
     def __len__(self) -> int:
         return len(self._held)
@@ -44,26 +48,34 @@ class Slots:
     def __contains__(self, key: Shape | str) -> bool:
         return key in self._held
 
-    def next_frame(self) -> None:
-        self._frame += 1
+    def next_frame(self, seconds: float = math.inf) -> None:
+        """The frame may spend so long on drawing new pictures."""
+        self._frame, self._seconds = self._frame + 1, seconds
 
     def sprite(self, key: Shape | str) -> int:
         """The first sprite of a shape, or of a label's text: level, then upright.
 
-        It is `NO_SPRITE` when this frame has used every slot.
+        It is `NO_SPRITE` when this frame has used every slot, or all its time for new ones.
         """
-        if key in self._held:
-            slot, _ = self._held.pop(key)
-        elif self._free or self._evict(unused_for=1):
-            slot = self._free.pop()
-            if isinstance(key, str):
-                self._add_label(slot, key)
-            else:
-                self._add_shape(slot, key)
-        else:
+        if key not in self._held:
+            if self._seconds > 0:
+                self._add(key)
+            elif len(self._waiting) < SLOTS:
+                self._waiting[key] = None
+        if key not in self._held:
             return NO_SPRITE
+        slot, _ = self._held.pop(key)
         self._held[key] = slot, self._frame
         return self._atlas.slot_sprite(slot)
+
+    def admit(self) -> Iterator[None]:
+        """A chore: add what had to wait. What was drawn without it is then of an old edition."""
+        while self._waiting:
+            key, _ = self._waiting.popitem()
+            if key not in self._held:
+                self._add(key)
+            self._atlas.edition += not self._waiting
+            yield
 
     def evict_idle(self) -> Iterator[None]:
         """A chore."""
@@ -79,6 +91,16 @@ class Slots:
             self._free.append(slot)
             return True
         return False
+
+    def _add(self, key: Shape | str) -> None:
+        if self._free or self._evict(unused_for=1):
+            began, slot = time.perf_counter(), self._free.pop()
+            if isinstance(key, str):
+                self._add_label(slot, key)
+            else:
+                self._add_shape(slot, key)
+            self._held[key] = slot, self._frame
+            self._seconds -= time.perf_counter() - began
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
         icon, first = Picture.of_svg(shape_svg(shape)), self._atlas.slot_sprite(slot)

@@ -51,6 +51,15 @@ def test_at_rest_a_sprite_is_its_svg_drawn_at_that_size(name, rotation):
     assert np.array_equal(made(atlas, sprite, expected.shape[::-1]), expected)
 
 
+@pytest.mark.parametrize(
+    ("name", "tiles"), [("belt", (1, 1)), ("mixer", (3, 2)), ("label", (5, 1))]
+)
+def test_art_loads_at_exactly_the_size_asked(name, tiles):
+    for size in range(1, 129):
+        asked = tiles[0] * size, tiles[1] * size
+        assert load_svg(read_svg(name), asked).get_size() == asked
+
+
 @pytest.mark.parametrize("zoom", [1.3, 9, 50.5])
 def test_every_kind_has_a_sprite_that_shows(zoom):
     atlas, sprites = atlas_at(zoom), all_sprites().whole.ravel()

@@ -7,7 +7,7 @@ import pytest
 from game.cli.diagrams import diagram
 from game.render.art import GRID, GROUND
 from game.render.camera import Camera
-from game.render.renderer import Options, Renderer
+from game.render.renderer import Options, Renderer, Timings
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail
@@ -204,7 +204,7 @@ def test_half_scale_doubles_the_pixels_of_a_picture_half_the_size(town):
     assert np.array_equal(large, small.repeat(2, axis=0).repeat(2, axis=1))
 
 
-@pytest.mark.parametrize("scale", [1, 0.75, 0.3])
+@pytest.mark.parametrize("scale", [1, 0.75, 0.3, 2.5])
 @pytest.mark.parametrize("size", [(1, 1), (7, 33), (101, 3)])
 def test_every_pixel_of_a_surface_is_drawn_and_none_beside_it(size, scale, town):
     whole = pygame.Surface((120, 50), pygame.SRCALPHA)
@@ -214,6 +214,24 @@ def test_every_pixel_of_a_surface_is_drawn_and_none_beside_it(size, scale, town)
     opaque = pygame.mask.from_surface(whole, 254)
     assert opaque.count() == size[0] * size[1]
     assert whole.get_bounding_rect() == pygame.Rect((5, 6), size)
+
+
+def test_a_window_of_no_size_is_left_alone():
+    renderer = Renderer(None)
+    renderer.draw(pygame.Surface((0, 9)), Camera((0, 9)), None)
+    assert renderer.timings == Timings()
+
+
+def test_labels_and_fields_that_had_to_wait_appear(town, monkeypatch):
+    words = [Building("label", 8, y, 1, 0, f"Row {y}") for y in range(-3, 4)]
+    town.execute(Build(Layout.of(words), Replace.ANYTHING))
+    monkeypatch.setattr("game.render.renderer.CHORE_SECONDS", 0)
+    camera, renderer = Camera(SIZE, 11, 0, 32, floor=1), Renderer(town.world.terrain)
+    snapshot = Gatherer(town).gather(renderer.view(camera))
+    drawn(renderer, camera, snapshot, finish=False)
+    assert len(renderer.scene.slots) == 1
+    frames = [drawn(renderer, camera, snapshot, finish=False) for _ in range(40)]
+    assert np.array_equal(frames[-1], afresh(town, camera, snapshot))
 
 
 def test_a_surface_of_another_format_gets_the_same_picture(town):
