@@ -51,7 +51,7 @@ class _Tables(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, sprites: Sprites, capacity: int = 1 << 22) -> None:
+    def __init__(self, sprites: Sprites, capacity: int = 1 << 23) -> None:
         self.pixels: Pixels = np.empty(capacity, np.uint32)
         self.used = 0
         """How many of the pixels hold cells."""

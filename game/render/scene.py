@@ -72,21 +72,8 @@ class Scene:
 
     def add_still(self, nodes: DrawList) -> None:
         near = self.detail == Detail.NEAR
-        if self.land and self.detail != Detail.FAR:
-            self._add_fields(nodes, self.land)
-        if self.land and nodes.shows(Layer.BADGES):
-            self._add_badges(nodes, self.land.terrain)
-        if self.land and near and nodes.shows(Layer.SCENERY):
-            xs, ys, varieties = self.land.scenery(nodes.projection.area().grown(1))
-            free = ~self._buildings.stand_on(xs, ys)
-            sprites = self._sprites.scenery.take(varieties[free] % len(self._sprites.scenery))
-            nodes.add(xs[free], ys[free], sprites, Layer.SCENERY)
-        if self.land and self.still.presence is not None:
-            nodes.add(
-                *corners(_HOME),
-                self._sprites.whole[VORTEX, 0],
-                Layer.TOPS + self.floor * STILL_STRIDE,
-            )
+        if self.land:
+            self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
         if near and nodes.shows(Layer.WORDS):
             self._add_words(nodes)
@@ -111,6 +98,22 @@ class Scene:
         if sprite == NO_SPRITE:
             return int(self._sprites.dots[main_colour(*shape)]), 0
         return (sprite, 1) if self.detail == Detail.NEAR else (sprite + DOT, 0)
+
+    def _add_land(self, nodes: DrawList, land: Land) -> None:
+        if self.detail != Detail.FAR:
+            self._add_fields(nodes, land)
+        if self.detail == Detail.NEAR and nodes.shows(Layer.SCENERY):
+            self._add_scenery(nodes, land)
+        if nodes.shows(Layer.BADGES):
+            self._add_badges(nodes, land.terrain)
+        if self.still.presence is not None:
+            layer = Layer.TOPS + self.floor * STILL_STRIDE
+            nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], layer)
+
+    def _add_scenery(self, nodes: DrawList, land: Land) -> None:
+        xs, ys, varieties = land.scenery(nodes.projection.area().grown(1))
+        free, scenery = ~self._buildings.stand_on(xs, ys), self._sprites.scenery
+        nodes.add(xs[free], ys[free], scenery[varieties[free] % len(scenery)], Layer.SCENERY)
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
