@@ -10,8 +10,9 @@ from game.world.terrain import Terrain
 def test_each_shape_field_has_one_badge_on_it(corner):
     terrain, area = Terrain(11), Area(corner, corner, corner + 512, corner + 512)
     badges = list(badges_near(terrain, area.grown(1)))
-    xs, ys, shapes = zip(*badges, strict=True)
-    assert terrain.shapes_at(xs, ys).tolist() == list(shapes)
+    xs, ys, _ = zip(*badges, strict=True)
+    for x, y, shape in badges:
+        assert terrain.tiles(Area(x, y, x + 1, y + 1)).item()[:2] == shape
 
     places = np.array(xs) + 1j * np.array(ys)
     apart = np.abs(places - places[:, None])
