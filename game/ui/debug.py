@@ -28,6 +28,7 @@ OVERLAYS = (
     Action.SHOW_ORDER,
     Action.SHOW_OVERDRAW,
     Action.SHOW_ATLAS,
+    Action.SHOW_PAINT,
 )
 SHADES = 12
 MOST_LABELS = 300

@@ -1,5 +1,6 @@
 """Shows the keys that apply now, and on request all of them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from game.catalog.kind import Setting
@@ -58,12 +59,22 @@ EVERY_KEY = {
         _CONNECTED,
         _hint("Delete the selection", Action.DELETE),
     ),
+    "UNDERSTANDING": (
+        _hint("Pause", Action.PAUSE),
+        _hint("Single step", Action.STEP),
+        _hint("Slower, faster", Action.SLOWER, Action.FASTER),
+        _hint("Follow the jam", Action.FOLLOW_JAM),
+        _hint("View a shape", Action.VIEW_SHAPE),
+        _hint("Test the selection", Action.TEST),
+        _hint("Flush the pipes", Action.FLUSH),
+    ),
     "THE ENGINE": (
         _hint("Times", Action.SHOW_TIMES),
         _hint("Clusters", Action.SHOW_CLUSTERS),
         _hint("Update order", Action.SHOW_ORDER),
         _hint("Overdraw area", Action.SHOW_OVERDRAW),
         _hint("Atlas", Action.SHOW_ATLAS),
+        _hint("Paint", Action.SHOW_PAINT),
     ),
 }
 
@@ -72,8 +83,8 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
     anchor = Anchor.BOTTOM_LEFT
     WIDTH = 188
 
-    def __init__(self, builder: Builder) -> None:
-        self._builder = builder
+    def __init__(self, builder: Builder, more: Callable[[], list[Hint]]) -> None:
+        self._builder, self._more = builder, more
         self._names = key_names()
 
     def follow_layout(self) -> None:
@@ -81,7 +92,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
     def shows(self) -> tuple[str, tuple[Hint, ...]]:
         title, hints = _situation(self._builder)
-        return title, (*hints, _MOVE, _FLOOR, _HELP)
+        return title, (*hints, *self._more(), _MOVE, _FLOOR, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
         title, hints = shown
@@ -93,14 +104,14 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
 
 class EveryKey(Dialog[bool]):
-    COLUMNS = (250, 250, 150)
+    COLUMNS = (250, 250, 160, 130)
 
     def shows(self) -> bool:
         return True
 
     def paint(self, theme: Theme, shown: bool) -> Sheet:
         height = BODY_TOP + 22 + ROW * max(map(len, EVERY_KEY.values())) + INSET
-        sheet = self.frame(theme, "Keys", sum(self.COLUMNS) + 2 * INSET + 64, height)
+        sheet = self.frame(theme, "Keys", sum(self.COLUMNS) + 2 * INSET + 96, height)
         left, names = INSET, key_names()
         for width, (title, hints) in zip(self.COLUMNS, EVERY_KEY.items(), strict=True):
             sheet.text(title, (left, BODY_TOP + 8), Type.CAPTION, "accent")

@@ -32,11 +32,20 @@ class Action(Enum):
     SAVE = auto()
     SCREENSHOT = auto()
     HELP = auto()
+    PAUSE = auto()
+    STEP = auto()
+    SLOWER = auto()
+    FASTER = auto()
+    FOLLOW_JAM = auto()
+    VIEW_SHAPE = auto()
+    TEST = auto()
+    FLUSH = auto()
     SHOW_TIMES = auto()
     SHOW_CLUSTERS = auto()
     SHOW_ORDER = auto()
     SHOW_OVERDRAW = auto()
     SHOW_ATLAS = auto()
+    SHOW_PAINT = auto()
 
 
 class Key(NamedTuple):
@@ -71,17 +80,27 @@ BINDINGS = {
     Action.SAVE: (Key(pygame.K_s, ctrl=True),),
     Action.SCREENSHOT: _at("F2"),
     Action.HELP: _at("F1"),
+    Action.PAUSE: _at("SPACE"),
+    Action.STEP: _at("N"),
+    Action.SLOWER: _at("COMMA"),
+    Action.FASTER: _at("PERIOD"),
+    Action.FOLLOW_JAM: _at("J"),
+    Action.VIEW_SHAPE: _at("I"),
+    Action.TEST: _at("T"),
+    Action.FLUSH: _at("U"),
     Action.SHOW_TIMES: _at("F3"),
     Action.SHOW_CLUSTERS: _at("F4"),
     Action.SHOW_ORDER: _at("F5"),
     Action.SHOW_OVERDRAW: _at("F6"),
     Action.SHOW_ATLAS: _at("F7"),
+    Action.SHOW_PAINT: _at("F8"),
 }
 SLOT_KEYS = _at(*"1234567890")
 
 _ACTIONS = {key: action for action, keys in BINDINGS.items() for key in keys}
 _NAMED = (
     pygame.K_TAB,
+    pygame.K_SPACE,
     pygame.K_ESCAPE,
     pygame.K_DELETE,
     *range(pygame.K_F1, pygame.K_F12 + 1),

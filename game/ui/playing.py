@@ -7,12 +7,13 @@ import pygame
 
 from game.catalog.kind import Setting
 from game.sim.snapshot import Detail, Snapshot
-from game.ui.advice import first_steps, overload_warning, setting_prompt, skipped_message
+from game.ui.advice import first_steps, setting_prompt, skipped_message
 from game.ui.app import App, Screen
 from game.ui.builder import Builder, refusal
 from game.ui.chart import Chart
 from game.ui.debug import OVERLAYS, Debug
 from game.ui.gauges import Deliveries, Floors, Note, Notice
+from game.ui.insight import Insight
 from game.ui.key_guide import EveryKey, KeyGuide
 from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
 from game.ui.markers import Markers
@@ -41,17 +42,20 @@ class Playing(Screen):
         self.steering = Steering(game.camera)
         self.toolbar = Toolbar(builder, game.belt_speed)
         self.deliveries, self.notice = Deliveries(), Notice()
-        self.floors, self.guide = Floors(game.camera), KeyGuide(builder)
+        self.insight: Insight = Insight(app, game, builder, self.notice, lambda: self.board)
+        self.floors, self.guide = Floors(game.camera), KeyGuide(builder, self.insight.hints)
         self.markers = Markers(app, opening.markers, self._fly_to)
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
         self.hint = Note(lambda: first_steps(game.snapshot) if game.terrain else None)
-        self.overload = Note(lambda: overload_warning(game.snapshot))
+        self.overload = Note(self.insight.overload_warning)
         self.board = Board(
             [
+                *self.insight.fixed_panels,
                 *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
                 *(self.toolbar, Variants(self.toolbar), self.hint, self.overload, self.notice),
+                *self.insight.floating_panels,
             ]
         )
         self._mouse = Mouse(game.camera, self.steering, builder, self.board, self._click)
@@ -75,13 +79,14 @@ class Playing(Screen):
         app, game = self._app, self.game
         game.camera.resize(window.size)
         self.steering.advance(seconds)
-        game.runner.speed = 0.0 if app.dialog and app.dialog.pauses else 1.0
+        game.runner.speed = 0.0 if app.dialog and app.dialog.pauses else self.insight.pace.speed
         game.renderer.options.scale = app.settings.render_scale
         game.renderer.options.lower_floors = self.floors.shows_lower
         snapshot = game.exchange()
         self._follow(snapshot, seconds)
-        ghosts = [*self.debug.ghosts(snapshot), *self.marks.ghosts(snapshot.still.area)]
-        game.draw(window, ghosts)
+        ghosts = [*self.debug.ghosts(snapshot), *self.insight.ghosts(snapshot)]
+        game.draw(window, [*ghosts, *self.marks.ghosts(snapshot.still.area)])
+        self.insight.draw(window)
         self.marks.draw(window, app.theme, self.markers.all)
         self.debug.draw(window, app.theme, snapshot)
 
@@ -97,6 +102,7 @@ class Playing(Screen):
         self.saver.save_and_leave(then)
 
     def close(self) -> None:
+        self.insight.close()
         self.game.close()
 
     def _mouse_on_map(self) -> Pixel | None:
@@ -113,6 +119,7 @@ class Playing(Screen):
         if mouse:
             self._mouse.point(mouse)
         builder.update(snapshot.still.revision, bool(mouse) and self._mouse.can_edit)
+        self.insight.follow(snapshot, seconds, mouse)
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self.deliveries.count(snapshot.delivered, seconds)
@@ -163,6 +170,7 @@ class Playing(Screen):
             Action.SCREENSHOT: self.saver.screenshot,
             Action.HELP: lambda: self._app.ask(EveryKey()),
             **{overlay: partial(self.debug.toggle, overlay) for overlay in OVERLAYS},
+            **self.insight.acts(),
         }
 
     def _buttons(self) -> list[tuple[str, Tip, Act]]:
@@ -185,7 +193,7 @@ class Playing(Screen):
         elif builder.tool or builder.selection:
             builder.drop()
             builder.deselect()
-        else:
+        elif not self.insight.dismiss():
             self._pause()
 
     def _pause(self) -> None:
