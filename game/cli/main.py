@@ -7,6 +7,7 @@ import typer
 from game.cli.bench import bench
 from game.cli.bench_edits import bench_edits
 from game.cli.bench_frames import bench_frames
+from game.cli.export import export
 from game.cli.output import printable
 from game.cli.play import main_menu, play
 from game.cli.run import run
@@ -26,6 +27,7 @@ benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
 app.callback(invoke_without_command=True)(main_menu)
 app.command()(play)
 app.command()(run)
+app.command()(export)
 app.command()(shape)
 app.command()(shot)
 app.add_typer(benchmarks, name="bench")

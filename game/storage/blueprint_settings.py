@@ -1,12 +1,16 @@
-"""Turns the bytes that a shapez 2 building carries into our line of text."""
+"""Turns the bytes that a shapez 2 building carries into our line of text, and back."""
 
 import base64
+import re
 import struct
 from collections.abc import Callable
 
 from game.catalog.kind import Kind, Setting
 from game.catalog.settings import COMPARISONS, check_setting
 from game.errors import InputError
+
+_BARE_SIGNALS = {0: "", 1: "null", 2: "conflict", 4: "0", 5: "1"}
+"""The signals that are a tag and no more."""
 
 
 def decode_setting(kind: Kind, encoded: str) -> str:
@@ -18,6 +22,14 @@ def decode_setting(kind: Kind, encoded: str) -> str:
         raise InputError(f"{kind.title}: its settings are damaged") from None
     check_setting(kind, text)
     return text
+
+
+def encode_setting(kind: Kind, text: str) -> str | None:
+    """The base64 settings for a valid text, or None for a number too large for its bytes."""
+    try:
+        return base64.b64encode(_WRITERS[kind.setting](text)).decode()
+    except struct.error:
+        return None
 
 
 def _text(data: bytes) -> str:
@@ -43,7 +55,7 @@ def _signal(data: bytes) -> str:
         case 7:
             return _colour(data[1:])
         case tag:
-            return {0: "", 1: "null", 2: "conflict", 4: "0", 5: "1"}[tag]
+            return _BARE_SIGNALS[tag]
 
 
 _READERS: dict[Setting, Callable[[bytes], str]] = {
@@ -54,4 +66,38 @@ _READERS: dict[Setting, Callable[[bytes], str]] = {
     Setting.SWITCH: lambda data: "on" if data[0] else "",
     Setting.COMPARISON: lambda data: dict(enumerate(COMPARISONS, 1))[data[0]],
     Setting.GOAL: lambda data: str(data[0]),
+}
+
+
+def _text_bytes(text: str) -> bytes:
+    data = text.encode()
+    return struct.pack("<h", len(data)) + data
+
+
+def _shape_bytes(code: str) -> bytes:
+    return b"\1\1" + _text_bytes(code) if code else b"\0"
+
+
+def _colour_bytes(letter: str) -> bytes:
+    return b"\1" + letter.encode() if letter else b"\0"
+
+
+def _signal_bytes(text: str) -> bytes:
+    if text in _BARE_SIGNALS.values():
+        return bytes(tag for tag, bare in _BARE_SIGNALS.items() if bare == text)
+    if re.fullmatch("-?[0-9]+", text):
+        return struct.pack("<Bi", 3, int(text))
+    return b"\7" + _colour_bytes(text) if len(text) == 1 else b"\6" + _shape_bytes(text)
+
+
+_WRITERS: dict[Setting, Callable[[str], bytes]] = {
+    Setting.NONE: lambda _: b"",
+    Setting.TEXT: _text_bytes,
+    Setting.SHAPE: _shape_bytes,
+    Setting.COLOUR: _colour_bytes,
+    Setting.SIGNAL: _signal_bytes,
+    Setting.SWITCH: lambda text: bytes([bool(text)]),
+    Setting.COMPARISON: lambda text: bytes([COMPARISONS.index(text) + 1] if text else []),
+    # The last byte is as shapez 2 itself writes it.
+    Setting.GOAL: lambda text: struct.pack("<B2xB", int(text), 2) if text else b"",
 }

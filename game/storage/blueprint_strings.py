@@ -1,4 +1,4 @@
-"""Finds a shapez 2 string in text and unpacks it: `SHAPEZ2-<format>-<base64 of gzip>$`."""
+"""Packs a shapez 2 string, `SHAPEZ2-<format>-<base64 of gzip>$`, and finds one in text."""
 
 import base64
 import binascii
@@ -20,6 +20,19 @@ _BODY = re.compile(rb"([A-Za-z0-9+/=]*+)(\$|\[.*?\]_\d++\$)?")
 
 _CUT_SHORT = "the blueprint is cut short: copy it again, from SHAPEZ2 up to the final $"
 _DAMAGED = "the blueprint is damaged: part of its text is missing or was changed"
+
+
+def pack(document: bytes) -> str:
+    """The string in format 4, which is refused if `unpack` would refuse it for its size."""
+    if len(document) <= MAX_JSON_BYTES:
+        payload = base64.b64encode(zlib.compress(document, wbits=zlib.MAX_WBITS | 16))
+        text = f"SHAPEZ2-4-{payload.decode()}$"
+        if len(text) <= MAX_TEXT_BYTES:
+            return text
+    raise InputError(
+        f"too large for a blueprint: the limit is {MAX_TEXT_BYTES >> 20} MB, "
+        f"and {MAX_JSON_BYTES >> 20} MB unpacked"
+    )
 
 
 def unpack(text: bytes) -> bytes:

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 
 from game.catalog.kind import FLOORS, Setting
 from game.catalog.kinds import KINDS, NUMBER_OF_SHAPEZ2_ID
+from game.catalog.settings import check_setting
 from game.errors import InputError
 from game.kernels import Ints
 from game.storage.blueprint_settings import decode_setting
@@ -23,11 +24,18 @@ FIRST_VERSION = 1082
 """Earlier versions of shapez 2 put the origins of buildings elsewhere."""
 PLATFORM_TILES = 20
 
+OWN_KEY = "Shapemill"
+"""What shapez 2 has no way to hold goes under this key, which it ignores."""
+IDS = tuple(kind.shapez2_id or f"{OWN_KEY}:{kind.name}" for kind in KINDS)
+
 OTHER_LEVEL = "buildings on another platform level"
 OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
 
 _PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
 """These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
+_NUMBER_OF_ID = NUMBER_OF_SHAPEZ2_ID | {
+    IDS[number]: number for number, kind in enumerate(KINDS) if not kind.shapez2_id
+}
 _HAS_SETTING = np.array([kind.setting is not Setting.NONE for kind in KINDS])
 
 _Number = Annotated[int, Meta(ge=-(2**40), le=2**40)]
@@ -54,6 +62,7 @@ class _Entry(Struct, gc=False):
     R: _Number = 0
     C: str | _WrappedBytes | None = None
     B: "_Blueprint | None" = None
+    own_setting: str | None = field(name=OWN_KEY, default=None)
 
 
 class _WrappedEntries(Struct):
@@ -63,6 +72,7 @@ class _WrappedEntries(Struct):
 class _Blueprint(Struct):
     type: str = field(name="$type", default="Building")
     listed: list[_Entry] | _WrappedEntries | None = field(name="Entries", default=None)
+    own_entries: list[_Entry] = field(name=OWN_KEY, default_factory=list)
 
     @property
     def entries(self) -> list[_Entry]:
@@ -112,7 +122,7 @@ def _import(blueprint: _Blueprint) -> Imported:
         skipped.update(p.T for p in blueprint.entries if not p.T.startswith(_PLAIN_PLATFORMS))
         platforms = _fullest_level(blueprint.entries, skipped)
     entries = [entry for platform in platforms for entry in _buildings(platform)]
-    kinds = np.fromiter((NUMBER_OF_SHAPEZ2_ID.get(e.T, -1) for e in entries), np.int16)
+    kinds = np.fromiter((_NUMBER_OF_ID.get(e.T, -1) for e in entries), np.int16)
     floors = _column(entries, "L")
     known, fits = kinds >= 0, (floors >= 0) & (floors < FLOORS)
     skipped.update(entries[i].T for i in np.flatnonzero(~known))
@@ -129,7 +139,7 @@ def _import(blueprint: _Blueprint) -> Imported:
 
 
 def _buildings(platform: _Entry) -> list[_Entry]:
-    return platform.B.entries if platform.B else []
+    return platform.B.entries + platform.B.own_entries if platform.B else []
 
 
 def _fullest_level(platforms: list[_Entry], skipped: Counter[str]) -> list[_Entry]:
@@ -159,7 +169,11 @@ def _places(platforms: list[_Entry], entries: list[_Entry], axis: str) -> Ints:
 
 def _setting(entry: _Entry, row: np.void) -> str:
     encoded = entry.C.value if isinstance(entry.C, _WrappedBytes) else entry.C
+    kind = KINDS[row["kind"]]
     try:
-        return decode_setting(KINDS[row["kind"]], encoded or "")
+        if entry.own_setting is None:
+            return decode_setting(kind, encoded or "")
+        check_setting(kind, entry.own_setting)
+        return entry.own_setting
     except InputError as error:
         raise InputError(f"at {row['x']}, {row['y']}: {error}") from None

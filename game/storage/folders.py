@@ -11,6 +11,10 @@ def saves_folder() -> Path:
     return _folder("saves")
 
 
+def blueprints_folder() -> Path:
+    return _folder("blueprints")
+
+
 def screenshots_folder() -> Path:
     return _folder("screenshots")
 

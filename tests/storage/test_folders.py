@@ -12,7 +12,8 @@ def data(tmp_path, monkeypatch):
 
 def test_folders_are_made_when_asked_for(data):
     made = {folders.saves_folder(), folders.screenshots_folder(), folders.saves_folder()}
-    assert made == set(data.iterdir()) == {data / "saves", data / "screenshots"}
+    made.add(folders.blueprints_folder())
+    assert made == set(data.iterdir()) == {data / n for n in ("saves", "screenshots", "blueprints")}
 
 
 def test_a_folder_that_cannot_be_made_says_why(data):

@@ -1,0 +1,48 @@
+"""`shapemill export`: a save or a blueprint as a shapez 2 building blueprint."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli.files import naming
+from game.cli.output import printable, progress
+from game.errors import InputError
+from game.storage.blueprints import Imported, read_blueprint
+from game.storage.export import plain_blueprint
+from game.storage.replacing import replacing
+from game.storage.saves import is_save, read_save
+from game.world.area import Area
+from game.world.arranging import centred
+
+NEAR_ORIGIN = Area(-1000, -1000, 1000, 1000)
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="A save or a shapez 2 blueprint.")],
+    out: Annotated[Path, typer.Argument(help="The .spz2bp file to write.")],
+) -> None:
+    """Write the buildings as a shapez 2 building blueprint."""
+    with progress() as announce:
+        announce("Reading", None)
+        with naming(file):
+            layout, skipped = _buildings(file)
+            announce("Writing", None)
+            text, left_out = plain_blueprint(layout)
+        with naming(out):
+            if is_save(out):
+                raise InputError("it is a save, which a blueprint must not replace")
+            with replacing(out) as target:
+                target.write(text.encode())
+    for name, count in sorted((Counter(skipped) + Counter(left_out)).items()):
+        print(f"shapemill: left out {printable(name)} ({count:,})", file=sys.stderr)
+
+
+def _buildings(file: Path) -> Imported:
+    if not is_save(file):
+        return read_blueprint(file)
+    layout = read_save(file).state.layout
+    # A blueprint is held by its origin, so one that lies far from it could not be placed.
+    return Imported(layout if NEAR_ORIGIN.meets(layout.area()) else centred(layout), {})
