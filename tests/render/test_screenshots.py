@@ -1,0 +1,61 @@
+"""Fixed scenes against committed pictures. To renew them: pytest tests/render --renew-pictures"""
+
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+from game.render.camera import Camera
+from game.sim.simulation import Simulation
+from game.world.commands import Build
+
+PICTURES = Path(__file__).with_name("pictures")
+TOLERANCE = 3
+"""Of a channel's 255: the SVG loader works in floats, which compilers may round differently."""
+LEVELS = {"near": ((416, 256), 32), "middle": ((160, 96), 12), "far": ((64, 40), 4)}
+
+
+@pytest.fixture
+def check(request, tmp_path):
+    def compare(name, pixels):
+        file, taken = PICTURES / f"{name}.png", pygame.surfarray.make_surface(pixels)
+        if request.config.getoption("--renew-pictures"):
+            pygame.image.save(taken, file)
+        expected = pygame.surfarray.array3d(pygame.image.load(file))
+        assert pixels.shape == expected.shape
+        wrong = np.abs(pixels.astype(int) - expected).max(axis=2) > TOLERANCE
+        if wrong.any():
+            marked = np.where(wrong[..., None], (255, 0, 80), expected // 3)
+            diff = tmp_path / f"{name}-diff.png"
+            side_by_side = np.concatenate([expected, pixels, marked])
+            pygame.image.save(pygame.surfarray.make_surface(side_by_side), diff)
+            pytest.fail(f"{wrong.sum()} pixels differ. Expected, drawn and difference: {diff}")
+
+    return compare
+
+
+@pytest.mark.parametrize("floor", range(3))
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_workshop(level, floor, workshop, running, shoot, check):
+    size, zoom = LEVELS[level]
+    check(f"{level}-{floor}", shoot(running(workshop), Camera(size, 6, 3.5, zoom, floor)))
+
+
+@pytest.mark.parametrize(("level", "zoom"), [("near", 20), ("middle", 8), ("far", 1.5)])
+def test_a_new_map(level, zoom, workshop, shoot, check):
+    simulation = Simulation.new(seed=7, threads=1)
+    simulation.execute(Build(workshop.moved(-6, 4)))
+    simulation.advance(900)
+    check(f"map-{level}", shoot(simulation, Camera((400, 200), 6, 1, zoom)))
+
+
+def test_a_changed_picture_fails_with_an_image_of_the_difference(request, check, tmp_path):
+    if request.config.getoption("--renew-pictures"):
+        pytest.skip("it would renew a picture with a spoilt one")
+    pixels = pygame.surfarray.array3d(pygame.image.load(PICTURES / "far-0.png"))
+    pixels[3, 4] = 255
+    with pytest.raises(pytest.fail.Exception, match="1 pixels differ"):
+        check("far-0", pixels)
+    diff = pygame.image.load(tmp_path / "far-0-diff.png")
+    assert diff.get_at((2 * len(pixels) + 3, 4))[:3] == (255, 0, 80)
