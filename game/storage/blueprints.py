@@ -16,13 +16,15 @@ from game.errors import InputError
 from game.kernels import Ints
 from game.storage.blueprint_settings import decode_setting
 from game.storage.blueprint_strings import MAX_TEXT_BYTES, unpack
+from game.storage.space_lanes import Step, space_lanes
+from game.storage.space_pieces import PLATFORM_TILES, SPACE_IDS, Piece, piece
 from game.world.area import WORLD_LIMIT
 from game.world.layout import BUILDING, Layout
 
 MAX_ENTRIES = 4_000_000
 FIRST_VERSION = 1082
 """Earlier versions of shapez 2 put the origins of buildings elsewhere."""
-PLATFORM_TILES = 20
+MAX_SPACE_PIECES = 10_000
 
 OWN_KEY = "Shapemill"
 """What shapez 2 has no way to hold goes under this key, which it ignores."""
@@ -100,7 +102,7 @@ def parse_blueprint(text: str) -> Imported:
 def _decode(document: bytes) -> _Blueprint:
     # Every entry has this key, and counting it is far cheaper than decoding too many.
     if document.count(b'"T"') > MAX_ENTRIES:
-        raise InputError(f"the blueprint has more than {MAX_ENTRIES:,} buildings, the limit")
+        raise _too_many()
     try:
         decoded = msgspec.json.decode(document, type=_Document)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
@@ -115,12 +117,47 @@ def _decode(document: bytes) -> _Blueprint:
     return decoded.BP
 
 
+def _too_many() -> InputError:
+    return InputError(f"the blueprint has more than {MAX_ENTRIES:,} buildings, the limit")
+
+
 def _import(blueprint: _Blueprint) -> Imported:
     skipped: Counter[str] = Counter()
-    platforms = [_Entry("", B=blueprint)]
     if blueprint.type == "Island":
-        skipped.update(p.T for p in blueprint.entries if not p.T.startswith(_PLAIN_PLATFORMS))
-        platforms = _fullest_level(blueprint.entries, skipped)
+        layout = _platforms(blueprint.entries, skipped)
+    else:
+        layout = _layout([_Entry("", B=blueprint)], skipped)
+    return Imported(layout, dict(+skipped))
+
+
+def _platforms(listed: list[_Entry], skipped: Counter[str]) -> Layout:
+    skipped.update(p.T for p in listed if not p.T.startswith(_PLAIN_PLATFORMS))
+    platforms = _fullest_level(listed, skipped)
+    built = _layout(platforms, skipped)
+    plain = ((p.X, p.Y) for p in platforms if p.T.startswith(_PLAIN_PLATFORMS))
+    lanes = space_lanes(_space_pieces(platforms, skipped), plain, built)
+    if len(built) + len(lanes) > MAX_ENTRIES:
+        raise _too_many()
+    _check_places(lanes.rows["x"], lanes.rows["y"])
+    return built.joined(lanes)
+
+
+def _space_pieces(platforms: list[_Entry], skipped: Counter[str]) -> dict[Step, Piece]:
+    """Takes them off `skipped`, where any but the first in one place remain."""
+    pieces = {}
+    for p in platforms:
+        if p.T in SPACE_IDS and (p.X, p.Y) not in pieces:
+            pieces[p.X, p.Y] = piece(p.T, p.R % 4)
+            skipped[p.T] -= 1
+            if len(pieces) > MAX_SPACE_PIECES:
+                raise InputError(
+                    f"the blueprint has more than {MAX_SPACE_PIECES:,} pieces of space belt "
+                    "and pipe, the limit"
+                )
+    return pieces
+
+
+def _layout(platforms: list[_Entry], skipped: Counter[str]) -> Layout:
     entries = [entry for platform in platforms for entry in _buildings(platform)]
     kinds = np.fromiter((_NUMBER_OF_ID.get(e.T, -1) for e in entries), np.int16)
     floors = _column(entries, "L")
@@ -135,7 +172,7 @@ def _import(blueprint: _Blueprint) -> Imported:
     for i in np.flatnonzero(known & fits & _HAS_SETTING[kinds]):
         text = _setting(entries[i], rows[i])
         rows["setting"][i] = settings.setdefault(text, len(settings))
-    return Imported(Layout(rows[known & fits], tuple(settings)), dict(+skipped))
+    return Layout(rows[known & fits], tuple(settings))
 
 
 def _buildings(platform: _Entry) -> list[_Entry]:
@@ -147,7 +184,8 @@ def _fullest_level(platforms: list[_Entry], skipped: Counter[str]) -> list[_Entr
     sizes: Counter[int] = Counter()
     for platform in platforms:
         sizes[platform.Z] += len(_buildings(platform))
-    level = min(sizes, key=lambda z: (-sizes[z], abs(z), z), default=0)
+    pieces = Counter(platform.Z for platform in platforms if platform.T in SPACE_IDS)
+    level = min(sizes, key=lambda z: (-sizes[z], -pieces[z], abs(z), z), default=0)
     skipped[OTHER_LEVEL] += sizes.total() - sizes[level]
     return [platform for platform in platforms if level == platform.Z]
 
@@ -160,11 +198,15 @@ def _places(platforms: list[_Entry], entries: list[_Entry], axis: str) -> Ints:
     """A platform's buildings are already turned with it, so only its place counts."""
     counts = np.array([len(_buildings(platform)) for platform in platforms], np.intp)
     places = _column(entries, axis) + PLATFORM_TILES * _column(platforms, axis).repeat(counts)
-    if (np.abs(places) >= WORLD_LIMIT).any():
+    _check_places(places)
+    return places
+
+
+def _check_places(*axes: Ints) -> None:
+    if any((np.abs(places) >= WORLD_LIMIT).any() for places in axes):
         raise InputError(
             f"a building lies {WORLD_LIMIT:,} tiles or more from the origin, the limit"
         )
-    return places
 
 
 def _setting(entry: _Entry, row: np.void) -> str:

@@ -109,14 +109,14 @@ def test_what_is_left_out_is_counted():
     islands = (
         platform(*odd, *ENTRIES, T="Layout_ShapeMiner"),
         platform(entry("belt"), Z=1),
-        *({"T": name} for name in ("SpaceBelt_Forward", "SpaceBelt_Forward", "Rail_Forward")),
+        *({"T": name} for name in (*["SpaceBelt_Lift1UpForward"] * 2, "Rail_Forward")),
         {"T": "SpacePipe_Forward", "Z": 1},
     )
     layout, skipped = parse_blueprint(string(*islands, type="Island"))
     assert list(layout) == BUILDINGS
     assert skipped == {
         "Teleporter": 2,
-        "SpaceBelt_Forward": 2,
+        "SpaceBelt_Lift1UpForward": 2,
         "Rail_Forward": 1,
         "SpacePipe_Forward": 1,
         OTHER_FLOOR: 2,
