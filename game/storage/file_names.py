@@ -44,9 +44,10 @@ def claim_path(parent: Path, name: str, suffix: str = "") -> Path:
 
 def name_of(path: Path, suffix: str = "") -> str:
     stem = path.name[: len(path.name) - len(suffix)]
-    if "~" in stem and name_file(path).is_file():
-        with suppress(OSError, UnicodeError), name_file(path).open("rb") as file:
-            name = file.read(4 * MAX_NAME_LENGTH).decode(errors="surrogatepass")
+    with suppress(OSError, UnicodeError):
+        if "~" in stem and name_file(path).is_file():
+            with name_file(path).open("rb") as file:
+                name = file.read(4 * MAX_NAME_LENGTH).decode(errors="surrogatepass")
             if _stand_in(name) == stem:
                 return name
     return stem

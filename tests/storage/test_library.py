@@ -124,6 +124,14 @@ def test_files_dropped_by_hand_appear_and_broken_ones_say_why(library):
     assert library.folders() == ["Pack", "Pack/Cutters"]
 
 
+def test_a_dropped_file_may_have_the_longest_name_that_the_system_allows(library):
+    name = "~" * (255 - len(".spz2bp"))
+    (library.make_folder(TOP) / f"{name}.spz2bp").write_text(blueprint_string(BELT))
+    (entry,) = library.entries()
+    assert (entry.name, entry.buildings, entry.thumbnail_png) == (name, 1, b"")
+    assert library.rename(entry, "short").buildings == 1
+
+
 def test_a_file_is_read_once_until_it_changes(library, monkeypatch):
     path = library.store("one", TOP, BELT).path
     reads, read = [], library_module.read_blueprint
