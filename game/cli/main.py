@@ -10,6 +10,7 @@ from game.cli.bench_frames import bench_frames
 from game.cli.export import export
 from game.cli.output import printable
 from game.cli.play import main_menu, play
+from game.cli.replay import replay
 from game.cli.run import run
 from game.cli.shape import shape
 from game.cli.shot import shot
@@ -27,6 +28,7 @@ benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
 app.callback(invoke_without_command=True)(main_menu)
 app.command()(play)
 app.command()(run)
+app.command()(replay)
 app.command()(export)
 app.command()(shape)
 app.command()(shot)

@@ -9,13 +9,14 @@ import typer
 from typer import Argument, Option
 
 from game.cli.files import naming, open_factory
+from game.cli.replay import recorded
 from game.cli.run import Copies
 from game.cli.shot import parse_size
 from game.errors import InputError
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import is_save, read_save
 from game.storage.settings import MIN_RENDER_SCALE
-from game.ui.opening import MAX_SEED, Opening, new_factory, resumed
+from game.ui.opening import MAX_SEED, Opening, new_factory, random_seed, resumed
 
 
 def check_render_scale(scale: float | None) -> float | None:
@@ -46,6 +47,9 @@ def play(
     copies: Copies = 1,
     size: Annotated[str | None, Option(metavar="WxH", help="The window's size.")] = None,
     render_scale: RenderScale = None,
+    record: Annotated[
+        Path | None, Option(metavar="RECORDING", help="Record this factory, for `replay`.")
+    ] = None,
 ) -> None:
     """Open a save, a blueprint on the test rig, a new game, or else the main menu."""
     if file and seed is not None:
@@ -60,7 +64,11 @@ def play(
 
     from game.ui.launch import launch
 
-    launch(opener, window, render_scale)
+    if record:
+        with recorded(opener or partial(new_factory, random_seed()), record, file) as recording:
+            launch(recording, window, render_scale)
+    else:
+        launch(opener, window, render_scale)
 
 
 def opening_of(file: Path, copies: int) -> Opening:

@@ -1,7 +1,6 @@
 """`shapemill run`: simulates with no window, as fast as it can, and reports."""
 
 import time
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -10,17 +9,13 @@ from typer import Argument, Option
 
 from game.cli.files import RigOptions, naming, open_factory
 from game.cli.output import Announce, AsJson, Report, progress, show
-from game.shapes.codes import shape_code
-from game.shapes.value import Shape
-from game.sim.flow import HEADWAYS, TICKS_A_SECOND
-from game.sim.plumbing import litres_by_letter
+from game.cli.summary import summary
+from game.sim import trial
+from game.sim.flow import HEADWAYS
 from game.sim.simulation import Simulation
 from game.storage.saves import Save, write_save
 
 MAX_SECONDS = 10**9
-BLUEPRINT_WARMUP = 300
-_STRETCH = 2 * TICKS_A_SECOND
-"""Ticks between reports of progress."""
 
 
 def check_seconds(value: float | None) -> float | None:
@@ -71,8 +66,9 @@ def run(
         factory = open_factory(file, copies, threads, options)
         simulation = factory.simulation
         if warmup is None:
-            warmup = BLUEPRINT_WARMUP if factory.is_blueprint else 0
+            warmup = trial.WARMUP_SECONDS if factory.is_blueprint else 0
         run_for(simulation, warmup, every_tick, announce, "Warming up")
+        stopwatch = trial.Stopwatch(simulation)
         counted = measure(simulation, seconds, every_tick, announce)
         nodes, clusters = simulation.census()
         report = {
@@ -85,40 +81,33 @@ def run(
             "stalled": simulation.stalled(),
             "skipped": factory.skipped,
         }
+        found = None if as_json else stopwatch.trial()
         if save:
             announce("Saving", None)
             with naming(save):
                 write_save(save, Save(simulation.state(), b"", factory.camera, factory.markers))
-    show(report, as_json)
+    if found:
+        print(summary(report, found, seconds))
+    else:
+        show(report, as_json)
 
 
 def run_for(
     simulation: Simulation, seconds: float, every_tick: bool, announce: Announce, doing: str
 ) -> None:
-    ticks = round(seconds * TICKS_A_SECOND)
-    for done in range(0, ticks, _STRETCH):
-        announce(doing, done / ticks)
-        simulation.advance(min(_STRETCH, ticks - done), every_tick)
-    simulation.synchronise()
+    trial.run_for(simulation, seconds, every_tick, lambda share: announce(doing, share))
 
 
 def measure(simulation: Simulation, seconds: float, every_tick: bool, announce: Announce) -> Report:
-    """Run a synchronised simulation on, and report what that time brought and cost."""
-    ledger = simulation.ledger
-    delivered, trashed, handovers = ledger.delivered.copy(), ledger.trashed.copy(), ledger.handovers
-    poured = ledger.poured.copy()
+    """Run on, and report what that time brought and cost."""
+    stopwatch = trial.Stopwatch(simulation)
     cpu, wall = time.process_time(), time.perf_counter()
     run_for(simulation, seconds, every_tick, announce, "Running")
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     return {
-        "delivered": _by_code(ledger.delivered - delivered),
-        "trashed": _by_code(ledger.trashed - trashed),
-        "paint": litres_by_letter(ledger.poured - poured),
-        "handovers": ledger.handovers - handovers,
+        **dict(
+            zip(("delivered", "trashed", "paint", "handovers"), stopwatch.counts(), strict=True)
+        ),
         "sim_cpu_seconds": round(cpu, 6),
         "sim_wall_seconds": round(wall, 6),
     }
-
-
-def _by_code(counts: Counter[Shape]) -> dict[str, int]:
-    return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.catalog.kind import Behaviour
-from game.catalog.tables import TRAITS
+from game.catalog.tables import THROWS, TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records, kernel
 from game.sim.flow import Flow, Tables
@@ -11,6 +11,7 @@ from game.sim.lanes import lay, place_of, shape_in, shapes_on, slot_of, wake
 from game.sim.paint import capacity_of
 from game.sim.state import CARGO, PAINT, TIMER
 
+_MOST_ON_A_PIECE = 2 * max(THROWS) + 1
 _RIG_PORTS = (Behaviour.ENTRANCE.value, Behaviour.EXIT.value)
 
 
@@ -27,7 +28,8 @@ def read_timers(tables: Tables, buildings: Records, numbers: Ints, now: int) -> 
 
 def read_cargo(tables: Tables, buildings: Records, numbers: Ints, now: int) -> Records:
     pieces = tables.pieces.rows
-    cargo = np.empty(int(tables.lanes.rows["count"][: tables.lanes.used].sum()), CARGO)
+    room = _MOST_ON_A_PIECE * int(TRAITS["pieces"][buildings["kind"][numbers]].sum())
+    cargo = np.empty(min(room, tables.slots.used), CARGO)
     return cargo[: _read_cargo(tables.flow, pieces, buildings, numbers, now, cargo)]
 
 

@@ -20,6 +20,7 @@ from game.world.rig import Rig
 from game.world.table import contents, new_list
 from game.world.world import World, rig_fields
 
+NOBODY: Ints = np.empty(0, np.int32)
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
 
@@ -40,9 +41,9 @@ class Editor:
         )
 
     def edit(
-        self, removed: Ints, layout: Layout, now: int, cargo: Records = None
+        self, removed: Ints, layout: Layout, now: int, cargo: Records = None, emptied: Ints = NOBODY
     ) -> tuple[Ints, Counter[int]]:
-        """Remove some buildings and place others that fit.
+        """Remove some buildings, place others that fit, and take the shapes off the `emptied`.
 
         Returns the new ones' numbers and the paint dropped. The pieces that `cargo` names get a
         lane even where they are unlinked.
@@ -51,7 +52,7 @@ class Editor:
         world.lift(removed)
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
-        site = self._relink(removed, added, repaired)
+        site = self._relink(removed, added, repaired, emptied)
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
@@ -72,15 +73,15 @@ class Editor:
             self._lists.clear()
         return added, dropped
 
-    def segments_of(self, number: int) -> plumbing.Survey:
-        """The segments that a building is part of, brought to the present."""
-        standing = plumbing.plumbed(self._world, np.array([number] if number else [], np.int32))
+    def segments_of(self, numbers: Ints) -> plumbing.Survey:
+        """The segments that buildings are part of, brought to the present."""
+        standing = plumbing.plumbed(self._world, numbers)
         found = self._list("joints", self._tables.joints.used)
-        survey = plumbing.traced(self._world, self._tables, standing[:0], standing, found)
-        self._catch_up(np.unique(plumbing.clusters_of(self._tables, survey)))
+        survey = plumbing.traced(self._world, self._tables, NOBODY, standing, found)
+        self._catch_up(plumbing.clusters_of(self._tables, survey))
         return survey
 
-    def _relink(self, removed: Ints, added: Ints, repaired: Ints) -> pieces.Site:
+    def _relink(self, removed: Ints, added: Ints, repaired: Ints, emptied: Ints) -> pieces.Site:
         world, table = self._world, self._tables.pieces
         buildings = world.buildings.rows
         # A run of rows is rounded up by at most an eighth.
@@ -88,7 +89,7 @@ class Editor:
         table.reserve(fresh)
         changed = self._list("changed", table.used + fresh)
         site = pieces.Site(world.grid.chunks, buildings, table.rows, changed)
-        pieces.unfit(site, removed)
+        pieces.unfit(site, removed, emptied)
         pieces.fit(site, table.book, added)
         pieces.throw(site, repaired)
         return site

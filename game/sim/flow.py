@@ -8,6 +8,7 @@ from game.kernels import Ints, Records
 from game.world.table import BOOK_LENGTH, Table
 
 TICKS_A_SECOND = 60
+TICKS_A_MINUTE = 60 * TICKS_A_SECOND
 HEADWAYS = {120: 30, 150: 24, 180: 20}
 """Ticks between shapes on a full belt, by shapes a minute."""
 WINDOW = 20
@@ -44,7 +45,7 @@ LANE = np.dtype(
         ("consumer", np.int32),
         ("retiring", np.int32),
         ("next", np.int32),
-        ("unused", np.int32),  # fills the cache line
+        ("pace", np.float32),  # a running mean of the ticks between shapes, only for display
     ]
 )
 SLOT = np.dtype(
@@ -64,9 +65,9 @@ NODE = np.dtype(
         ("lanes", np.int32, (4,)),  # inlets, then outlets
         ("seat", np.int32),  # block * SEATS + index; 0 while it has none
         ("loop", np.int32),  # the first node of its loop in update order, or 0
-        ("mark", np.int32),  # these three serve searches, and are 0 between them
+        ("mark", np.int32),  # these two serve searches, and are 0 between them
         ("reach", np.int32),
-        ("next", np.int32),
+        ("next", np.int32),  # chains nodes during an edit, and counts firings between edits
         ("behaviour", np.int8),
         ("operation", np.int8),
         ("period", np.int8),  # headways; 0 marks an attendant
@@ -173,6 +174,11 @@ class Tables:
     @property
     def bytes_used(self) -> int:
         return sum(table.bytes_used for table in vars(self).values() if isinstance(table, Table))
+
+    def clusters_of(self, nodes: Ints) -> Ints:
+        """Once each."""
+        clusters = self.blocks.rows["cluster"][self.nodes.rows["seat"][nodes] // SEATS]
+        return np.unique(clusters[clusters > 0])
 
     @property
     def flow(self) -> Flow:

@@ -1,6 +1,5 @@
 """Questions about a running factory: what is connected, what has stalled, what a pipe holds."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.shapes.colours import LETTERS
-from game.sim.flow import LITRE, PUSHES, TICKS_A_SECOND, WINDOW, Flow, Tables
+from game.sim.flow import LITRE, PUSHES, TICKS_A_MINUTE, TICKS_A_SECOND, WINDOW, Flow, Tables
 from game.sim.joints import Pipework, joint_beyond
 from game.sim.nodes import inputs_ready
 from game.sim.paint import capacity_of, clashes, dose_of
@@ -19,7 +18,7 @@ from game.world.layout import Layout
 from game.world.table import append, contents, new_list
 from game.world.world import World
 
-LITRES_A_MINUTE = 60 * TICKS_A_SECOND / WINDOW / LITRE
+LITRES_A_MINUTE = TICKS_A_MINUTE / WINDOW / LITRE
 """Turns the paint moved in one window into a rate."""
 _PATIENCE = 2 * TICKS_A_SECOND
 """A machine has stalled once it has been idle for this long."""
@@ -45,6 +44,15 @@ def connected(world: World, tables: Tables, start: int) -> Ints:
     return contents(found)
 
 
+def clusters_of(world: World, tables: Tables, number: int) -> Ints:
+    building = world.buildings.rows[number]
+    traits, piece, joint = TRAITS[building["kind"]], building["piece"], building["joint"]
+    lanes = tables.lanes.rows[tables.pieces.rows["lane"][piece : piece + traits["pieces"]]]
+    segments = tables.segments.rows[tables.joints.rows["segment"][joint : joint + traits["joints"]]]
+    nodes = [building["node"]], lanes["producer"], lanes["consumer"], segments["node"]
+    return tables.clusters_of(np.concatenate(nodes))
+
+
 def described(world: World, tables: Tables, survey: Survey) -> list[Segment]:
     members = tables.joints.rows[survey.members]
     return [
@@ -59,11 +67,17 @@ def described(world: World, tables: Tables, survey: Survey) -> list[Segment]:
     ]
 
 
+def stalls_of(world: World, tables: Tables, numbers: Ints, now: int) -> Ints:
+    """Each building's `Stall`. Their clusters are at the present."""
+    stalls = np.empty(len(numbers), np.int8)
+    _read_stalls(tables.flow, world.buildings.rows, numbers, now, stalls)
+    return stalls
+
+
 def stalled(world: World, tables: Tables, now: int) -> dict[str, int]:
-    """How many machines have stalled for each reason. Every cluster is at the present."""
-    counts = np.zeros(len(Stall), np.int64)
-    _count_stalls(tables.flow, world.buildings.rows[: world.buildings.used], now, counts)
-    return dict(+Counter({reason: int(counts[stall]) for stall, reason in STALL_REASONS.items()}))
+    """How many machines have stalled for each reason."""
+    counts = np.bincount(stalls_of(world, tables, world.numbers(), now), minlength=len(Stall))
+    return {reason: int(counts[stall]) for stall, reason in STALL_REASONS.items() if counts[stall]}
 
 
 @inner
@@ -125,7 +139,6 @@ def _reach(number: int, seen: np.ndarray, found: Ints) -> None:
 
 
 @kernel
-def _count_stalls(flow: Flow, buildings: Records, now: int, counts: Ints) -> None:
-    for building in buildings:
-        if building.node or building.joint:
-            counts[stall_of(flow, building, now)] += 1
+def _read_stalls(flow: Flow, buildings: Records, numbers: Ints, now: int, stalls: Ints) -> None:
+    for row in range(len(numbers)):
+        stalls[row] = stall_of(flow, buildings[numbers[row]], now)

@@ -15,6 +15,7 @@ from game.shapes.value import Shape
 from game.sim.flow import LANES, NEVER, NODES, SEATS, Flow
 
 _LARGEST_STAMP = 2**32 - 1
+_SMOOTHING = 1 / 8
 
 
 @inlined
@@ -46,6 +47,9 @@ def push(flow: Flow, lane: Record, shape: Shape, tick: int) -> None:
     due = tick + lane.length * flow.headway
     if due - lane.epoch > _LARGEST_STAMP:
         _renew_epoch(flow, lane, tick)
+    gap = _since_last_entry(flow, lane, tick)
+    steady = gap < 4 * lane.pace and lane.pace < 4 * gap
+    lane.pace += (gap - lane.pace) * (_SMOOTHING if steady else 1)
     _store(flow, lane, shape, due)
     if lane.count == 1:
         wake(flow, lane.consumer, due)
@@ -110,6 +114,16 @@ def lay(flow: Flow, lane: Record, shape: Shape, place: int, now: int) -> bool:
 
 
 @kernel
+def rate_through(flow: Flow, number: int, now: int) -> float:
+    """Shapes a tick that have been entering a lane. It fades, and then stops, when they do."""
+    lane = flow.lanes[number]
+    gap = _since_last_entry(flow, lane, now)
+    if lane.pace <= 0 or gap > 4 * lane.pace:
+        return 0.0
+    return float(1 / max(lane.pace, gap / 2, flow.headway))
+
+
+@kernel
 def change_headway(flow: Flow, changed: Flow, now: int) -> None:
     """Scale every remaining wait, rounding up. The two flows differ only in their headway."""
     old, new = flow.headway, changed.headway
@@ -138,6 +152,14 @@ def _store(flow: Flow, lane: Record, shape: Shape, due: int) -> None:
     lane.opens = due - (lane.length - 1) * flow.headway
     if lane.count == lane.length:
         lane.opens = max(lane.opens, lane.ready)
+
+
+@inlined
+def _since_last_entry(flow: Flow, lane: Record, tick: int) -> int:
+    """The last shape's slot keeps its stamp even after it has left. 0 if there has been none."""
+    free = row_of(lane, lane.count)
+    last = flow.slots[free - 1 if free > lane.base else lane.base + lane.length]
+    return int(tick + lane.length * flow.headway - lane.epoch - last.stamp) if last.low else 0
 
 
 @inner

@@ -48,6 +48,7 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
                 tally.counts[HANDOVERS] += 1
             outlet += 1
     node.free_at = tick + node.period * flow.headway
+    node.next += 1
     return _earliest(flow, node)
 
 

@@ -9,7 +9,7 @@ the first of its segments does, so the order of segments does not matter.
 from game.catalog.kind import Behaviour
 from game.kernels import Record, inlined, inner
 from game.shapes.colours import LETTERS, mixed
-from game.sim.flow import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_SECOND, WINDOW, Flow
+from game.sim.flow import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_MINUTE, WINDOW, Flow
 from game.sim.ledger import Tally, record
 
 OWN_TANK = 60 * LITRE
@@ -19,7 +19,7 @@ ALPHABETICAL = tuple(sorted(LETTERS).index(letter) for letter in LETTERS)
 """Each colour's rank. Ties between colours go to the first letter."""
 _BASE_SPEED, _BASE_HEADWAY = min(HEADWAYS.items())
 _FASTEST_HEADWAY = min(HEADWAYS.values())
-_PER_WINDOW = LITRE * WINDOW * _BASE_HEADWAY // (60 * TICKS_A_SECOND)
+_PER_WINDOW = LITRE * WINDOW * _BASE_HEADWAY // TICKS_A_MINUTE
 
 
 @inlined

@@ -12,7 +12,7 @@ from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.flow import CLUSTERS, LANES, NODES, PIECES, SLOTS, Flow
 from game.sim.lanes import lay, place_of, shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, node_from, unseat
-from game.sim.pieces import LOADED, TRACED, Site, length_of, port_of
+from game.sim.pieces import EMPTIED, LOADED, TRACED, Site, length_of, port_of
 from game.world.table import append, each, give_back, size_class, take
 
 _SPLIT_PACE = 64
@@ -266,7 +266,8 @@ def _carry_over(
     """Shapes keep their distance from the piece's start. Those past a shortened throw fall."""
     old = flow.lanes[piece.lane]
     shift = (offset + length - piece.offset - piece.length) * flow.headway
+    lane.pace = lane.pace or old.pace
     for index in shapes_on(flow, piece, now):
         place = place_of(flow, old, index, now) + shift
-        if place >= offset * flow.headway:
+        if place >= offset * flow.headway and not piece.flags & EMPTIED:
             lay(flow, lane, shape_in(slot_of(flow, old, index)), place, now)

@@ -9,8 +9,8 @@ from game.sim.pairing import distance
 from game.world.grid import Chunks, number_at
 from game.world.table import append, take
 
-CHANGED, TRACED, LOADED = 1, 2, 4
-"""A piece's flags during an edit: listed as changed, found in a chain, about to get cargo."""
+CHANGED, TRACED, LOADED, EMPTIED = 1, 2, 4, 8
+"""A piece's flags during an edit: listed as changed, found in a chain, to get or lose cargo."""
 
 
 class Site(NamedTuple):
@@ -22,7 +22,12 @@ class Site(NamedTuple):
 
 
 @kernel
-def unfit(site: Site, removed: Ints) -> None:
+def unfit(site: Site, removed: Ints, emptied: Ints) -> None:
+    for number in emptied:
+        building = site.buildings[number]
+        for piece in range(building.piece, building.piece + TRAITS[building.kind].pieces):
+            _note(site, piece)
+            site.pieces[piece].flags |= EMPTIED
     for number in removed:
         building = site.buildings[number]
         for piece in range(building.piece, building.piece + TRAITS[building.kind].pieces):

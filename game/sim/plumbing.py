@@ -9,7 +9,7 @@ from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.shapes.colours import LETTERS
 from game.sim import joints
-from game.sim.flow import LITRE, SEATS, Tables
+from game.sim.flow import LITRE, Tables
 from game.sim.paint import ALPHABETICAL
 from game.sim.patterns import Harness
 from game.world.table import contents
@@ -53,9 +53,7 @@ def traced(world: World, tables: Tables, gone: Ints, standing: Ints, found: Ints
 
 
 def clusters_of(tables: Tables, survey: Survey) -> Ints:
-    seats = tables.nodes.rows["seat"][tables.segments.rows["node"][survey.segments]]
-    clusters: Ints = tables.blocks.rows["cluster"][seats // SEATS]
-    return clusters[clusters > 0]
+    return tables.clusters_of(tables.segments.rows["node"][survey.segments])
 
 
 def replumb(

@@ -21,11 +21,14 @@ _IDLE_SECONDS = 0.1
 _LONGEST_STEP_SECONDS = 0.1
 """Game time that cannot be made up within this is dropped, so that commands are never kept
 waiting: an overloaded simulation slows the game, not the window."""
+_FLAT_OUT_SECONDS = 0.015
+"""At top speed, the time spent simulating between two snapshots."""
 
 
 class Runner:
     def __init__(self, simulation: Simulation) -> None:
         self.speed = 1.0
+        """Game time per wall time: 0 pauses, and infinity is as fast as the machine allows."""
         self._simulation = simulation
         self._gatherer = Gatherer(simulation)
         self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
@@ -67,6 +70,15 @@ class Runner:
 
     def submit(self, command: Command) -> Future[Outcome]:
         return self.ask(lambda simulation: simulation.execute(command))
+
+    def single_step(self) -> Future[None]:
+        """Run one tick, for a game that is paused."""
+
+        def step(simulation: Simulation) -> None:
+            simulation.step(simulation.tick + 1)
+            self._time = simulation.tick
+
+        return self.ask(step)
 
     def ask(self, question: Callable[[Simulation], Answer]) -> Future[Answer]:
         """Run a function on the simulation thread, between ticks and in the order asked."""
@@ -132,14 +144,16 @@ class Runner:
 
     def _approach(self, wall: float) -> int:
         """Move game time on to match a wall time. Returns its tick, now within one step."""
-        simulation, deadline = self._simulation, time.perf_counter() + _LONGEST_STEP_SECONDS
+        simulation, speed = self._simulation, self.speed
+        flat_out = speed == math.inf
+        deadline = time.perf_counter() + (_FLAT_OUT_SECONDS if flat_out else _LONGEST_STEP_SECONDS)
         wall = max(wall, self._wall)
         self._time = max(self._time, simulation.tick - 1)
-        self._time += (wall - self._wall) * TICKS_A_SECOND * self.speed
+        self._time += speed if flat_out else (wall - self._wall) * TICKS_A_SECOND * speed
         self._wall, dropped = wall, False
         while self._time > (end := simulation.tick // WINDOW * WINDOW + WINDOW):
             if time.perf_counter() > deadline:
-                self._time, dropped = end, True
+                self._time, dropped = end, not flat_out
             else:
                 simulation.step(end)
         self._pace.append((wall, self._time, dropped))

@@ -35,6 +35,8 @@ class Scheduler:
         self._swept = 0
 
     def close(self) -> None:
+        """The calling thread can still advance the world, alone."""
+        self.threads = 1
         self._pool.shutdown()
 
     def catch_up(self, listed: Ints, now: int) -> None:

@@ -4,7 +4,7 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from dataclasses import astuple, replace
 from typing import Self
@@ -12,15 +12,15 @@ from typing import Self
 import numpy as np
 
 from game.catalog.kinds import KINDS
-from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.colours import LETTERS, parse_colour
 from game.sim import capture, inspection, plumbing
 from game.sim.chores import Shift, do_chores
+from game.sim.diagnosis import Inspection, Patient, wrong_ways
 from game.sim.digest import digest
-from game.sim.editing import Editor
+from game.sim.editing import NOBODY, Editor
 from game.sim.flow import HEADWAYS, NEVER, WINDOW, Tables
 from game.sim.lanes import change_headway
 from game.sim.ledger import Ledger
@@ -33,13 +33,17 @@ from game.world.commands import (
     Build,
     Clear,
     Command,
+    Empty,
     Flush,
     Outcome,
+    Redo,
     Remove,
     SetBeltSpeed,
+    Undo,
     Verdict,
 )
-from game.world.layout import Building, Layout
+from game.world.history import History
+from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.world import World
 
@@ -47,7 +51,6 @@ DELAY = 60
 """What reaches other clusters lands at least this many ticks later, when none has run past it."""
 _EDITS_KEPT = 64
 _HASHED_AT_ONCE = 1 << 15
-_NOBODY: Ints = np.empty(0, np.int32)
 
 
 class Simulation:
@@ -60,6 +63,9 @@ class Simulation:
         self.ledger = Ledger()
         self.revision = 0
         self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
+        self.listener: Callable[[Command], None] | None = None
+        """Is told of each command once it has been carried out."""
+        self._history = History()
         self._speed_changes: dict[int, int] = {}
         self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
         self._editor = Editor(world, self.tables, self.catch_up)
@@ -140,29 +146,37 @@ class Simulation:
 
     def execute(self, command: Command) -> Outcome:
         """Carry out a command now, before the nodes of the present tick run."""
-        world, removed, placed = self.world, _NOBODY, Layout.of(())
-        verdicts, dropped = np.empty(0, np.uint8), Counter[int]()
+        world = self.world
         match command:
-            case Build(layout):
-                verdicts, removed = world.plan(command)
-                placed = layout.where(verdicts <= Verdict.REPLACES)
+            case Build():
+                outcome = self._build(command)
+            case Undo():
+                outcome = self._build(self._history.undo())
+            case Redo():
+                outcome = self._build(self._history.redo())
             case Remove(layout):
-                removed = world.numbers_under(layout)
+                outcome = self._edit(world.numbers_under(layout), NO_BUILDINGS)
             case Clear(area, floor):
-                removed = world.numbers_in(area, range(floor, floor + 1))
+                outcome = self._edit(world.numbers_in(area, range(floor, floor + 1)), NO_BUILDINGS)
+            case Empty(layout):
+                numbers = world.numbers_under(layout)
+                self._editor.edit(NOBODY, NO_BUILDINGS, self.tick, emptied=numbers)
+                outcome = self._flush(numbers)
             case Flush(x, y, floor):
-                survey = self._editor.segments_of(world.number_at(x, y, floor))
-                dropped = plumbing.flush(self.tables, survey)
+                outcome = self._flush(world.numbers_at(x, y, floor))
             case SetBeltSpeed(speed):
                 _headway(speed)
                 self._speed_changes[-(-(self.tick + DELAY) // WINDOW) * WINDOW] = speed
-        removed = removed[TRAITS["fixed"][world.buildings.rows["kind"][removed]] == 0]
-        taken = world.layout_of(removed)
-        if len(taken) or len(placed):
-            _, dropped = self._editor.edit(removed, placed, self.tick)
-            self.revision += 1
-            self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
-        return Outcome(self.tick, placed, taken, verdicts, plumbing.litres_by_letter(dropped))
+                outcome = Outcome(self.tick)
+        if isinstance(command, Build | Remove | Clear):
+            self._history.note(outcome.placed, outcome.removed, command.continues)
+        if self.listener:
+            self.listener(command)
+        return outcome
+
+    def catch_up_with(self, number: int) -> None:
+        """Bring what a building is part of to the present."""
+        self.catch_up(inspection.clusters_of(self.world, self.tables, number))
 
     def catch_up(self, listed: Ints) -> None:
         self._scheduler.catch_up(listed, self.tick)
@@ -183,9 +197,20 @@ class Simulation:
         slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
         return digest((rules, counts), map(self._capture, slices))
 
+    def inspect(self, x: int, y: int, floor: int) -> Inspection | None:
+        number = self.world.number_at(x, y, floor)
+        return Patient(self, number).inspection() if number else None
+
+    def first_cause(self, x: int, y: int, floor: int) -> Inspection | None:
+        number = self.world.number_at(x, y, floor)
+        return Patient(self, number).first_cause({}) if number else None
+
+    def wrong_ways(self, area: Area, floor: int) -> Layout:
+        return wrong_ways(self, area, floor)
+
     def segments_at(self, x: int, y: int, floor: int) -> list[inspection.Segment]:
         """Those that the building on a tile is part of: a mixer or a pump has several."""
-        survey = self._editor.segments_of(self.world.number_at(x, y, floor))
+        survey = self._editor.segments_of(self.world.numbers_at(x, y, floor))
         return inspection.described(self.world, self.tables, survey)
 
     def connected(self, x: int, y: int, floor: int) -> Layout:
@@ -206,6 +231,27 @@ class Simulation:
         """By every table of the world and the simulation, freed rows included."""
         return self.world.buildings.bytes_used + self.world.grid.bytes_used + self.tables.bytes_used
 
+    def _build(self, build: Build) -> Outcome:
+        verdicts, removed = self.world.plan(build)
+        if build.removing and (verdicts >= Verdict.OCCUPIED).any():
+            return Outcome(self.tick, verdicts=verdicts)
+        placed = build.layout.where(verdicts <= Verdict.REPLACES)
+        return replace(self._edit(removed, placed), verdicts=verdicts)
+
+    def _edit(self, removed: Ints, placed: Layout) -> Outcome:
+        removed = self.world.removable(removed)
+        if not len(removed) and not len(placed):
+            return Outcome(self.tick)
+        taken = self.world.layout_of(removed)
+        _, dropped = self._editor.edit(removed, placed, self.tick)
+        self.revision += 1
+        self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
+        return Outcome(self.tick, placed, taken, dropped=plumbing.litres_by_letter(dropped))
+
+    def _flush(self, numbers: Ints) -> Outcome:
+        dropped = plumbing.flush(self.tables, self._editor.segments_of(numbers))
+        return Outcome(self.tick, dropped=plumbing.litres_by_letter(dropped))
+
     def _land_delayed_effects(self) -> None:
         if speed := self._speed_changes.pop(self.tick, 0):
             self._scheduler.catch_up_all(self.tick)
@@ -221,11 +267,11 @@ class Simulation:
             x, y, floor, _, kind, _ = layout.rows[row].tolist()
             reason = REFUSALS[Verdict(verdicts[row])].lower()
             raise InputError(f"{KINDS[kind].title} at {x},{y} on floor {floor}: {reason}")
-        return self._editor.edit(_NOBODY, layout, self.tick, cargo)[0]
+        return self._editor.edit(NOBODY, layout, self.tick, cargo)[0]
 
     def _header(self) -> State:
         """The state, less its buildings."""
-        layout, timers, cargo, paint = self._capture(_NOBODY)
+        layout, timers, cargo, paint = self._capture(NOBODY)
         delivered, trashed = (
             dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
             for counts in (self.ledger.delivered, self.ledger.trashed)

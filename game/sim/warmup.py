@@ -50,6 +50,7 @@ def _run(simulation: Simulation) -> None:
 def _inspect(simulation: Simulation) -> None:
     Simulation.restore(simulation.state()).close()
     simulation.connected(0, 0, 0)
+    simulation.first_cause(-4, 0, 0)
     simulation.stalled()
 
 

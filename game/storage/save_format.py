@@ -11,6 +11,7 @@ from game.world.rig import Rig
 FORMAT = 1
 MANIFEST = "manifest.json"
 THUMBNAIL = "thumbnail.png"
+EVENTS = "events.json"
 
 COLUMNS = {
     "buildings": {
@@ -29,6 +30,7 @@ COLUMNS = {
 
 MAX_ROWS = 100_000_000
 MAX_MANIFEST_BYTES = 256 * 2**20
+MAX_EVENTS_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20
 
 _Tick = Annotated[int, Meta(ge=0, le=2**56)]

@@ -18,8 +18,10 @@ from game.sim.state import CARGO, PAINT, TIMER, State
 from game.storage.replacing import replacing
 from game.storage.save_format import (
     COLUMNS,
+    EVENTS,
     FORMAT,
     MANIFEST,
+    MAX_EVENTS_BYTES,
     MAX_MANIFEST_BYTES,
     MAX_THUMBNAIL_BYTES,
     THUMBNAIL,
@@ -51,6 +53,8 @@ class Save:
     """A PNG, or empty."""
     camera: Viewpoint | None = None
     markers: tuple[Marker, ...] = ()
+    events: bytes = b""
+    """What makes it a recording."""
 
 
 def is_save(path: Path) -> bool:
@@ -80,12 +84,15 @@ def write_save(path: Path, save: Save) -> None:
         manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
         _check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
         _check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
+        _check_size(EVENTS, len(save.events), MAX_EVENTS_BYTES)
         msgspec.json.decode(manifest, type=Manifest)
         check_state(state)
     with replacing(path) as file, ZipFile(file, "w") as archive:
         # A bare ZipInfo has no date, so the same save is always the same bytes.
         archive.writestr(ZipInfo(MANIFEST), manifest, ZIP_DEFLATED, _COMPRESSION_LEVEL)
         archive.writestr(ZipInfo(THUMBNAIL), save.thumbnail, ZIP_STORED)
+        if save.events:
+            archive.writestr(ZipInfo(EVENTS), save.events, ZIP_DEFLATED, _COMPRESSION_LEVEL)
         for name, rows in tables.items():
             for column, dtype in COLUMNS[name].items():
                 data = rows[column].astype(dtype, casting="safe").tobytes()
@@ -100,11 +107,13 @@ def read_save(path: Path) -> Save:
             manifest = _read_manifest(archive)
             with _explained("the save is damaged"):
                 thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+                recorded = EVENTS in archive.namelist()
+                events = _read_member(archive, EVENTS, MAX_EVENTS_BYTES) if recorded else b""
                 state = _read_state(archive, manifest)
                 check_state(state)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    return Save(state, thumbnail, manifest.camera, manifest.markers)
+    return Save(state, thumbnail, manifest.camera, manifest.markers, events)
 
 
 def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:

@@ -1,13 +1,13 @@
 """Everything that can be done to a world. The simulation stamps each with the tick it ran at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.world.area import Area
-from game.world.layout import Layout
+from game.world.layout import NO_BUILDINGS, Layout
 
 
 class Replace(IntEnum):
@@ -50,6 +50,10 @@ class Build:
 
     layout: Layout
     replace: Replace = Replace.NOTHING
+    removing: Layout | None = None
+    """Lifted first, as by `Remove`. That makes it a move, which is done whole or not at all."""
+    continues: bool = False
+    """It is undone together with the edit before it, as the later parts of a drag are."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Remove:
     """Remove whatever stands on the origin tile of each building of the layout."""
 
     layout: Layout
+    continues: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Clear:
 
     area: Area
     floor: int
+    continues: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,17 +89,34 @@ class Flush:
     floor: int
 
 
-Command = Build | Remove | Clear | SetBeltSpeed | Flush
+@dataclass(frozen=True)
+class Empty:
+    """Take the shapes off the layout's buildings, and flush their segments."""
+
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back the last edit. Buildings come back empty."""
+
+
+@dataclass(frozen=True)
+class Redo:
+    """Make the last edit that was undone again."""
+
+
+Command = Build | Remove | Clear | SetBeltSpeed | Flush | Empty | Undo | Redo
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a command did. Removing `placed` and building `removed` undoes it."""
+    """What a command did."""
 
     tick: int
-    placed: Layout
-    removed: Layout
-    verdicts: NDArray[np.uint8]
+    placed: Layout = NO_BUILDINGS
+    removed: Layout = NO_BUILDINGS
+    verdicts: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
     """A `Verdict` for each building of a `Build`."""
-    dropped: dict[str, float]
+    dropped: dict[str, float] = field(default_factory=dict)
     """Litres of paint by colour letter: flushed, left with no room, or met by another colour."""

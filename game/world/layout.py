@@ -90,3 +90,6 @@ class Layout:
             int((x + extents[:, 2]).max()),
             int((y + extents[:, 3]).max()),
         )
+
+
+NO_BUILDINGS = Layout.of(())

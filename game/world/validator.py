@@ -17,6 +17,7 @@ from game.world.table import append
 class Case(NamedTuple):
     standing: Chunks
     buildings: Records
+    """Those whose `next` is set are about to be lifted, and are not in the way."""
     wanted: Records
     settings: Ints
     """The world's number for each of the wanted buildings' settings, or -1."""
@@ -58,7 +59,7 @@ def _verdict(case: Case, accepted: Chunks, building: Record) -> int:
         if number_at(accepted, x, y, floor):
             verdict = max(verdict, Verdict.OVERLAPS.value)
         number = number_at(case.standing, x, y, floor)
-        if number:
+        if number and not case.buildings[number].next:
             verdict = max(verdict, _against(case, building, case.buildings[number]))
     return verdict
 

@@ -15,7 +15,7 @@ from game.world import validator
 from game.world.area import Area
 from game.world.commands import Build, Verdict
 from game.world.grid import Chunks, Grid, has_room, number_at, stamp
-from game.world.layout import BUILDING, Building, Layout
+from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.table import Table, contents, give_back, new_list, take
 from game.world.terrain import FIELD, NO_PAINT, Terrain
@@ -44,17 +44,27 @@ class World:
         self._settings = {"": 0}
 
     def number_at(self, x: int, y: int, floor: int) -> int:
-        found = self.numbers_under(Layout.of([Building("belt", 0, 0, floor)]).moved(x, y))
-        return int(found.sum())
+        """0 where no building stands."""
+        return int(self.numbers_at(x, y, floor).sum())
+
+    def numbers_at(self, x: int, y: int, floor: int) -> Ints:
+        return self.numbers_under(Layout.of([Building("belt", 0, 0, floor)]).moved(x, y))
 
     def numbers_in(self, area: Area, floors: range) -> Ints:
         return self.grid.numbers_in(self.buildings.rows, area, floors)
 
     def numbers_under(self, layout: Layout) -> Ints:
         """The buildings on the origin tiles of the layout's, once each."""
+        numbers = self.number_under_each(layout)
+        return np.unique(numbers[numbers > 0])
+
+    def number_under_each(self, layout: Layout) -> Ints:
         numbers = np.empty(len(layout), np.int32)
         _look_up(self.grid.chunks, layout.rows, numbers)
-        return np.unique(numbers[numbers > 0])
+        return numbers
+
+    def removable(self, numbers: Ints) -> Ints:
+        return numbers.compress(TRAITS["fixed"][self.buildings.rows["kind"][numbers]] == 0)
 
     def numbers(self) -> Ints:
         kinds = self.buildings.rows["kind"][: self.buildings.used]
@@ -80,7 +90,7 @@ class World:
         return self.plan(build)[0]
 
     def plan(self, build: Build, loading: bool = False) -> tuple[NDArray[np.uint8], Ints]:
-        """The verdicts, and the buildings that would be replaced.
+        """The verdicts, and the buildings that would be lifted or replaced.
 
         Loading waives what only players are held to: the vortex is placed, and an extractor
         needs no field.
@@ -105,8 +115,11 @@ class World:
             verdicts,
             new_list(int(TRAITS["tiles"][kinds].sum())),
         )
+        lifted = self.removable(self.numbers_under(build.removing or NO_BUILDINGS))
+        case.buildings["next"][lifted] = 1
         Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
-        displaced = contents(case.displaced)
+        case.buildings["next"][lifted] = 0
+        displaced = np.concatenate((contents(case.displaced), lifted))
         return verdicts, np.unique(displaced[displaced > 0])
 
     def place(self, layout: Layout) -> Ints:

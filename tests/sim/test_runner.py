@@ -1,3 +1,4 @@
+import math
 import threading
 import time
 
@@ -52,6 +53,19 @@ def test_questions_run_on_the_simulation_thread_and_their_errors_come_back(runne
 def test_a_paused_game_stands_still(runner):
     runner.speed = 0
     assert len({runner.exchange(VIEW, wait=True).time for _ in range(20)}) == 1
+
+
+def test_a_single_step_runs_one_tick(runner):
+    runner.speed = 0
+    runner.single_step().result()
+    before = runner.exchange(VIEW, wait=True).time
+    runner.single_step().result()
+    assert runner.exchange(VIEW, wait=True).time == before + 1
+
+
+def test_top_speed_is_not_an_overload(runner):
+    runner.speed = math.inf
+    assert not frames_until(runner, lambda snapshot: snapshot.time > 20_000).overloaded
 
 
 def test_an_overloaded_simulation_says_so_and_slows_game_time(runner):

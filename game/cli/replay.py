@@ -1,0 +1,70 @@
+"""`play --record`, and `shapemill replay`, which plays a recording again and checks it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli.files import naming
+from game.cli.output import AsJson, printable, progress, show
+from game.cli.run import Threads
+from game.errors import InputError
+from game.sim import recording
+from game.sim.simulation import Simulation
+from game.storage.recordings import read_recording, write_recording
+from game.ui.opening import Opening
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="RECORDING", help="From `play --record`.")],
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Replay a recording and check its hashes. The exit status is 1 if one differs."""
+    with progress() as announce, naming(file):
+        announce("Building", None)
+        tape = read_recording(file)
+        simulation = Simulation.restore(tape.start, threads)
+        differs = recording.replay(simulation, tape.events, lambda s: announce("Replaying", s))
+    hashes = sum(isinstance(event.what, str) for event in tape.events)
+    report = {
+        "matches": differs is None,
+        "commands": len(tape.events) - hashes,
+        "hashes": hashes,
+        "buildings": simulation.world.count,
+        "tick": simulation.tick,
+        "hash": simulation.hash(),
+    }
+    show(report, as_json)
+    if differs is not None:
+        print(printable(f"shapemill: {file}: the world differs at tick {differs}"), file=sys.stderr)
+        raise typer.Exit(1)
+
+
+@contextmanager
+def recorded(
+    opener: Callable[[], Opening], path: Path, opened: Path | None
+) -> Iterator[Callable[[], Opening]]:
+    """Records the factory that the opener opens, and writes it however the game ends."""
+    if opened and path.resolve() == opened.resolve():
+        raise InputError(f"{path}: the recording would replace the file being played")
+    recorders: list[recording.Recorder] = []
+
+    def write() -> None:
+        with naming(path):
+            write_recording(path, recorders[0].recording())
+
+    def open_and_record() -> Opening:
+        opening = opener()
+        recorders.append(recording.Recorder(opening.simulation))
+        write()  # so that a place that cannot be written is known before playing
+        return opening
+
+    try:
+        yield open_and_record
+    finally:
+        if recorders:
+            write()

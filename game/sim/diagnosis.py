@@ -1,0 +1,235 @@
+"""Explains one building: how fast it runs, what it holds, and where its trouble begins.
+
+A lane that is full is supplied at least as fast as it is emptied. So a slow machine is short of
+whichever inlet is not full, and otherwise held up by an outlet that is.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game.catalog.kind import Behaviour, Carries, Connector, Role
+from game.catalog.kinds import KINDS
+from game.catalog.tables import PORTS, TRAITS
+from game.kernels import Record
+from game.shapes.colours import LETTERS
+from game.shapes.value import Shape
+from game.sim import capture
+from game.sim.flow import HEADWAYS, LITRE, PUSHES, TICKS_A_MINUTE
+from game.sim.inspection import LITRES_A_MINUTE, stalls_of
+from game.sim.lanes import rate_through
+from game.sim.snapshot import Stall
+from game.world.area import Area
+from game.world.layout import Building, Layout
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+
+_FULL_RATE = 0.98
+_COMPASS = ("east", "south", "west", "north")
+_PAINT_REASONS = {
+    Stall.NO_PAINT: "It has no paint.",
+    Stall.OTHER_COLOUR: "Its pipe holds another colour. Flush it, or let it drain.",
+    Stall.BLOCKED: "Its pipe is full.",
+    Stall.NOTHING_TO_GIVE: "It has nothing to give.",
+}
+
+
+@dataclass(frozen=True)
+class Inspection:
+    building: Building
+    rate: float
+    """A minute, as measured over the last few shapes."""
+    top_rate: float
+    """0 for what has no rate."""
+    unit: str
+    holds: tuple[Shape, ...]
+    tanks: tuple[tuple[str, float], ...]
+    """Colour letters and litres."""
+    stall: Stall
+    """Set once it has stopped. What merely runs slowly has a `reason` alone."""
+    port: Connector | None
+    """The connector that is starved or blocked, as the building's kind declares it."""
+    reason: str
+
+
+def wrong_ways(simulation: "Simulation", area: Area, floor: int) -> Layout:
+    """The belts that end against a building which does not take them."""
+    world = simulation.world
+    numbers = world.numbers_in(area, range(floor, floor + 1))
+    belts = world.buildings.rows[numbers]
+    loose = simulation.tables.pieces.rows["next"][belts["piece"]] == 0
+    ends = world.layout_of(numbers[loose & (TRAITS["behaviour"][belts["kind"]] == Behaviour.BELT)])
+    outlets = PORTS[TRAITS["first_port"][ends.rows["kind"]] + 1, ends.rows["rotation"]]
+    beyond = ends.rows.copy()
+    beyond["x"] += outlets["x"] + (outlets["side"] == 0) - (outlets["side"] == 2)
+    beyond["y"] += outlets["y"] + (outlets["side"] == 1) - (outlets["side"] == 3)
+    beyond["floor"] += outlets["z"]
+    return ends.where(world.number_under_each(Layout(beyond)) > 0)
+
+
+class Patient:
+    """One building, with its cluster brought to the present."""
+
+    def __init__(self, simulation: "Simulation", number: int) -> None:
+        self._simulation, self._number = simulation, number
+        self._numbers = np.array([number], np.int32)
+        self._tables = tables = simulation.tables
+        self._row = row = simulation.world.buildings.rows[number]
+        self._kind, traits = KINDS[row["kind"]], TRAITS[row["kind"]]
+        self._is_lane = bool(traits["is_lane"])
+        self._inlets = range(1 if self._is_lane else traits["inlets"])
+        self._outlets = range(0 if self._is_lane else traits["inlets"], traits["pieces"])
+        self._pieces = tables.pieces.rows[row["piece"] : row["piece"] + traits["pieces"]]
+        self._joints = tables.joints.rows[row["joint"] : row["joint"] + traits["joints"]]
+        simulation.catch_up_with(number)
+        self._lanes = tables.lanes.rows[self._pieces["lane"]]
+        self._stall = stalls_of(simulation.world, tables, self._numbers, simulation.tick)[0]
+
+    def inspection(self, rate: float | None = None, reason: str = "") -> Inspection:
+        """`rate` is one that was measured over a longer time."""
+        simulation, world = self._simulation, self._simulation.world
+        own_rate, top_rate = self._rates()
+        rate = own_rate if rate is None else rate
+        piece, downstream = self._trouble() if rate < _FULL_RATE * top_rate else (None, False)
+        cargo = capture.read_cargo(
+            self._tables, world.buildings.rows, self._numbers, simulation.tick
+        )
+        tanks = self._joints[self._joints["amount"] > 0][["colour", "amount"]].tolist()
+        return Inspection(
+            next(iter(world.layout_of(self._numbers))),
+            rate,
+            top_rate,
+            "shapes" if len(self._pieces) or not len(self._joints) else "L",
+            tuple(cargo[["low", "high"]].tolist()),
+            tuple((LETTERS[colour], amount / LITRE) for colour, amount in tanks),
+            Stall(self._stall),
+            None if piece is None else self._connector(piece, downstream),
+            reason or self._reason(piece, downstream, rate < _FULL_RATE * top_rate),
+        )
+
+    def first_cause(self, known: dict[int, Inspection]) -> Inspection:
+        """Follow a jam downstream, or a shortage upstream, to where it begins.
+
+        `known` holds the causes already found from other buildings, and learns this one.
+        """
+        patient, path = self, dict[int, None]()
+        downstream: bool | None = None
+        while patient._number not in known and patient._number not in path:
+            path[patient._number] = None
+            rate, top_rate = patient._rates()
+            if top_rate and rate >= _FULL_RATE * top_rate:
+                limit = "It runs at its top rate, and that is the limit."
+                cause = patient.inspection(reason="" if downstream is None else limit)
+                break
+            piece, downstream = patient._trouble(downstream)
+            beyond = 0 if piece is None else patient._far_end(piece, downstream)
+            if not beyond:
+                cause = patient.inspection()
+                break
+            patient = Patient(self._simulation, beyond)
+        else:
+            trouble = "full, and nothing leaves it" if downstream else "empty, and nothing feeds it"
+            cause = known.get(patient._number) or patient.inspection(
+                reason=f"This loop is {trouble}."
+            )
+        known.update(dict.fromkeys(path, cause))
+        return cause
+
+    def _rates(self) -> tuple[float, float]:
+        kind, speed = self._kind, self._simulation.belt_speed
+        if kind.behaviour in (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP):
+            intakes = max(len(self._joints) - 1, 1)
+            top = int(self._joints["litres"][0]) * intakes * speed / min(HEADWAYS)
+            return int(self._joints["moved"][-1]) * LITRES_A_MINUTE, top
+        if not len(self._pieces) or kind.behaviour == Behaviour.INERT:
+            return 0, 0
+        flow, now = self._tables.flow, self._simulation.tick
+        rates = [
+            rate_through(flow, int(lane), now) * TICKS_A_MINUTE for lane in self._pieces["lane"]
+        ]
+        if not self._outlets:
+            return round(sum(rates), 1), 0
+        join = max if kind.behaviour == Behaviour.MACHINE else sum
+        top = speed / kind.per_belt
+        return min(round(join(rates[index] for index in self._outlets), 1), top), top
+
+    def _trouble(self, downstream: bool | None = None) -> tuple[int | None, bool]:
+        """The piece that holds the building back, and whether its trouble lies downstream."""
+        behaviour = self._kind.behaviour
+        if not self._outlets or behaviour == Behaviour.INERT or self._lacks_paint():
+            return None, False
+        full = (self._lanes["count"] >= self._lanes["length"]) & (self._pieces["lane"] > 0)
+        if self._is_lane:
+            return 0, bool(full[0]) if downstream is None else downstream
+        starved = [index for index in self._inlets if not full[index]]
+        if starved and (behaviour != Behaviour.MERGER or len(starved) == len(self._inlets)):
+            return min(starved, key=lambda index: self._rank(index, "previous")), False
+        blocked = [i for i in self._outlets if full[i] or not self._lanes["capacity"][i]]
+        if not blocked or self._stall == Stall.NOTHING_TO_GIVE:
+            return None, False
+        return min(blocked, key=lambda index: self._rank(index, "next")), True
+
+    def _rank(self, index: int, link: str) -> tuple[bool, int]:
+        """A machine is stopped by an unlinked connector, where a junction does without it."""
+        linked = bool(self._pieces[link][index])
+        return linked == (self._kind.behaviour == Behaviour.MACHINE), self._lanes["count"][index]
+
+    def _lacks_paint(self) -> bool:
+        dose = self._kind.litres * self._kind.per_belt * LITRE // min(HEADWAYS)
+        return bool(len(self._joints) and self._joints["amount"][0] < dose)
+
+    def _far_end(self, piece: int, downstream: bool) -> int:
+        """The building at the end of a piece's lane. 0 for a ring, or if the lane ends here."""
+        pieces = self._tables.pieces.rows
+        links = pieces["next" if downstream else "previous"]
+        start = at = self._row["piece"] + piece
+        while links[at] and links[at] != start:
+            at = links[at]
+        return 0 if links[at] or at == start else int(pieces["building"][at])
+
+    def _connector(self, piece: int, downstream: bool) -> Connector | None:
+        ports: list[Connector] = [c for c in self._kind.connectors if c.carries == Carries.SHAPES]
+        if not self._is_lane:
+            return ports[piece]
+        return next((c for c in ports if (c.role == Role.OUT) == downstream), None)
+
+    def _reason(self, piece: int | None, downstream: bool, slow: bool) -> str:
+        if self._kind.behaviour == Behaviour.INERT and self._kind.connectors:
+            return "It does not work yet."
+        if piece is None:
+            if self._stall:
+                return _PAINT_REASONS.get(Stall(self._stall), "")
+            if slow and len(self._joints) and self._outlets:
+                return "It is short of paint." if self._lacks_paint() else ""
+            return self._paint_shortfall(self._joints[-1]) if slow and len(self._joints) else ""
+        linked = bool(self._pieces["next" if downstream else "previous"][piece])
+        port = self._connector(piece, downstream)
+        if port is None:
+            pair = (
+                "catcher: one must face the same way"
+                if downstream
+                else "launcher: one must face it"
+            )
+            waiting = "It is backed up." if downstream else "It is short of shapes."
+            return waiting if linked else f"It has no {pair}, with 1 to 4 tiles between them."
+        name = self._name_of(port)
+        if not linked and not self._lanes["consumer" if downstream else "producer"][piece]:
+            return f"Its {name} leads nowhere." if downstream else f"Nothing feeds its {name}."
+        return f"Its {name} is backed up." if downstream else f"Its {name} is short of shapes."
+
+    def _paint_shortfall(self, outlet: Record) -> str:
+        held_back = outlet["tap"] == PUSHES and outlet["amount"]
+        return "Its pipe takes no more." if held_back else "It is short of paint."
+
+    def _name_of(self, port: Connector) -> str:
+        name = "inlet" if port.role == Role.IN else "outlet"
+        alike = [c for c in self._kind.connectors if c[:2] == port[:2]]
+        if port.meaning:
+            return f"{name} for the {port.meaning}"
+        if len({c.side for c in alike}) > 1:
+            return f"{_COMPASS[(port.side + self._row['rotation']) % 4]} {name}"
+        return (
+            name if len(alike) == 1 else f"{'right' if port.tile == (0, 0, 0) else 'left'} {name}"
+        )

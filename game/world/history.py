@@ -1,0 +1,61 @@
+"""Undo and redo. A step is what it placed and what it removed, so undoing it is one `Build`."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.world.area import WORLD_LIMIT
+from game.world.commands import Build, Replace
+from game.world.layout import NO_BUILDINGS, Layout
+
+DEPTH = 1000
+
+
+class _Step(NamedTuple):
+    placed: Layout
+    removed: Layout
+
+
+class History:
+    def __init__(self) -> None:
+        self._done: deque[_Step] = deque(maxlen=DEPTH)
+        self._undone: list[_Step] = []
+        self._open = False
+
+    def note(self, placed: Layout, removed: Layout, continues: bool) -> None:
+        """Note an edit, even one that changed nothing: it may be the start of a drag."""
+        self._open &= continues
+        if not len(placed) and not len(removed):
+            return
+        if self._open:
+            before = self._done.pop()
+            places, taken = _places(before.placed), _places(removed)
+            placed = before.placed.where(~np.isin(places, taken)).joined(placed)
+            removed = before.removed.joined(removed.where(~np.isin(taken, places)))
+        self._done.append(_Step(placed, removed))
+        self._undone.clear()
+        self._open = True
+
+    def undo(self) -> Build:
+        """The edit that takes back the last step. It does nothing if there is none."""
+        return self._reverse(self._done, self._undone)
+
+    def redo(self) -> Build:
+        return self._reverse(self._undone, self._done)
+
+    def _reverse(
+        self, source: deque[_Step] | list[_Step], target: deque[_Step] | list[_Step]
+    ) -> Build:
+        self._open = False
+        if not source:
+            return Build(NO_BUILDINGS)
+        placed, removed = source.pop()
+        target.append(_Step(removed, placed))
+        return Build(removed, Replace.ANYTHING, removing=placed)
+
+
+def _places(layout: Layout) -> NDArray[np.uint64]:
+    x, y = ((layout.rows[axis] + np.int64(WORLD_LIMIT)).astype(np.uint64) for axis in "xy")
+    return np.asarray(x << 33 | y << 2 | layout.rows["floor"].astype(np.uint64))
