@@ -36,7 +36,7 @@ def test_the_fullest_panels_fit_the_window_without_touching(player, size):
     player.screen.notice.warn("word " * 40)
     player.frames(2, 0.3)
     rects = [panel.rect for panel in player.screen.board.panels if panel.sheet]
-    assert len(rects) == 8
+    assert len(rects) == 9
     assert not any(first.colliderect(second) for first, second in combinations(rects, 2))
     for keys in (["F1"], ["ESCAPE", "ESCAPE", "ESCAPE"], ["ESCAPE", "M"]):
         player.press(*keys)
