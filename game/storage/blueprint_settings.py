@@ -27,9 +27,10 @@ def decode_setting(kind: Kind, encoded: str) -> str:
 def encode_setting(kind: Kind, text: str) -> str | None:
     """The base64 settings for a valid text, or None for a number too large for its bytes."""
     try:
-        return base64.b64encode(_WRITERS[kind.setting](text)).decode()
+        data = _ALWAYS_CARRIED.get(kind.art) or _WRITERS[kind.setting](text)
     except struct.error:
         return None
+    return base64.b64encode(data).decode()
 
 
 def _text(data: bytes) -> str:
@@ -97,7 +98,9 @@ _WRITERS: dict[Setting, Callable[[str], bytes]] = {
     Setting.COLOUR: _colour_bytes,
     Setting.SIGNAL: _signal_bytes,
     Setting.SWITCH: lambda text: bytes([bool(text)]),
-    Setting.COMPARISON: lambda text: bytes([COMPARISONS.index(text) + 1] if text else []),
-    # The last byte is as shapez 2 itself writes it.
-    Setting.GOAL: lambda text: struct.pack("<B2xB", int(text), 2) if text else b"",
+    Setting.COMPARISON: lambda text: bytes([COMPARISONS.index(text or "=") + 1]),
+    Setting.GOAL: lambda text: struct.pack("<B2xB", int(text or 0), 2),
 }
+"""shapez 2 writes bytes for each of these, so a blank text gets the first choice."""
+_ALWAYS_CARRIED = {"channel-receiver": b"\0\0\0\2"}
+"""What shapez 2 writes for a kind that has nothing to set."""

@@ -54,20 +54,24 @@ def unpack(text: bytes) -> bytes:
 
 
 def _payload(text: bytes) -> bytes:
-    starts = list(_START.finditer(text))
-    if not starts:
+    start = _START.search(text)
+    if not start:
         if b"SHAPEZ2-" in text:
             raise InputError(_DAMAGED if b"$" in text else _CUT_SHORT)
         if not text:
             raise InputError("there is nothing in it")
         raise InputError("not a shapez 2 blueprint: no text in it begins with SHAPEZ2-")
-    if len(starts) > 1:
-        raise InputError(f"it holds {len(starts)} blueprints: keep only the one that you want")
-    number = int(starts[0][1])
+    body = _BODY.match(text, start.end())
+    assert body
+    # A reply often quotes the string that it passes on.
+    rest = text[start.end() :]
+    if body[2]:
+        rest = rest.replace(start[0] + body[0], b"")
+    if others := len(_START.findall(rest)):
+        raise InputError(f"it holds {others + 1} blueprints: keep only the one that you want")
+    number = int(start[1])
     if number not in FORMATS:
         raise InputError(f"blueprint format {number} is not supported, only 1 to {FORMATS[-1]}")
-    body = _BODY.match(text, starts[0].end())
-    assert body
     if not body[2]:
         raise InputError(_DAMAGED if b"$" in text[body.end() :] else _CUT_SHORT)
     return body[1]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from game.catalog.kind import Setting
 from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.storage.blueprint_settings import decode_setting, encode_setting
@@ -77,8 +78,8 @@ def _entries(layout: Layout, own_settings: bool) -> msgspec.Raw:
 def _ending(number: int, text: str, own_settings: bool) -> bytes:
     """The JSON of an entry's id and settings, without the opening brace."""
     kind, keys = KINDS[number], {"T": IDS[number]}
-    if encoded := encode_setting(kind, text):
+    if encoded := encode_setting(kind, text) or encode_setting(kind, ""):
         keys["C"] = encoded
-    if own_settings and text and decode_setting(kind, encoded or "") != text:
-        keys[OWN_KEY] = text
+        if own_settings and kind.setting != Setting.NONE and decode_setting(kind, encoded) != text:
+            keys[OWN_KEY] = text
     return msgspec.json.encode(keys)[1:]

@@ -61,6 +61,12 @@ def test_every_format_reads_the_same(number, trailer):
     assert (list(layout), layout.settings, skipped) == (BUILDINGS, ("",), {})
 
 
+def test_a_reply_may_quote_the_string_that_it_repeats():
+    reply = f"> {CLEAN[:30]}\n> {CLEAN[30:]}\n\nIn one piece: `{CLEAN}`"
+    assert list(parse_blueprint(reply).layout) == BUILDINGS
+    assert "holds 2 blueprints" in refusal(reply + string(entry("trash")))
+
+
 def test_every_kind_with_an_id_is_imported():
     names = [name for name, known_as in ID.items() if known_as]
     layout, _ = parse_blueprint(string(*map(entry, names)))

@@ -76,6 +76,7 @@ def test_every_kind_survives_anywhere_and_so_does_nothing():
         ("compare", "=", b"\1"),
         ("compare-mirrored", "!=", b"\6"),
         ("goal-receiver", "3", b"\3\0\0\2"),
+        ("channel-receiver-mirrored", "", b"\0\0\0\2"),
     ],
 )
 def test_settings_become_the_bytes_of_shapez_2(kind, text, data):
@@ -100,7 +101,7 @@ def test_what_shapez_2_cannot_hold_survives_or_is_named():
     text, left_out = plain_blueprint(layout)
     assert left_out == {"vortex": 1, LARGE_NUMBER: 3}
     assert "Shapemill" not in str(document(text))
-    assert [building.setting for building in parse_blueprint(text).layout] == ["", "", "7", ""]
+    assert [building.setting for building in parse_blueprint(text).layout] == ["", "", "7", "0"]
 
 
 def test_a_setting_under_our_own_key_is_checked_too():
