@@ -1,7 +1,7 @@
 """Counts what sinks take: per worker and by tick, so that no thread shares a table."""
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -41,6 +41,26 @@ def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None
     entry.count += count
 
 
+class Referee(Protocol):
+    """Judges deliveries. It must depend on nothing but these calls, and on their ticks alone:
+    when they are made, and how the ticks are grouped, differs with the camera."""
+
+    def book(self, tick: int, delivered: Counter[Shape]) -> None:
+        """All that was delivered at one tick. Ticks come in order, once each."""
+
+    def settle(self, tick: int) -> None:
+        """Every tick before this one has been booked."""
+
+    def land(self, tick: int) -> None:
+        """The present has reached the start of a window: make its delayed effects happen.
+
+        Every cause that is `DELAY` or more ticks old has been settled.
+        """
+
+    def saved(self) -> dict[str, Any]:
+        """Its whole state, as plain JSON data. It is saved and hashed with the world."""
+
+
 class Ledger:
     def __init__(self) -> None:
         self.delivered: Counter[Shape] = Counter()
@@ -50,6 +70,7 @@ class Ledger:
         """Paint that the rig has taken, by colour."""
         self.handovers = 0
         """Shapes that have passed between a lane and a node since this simulation was made."""
+        self.referee: Referee | None = None
         self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
 
     def collect(self, tally: Tally) -> None:
@@ -61,11 +82,17 @@ class Ledger:
     def settle(self, slowest: int) -> None:
         """Book, in order, the ticks that every cluster has run."""
         for tick in sorted(tick for tick in self._pending if tick < slowest):
+            delivered: Counter[Shape] = Counter()
             for sink, shape, count in self._pending.pop(tick):
                 if sink == Behaviour.ENTRANCE:
                     self.poured[shape[0]] += count
                 else:
-                    (self.trashed if sink == Behaviour.TRASH else self.delivered)[shape] += count
+                    (self.trashed if sink == Behaviour.TRASH else delivered)[shape] += count
+            self.delivered.update(delivered)
+            if self.referee and delivered:
+                self.referee.book(tick, delivered)
+        if self.referee:
+            self.referee.settle(slowest)
 
     def delivered_so_far(self) -> dict[Shape, int]:
         """With what has not been settled yet, so that the count rises as a shape drops in."""

@@ -4,6 +4,7 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
+import json
 from collections import deque
 from collections.abc import Callable
 from dataclasses import astuple, replace
@@ -86,6 +87,7 @@ class Simulation:
 
     @classmethod
     def restore(cls, state: State, threads: int | None = None) -> Self:
+        """Its `progress` is for the caller, who sets the referee."""
         simulation = cls(World(state.seed, state.rig), state.belt_speed, threads, state.tick)
         for tick, speed in state.speed_changes:
             if tick % WINDOW or tick <= state.tick or speed not in HEADWAYS:
@@ -135,7 +137,8 @@ class Simulation:
         beside the workers that advance the rest.
         """
         since, self.tick = self.tick, min(towards, self.tick // WINDOW * WINDOW + WINDOW)
-        self._land_delayed_effects()
+        if self.tick > since and self.tick % WINDOW == 0:
+            self._land_delayed_effects()
         if in_view:
             self.catch_up(in_view())
         if self.tick > since:
@@ -165,14 +168,18 @@ class Simulation:
             case Flush(x, y, floor):
                 outcome = self._flush(world.numbers_at(x, y, floor))
             case SetBeltSpeed(speed):
-                _headway(speed)
-                self._speed_changes[-(-(self.tick + DELAY) // WINDOW) * WINDOW] = speed
+                self.change_speed(landing_after(self.tick), speed)
                 outcome = Outcome(self.tick)
         if isinstance(command, Build | Remove | Clear):
             self._history.note(outcome.placed, outcome.removed, command.continues)
         if self.listener:
             self.listener(command)
         return outcome
+
+    def change_speed(self, landing: int, shapes_a_minute: int) -> None:
+        """At the start of a window to come, or of the one whose effects are landing."""
+        _headway(shapes_a_minute)
+        self._speed_changes[landing] = shapes_a_minute
 
     def catch_up_with(self, number: int) -> None:
         """Bring what a building is part of to the present."""
@@ -194,8 +201,9 @@ class Simulation:
         state, numbers = self._header(), self.world.numbers()
         rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
         counts = state.tick, state.delivered, state.trashed, state.poured
+        progress = json.dumps(state.progress, sort_keys=True)
         slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
-        return digest((rules, counts), map(self._capture, slices))
+        return digest((rules, counts, progress), map(self._capture, slices))
 
     def inspect(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
@@ -253,6 +261,9 @@ class Simulation:
         return Outcome(self.tick, dropped=plumbing.litres_by_letter(dropped))
 
     def _land_delayed_effects(self) -> None:
+        if self.ledger.referee:
+            self.ledger.settle(self._scheduler.slowest)
+            self.ledger.referee.land(self.tick)
         if speed := self._speed_changes.pop(self.tick, 0):
             self._scheduler.catch_up_all(self.tick)
             before = self.tables.flow
@@ -289,6 +300,7 @@ class Simulation:
             cargo,
             paint,
             dict(sorted((LETTERS[colour], n) for colour, n in self.ledger.poured.items())),
+            self.ledger.referee.saved() if self.ledger.referee else None,
         )
 
     def _capture(self, numbers: Ints) -> tuple[Layout, Records, Records, Records]:
@@ -300,6 +312,11 @@ class Simulation:
             capture.read_cargo(self.tables, buildings, numbers, self.tick),
             capture.read_paint(self.tables, buildings, numbers),
         )
+
+
+def landing_after(cause: int) -> int:
+    """The tick at which an effect lands that reaches other clusters than its cause."""
+    return -(-(cause + DELAY) // WINDOW) * WINDOW
 
 
 def _headway(belt_speed: int) -> int:

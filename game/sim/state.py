@@ -1,6 +1,7 @@
 """A world at one tick, by place and free of the engine's indices: what a save holds."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -53,3 +54,5 @@ class State:
     paint: Records = field(default_factory=lambda: np.empty(0, PAINT))
     poured: dict[str, int] = field(default_factory=dict)
     """Paint that the rig has taken, in 1/3600 L by colour letter."""
+    progress: dict[str, Any] | None = None
+    """The referee's state: goals and statistics."""

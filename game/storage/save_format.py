@@ -1,6 +1,6 @@
 """What a save's zip holds. Players' files depend on every name and type here."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -83,3 +83,6 @@ class Manifest(Header):
     tables: dict[str, Table]
     camera: Viewpoint | None
     markers: tuple[Marker, ...]
+    progress: dict[str, Any] | None = None
+    played: Annotated[float, Meta(ge=0, le=1e12)] = 0
+    pinned: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ import numpy as np
 from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.kernels import Ints, Records
+from game.shapes.codes import parse_shape
 from game.sim.state import CARGO, PAINT, TIMER, State
 from game.storage.replacing import replacing
 from game.storage.save_format import (
@@ -55,6 +56,10 @@ class Save:
     markers: tuple[Marker, ...] = ()
     events: bytes = b""
     """What makes it a recording."""
+    played: float = 0
+    """Seconds that the player has spent in it."""
+    pinned: tuple[str, ...] = ()
+    """The codes of the shapes kept on screen."""
 
 
 def is_save(path: Path) -> bool:
@@ -111,9 +116,19 @@ def read_save(path: Path) -> Save:
                 events = _read_member(archive, EVENTS, MAX_EVENTS_BYTES) if recorded else b""
                 state = _read_state(archive, manifest)
                 check_state(state)
+                for code in manifest.pinned:
+                    parse_shape(code)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    return Save(state, thumbnail, manifest.camera, manifest.markers, events)
+    return Save(
+        state,
+        thumbnail,
+        manifest.camera,
+        manifest.markers,
+        events,
+        manifest.played,
+        manifest.pinned,
+    )
 
 
 def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:
@@ -146,6 +161,9 @@ def _manifest(
         tables={name: Table(len(rows), COLUMNS[name]) for name, rows in tables.items()},
         camera=save.camera,
         markers=tuple(save.markers),
+        progress=state.progress,
+        played=save.played,
+        pinned=save.pinned,
     )
 
 
@@ -202,6 +220,7 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
         cargo=_read_table(archive, manifest, "cargo", CARGO),
         paint=_read_table(archive, manifest, "paint", PAINT),
         poured=manifest.poured,
+        progress=manifest.progress,
     )
 
 

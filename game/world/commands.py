@@ -31,6 +31,7 @@ class Verdict(IntEnum):
     NO_PAINT_FIELD = 7
     NO_FLOOR = 8
     OUTSIDE = 9
+    LOCKED = 10
 
 
 REFUSALS = {
@@ -41,6 +42,7 @@ REFUSALS = {
     Verdict.NO_PAINT_FIELD: "It must stand on a paint field, on the ground floor",
     Verdict.NO_FLOOR: "It would reach past the top or bottom floor",
     Verdict.OUTSIDE: "This is the edge of the world",
+    Verdict.LOCKED: "This building is not unlocked yet",
 }
 
 

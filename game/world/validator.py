@@ -36,7 +36,9 @@ def judge(case: Case, accepted: Chunks, start: int) -> int:
             return row
         building = case.wanted[row]
         verdict = _verdict(case, accepted, building)
-        if verdict >= Verdict.OCCUPIED or not case.verdicts[row]:
+        if not case.verdicts[row] or (
+            verdict >= Verdict.OCCUPIED and case.verdicts[row] != Verdict.LOCKED
+        ):
             case.verdicts[row] = verdict
         if case.verdicts[row] < Verdict.OCCUPIED:
             stamp(accepted, building, 1)

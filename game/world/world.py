@@ -41,6 +41,8 @@ class World:
         self.grid = Grid()
         self.buildings = Table(STANDING, kind=_GONE)
         self.count = 0
+        self.locked = np.zeros(len(KINDS), np.bool_)
+        """By kind: what the player cannot build yet."""
         self._settings = {"": 0}
 
     def number_at(self, x: int, y: int, floor: int) -> int:
@@ -106,6 +108,7 @@ class World:
             wells = TRAITS["behaviour"][kinds[miners]] == Behaviour.WELL
             verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
             verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
+            verdicts[self.locked[kinds]] = Verdict.LOCKED
         case = validator.Case(
             self.grid.chunks,
             self.buildings.rows,

@@ -11,7 +11,7 @@ from game.cli.diagrams import diagram
 from game.cli.scenes import mesh
 from game.sim import scheduler
 from game.sim.gather import Gatherer
-from game.sim.simulation import Simulation
+from game.sim.simulation import DELAY, Simulation, landing_after
 from game.sim.snapshot import Detail, View
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
@@ -250,3 +250,32 @@ def test_edits_to_one_large_cluster_behave_as_a_rebuild():
         for each in (simulation, rebuilt):
             each.advance(200)
         assert simulation.hash() == rebuilt.hash()
+
+
+@pytest.mark.parametrize("every_tick", [False, True])
+def test_a_referee_knows_every_cause_by_the_time_its_effect_lands(every_tick):
+    class Referee:
+        def __init__(self):
+            self.total, self.settled, self.upgrade = 0, 0, None
+
+        def book(self, tick, delivered):
+            assert tick >= self.settled
+            self.total += delivered.total()
+            if self.total >= 5 and not self.upgrade:
+                self.upgrade = landing_after(tick)
+
+        def settle(self, tick):
+            self.settled = tick
+
+        def land(self, tick):
+            assert self.settled > tick - DELAY
+            if tick == self.upgrade:
+                simulation.change_speed(tick, 180)
+
+    simulation = Simulation.on_rig(diagram("I> > L>"), Rig())
+    simulation.ledger.referee = Referee()
+    # The first shape takes five half tiles to arrive, and the fifth four headways more.
+    simulation.advance(landing_after(9 * 30) - 1, every_tick)
+    assert simulation.belt_speed == 120
+    simulation.advance(1, every_tick)
+    assert simulation.belt_speed == 180

@@ -1,0 +1,1 @@
+"""Goals, unlocks and statistics."""
