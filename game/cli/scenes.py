@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from game.cli.diagrams import diagram
+from game.world.diagrams import diagram
 from game.world.layout import Layout
 
 _LINE = "E> > > > > > R> > > > > > R> > > > > > > T>"

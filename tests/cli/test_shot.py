@@ -2,12 +2,12 @@ import numpy as np
 import pygame
 import pytest
 
-from game.cli.diagrams import diagram
 from game.cli.main import main
 from game.render.camera import Camera
 from game.render.photo import photograph
 from game.sim.simulation import Simulation
 from game.storage.saves import Save, write_save
+from game.world.diagrams import diagram
 from game.world.rig import Rig
 
 LINE = diagram("I> > R> > T>", ". > > .")

@@ -1,9 +1,9 @@
 import pygame
 import pytest
 
-from game.cli.diagrams import diagram
 from game.render.photo import photograph
 from game.sim.simulation import Simulation
+from game.world.diagrams import diagram
 from game.world.rig import Rig
 
 WORKSHOP = (

@@ -2,10 +2,10 @@ import numpy as np
 import pygame
 import pytest
 
-from game.cli.diagrams import diagram
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.render.renderer import Renderer
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 
 RED = (255, 0, 0)

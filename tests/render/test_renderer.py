@@ -4,7 +4,6 @@ import numpy as np
 import pygame
 import pytest
 
-from game.cli.diagrams import diagram
 from game.render.art import GRID, GROUND
 from game.render.camera import Camera
 from game.render.renderer import Options, Renderer, Timings
@@ -13,6 +12,7 @@ from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail
 from game.world.area import Area
 from game.world.commands import Build, Clear, Replace
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 
 SIZE = (333, 217)

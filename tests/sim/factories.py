@@ -1,8 +1,8 @@
 """Runs small factories on the rig."""
 
-from game.cli.diagrams import diagram
 from game.cli.run import measure
 from game.sim.simulation import Simulation
+from game.world.diagrams import diagram
 from game.world.layout import Layout
 from game.world.rig import rig_for
 

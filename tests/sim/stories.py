@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from game.catalog.kind import Role
-from game.cli.diagrams import diagram
 from game.world.area import Area
 from game.world.commands import Build, Clear, Flush, Remove, Replace, SetBeltSpeed
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
 from tests.sim.geometry import across, flanges_of, ports_of, tiles_of

@@ -1,10 +1,10 @@
-from game.cli.diagrams import diagram
 from game.cli.scenes import lines, mesh, strips
 from game.sim.chores import CHORES, CYCLE
 from game.sim.gather import Gatherer
 from game.sim.snapshot import Detail, View
 from game.world.area import Area
 from game.world.commands import Build, Remove
+from game.world.diagrams import diagram
 from tests.sim.factories import a_minute_of, factory
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from game.cli.diagrams import diagram
 from game.shapes.codes import parse_shape
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Stall
 from game.sim.trial import try_out
 from game.world.area import Area
 from game.world.commands import Remove
+from game.world.diagrams import diagram
 from game.world.rig import Rig
 from tests.sim.stories import story
 from tests.sim.test_promise import start

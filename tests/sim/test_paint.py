@@ -4,13 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.cli.diagrams import diagram
 from game.shapes.colours import LETTERS
 from game.sim.flow import LITRE
 from game.sim.simulation import Simulation
 from game.sim.state import PAINT
 from game.world.area import Area
 from game.world.commands import Build, Flush, Remove, Replace, Verdict
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
 from tests.sim.factories import a_minute_of, factory, rate

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from game.cli.diagrams import diagram
 from game.cli.scenes import mesh
 from game.sim import scheduler
 from game.sim.gather import Gatherer
@@ -16,6 +15,7 @@ from game.sim.snapshot import Detail, View
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
 from game.world.commands import Build, Clear, Flush, SetBeltSpeed
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
 from tests.sim.audit import check_order, lanes_by_place

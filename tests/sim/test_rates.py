@@ -6,10 +6,10 @@ import pytest
 
 from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
-from game.cli.diagrams import diagram
 from game.sim.simulation import Simulation
 from game.sim.state import CARGO
 from game.world.commands import Build, Remove, SetBeltSpeed
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from tests.sim.factories import a_minute_of, factory, rate
 from tests.sim.geometry import across, ports_of, tiles_of

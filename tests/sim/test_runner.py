@@ -4,11 +4,11 @@ import time
 
 import pytest
 
-from game.cli.diagrams import diagram
 from game.sim.runner import Runner
 from game.sim.snapshot import Detail, View
 from game.world.area import Area
 from game.world.commands import Build
+from game.world.diagrams import diagram
 from tests.sim.factories import factory
 
 AREA = Area(0, 0, 8, 8)

@@ -6,7 +6,6 @@ from itertools import combinations
 import pygame
 import pytest
 
-from game.cli.diagrams import diagram
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.simulation import Simulation
 from game.sim.trial import try_out
@@ -19,6 +18,7 @@ from game.ui.shape_viewer import ShapeViewer, parts_in_words
 from game.ui.signs import edge_of, troubled_ports
 from game.ui.theme import rgb
 from game.world.area import Area
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
 

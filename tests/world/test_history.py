@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from game.cli.diagrams import diagram
 from game.world.area import Area
 from game.world.commands import Build, Clear, Empty, Redo, Remove, Replace, Undo
+from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from tests.sim.audit import check_order
 from tests.sim.factories import factory, rate
