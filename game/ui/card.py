@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import pygame
 
-from game.catalog.kind import Behaviour
+from game.catalog.kind import Behaviour, Carries
 from game.render.art import COLOURS as PAINTS
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.colours import LETTERS
@@ -17,11 +18,20 @@ from game.ui.chart import WIDTH
 from game.ui.floating import Floating
 from game.ui.keys import Action, key_names
 from game.ui.offer import kind_named
+from game.ui.pace import Pace
 from game.ui.panel import Board
 from game.ui.probe import Probe, Reading, Run
 from game.ui.sheet import PAD, Box, Sheet
 from game.ui.theme import Theme, Type, rounded
-from game.ui.wording import colour_name, figure, headline, litres_of, rate_words, trouble_colour
+from game.ui.wording import (
+    colour_name,
+    figure,
+    has_room_to_spare,
+    headline,
+    litres_of,
+    rate_words,
+    trouble_colour,
+)
 
 ROOM = WIDTH - 2 * PAD
 RIGHT = WIDTH - PAD
@@ -34,8 +44,8 @@ class Meter(NamedTuple):
 
     name: str
     figure: str
-    share: float | None
-    colour: str
+    share: float | None = None
+    colour: str = ""
     """A name from the theme, or a paint's letter."""
     remark: str = ""
 
@@ -50,7 +60,8 @@ class Facts(NamedTuple):
     reason: str
     colour: str
     rate: tuple[Meter, ...]
-    holds: tuple[tuple[Shape, int], ...]
+    holds: tuple[tuple[Shape, int], ...] | None
+    """None for what cannot hold a shape."""
     paint: tuple[Meter, ...]
     offers: tuple[tuple[str, Action], ...]
 
@@ -59,30 +70,33 @@ class Card(Floating[Facts]):
     side = 1
     solid = False
 
-    def __init__(self, app: App, board: Callable[[], Board], probe: Probe) -> None:
+    def __init__(self, app: App, board: Callable[[], Board], probe: Probe, pace: Pace) -> None:
         super().__init__(app, board)
-        self._probe = probe
+        self._probe, self._pace = probe, pace
         self._reading: Reading | None = None
         self._facts: Facts | None = None
 
     def shows(self) -> Facts | None:
         if (reading := self._probe.reading) is not self._reading:
-            self._reading, self._facts = reading, _facts(reading) if reading else None
+            self._reading, self._facts = (
+                reading,
+                _facts(reading, self._pace.paused) if reading else None,
+            )
         return self._facts
 
     def paint(self, theme: Theme, shown: Facts) -> Sheet:
         reason = theme.wrapped(shown.reason, Type.SMALL, ROOM - 16) if shown.reason else []
         trouble = len(reason) * _SMALL_LINE + _SMALL_LINE * bool(shown.headline)
         height = 48 + sum(meter.height for meter in (*shown.rate, *shown.paint))
-        height += (trouble + 20) * bool(trouble) + 38 * bool(shown.holds) + 23 * len(shown.offers)
-        sheet = Sheet(theme, WIDTH, height + 4)
+        height += (trouble + 20) * bool(trouble) + 38 * (shown.holds is not None)
+        sheet = Sheet(theme, WIDTH, height + 23 * len(shown.offers) + 4)
         sheet.picture(kind_icon(shown.kind, theme.px(28)), (PAD + 14, 25))
         sheet.text(kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38)
         top = _paint_meters(sheet, shown.rate, 46)
         if trouble:
             _paint_trouble(sheet, shown, reason, (PAD, top + 2, ROOM, trouble + 12))
             top += trouble + 20
-        if shown.holds:
+        if shown.holds is not None:
             _paint_holds(sheet, shown.holds, top + 18)
             top += 38
         _paint_offers(sheet, shown.offers, _paint_meters(sheet, shown.paint, top))
@@ -100,24 +114,29 @@ def swatch(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
         sheet.box(box, "", "quiet", radius)
 
 
-def _facts(reading: Reading) -> Facts | None:
+def _facts(reading: Reading, paused: bool) -> Facts | None:
     inspection, segments = reading.inspection, [run.segment for run in reading.runs]
     kind = kind_named(inspection.building.kind)
-    tanks = [Meter("Own tank", litres_of(*tank), None, tank[0]) for tank in inspection.tanks]
+    tanks = [
+        Meter("Inside" * (n == 0), litres_of(*tank)) for n, tank in enumerate(inspection.tanks)
+    ]
     offers = []
-    if inspection.reason and inspection.top_rate:
+    if inspection.port:
         offers.append(("Follow the jam", Action.FOLLOW_JAM))
     if tanks or any(segment.litres for segment in segments):
         offers.append(("Flush", Action.FLUSH))
     takes_all = kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY)
+    carries = any(port.carries == Carries.SHAPES for port in kind.connectors)
+    if has_room_to_spare(inspection):
+        inspection = replace(inspection, reason="")
     facts = Facts(
         kind.name,
         headline(inspection),
         inspection.reason,
         trouble_colour(inspection),
         (_rate_meter(inspection),) if inspection.top_rate or takes_all else (),
-        tuple(Counter(inspection.holds).items()),
-        (*tanks, *map(_segment_meter, reading.runs)),
+        tuple(Counter(inspection.holds).items()) if carries and inspection.top_rate else None,
+        (*tanks, *(_segment_meter(run, paused) for run in reading.runs)),
         tuple(offers),
     )
     return facts if facts.reason or facts.rate or facts.paint else None
@@ -130,13 +149,13 @@ def _rate_meter(inspection: Inspection) -> Meter:
     return Meter("A minute", rate_words(inspection), share, colour)
 
 
-def _segment_meter(run: Run) -> Meter:
+def _segment_meter(run: Run, paused: bool) -> Meter:
     segment = run.segment
     name = f"{colour_name(segment.colour).capitalize()} pipe" if segment.colour else "Empty pipe"
     level = f"{figure(segment.litres)} of {figure(segment.volume)} L"
     flow = f"{figure(segment.flow)} L a minute flow out" if segment.flow else "Nothing flows"
     if segment.litres and not run.is_steady:
-        flow = "Measuring the flow…"
+        flow = "Run the game to see its flow" if paused else "Measuring the flow…"
     return Meter(name, level, round(segment.litres / segment.volume, 2), segment.colour, flow)
 
 
@@ -172,6 +191,8 @@ def _paint_trouble(sheet: Sheet, facts: Facts, reason: list[str], box: Box) -> N
 
 def _paint_holds(sheet: Sheet, holds: tuple[tuple[Shape, int], ...], middle: float) -> None:
     sheet.text("Holds", (PAD, middle), Type.SMALL, "quiet")
+    if not holds:
+        sheet.text("nothing", (RIGHT, middle), Type.SMALL, "quiet", 1)
     listed = holds[: _SHAPES - (len(holds) > _SHAPES)]
     right = float(RIGHT)
     if rest := sum(count for _, count in holds[len(listed) :]):

@@ -57,7 +57,7 @@ class Insight:
         self._board = board
         self.pace, self.probe = Pace(game.runner), Probe(game.runner)
         self.signs = Signs(game.camera, game.runner)
-        self.card = Card(app, board, self.probe)
+        self.card = Card(app, board, self.probe, self.pace)
         self.trial = TrialPanel(app, board, game.belt_speed, self._fly_to)
         self.fixed_panels: list[Panel[Any]] = [self.pace]
         """These come first on the board."""
@@ -65,6 +65,8 @@ class Insight:
         """These come last, and find room between the others."""
         self._awaited: list[tuple[Future[Any], Callable[[Any], None]]] = []
         self._viewed = parse_shape(_EXAMPLE)
+        self._left_at: Pixel | None = None
+        """A mouse that has not moved since a flight points at nothing that the player chose."""
         self._await(game.runner.ask(lambda simulation: simulation.world.rig), self._start_from)
 
     def acts(self) -> dict[Action, Act]:
@@ -104,8 +106,10 @@ class Insight:
 
     def follow(self, snapshot: Snapshot, seconds: float, mouse: Pixel | None) -> None:
         """Once a frame. `mouse` is given while it is on the map."""
-        is_near = mouse and snapshot.view.detail != Detail.FAR
-        hovered = self._builder.hovered if is_near else None
+        if self._app.mouse != self._left_at or not self.signs.spotlight:
+            self._left_at = None
+        is_meant = mouse and not self._left_at and snapshot.view.detail != Detail.FAR
+        hovered = self._builder.hovered if is_meant else None
         self.probe.follow(hovered, self._game.camera.floor, snapshot.still.area, seconds)
         self.pace.measure(snapshot, seconds)
         self.signs.follow(snapshot, seconds)
@@ -139,6 +143,7 @@ class Insight:
 
     def _fly_to(self, inspection: Inspection) -> None:
         self._app.screen.release()
+        self._left_at = self._app.mouse
         self.signs.fly_to(inspection, self._game.revision, self._app.theme)
 
     def _follow_jam(self) -> None:

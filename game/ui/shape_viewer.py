@@ -20,6 +20,7 @@ _ADVICE = (
     "Layers go from the bottom up, joined by colons. Quarters go clockwise from the top right: "
     "a form (C R S W, or c for crystal) and a colour (u r g b c m y w k), P- for a pin, or --."
 )
+_INVITATION = "Type a code, such as CuCuCuCu:RrRr----."
 _LONGEST = 200
 """Far longer than any code, so that one which is too long is explained and not cut."""
 _TOP, _HEIGHT = BODY_TOP + 96, 220
@@ -46,7 +47,9 @@ class ShapeViewer(Prompt):
         try:
             parse_shape(self._text)
         except InputError as error:
-            return f"{error}." if self._text.strip() else "Type a code, such as CuCuCuCu:RrRr----."
+            # The code is in the field above, so the message need not quote it.
+            cause = str(error).rpartition(" is not a shape: ")[2]
+            return f"This is not a shape: {cause}." if self._text.strip() else _INVITATION
         return self.problem
 
     def shows(self) -> str:

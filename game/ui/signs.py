@@ -14,12 +14,13 @@ from game.sim.diagnosis import Inspection
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, Snapshot, Stall
+from game.ui.gauges import FLOOR_NAMES
 from game.ui.offer import kind_named
 from game.ui.probe import Reading
 from game.ui.question import Question
 from game.ui.sheet import LINE, PAD, Sheet
 from game.ui.theme import COLOURS, Theme, Type, icon, rounded
-from game.ui.wording import trouble_colour
+from game.ui.wording import has_room_to_spare, trouble_colour
 from game.world.area import Area
 from game.world.layout import Building, Layout
 
@@ -61,7 +62,7 @@ class Signs:
             light.age += seconds
             if light.age > SPOTLIGHT_SECONDS or light.revision != still.revision:
                 self.spotlight = None
-        if snapshot.view.detail == Detail.NEAR:
+        if snapshot.view.detail != Detail.FAR:
             work = partial(_dead_ends, still.area, floor)
             self.dead_ends = self._dead_ends.ask((still.area, floor, still.revision), work) or []
         else:
@@ -75,14 +76,14 @@ class Signs:
         cross = _roundel(self._size(theme, 0.42), "close", "danger")
         spots = (cross.get_rect(center=self._camera.to_screen(at)) for at in self.dead_ends)
         window.fblits([(cross, spot) for spot in spots])
-        if reading:
+        if reading and not has_room_to_spare(reading.inspection):
             self._draw_ports(window, theme, reading.inspection)
         if self.spotlight:
             self._draw_spotlight(window, theme, self.spotlight)
 
     def _size(self, theme: Theme, tiles: float) -> int:
         """In few enough steps that a zoom finds its pictures made."""
-        return round(min(max(self._camera.zoom * tiles, theme.px(12)), theme.px(30)) / 2) * 2
+        return round(min(max(self._camera.zoom, theme.px(32)), theme.px(56)) * tiles / 2) * 2
 
     def _draw_lines(self, window: pygame.Surface, lines: Ints, colour: str, width: int) -> None:
         camera, (across, down) = self._camera, window.size
@@ -101,9 +102,8 @@ class Signs:
             spot = image.get_rect(center=self._camera.to_screen(edge_of(building, port)))
             window.blit(image, spot)
             if (floor := building.floor + port.tile[2]) != self._camera.floor:
-                stairs = _roundel(size * 2 // 3, "floor", "text")
-                corner = spot.topright if floor > self._camera.floor else spot.bottomright
-                window.blit(stairs, stairs.get_rect(center=corner))
+                tag = _tag(theme, FLOOR_NAMES[floor], trouble_colour(inspection))
+                window.blit(tag, tag.get_rect(midbottom=spot.midtop))
 
     def _draw_spotlight(self, window: pygame.Surface, theme: Theme, light: Spotlight) -> None:
         camera, inspection = self._camera, light.inspection
@@ -131,7 +131,7 @@ def troubled_ports(inspection: Inspection) -> list[Connector]:
     roles = {
         Stall.NO_PAINT: (Role.IN, Role.BOTH),
         Stall.BLOCKED: (Role.OUT,),
-        Stall.OTHER_COLOUR: tuple(Role),
+        Stall.OTHER_COLOUR: (Role.OUT,),
     }.get(inspection.stall, ())
     ports = kind_named(inspection.building.kind).connectors
     return [port for port in ports if port.carries == Carries.PAINT and port.role in roles]
@@ -163,6 +163,13 @@ def _roundel(size: int, glyph: str, colour: str, quarters: int = 0) -> pygame.Su
     mark = pygame.transform.rotate(icon(glyph, size * 3 // 8 * 2, "well"), -90 * quarters)
     image.blit(mark, mark.get_rect(center=image.get_rect().center))
     return image
+
+
+@lru_cache(maxsize=8)
+def _tag(theme: Theme, words: str, colour: str) -> pygame.Surface:
+    sheet = Sheet(theme, theme.width(words, Type.CAPTION) + 14, 20, "panel", colour)
+    sheet.text(words, (sheet.width / 2, 10), Type.CAPTION, colour, 0.5)
+    return sheet.image
 
 
 @lru_cache(maxsize=4)

@@ -12,7 +12,6 @@ from game.sim.trial import Trial
 from game.ui.app import App
 from game.ui.card import swatch
 from game.ui.floating import Floating
-from game.ui.gauges import FLOOR_NAMES
 from game.ui.offer import kind_named
 from game.ui.panel import Board
 from game.ui.shape_viewer import ShapeViewer
@@ -159,12 +158,15 @@ class TrialPanel(Floating[Page]):
         sheet.picture(kind_icon(building.kind, theme.px(28)), (PAD + 14, top + ROW / 2))
         room = WIDTH - PAD - left
         beside = room - theme.width(rate, Type.SMALL) - 6
-        sheet.text(title, (left, top + 12), Type.STRONG if is_cause else Type.BODY, room=beside)
-        sheet.text(rate, (WIDTH - PAD, top + 12), Type.SMALL, "quiet", 1)
+        style, place = Type.STRONG if is_cause else Type.BODY, f"{building.x:,}, {building.y:,}"
+        sheet.text(title, (left, top + 12), style, room=beside)
+        if (used := theme.width(title, style) + 8) + theme.width(place, Type.SMALL) < beside:
+            sheet.text(place, (left + used, top + 13), Type.SMALL, "quiet")
+        sheet.text(rate, (WIDTH - PAD, top + 13), Type.SMALL, align=1)
         colour = trouble_colour(inspection) if is_cause else "quiet"
         sheet.text(inspection.reason, (left, top + 29), Type.SMALL, colour, room=room)
-        where = f"{title} at {building.x:,}, {building.y:,}"
-        tip = Tip(where, (f"{FLOOR_NAMES[building.floor]}. {inspection.reason}",))
+        where, is_cut = f"{title} at {place}", theme.width(inspection.reason, Type.SMALL) > room
+        tip = Tip(where, (inspection.reason,)) if is_cut else None
         sheet.spot((6, top, WIDTH - 12, ROW), where, partial(self._fly_to, inspection), tip)
 
     def _paint_pager(self, sheet: Sheet, top: float, pages: int) -> None:

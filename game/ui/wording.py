@@ -1,8 +1,10 @@
 """How the panels that explain a factory put its figures and its troubles."""
 
+from game.catalog.kind import Family, Role
 from game.shapes.colours import LETTERS, NAMES
 from game.sim.diagnosis import Inspection
 from game.sim.snapshot import STALL_REASONS
+from game.ui.offer import kind_named
 
 
 def figure(number: float) -> str:
@@ -24,14 +26,26 @@ def rate_words(inspection: Inspection) -> str:
     return f"{figure(inspection.rate)}{top}{unit}"
 
 
+def has_room_to_spare(inspection: Inspection) -> bool:
+    """A belt or junction that carries all it is given is not in trouble, however little that is."""
+    carries = kind_named(inspection.building.kind).family == Family.TRANSPORT
+    return carries and inspection.rate > 0 and _is_starved(inspection)
+
+
 def headline(inspection: Inspection) -> str:
     """Its trouble in a few words, or nothing."""
     if inspection.stall:
         return STALL_REASONS[inspection.stall].capitalize()
     if not inspection.reason or not inspection.top_rate:
         return ""
-    return "Below its rate" if inspection.rate else "Standing still"
+    if inspection.rate:
+        return "Below its rate"
+    return "Nothing arrives" if _is_starved(inspection) else "Standing still"
 
 
 def trouble_colour(inspection: Inspection) -> str:
     return "danger" if inspection.stall or not inspection.rate else "caution"
+
+
+def _is_starved(inspection: Inspection) -> bool:
+    return inspection.port is not None and inspection.port.role == Role.IN

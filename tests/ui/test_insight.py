@@ -52,6 +52,11 @@ def colour_at(player, point):
     return tuple(player.app.window.get_at([int(at) for at in player.camera.to_screen(point)]))[:3]
 
 
+def is_marked(player, point):
+    x, y = map(int, player.camera.to_screen(point))
+    return rgb("danger") in [player.app.window.get_at((x + i, y + 2))[:3] for i in range(-8, 9)]
+
+
 def tick(player):
     player.frames()
     return player.ask(lambda simulation: simulation.tick)
@@ -71,7 +76,8 @@ def test_hovering_shows_the_rate_against_the_top_rate_and_what_is_held(player):
     closed(player, "I> > R> > T>", shape="RrRr----")
     machine = card_over(player, (2, 0))
     assert (machine.rate[0].figure, machine.rate[0].share, machine.reason) == ("60 of 60", 1, "")
-    assert card_over(player, (3, 0)).rate[0].figure == "60 of 120"
+    belt = card_over(player, (3, 0))
+    assert (belt.rate[0].figure, belt.headline, belt.reason) == ("60 of 120", "", "")
     assert card_over(player, (1, 0)).holds == ((parse_shape("RrRr----"), 2),)
     assert card_over(player, (1, 2)) is None
 
@@ -83,8 +89,7 @@ def test_a_cutter_says_and_marks_which_output_is_blocked(player):
     assert "outlet" in card.reason
     inspection = insight.probe.reading.inspection
     assert [edge_of(inspection.building, port) for port in troubled_ports(inspection)] == [(3, 0.5)]
-    assert colour_at(player, (2.93, 0.42)) == rgb("danger")
-    assert colour_at(player, (2.93, 1.42)) != rgb("danger")
+    assert is_marked(player, (3, 0.5)) and not is_marked(player, (3, 1.5))
 
 
 @pytest.mark.parametrize(
@@ -105,7 +110,7 @@ def test_hovering_a_pipe_shows_its_segment_and_a_key_flushes_it(player):
     closed(player, PAINTING)
     assert colour_at(player, (4.5, 2)) != rgb("text")
     player.press("SPACE")
-    assert card_over(player, (1, 1)).paint[0].remark == "Measuring the flow…"
+    assert card_over(player, (1, 1)).paint[0].remark == "Run the game to see its flow"
     for _ in range(7):
         player.ask(lambda simulation: simulation.advance(20))
         (pipe,) = card_over(player, (1, 1)).paint
@@ -147,6 +152,7 @@ def test_one_key_follows_a_jam_to_another_floor(player):
     assert cause.building == Building("rotator-cw", 44, 0, 1)
     assert cause.reason == "Its outlet leads nowhere."
     assert (player.camera.x, player.camera.y, player.camera.floor) == (44.5, 0.5, 1)
+    assert not insight.card.sheet and card_over(player, (43, 0)).headline == "Standing still"
     player.press("ESCAPE")
     assert not insight.signs.spotlight and not player.app.dialog
 
@@ -162,7 +168,7 @@ def test_following_where_there_is_no_jam_says_so(player):
 def test_a_belt_that_points_the_wrong_way_is_marked_until_it_is_gone(player):
     insight = closed(player, "I> > > < > T>")
     assert set(insight.signs.dead_ends) == {(3, 0.5)}
-    assert colour_at(player, (3.08, 0.5)) == rgb("danger")
+    assert is_marked(player, (3, 0.5))
     player.drag((3, 0), button=pygame.BUTTON_RIGHT)
     player.frames()
     assert insight.signs.dead_ends == []
