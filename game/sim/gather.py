@@ -8,12 +8,15 @@ import numpy as np
 from game.catalog.kind import STEPS, Behaviour
 from game.catalog.tables import THROWS, TRAITS
 from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
-from game.sim.flow import Flow
+from game.sim.flow import WINDOW, Flow
+from game.sim.gather_paint import is_paintworks, read_paint
+from game.sim.inspection import stall_of
 from game.sim.lanes import shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, position
 from game.sim.pieces import port_of
+from game.sim.plumbing import plumbed
 from game.sim.simulation import Simulation
-from game.sim.snapshot import ITEM, MACHINE, Detail, Snapshot, Still, View
+from game.sim.snapshot import ITEM, MACHINE, PAINT, Detail, Snapshot, Stall, Still, View
 from game.world.area import Area
 from game.world.layout import Layout
 from game.world.table import contents, new_list
@@ -31,6 +34,8 @@ class _Sight(NamedTuple):
     pieces: Records
     numbers: Ints
     """The buildings in view."""
+    plumbed: Ints
+    """Those of them that have joints."""
     left: int
     top: int
     width: int
@@ -49,16 +54,18 @@ class _Moving(NamedTuple):
     revision: int
     items: Records
     machines: Records
+    paint: Records
 
 
 class Gatherer:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self._still: tuple[object, Still] | None = None
-        self._numbers: tuple[object, Ints] = (None, np.empty(0, np.int32))
+        self._numbers: tuple[object, Ints, Ints] | None = None
         self._recent: _Moving | None = None
         self._items: list[Records] = [np.empty(0, ITEM)] * _BUFFERS
         self._machines: list[Records] = [np.empty(0, MACHINE)] * _BUFFERS
+        self._paint: list[Records] = [np.empty(0, PAINT)] * _BUFFERS
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""
@@ -85,6 +92,7 @@ class Gatherer:
             time / (2 * flow.headway) % 1,
             moving.items,
             moving.machines,
+            moving.paint,
             tuple(simulation.edits),
             simulation.ledger.delivered_so_far(),
             simulation.world.count,
@@ -107,7 +115,9 @@ class Gatherer:
         simulation, flow = self._simulation, self._simulation.tables.flow
         sight = self._sight(view, simulation.tick - time)
         items, machines = self._read_items(flow, sight), self._read_machines(flow, sight)
-        return _Moving(view, simulation.tick, simulation.revision, items, machines)
+        paint = _next_buffer(self._paint, len(sight.plumbed))
+        read_paint(flow, sight.buildings, sight.plumbed, sight.left, sight.top, paint)
+        return _Moving(view, simulation.tick, simulation.revision, items, machines, paint)
 
     def _sight(self, view: View, lag: float) -> _Sight:
         simulation, area = self._simulation, view.area
@@ -117,12 +127,13 @@ class Gatherer:
         left, top, right, bottom = area.grown(_MARGIN)
         searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
         key = (searched, floors, simulation.revision)
-        if self._numbers[0] != key:
-            self._numbers = key, simulation.world.numbers_in(searched, floors)
+        if not self._numbers or self._numbers[0] != key:
+            numbers = simulation.world.numbers_in(searched, floors)
+            self._numbers = key, numbers, plumbed(simulation.world, numbers)
         return _Sight(
             simulation.world.buildings.rows,
             simulation.tables.pieces.rows,
-            self._numbers[1],
+            *self._numbers[1:],
             area.left,
             area.top,
             area.width,
@@ -169,7 +180,7 @@ def _next_buffer(ring: list[Records], size: int) -> Records:
 
 @kernel
 def _list_clusters(flow: Flow, sight: _Sight, listed: Ints) -> None:
-    previous = 0
+    previous = previous_segment = 0
     for number in sight.numbers:
         building = sight.buildings[number]
         list_cluster(flow, cluster_of(flow, building.node), listed)
@@ -178,6 +189,12 @@ def _list_clusters(flow: Flow, sight: _Sight, listed: Ints) -> None:
                 previous = sight.pieces[building.piece + which].lane
                 lane = flow.lanes[previous]
                 list_cluster(flow, cluster_of(flow, lane.consumer or lane.producer), listed)
+    # All the segments of one building are in one cluster.
+    for number in sight.plumbed:
+        segment = flow.joints[sight.buildings[number].joint].segment
+        if segment != previous_segment:
+            previous_segment = segment
+            list_cluster(flow, cluster_of(flow, flow.segments[segment].node), listed)
 
 
 @kernel
@@ -185,18 +202,24 @@ def _read_machines(flow: Flow, sight: _Sight, machines: Records) -> int:
     count = 0
     for number in sight.numbers:
         building = sight.buildings[number]
-        node = flow.nodes[building.node]
+        seated, node = building.node, flow.nodes[building.node]
         if node.behaviour != Behaviour.INERT:
-            seen = machines[count]
-            seen.x, seen.y = building.x - sight.left, building.y - sight.top
-            seen.floor, seen.rotation, seen.kind = building.floor, building.rotation, building.kind
-            wait = node.free_at - sight.now + sight.lag
-            seen.phase = min(max(1 - wait / (node.period * flow.headway), 0), 1)
-            seen.cluster, seen.order = (
-                cluster_of(flow, building.node),
-                position(flow, building.node),
-            )
-            count += 1
+            wait, period = node.free_at - sight.now, node.period * flow.headway
+        elif is_paintworks(building):
+            # Its period is the window, so that it starts and stops only where it would rest.
+            outlet = flow.joints[building.joint + TRAITS[building.kind].joints - 1]
+            segment = flow.segments[outlet.segment]
+            wait = segment.due - sight.now if outlet.moved else -1
+            seated, period = segment.node, WINDOW
+        else:
+            continue
+        seen = machines[count]
+        seen.x, seen.y = building.x - sight.left, building.y - sight.top
+        seen.floor, seen.rotation, seen.kind = building.floor, building.rotation, building.kind
+        seen.phase = min(max(1 - (wait + sight.lag) / period, 0), 1)
+        seen.stall = stall_of(flow, building, sight.now) if wait < 0 else Stall.NONE.value
+        seen.cluster, seen.order = cluster_of(flow, seated), position(flow, seated)
+        count += 1
     return count
 
 

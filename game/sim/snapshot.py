@@ -22,16 +22,39 @@ ITEM = np.dtype(
     ],
     align=True,
 )
+_BUILDING = [
+    ("x", np.int32),  # its origin tile, counted from the top left corner of the view's area
+    ("y", np.int32),
+    ("floor", np.int8),
+    ("rotation", np.int8),
+    ("kind", np.int16),
+]
 MACHINE = np.dtype(
     [
-        ("x", np.int32),  # its origin tile, counted from the top left corner of the view's area
-        ("y", np.int32),
-        ("floor", np.int8),
-        ("rotation", np.int8),
-        ("kind", np.int16),
+        *_BUILDING,
         ("phase", np.float32),  # runs from 0 to 1 over each period, and rests at 1
         ("cluster", np.int32),
+        ("stall", np.int8),
         ("order", np.int64),  # within a cluster, lower runs first
+    ],
+    align=True,
+)
+PANES = 3
+"""The most places at which one building shows paint.
+
+A pipe or tank has one, for its segment. A machine that doses shapes has one for its own tank and
+one for its segment. A well, mixer or pump has one for each connector, intakes first.
+"""
+# A pipe or tank gives its segment's figures. A machine gives its own tank's: the outlet's, if any.
+PAINT = np.dtype(
+    [
+        *_BUILDING,
+        ("level", np.float32),  # from 0 to 1
+        ("litres", np.float32),  # for a pipe or tank, its own share by volume
+        ("flow", np.float32),  # litres a minute, in the last window
+        ("fills", np.float32, (PANES,)),  # how full each pane looks; undefined past its last
+        ("colours", np.int8, (PANES,)),
+        ("colour", np.int8),  # means nothing while both level and flow are 0
     ],
     align=True,
 )
@@ -108,7 +131,9 @@ class Snapshot:
     items: Records = field(default_factory=lambda: np.empty(0, ITEM))
     """Empty at far detail."""
     machines: Records = field(default_factory=lambda: np.empty(0, MACHINE))
-    """Extractors, machines, splitters and mergers. Empty at far detail."""
+    """Extractors, machines, splitters, mergers, wells, mixers and pumps. Empty at far detail."""
+    paint: Records = field(default_factory=lambda: np.empty(0, PAINT))
+    """Every building with a paint connector. Empty at far detail."""
     edits: tuple[tuple[int, Area], ...] = ()
     """The latest edits: the revision that each made and the area that it touched."""
     delivered: dict[Shape, int] = field(default_factory=dict)

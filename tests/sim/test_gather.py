@@ -2,10 +2,14 @@ import numpy as np
 import pytest
 
 from game.catalog.kind import Family
+from game.catalog.kinds import NUMBER
+from game.cli.diagrams import diagram
+from game.shapes.colours import LETTERS
 from game.sim.gather import Gatherer
-from game.sim.snapshot import Detail, View
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Detail, Stall, View
 from game.world.area import Area
-from game.world.commands import Clear
+from game.world.commands import Build, Clear
 from tests.sim.factories import factory
 
 AREA = Area(0, 0, 16, 16)
@@ -87,3 +91,60 @@ def test_a_patient_view_keeps_its_items_until_time_an_edit_or_a_move():
     simulation.execute(Clear(Area(2, 0, 3, 1), 0))
     assert len(items_after(0, view)) == len(later) - 2
     assert len(items_after(0, view._replace(area=Area(50, 0, 60, 9)))) == 0
+
+
+def paintworks(text):
+    sources = {letter: ("paint-source", letter.lower()) for letter in "RG"}
+    simulation = Simulation.new(seed=0, threads=1)
+    simulation.execute(Build(diagram(text, **sources, M="mixer", V="tank").moved(4, 0)))
+    return simulation
+
+
+def of_kind(records, kind):
+    return records[records["kind"] == NUMBER[kind]]
+
+
+def test_pipes_and_tanks_give_their_segment_and_their_share_of_it():
+    simulation = paintworks(". . . . . . ->\nR> X> -> -> . V>")
+    simulation.advance(205)
+    paint = Gatherer(simulation).gather(NEAR).paint
+    (segment,) = simulation.segments_at(6, 1, 0)
+    shares = np.concatenate([of_kind(paint, "pipe"), of_kind(paint, "tank")])
+    assert 0 < segment.litres < segment.volume
+    assert shares["level"] == pytest.approx([segment.litres / segment.volume] * 4)
+    assert shares["litres"] == pytest.approx(shares["level"] * [10, 10, 10, 2400])
+    assert set(shares["colour"]) == {LETTERS.index("r")}
+    assert of_kind(paint, "pump")["flow"] == pytest.approx([1200])
+
+
+def test_a_mixer_shows_both_intakes_and_their_mix_and_turns_while_it_works():
+    simulation = paintworks("R> . . . . . .\nG> M> . . -> . V>\n. . . . . . .")
+    simulation.advance(125)
+    snapshot = Gatherer(simulation).gather(NEAR)
+    (mixer,) = of_kind(snapshot.paint, "mixer")
+    assert [LETTERS[colour] for colour in mixer["colours"]] == ["g", "r", "y"]
+    assert mixer["fills"].min() > 0
+    assert of_kind(snapshot.machines, "mixer")[["phase", "stall"]].tolist() == [(0.25, Stall.NONE)]
+
+
+def test_stalled_machines_say_why_and_rest():
+    simulation = paintworks(". .\nR> M>")
+    simulation.advance(605)
+    (mixer,) = of_kind(Gatherer(simulation).gather(NEAR).machines, "mixer")
+    assert (mixer["phase"], mixer["stall"]) == (1, Stall.NO_PAINT)
+    simulation = paintworks("I> > H> >")
+    simulation.advance(1200)
+    machines = Gatherer(simulation).gather(NEAR).machines
+    assert of_kind(machines, "half-destroyer")["stall"].tolist() == [Stall.BLOCKED]
+
+
+def test_a_view_of_pipes_alone_keeps_their_segment_at_the_present():
+    simulation = paintworks("R> X> " + "-> " * 60)
+    area = Area(30, 0, 34, 1)
+    gatherer, view = Gatherer(simulation), View(area, area, range(1), Detail.NEAR)
+    for tick in range(1, 100):
+        simulation.step(tick, lambda: gatherer.clusters_in(view))
+        level = gatherer.read(view, tick).paint["level"][0]
+        (segment,) = simulation.segments_at(30, 0, 0)
+        assert level == pytest.approx(segment.litres / segment.volume)
+    assert 0 < level < 1
