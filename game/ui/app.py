@@ -123,6 +123,7 @@ class App:
         self.screen.draw_over(self.window)
         self.panel_seconds = time.perf_counter() - start
         if dialog:
+            dialog.advance(seconds)
             self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
         pygame.display.flip()

@@ -36,6 +36,9 @@ class Dialog(Panel[Shown]):
     def close(self) -> None:
         self.is_open = False
 
+    def advance(self, seconds: float) -> None:
+        """Once a frame while it is on top, before it is drawn."""
+
     def closing(self, act: Act) -> Act:
         def close_and_act() -> None:
             self.close()
