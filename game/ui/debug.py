@@ -16,6 +16,7 @@ from game.render.tints import Colour
 from game.sim.flow import TICKS_A_SECOND, WINDOW
 from game.sim.snapshot import Snapshot
 from game.ui.keys import Action
+from game.ui.paint_overlay import PaintOverlay
 from game.ui.panel import Anchor, Panel
 from game.ui.playthrough import Playthrough
 from game.ui.sheet import LINE, PAD, Sheet
@@ -46,6 +47,7 @@ class Debug(Panel[Readings]):
 
     def __init__(self, game: Playthrough) -> None:
         self.on: set[Action] = set()
+        self.paint_overlay = PaintOverlay(game.camera)
         self._game = game
         self._readings: Readings = ()
         self._read_at = 0.0
@@ -73,6 +75,8 @@ class Debug(Panel[Readings]):
             yield Ghost(layout.where(shades == shade), _hue(hues * shade / SHADES), 1.0, wash=0.75)
 
     def draw(self, window: pygame.Surface, theme: Theme, snapshot: Snapshot) -> None:
+        if Action.SHOW_PAINT in self.on:
+            self.paint_overlay.draw(window, theme, snapshot)
         now = time.perf_counter()
         self._frames.append(now)
         if now > self._read_at + INTERVAL:
@@ -129,6 +133,12 @@ class Debug(Panel[Readings]):
             yield "ATLAS", ""
             yield "Sprites", f"{np.count_nonzero(renderer.atlas.cells['made']):,}"
             yield "In use", f"{renderer.atlas.used / 1e6:.2f} Mpx"
+        if Action.SHOW_PAINT in self.on:
+            yield "PAINT", ""
+            yield "Green", "litres held"
+            yield "Blue", "litres a minute"
+            if not self.paint_overlay.is_legible:
+                yield "To see the figures", "zoom in"
 
     def _read_times(self, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
         frames, spent = self._frame_ms(), self._game.renderer.timings

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 import pygame
 
+from game.catalog.kind import Tile
 from game.errors import InputError
 from game.render.ghosts import Ghost
 from game.shapes.codes import parse_shape
 from game.shapes.value import NOTHING, Shape
 from game.sim.diagnosis import Inspection
+from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, Snapshot
 from game.ui.advice import overload_warning
 from game.ui.app import App
@@ -135,7 +137,7 @@ class Insight:
     def _start_from(self, rig: Rig | None) -> None:
         self.trial.rig = rig or self.trial.rig
 
-    def _pointed_tile(self) -> tuple[int, int, int] | None:
+    def _pointed_tile(self) -> Tile | None:
         mouse, camera = self._app.mouse, self._game.camera
         if mouse is None or self._board().covers(mouse):
             return None
@@ -147,14 +149,22 @@ class Insight:
         self.signs.fly_to(inspection, self._game.revision, self._app.theme)
 
     def _follow_jam(self) -> None:
-        if tile := self._pointed_tile():
-            self._await(self._game.runner.ask(lambda sim: sim.first_cause(*tile)), self._found)
-        else:
-            self._found(None)
+        tiles = [tile for tile in (self._pointed_tile(), self._nearest_stall()) if tile]
+        self._await(self._game.runner.ask(partial(_first_cause, tiles)), self._found)
+
+    def _nearest_stall(self) -> Tile | None:
+        """Of the stalled machines in view, the one nearest to the mouse."""
+        snapshot, camera = self._game.snapshot, self._game.camera
+        if not snapshot or not len(stalled := snapshot.machines[snapshot.machines["stall"] > 0]):
+            return None
+        x, y = camera.tile_at(self._app.mouse or self._app.window.get_rect().center)
+        left, top = snapshot.view.area[:2]
+        nearest = stalled[np.hypot(stalled["x"] - (x - left), stalled["y"] - (y - top)).argmin()]
+        return left + int(nearest["x"]), top + int(nearest["y"]), int(nearest["floor"])
 
     def _found(self, cause: Inspection | None) -> None:
         if cause is None:
-            self._notice.warn("Point at a machine or a belt to follow its jam.")
+            self._notice.tell("No machine in view has stalled. Point at a slow one, or at a belt.")
         elif cause.reason:
             self._notice.clear()
             self._fly_to(cause)
@@ -215,3 +225,8 @@ class Insight:
                 with suppress(InputError):
                     return parse_shape(spot.name)
         return None
+
+
+def _first_cause(tiles: list[Tile], simulation: Simulation) -> Inspection | None:
+    """From the first of the tiles that has a building."""
+    return next(filter(None, (simulation.first_cause(*tile) for tile in tiles)), None)

@@ -10,10 +10,12 @@ from game.shapes.codes import parse_shape, shape_code
 from game.sim.simulation import Simulation
 from game.sim.trial import try_out
 from game.storage.saves import Marker
+from game.ui.averages import Averages
 from game.ui.floating import free_place
 from game.ui.menu import play
 from game.ui.opening import Opening
 from game.ui.outlines import outline
+from game.ui.paint_overlay import BLUE, GREEN
 from game.ui.shape_viewer import ShapeViewer, parts_in_words
 from game.ui.signs import edge_of, troubled_ports
 from game.ui.theme import rgb
@@ -124,6 +126,18 @@ def test_hovering_a_pipe_shows_its_segment_and_a_key_flushes_it(player):
     assert said(player) == "There is no paint here to flush."
 
 
+@pytest.mark.parametrize("stride", [1, 5, 15, 16, 20])
+def test_the_average_flow_is_exact_whenever_it_is_read(stride):
+    simulation = Simulation.on_rig(diagram(PAINTING, **PAINTS), Rig(), threads=1)
+    simulation.advance(3600)
+    flows, steady = Averages(), set()
+    for _ in range(600 // stride):
+        simulation.advance(stride)
+        flows.note(simulation.tick, {"pipe": simulation.segments_at(1, 1, 0)[0].flow})
+        steady |= {round(flows["pipe"])} if flows.is_steady("pipe") else set()
+    assert steady == {300}
+
+
 def test_a_segment_is_surveyed_a_few_times_a_second_at_most(player, monkeypatch):
     closed(player, PAINTING)
     asked, survey = [], Simulation.segments_at
@@ -157,9 +171,31 @@ def test_one_key_follows_a_jam_to_another_floor(player):
     assert not insight.signs.spotlight and not player.app.dialog
 
 
+def test_over_bare_ground_the_key_follows_the_nearest_stalled_machine(player):
+    insight = closed(player, "I> R> >\n.\n.\n.\nI> R> > >")
+    player.hover((1, 3))
+    player.press("J")
+    assert insight.signs.spotlight.inspection.building == Building("belt", 3, 4)
+
+
+def test_the_paint_overlay_gives_litres_in_green_and_flow_in_blue(player):
+    closed(player, PAINTING)
+    player.press("SPACE", "F8")
+    for _ in range(7):
+        player.ask(lambda simulation: simulation.advance(20))
+        player.frames()
+    figures = player.screen.debug.paint_overlay.figures
+    assert len(figures) == 5 and figures[2.5, 1][1] == "300" and int(figures[2.5, 1][0]) >= 50
+    assert figures[4.5, 1.5][1] == "300" and 8 < float(figures[4.5, 1.5][0]) <= 10
+    x, y = player.pixel((4, 1))
+    for top, colour in ((y - 12, GREEN), (y, BLUE)):
+        pixels = pygame.surfarray.array3d(player.app.window.subsurface((x - 9, top, 18, 12)))
+        assert abs(pixels.astype(int) - colour).max(axis=2).min() < 12
+
+
 def test_following_where_there_is_no_jam_says_so(player):
     insight = closed(player, "I> R> T>")
-    for cell, words in (((1, 0), "Nothing is holding it up"), ((1, 2), "Point at a machine")):
+    for cell, words in (((1, 0), "Nothing is holding it up"), ((1, 2), "No machine in view")):
         player.hover(cell)
         player.press("J")
         assert words in said(player) and not insight.signs.spotlight
