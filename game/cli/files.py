@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from game.campaign.games import resume
 from game.catalog.kind import SIDE_LETTERS
 from game.cli.scenes import copies_of
 from game.errors import InputError
@@ -64,7 +65,7 @@ def open_factory(
                 raise InputError("--copies, --feed and --paint are for blueprints, not saves")
             if options.belt_speed not in (None, save.state.belt_speed):
                 raise InputError(f"this save's belts run at {save.state.belt_speed}")
-            simulation = Simulation.restore(save.state, threads)
+            simulation = resume(save.state, threads)
             return Factory(simulation, False, {}, save.camera, save.markers)
         layout, skipped = read_blueprint(path)
         if max(len(layout), 1) * copies > MAX_BUILDINGS:

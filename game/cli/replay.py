@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
+from game.campaign.games import resume
 from game.cli.files import naming
 from game.cli.output import AsJson, printable, progress, show
 from game.cli.run import Threads
 from game.errors import InputError
 from game.sim import recording
-from game.sim.simulation import Simulation
 from game.storage.recordings import read_recording, write_recording
 from game.ui.opening import Opening
 
@@ -27,7 +27,7 @@ def replay(
     with progress() as announce, naming(file):
         announce("Building", None)
         tape = read_recording(file)
-        simulation = Simulation.restore(tape.start, threads)
+        simulation = resume(tape.start, threads)
         differs = recording.replay(simulation, tape.events, lambda s: announce("Replaying", s))
     hashes = sum(isinstance(event.what, str) for event in tape.events)
     report = {

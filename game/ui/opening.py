@@ -6,6 +6,7 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
+from game.campaign import games
 from game.errors import InputError
 from game.sim.simulation import Simulation
 from game.storage.folders import saves_folder
@@ -26,6 +27,9 @@ class Opening:
     markers: tuple[Marker, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        games.watch(self.simulation)
+
 
 def random_seed() -> int:
     return secrets.randbelow(1_000_000)
@@ -38,14 +42,14 @@ def parse_seed(text: str) -> int:
     return int(text)
 
 
-def new_factory(seed: int) -> Opening:
-    return Opening(Simulation.new(seed), "Factory")
+def new_factory(seed: int, sandbox: bool = False) -> Opening:
+    return Opening(games.new_game(seed, sandbox=True), "Sandbox" if sandbox else "Factory")
 
 
 def resume(path: Path) -> Opening:
     try:
         save = read_save(path)
-        return resumed(path, Simulation.restore(save.state), save.camera, save.markers)
+        return resumed(path, games.resume(save.state), save.camera, save.markers)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 

@@ -1,0 +1,72 @@
+"""Starts and resumes simulations together with their referee."""
+
+from typing import Any
+
+import msgspec
+
+from game.campaign.goals import campaign
+from game.campaign.progress import Progress
+from game.campaign.referee import Referee
+from game.campaign.statistics import Statistics
+from game.errors import InputError
+from game.sim.flow import TICKS_A_SECOND
+from game.sim.simulation import Simulation
+from game.sim.state import State
+
+
+class _Saved(msgspec.Struct, forbid_unknown_fields=True):
+    goals: Progress | None
+    statistics: Any
+
+
+def new_game(seed: int, sandbox: bool = False, threads: int | None = None) -> Simulation:
+    simulation = Simulation.new(seed, threads)
+    simulation.ledger.referee = Referee(simulation, None if sandbox else Progress(), Statistics())
+    return simulation
+
+
+def resume(state: State, threads: int | None = None) -> Simulation:
+    """The hash is the one that was saved, so a state that had no referee gets none."""
+    if state.progress is None:
+        return Simulation.restore(state, threads)
+    try:
+        saved = msgspec.convert(state.progress, _Saved)
+    except msgspec.ValidationError as error:
+        raise InputError(f"its progress is damaged: {error}") from None
+    statistics = Statistics.restored(saved.statistics)
+    if statistics.second > state.tick // TICKS_A_SECOND:
+        raise InputError("its statistics run into the future")
+    if saved.goals:
+        _check(saved.goals, state)
+    simulation = Simulation.restore(state, threads)
+    simulation.ledger.referee = Referee(simulation, saved.goals, statistics)
+    return simulation
+
+
+def watch(simulation: Simulation) -> None:
+    """Give a world with no referee one that keeps statistics, and sets no goals."""
+    if not simulation.ledger.referee:
+        simulation.synchronise()
+        simulation.ledger.referee = Referee(simulation, None, Statistics(simulation.tick))
+
+
+def referee_of(simulation: Simulation) -> Referee:
+    referee = simulation.ledger.referee
+    assert isinstance(referee, Referee)
+    return referee
+
+
+def _check(progress: Progress, state: State) -> None:
+    if state.rig:
+        raise InputError("it has goals, but no map")
+    if unknown := progress.finished.keys() - {goal.name for goal in campaign().goals}:
+        raise InputError(f"it has finished a goal that this version lacks: {min(unknown)[:40]!r}")
+    if max(progress.endless_at, *progress.finished.values(), 0) > state.tick:
+        raise InputError("it has finished a goal in the future")
+    for score in progress.scores.values():
+        seconds = [second for second, _ in score.recent]
+        in_order = seconds == sorted(set(seconds))
+        if not in_order or max(seconds, default=0) > state.tick // TICKS_A_SECOND:
+            raise InputError("a goal's deliveries are out of order")
+        if score.last_minute() > score.total:
+            raise InputError("a goal's deliveries do not add up")

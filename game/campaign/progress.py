@@ -1,0 +1,55 @@
+"""How far a player has come. It is plain integers, and names goals instead of counting them, so
+that a save outlives the adding of milestones."""
+
+from typing import Annotated
+
+import msgspec
+
+from game.sim.flow import TICKS_A_SECOND
+
+Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+
+MINUTE = 60
+_PACE_SECONDS = 24
+"""A multiple of every machine's period at every belt speed, so a steady pace reads steady."""
+
+
+class Score(msgspec.Struct, forbid_unknown_fields=True):
+    """What an open goal has received."""
+
+    total: Whole = 0
+    recent: list[tuple[Whole, Whole]] = []
+    """Seconds of the last minute in which any came, the oldest first, and how many."""
+
+    def add(self, tick: int, count: int) -> None:
+        self.total += count
+        second = tick // TICKS_A_SECOND
+        if self.recent and self.recent[-1][0] == second:
+            count += self.recent.pop()[1]
+        self.recent.append((second, count))
+        self.age(tick)
+
+    def age(self, tick: int) -> None:
+        while self.recent and self.recent[0][0] <= tick // TICKS_A_SECOND - MINUTE:
+            del self.recent[0]
+
+    def last_minute(self) -> int:
+        return sum(count for _, count in self.recent)
+
+    def pace(self, tick: int) -> float:
+        """Shapes a minute, lately. A line that has only just started is not averaged with the
+        time before it did."""
+        now = tick // TICKS_A_SECOND
+        start = max(now - _PACE_SECONDS, self.recent[0][0] + 1 if self.recent else 0)
+        lately = sum(count for second, count in self.recent if start <= second < now)
+        return lately * MINUTE / max(now - start, 1)
+
+
+class Progress(msgspec.Struct, forbid_unknown_fields=True):
+    finished: dict[str, Whole] = {}
+    """The tick of the delivery that finished each milestone or side goal."""
+    endless: Whole = 0
+    """How many endless goals are finished,"""
+    endless_at: Whole = 0
+    """and the tick at which the last one was."""
+    scores: dict[str, Score] = {}

@@ -1,0 +1,127 @@
+"""Every goal can be made on its map, with what is unlocked when it is set."""
+
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from game.campaign.endless import endless_goal
+from game.campaign.fields import HOME, nearest_field
+from game.campaign.goals import campaign, read_campaign
+from game.campaign.recipes import Field, Step, unfolded
+from game.catalog.kind import Carries
+from game.catalog.kinds import KINDS, NUMBER
+from game.errors import InputError
+from game.shapes.codes import shape_code, shape_layers
+from game.shapes.colours import mix
+from game.shapes.operations import apply
+from game.shapes.value import NOTHING
+from game.world.terrain import NO_PAINT, Terrain
+
+SEEDS = [*range(18), 2**32, 2**63 - 1]
+MILESTONES = campaign().milestones
+TEXT = (files("game.assets") / "campaign.toml").read_text("utf-8")
+
+
+def yields_of(seed):
+    """The shapes and paints of which a field near the vortex holds fifty tiles or more."""
+    fields, tiles = np.unique(Terrain(seed).tiles(HOME), return_counts=True)
+    ample = fields[tiles >= 50].tolist()
+    return {(low, high) if paint == NO_PAINT else paint for low, high, paint in ample} - {NOTHING}
+
+
+def unlocked_by(milestones):
+    return set(campaign().start).union(*(goal.unlocks for goal in milestones))
+
+
+def made(recipe, yields, unlocked):
+    """Works a recipe with the catalog's machines, asking for all that they need to be fed."""
+    if isinstance(recipe, Field):
+        assert recipe.product in yields
+        assert ("well" if isinstance(recipe.product, int) else "extractor") in unlocked
+        return recipe.product
+    kind = KINDS[NUMBER[recipe.method.kind]]
+    assert kind.name in unlocked
+    if any(port.tile[2] for port in kind.connectors):
+        assert "lift-up-1-forward" in unlocked
+    if any(port.carries == Carries.PAINT for port in kind.connectors):
+        assert {"pipe", "pipe-corner"} <= unlocked
+    given = [made(each, yields, unlocked) for each in recipe.inputs]
+    if kind.name == "mixer":
+        return mix(*given)
+    colour = given.pop() if kind.litres else 0
+    first, spare = apply(int(kind.operation), *(*given, NOTHING)[:2], colour)
+    assert spare == NOTHING or "trash" in unlocked
+    return first
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_recipe_yields_its_goal(seed):
+    yields, names = yields_of(seed), [goal.name for goal in MILESTONES]
+    cases = [(goal, unlocked_by(MILESTONES[:row])) for row, goal in enumerate(MILESTONES)]
+    for goal in campaign().side_goals:
+        cases.append((goal, unlocked_by(MILESTONES[: names.index(goal.after) + 1])))
+    everything = unlocked_by(MILESTONES)
+    cases += [(endless_goal(seed, number), everything) for number in range(1, 201)]
+    for goal, unlocked in cases:
+        assert shape_code(made(goal.recipe, yields, unlocked)) == shape_code(goal.shape), goal.name
+
+
+def test_the_hint_shows_what_the_machines_make():
+    for goal in (*campaign().goals, *(endless_goal(1, number) for number in range(35, 55))):
+        assert goal.recipe.product == goal.shape
+
+
+def test_every_product_is_needed_again_and_no_goal_repeats():
+    goals = campaign().goals
+    assert len(MILESTONES) >= 20
+    assert len({goal.shape for goal in goals}) == len(goals)
+    last_of_their_line = {"pins", "overhangs", "crystal-pins", "crown"}
+    for row, goal in enumerate(MILESTONES):
+        reused = any(goal.recipe in unfolded(later.recipe) for later in goals[row + 1 :])
+        assert reused != (goal.name in last_of_their_line), goal.name
+
+
+def test_the_sandbox_sources_are_never_unlocked():
+    assert not {"item-source", "paint-source"} & unlocked_by(campaign().goals)
+
+
+def test_endless_goals_are_fixed_by_seed_and_number():
+    codes = [shape_code(endless_goal(7, number).shape) for number in (1, 50)]
+    assert codes == ["SuSuSuSu:CgCrCrCg", "WgSuSuWg:SbSb--Rr:Wk--WkCu:RcRcRc--"]
+    assert endless_goal(8, 1).shape != endless_goal(7, 1).shape
+
+
+def test_endless_goals_come_to_use_every_kind_of_part_and_machine():
+    goals = [endless_goal(7, number) for number in range(1, 201)]
+    parts = {part for goal in goals for layer in shape_layers(goal.shape) for part in layer}
+    assert {part[0] for part in parts} == set("CRSWcP-")
+    assert {part[1] for part in parts} == set("urgbcmywk-")
+    steps = [part for goal in goals for part in unfolded(goal.recipe) if isinstance(part, Step)]
+    assert {"crystal-generator", "pin-pusher", "swapper"} < {step.method.kind for step in steps}
+
+
+@pytest.mark.parametrize("seed", SEEDS[:5])
+def test_the_hint_flies_to_a_field_that_has_it(seed):
+    terrain = Terrain(seed)
+    for product in yields_of(seed):
+        low, high, paint = terrain.fields_at(*nearest_field(terrain, product)).tolist()
+        assert product == ((low, high) if paint == NO_PAINT else paint)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('name = "squares"', 'name = "circles"', "name is taken"),
+        ("count = 10", "count = 10\nrate = 10", "either a count or a rate"),
+        ("count = 10", "count = 10\ncolour = 1", "unknown field"),
+        ('["half-destroy", "circles"]', '["half-destroy", "r"]', "takes shape"),
+        ('["half-destroy", "circles"]', '["melt", "circles"]', "a step begins with"),
+        ('["half-destroy", "circles"]', '["half-destroy", "crown"]', "is not a shape"),
+        ('unlocks = ["mixer"]', 'unlocks = ["blender"]', "no building is called blender"),
+        ("belt_speed = 150", "belt_speed = 151", "belt speed"),
+    ],
+)
+def test_mistakes_in_the_data_are_named(old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        read_campaign(TEXT.replace(old, new).encode())

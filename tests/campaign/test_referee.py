@@ -1,0 +1,181 @@
+import copy
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.campaign.endless import endless_goal
+from game.campaign.games import new_game, referee_of, resume, watch
+from game.campaign.goals import campaign
+from game.cli.files import open_factory
+from game.errors import InputError
+from game.shapes.codes import shape_code
+from game.sim.simulation import Simulation, landing_after
+from game.storage.saves import Save, write_save
+from game.world.commands import Build, Verdict
+from game.world.layout import Building, Layout
+
+SEED = 7
+MINUTE = 3600
+GOALS = {goal.name: goal for goal in campaign().goals}
+NAMES = [goal.name for goal in campaign().milestones]
+
+
+def supplied(shapes, finished=(), **more):
+    """A campaign in which a sandbox source feeds the vortex a full belt of each shape."""
+    simulation = new_game(SEED, sandbox=True, threads=1)
+    buildings = []
+    for row, shape in enumerate(shapes):
+        y, floor = row % 6 - 3, row // 6
+        buildings.append(Building("item-source", -5, y, floor, 0, shape_code(shape)))
+        buildings.append(Building("belt", -4, y, floor))
+    simulation.execute(Build(Layout.of(buildings)))
+    state = simulation.state()
+    state.progress["goals"] = {"finished": dict.fromkeys(finished, 0), **more}
+    return resume(replace(state, tick=100), threads=1)
+
+
+def shapes_of(*names):
+    return [GOALS[name].shape for name in names]
+
+
+def finished(simulation):
+    return simulation.state().progress["goals"]["finished"]
+
+
+def standing(simulation):
+    return referee_of(simulation).standing()
+
+
+def verdict(simulation, kind):
+    return simulation.world.judge(Build(Layout.of([Building(kind, 0, 9)])))[0]
+
+
+def reloaded(simulation):
+    state = simulation.state()
+    return resume(replace(state, progress=json.loads(json.dumps(state.progress))), threads=2)
+
+
+def test_a_reward_lands_a_second_after_the_delivery_that_earns_it():
+    ahead, simulation = supplied(shapes_of("circles")), supplied(shapes_of("circles"))
+    ahead.advance(MINUTE)
+    cause = finished(ahead)["circles"]
+    simulation.advance(cause + 1 - simulation.tick)
+    assert simulation.state().delivered == {"CuCuCuCu": GOALS["circles"].amount}
+    simulation.advance(landing_after(cause) - 1 - simulation.tick)
+    assert verdict(simulation, "merger-mirrored") == Verdict.LOCKED
+    assert standing(simulation).current[:2] == (GOALS["circles"], GOALS["circles"].amount)
+    simulation.advance(1)
+    assert verdict(simulation, "merger-mirrored") == Verdict.FITS
+    assert verdict(simulation, "half-destroyer") == Verdict.LOCKED
+    assert standing(simulation).current[:2] == (GOALS["squares"], 0)
+    assert standing(simulation).following == GOALS["halves"]
+
+
+def test_window_length_camera_and_reloading_change_nothing():
+    """Two milestones and a side goal finish, and the belts speed up on the way."""
+    shapes = shapes_of("paint", "plumbing", "speed-150", "speed-150")
+    end, results = 100 + 5 * MINUTE // 2, []
+    for way in ("unseen", "in steps", "watched", "reloaded"):
+        simulation, rolls = (
+            supplied(shapes, NAMES[: NAMES.index("paint")]),
+            np.random.default_rng(1),
+        )
+        while simulation.tick < end:
+            ticks = end if way == "unseen" else int(rolls.integers(1, 70))
+            watched = way == "watched" and rolls.random() < 0.3
+            simulation.advance(min(ticks, end - simulation.tick), every_tick=watched)
+            standing(simulation)
+            if way == "reloaded":
+                simulation = reloaded(simulation)
+        results.append((simulation.hash(), finished(simulation), simulation.belt_speed))
+    assert results[1:] == results[:-1]
+    assert {"paint", "plumbing", "speed-150"} < set(results[0][1])
+    assert results[0][2] == 150
+
+
+def test_a_rate_is_not_reached_by_waiting():
+    earlier = NAMES[: NAMES.index("reservoirs")]
+    slow, fast = (supplied(shapes_of("reservoirs") * belts, earlier) for belts in (1, 2))
+    slow.advance(3 * MINUTE)
+    slow.synchronise()
+    assert "reservoirs" not in finished(slow)
+    assert standing(slow).current[2:] == (120, None)
+    fast.advance(MINUTE // 2)
+    fast.synchronise()
+    left = standing(fast).current.seconds_left
+    promised = fast.tick + left * 60
+    fast.advance(MINUTE)
+    assert abs(finished(fast)["reservoirs"] - promised) <= 60
+
+
+def test_a_full_belt_is_enough_for_a_goal_of_its_rate():
+    simulation = supplied(shapes_of("floors"), NAMES[: NAMES.index("floors")])
+    simulation.advance(MINUTE + 300)
+    assert "floors" in finished(simulation)
+
+
+def test_endless_goals_follow_the_last_milestone_and_each_other():
+    goals = [endless_goal(SEED, number) for number in (1, 2, 3)]
+    simulation = supplied([goal.shape for goal in goals[:2]] * 2, NAMES)
+    assert standing(simulation).current.goal == goals[0]
+    simulation.advance(2 * MINUTE)
+    assert standing(reloaded(simulation)).current.goal == goals[2]
+    assert standing(simulation).finished[-1] == goals[1]
+
+
+def test_a_milestone_that_is_new_to_a_save_is_set_and_takes_nothing_away():
+    known = [name for name in NAMES[:9] if name != "launchers"]
+    simulation = supplied([], known, scores={"paint": {"total": 3}})
+    assert standing(simulation).current[:2] == (GOALS["launchers"], 0)
+    assert standing(simulation).following == GOALS["paint"]
+    assert verdict(simulation, "painter") == Verdict.FITS
+
+
+def test_only_the_sandbox_has_sources():
+    assert verdict(supplied([], GOALS), "item-source") == Verdict.LOCKED
+    sandbox = reloaded(new_game(SEED, sandbox=True))
+    assert not sandbox.world.locked.any()
+    assert standing(sandbox).current is None
+
+
+def test_an_old_save_keeps_its_hash_until_it_is_watched():
+    old = Simulation.new(SEED, threads=1)
+    old.advance(MINUTE)
+    resumed = resume(old.state())
+    assert resumed.hash() == old.hash()
+    watch(resumed)
+    assert referee_of(resumed).statistics.covered(60) == 0
+
+
+def test_commands_open_a_save_with_its_progress(tmp_path):
+    simulation, path = supplied(shapes_of("circles", "squares")), tmp_path / "a.shapemill"
+    simulation.advance(700)
+    write_save(path, Save(simulation.state(), b"", None, ()))
+    opened = open_factory(path).simulation
+    for each in (simulation, opened):
+        each.advance(MINUTE)
+    assert opened.hash() == simulation.hash()
+    assert list(finished(opened)) == ["circles", "squares"]
+
+
+@pytest.mark.parametrize(
+    "goals",
+    [
+        [],
+        {"finished": {"teleporters": 1}},
+        {"finished": {"circles": 101}},
+        {"finished": {"circles": -1}},
+        {"endless": 1.5},
+        {"endless_at": 10**6},
+        {"prizes": 1},
+        {"scores": {"circles": {"total": 1, "recent": [[0, 2]]}}},
+        {"scores": {"circles": {"total": 9, "recent": [[1, 1], [0, 1]]}}},
+        {"scores": {"circles": {"total": 9, "recent": [[99, 1]]}}},
+    ],
+)
+def test_nonsense_in_a_save_is_refused(goals):
+    state = supplied([]).state()
+    with pytest.raises(InputError):
+        resume(replace(state, progress={**copy.deepcopy(state.progress), "goals": goals}))
