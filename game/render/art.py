@@ -24,6 +24,15 @@ class Motion(msgspec.Struct, frozen=True):
     """Phase, dx, dy, degrees, scale and opacity."""
 
 
+class Pane(msgspec.Struct, frozen=True):
+    """Where the paint of one tank or segment shows, when it is full."""
+
+    streams: tuple[tuple[str, float], ...] = ()
+    """SVG paths and their widths."""
+    pools: tuple[tuple[float, float, float], ...] = ()
+    """Centres and radii."""
+
+
 class _Palette(msgspec.Struct):
     ground: str
     grid: str
@@ -47,6 +56,7 @@ def _colour(text: str) -> Colour:
 
 
 MOTIONS = msgspec.json.decode((_FOLDER / "motions.json").read_bytes(), type=dict[str, list[Motion]])
+PANES_OF = msgspec.json.decode((_FOLDER / "panes.json").read_bytes(), type=dict[str, list[Pane]])
 _PALETTE = msgspec.json.decode((_FOLDER / "palette.json").read_bytes(), type=_Palette)
 
 GROUND = _colour(_PALETTE.ground)

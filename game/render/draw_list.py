@@ -40,17 +40,19 @@ class Layer(IntEnum):
     """From shadows on, these are for the ground floor. Add a stride for each floor above it."""
 
     FIELDS = 0
-    SCENERY = 1
-    BADGES = 2
-    SHADOWS = 3
-    BASES = 4  # one for each floor on which a building's foot may stand
+    LAKES = 1
+    SCENERY = 2
+    BADGES = 3
+    SHADOWS = 4
+    BASES = 5  # one for each floor on which a building's foot may stand
     TOPS = BASES + FLOORS
     WORDS = TOPS + 1
     TREADS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
     ITEMS = TREADS + 1
-    PARTS = TREADS + 2
-    THROWN_SHADOWS = TREADS + 3
-    THROWN = TREADS + 4
+    PAINT = TREADS + 2
+    PARTS = TREADS + 3
+    THROWN_SHADOWS = TREADS + 4
+    THROWN = TREADS + 5
 
 
 STILL_STRIDE = Layer.WORDS + 1 - Layer.SHADOWS
@@ -87,9 +89,12 @@ class DrawList:
             self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
         return self._nodes[self.count : self.count + count]
 
-    def add(self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike) -> None:
-        """Place sprites by the top left corners of tiles."""
+    def add(
+        self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, by: float = 0
+    ) -> None:
+        """Place sprites by the top left corners of tiles, moved right and down `by` tiles."""
         zoom, x, y, _, _ = self.projection
+        x, y = (edge + int(by * zoom / ONE) * ONE for edge in (x, y))
         nodes = self.room(np.size(xs))
         for name, tiles, offset in (("x", xs, x), ("y", ys, y)):
             pixels = (np.asarray(tiles, np.int64) * zoom + offset) // ONE
@@ -101,7 +106,7 @@ class DrawList:
 @lru_cache(maxsize=1)
 def world_layers(tile_size: float, player_floor: int) -> Records:
     """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
-    on_ground = 1, scenery_opacity(tile_size), badge_opacity(tile_size)
+    on_ground = 1, 1, scenery_opacity(tile_size), badge_opacity(tile_size)
     still = [(*tint(opacity=opacity), _ANY_LEVEL, 0) for opacity in on_ground]
     moving = []
     for floor in range(FLOORS):
@@ -118,6 +123,7 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
         moving += [
             (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
             (*items, belts, belts),
+            (*items, tops, tops),
             (*shade, tops, tops),
             (*tint(opacity=shadow_opacity(tile_size, depth)), tops, SHADOW),
             (*items, tops, tops),

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from game.catalog.kind import FLOORS, STEPS
-from game.catalog.tables import PORTS, TRAITS
-from game.kernels import Records
+from game.catalog.kind import FLOORS, STEPS, Role
+from game.catalog.tables import FLANGES, PORTS
+from game.kernels import Ints, Records
 from game.render.buildings import Buildings, Looks, each_of
 from game.render.detail import MIDDLE_FROM, TERRAIN_PIXELS, step_at
 from game.render.draw_list import DrawList
@@ -26,7 +27,7 @@ class Ghost(NamedTuple):
     colour: Colour
     opacity: float = 0.75
     marks: bool = False
-    """Show the belt inlets and outlets that the layout does not join up by itself."""
+    """Show the belt and paint connectors that the layout does not join up by itself."""
     wash: float = 0.4
     """How much of the colour replaces the art's own."""
 
@@ -58,21 +59,25 @@ def _add_blocks(nodes: DrawList, ghost: Ghost, sprites: Sprites) -> None:
 
 
 def _add_marks(nodes: DrawList, rows: Records, sprites: Sprites, player_floor: int) -> None:
-    owners, places = each_of(rows["kind"], "first_port", "ports")
-    rows, traits = rows[owners], TRAITS[rows["kind"][owners]]
-    ports = PORTS[places, rows["rotation"]]
-    xs, ys = (rows[axis].astype(np.int64) + ports[axis] for axis in "xy")
-    floors, sides = rows["floor"] + ports["z"], ports["side"]
-    inlet = places - traits["first_port"] < traits["inlets"]
-
-    # Two ports join when the same flow crosses the same edge: name it by the tile that it enters.
-    dx, dy = np.array(STEPS)[sides].T * ~inlet
-    flows = (xs + dx & 0xFFFFFF) << 32 | (ys + dy & 0xFFFFFF) << 8 | (floors & 7) << 2
-    flows |= (sides + 2 * inlet) % 4
-    _, flow, counts = np.unique(flows, return_inverse=True, return_counts=True)
-    unjoined = counts[flow] == 1
-
     elsewhere, here = nodes.add_layer(tint(opacity=_OTHER_FLOOR)), nodes.add_layer(PLAIN)
-    marks = np.where(inlet, sprites.inlets[sides], sprites.outlets[sides])
-    layers = np.where(floors == player_floor, here, elsewhere)
-    nodes.add(xs[unjoined], ys[unjoined], marks[unjoined], layers[unjoined])
+    for table, first, count, marks in (
+        (PORTS, "first_port", "ports", sprites.port_marks),
+        (FLANGES, "first_flange", "flanges", sprites.flange_marks),
+    ):
+        owners, places = each_of(rows["kind"], first, count)
+        ports = table[places, rows["rotation"][owners]]
+        xs, ys = (rows[axis][owners].astype(np.int64) + ports[axis] for axis in "xy")
+        floors = rows["floor"][owners] + ports["z"]
+        loose = _unjoined(xs, ys, floors, ports)
+        layers = np.where(floors[loose] == player_floor, here, elsewhere)
+        nodes.add(xs[loose], ys[loose], marks[ports["role"], ports["side"]][loose], layers)
+
+
+def _unjoined(xs: Ints, ys: Ints, floors: Ints, ports: Records) -> NDArray[np.bool_]:
+    """Two connectors join when they lie on one edge, unless both are inlets or both outlets."""
+    dx, dy = np.array(STEPS)[ports["side"]].T
+    edges = (2 * xs + dx & 0xFFFFFF) << 32 | (2 * ys + dy & 0xFFFFFF) << 8 | floors & 7
+    _, edge, counts = np.unique(edges, return_inverse=True, return_counts=True)
+    one_way = np.bincount(edge, (ports["role"] == Role.OUT) * 1 - (ports["role"] == Role.IN))
+    loose: NDArray[np.bool_] = ((counts == 1) | (abs(one_way) == 2))[edge]
+    return loose

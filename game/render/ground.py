@@ -30,7 +30,7 @@ def _pixels(colours: list[Colour]) -> Pixels:
 PALETTE = _pixels(
     [mixed(GROUND, GRID, shade / (_GRID_SHADES - 1)) for shade in range(_GRID_SHADES)]
     + [mixed(GROUND, colour, 0.24) for colour in COLOURS]
-    + [mixed(GROUND, colour, 0.55) for colour in COLOURS]
+    + [mixed(GROUND, colour, 0.42) for colour in COLOURS]
     + [mixed(GROUND, FAMILY_COLOURS[0], 0.62), *FAMILY_COLOURS[1:]]  # machines stand out from belts
 )
 

@@ -21,12 +21,22 @@ _SCENERY_IN_1024 = 22
 
 
 class Field(NamedTuple):
-    """The tiles of a page that yield the same."""
+    """The tiles of a page that yield the same shape."""
 
     shape: Shape
-    paint: int
     xs: Ints
     ys: Ints
+
+
+class Lakes(NamedTuple):
+    """The points of a page at which four tiles meet, and one or more of them yields paint."""
+
+    xs: Ints
+    ys: Ints
+    """The top left one of the four."""
+    colours: Ints
+    corners: Ints
+    """Which of them do: a bit each, clockwise from the top left."""
 
 
 class Scenery(NamedTuple):
@@ -39,7 +49,8 @@ class Scenery(NamedTuple):
 class _Page(NamedTuple):
     inks: Inks
     fields: list[Field]
-    """Only where a cell is one tile."""
+    lakes: Lakes | None
+    """These two only where a cell is one tile."""
 
 
 class Land:
@@ -59,6 +70,10 @@ class Land:
         """Those in an area and some way round it, row by row."""
         for x, y in blocks_of(area, PAGE):
             yield from self._page(x, y, 1).fields
+
+    def lakes(self, area: Area) -> Iterator[Lakes]:
+        pages = (self._page(x, y, 1) for x, y in blocks_of(area, PAGE))
+        return (page.lakes for page in pages if page.lakes)
 
     def scenery(self, area: Area) -> Scenery:
         """A hash of each tile says whether anything grows there. Nothing grows on a field."""
@@ -88,22 +103,33 @@ class Land:
         if len(self._pages) == _PAGES_KEPT:
             self._pages.popitem(last=False)
         area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
-        self._pages[key] = _survey(self.terrain.tiles(area, step).ravel(), area, step)
+        self._pages[key] = _survey(self.terrain, area, step)
         return self._pages[key]
 
 
-def _survey(tiles: Records, area: Area, step: int) -> _Page:
+def _survey(terrain: Terrain, area: Area, step: int) -> _Page:
+    tiles = terrain.tiles(area, step).ravel()
     inks = np.empty(len(tiles), np.uint8)
     _ink(tiles, inks)
-    fields, places = [], np.flatnonzero(inks if step == 1 else ())
+    fields, places = [], np.flatnonzero(tiles["low"] if step == 1 else ())
     while len(places):
         found = tiles[places]
-        low, high, paint = found[0].tolist()
-        same = (found["low"] == low) & (found["high"] == high) & (found["paint"] == paint)
+        low, high, _ = found[0].tolist()
+        same = (found["low"] == low) & (found["high"] == high)
         rows, columns = np.divmod(places[same], PAGE)
-        fields.append(Field((low, high), paint, area.left + columns, area.top + rows))
+        fields.append(Field((low, high), area.left + columns, area.top + rows))
         places = places[~same]
-    return _Page(inks.reshape(PAGE, PAGE), fields)
+    return _Page(inks.reshape(PAGE, PAGE), fields, _lakes(terrain, area) if step == 1 else None)
+
+
+def _lakes(terrain: Terrain, area: Area) -> Lakes | None:
+    paint = terrain.tiles(area.grown(1))["paint"][1:, 1:]
+    around = np.stack([paint[:-1, :-1], paint[:-1, 1:], paint[1:, 1:], paint[1:, :-1]])
+    rows, columns = np.nonzero(around.max(0) != NO_PAINT)
+    around = around[:, rows, columns]
+    corners = [1, 2, 4, 8] @ (around != NO_PAINT)
+    lakes = Lakes(area.left + columns, area.top + rows, around.max(0), corners)
+    return lakes if len(rows) else None
 
 
 @kernel

@@ -47,10 +47,14 @@ def in_tile(transform: Transform) -> Transform:
     return shift(0.5, 0.5) @ transform @ shift(-0.5, -0.5)
 
 
-def stamp(picture: int, transform: Transform = STAY, tint: Tint | ArrayLike = PLAIN) -> Records:
-    """One stamp for each transform. `tint` may be an array [..., 2] of tints."""
+def stamp(
+    picture: ArrayLike, transform: Transform = STAY, tint: Tint | ArrayLike = PLAIN
+) -> Records:
+    """One stamp for each transform. `picture` may be an array, and `tint` an array [..., 2]."""
     tints = np.asarray(tint, np.int64)
-    stamps = np.empty(np.broadcast_shapes(transform.shape[:-2], tints.shape[:-1]), STAMP)
+    stamps = np.empty(
+        np.broadcast_shapes(np.shape(picture), transform.shape[:-2], tints.shape[:-1]), STAMP
+    )
     stamps["picture"], stamps["keep"], stamps["wash"] = picture, tints[..., 0], tints[..., 1]
     for place, name in enumerate(("xx", "xy", "dx", "yx", "yy", "dy")):
         stamps[name] = transform[..., place // 3, place % 3]

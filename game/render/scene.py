@@ -1,9 +1,11 @@
 """What there is to draw: decides which nodes a snapshot and the terrain give."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, Setting
 from game.catalog.kinds import KINDS
+from game.kernels import Ints
 from game.render.atlas import Atlas
 from game.render.badges import badges_near
 from game.render.buildings import Buildings, Looks, corners, shown_floors
@@ -12,6 +14,7 @@ from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
 from game.render.ground import NO_TILEMAP, Ground, Tilemap, ground_under
 from game.render.items import add_items
 from game.render.land import Land
+from game.render.paint import add_paint
 from game.render.projection import Projection
 from game.render.shape_art import main_colour
 from game.render.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
@@ -20,7 +23,7 @@ from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Snapshot, Still
 from game.world.area import Area
 from game.world.layout import Building, Layout
-from game.world.terrain import NO_PAINT, Terrain
+from game.world.terrain import Terrain
 
 VORTEX_TICKS = 720
 """In one loop of its parts."""
@@ -87,10 +90,13 @@ class Scene:
                 self._item_look,
                 self._sprites.item_shadow,
             )
+        if len(snapshot.paint) and self.detail != Detail.FAR:
+            add_paint(nodes, snapshot.paint, snapshot.view.area, self._sprites.panes, self.floor)
         if self.detail == Detail.NEAR:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
             self._add_parts(nodes, snapshot)
+            self._add_stalls(nodes, snapshot)
         self._add_vortex(nodes, snapshot.time)
 
     def _item_look(self, shape: Shape) -> tuple[int, int]:
@@ -117,14 +123,15 @@ class Scene:
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
-        for shape, paint, xs, ys in land.fields(seen):
-            shown = (xs >= seen.left) & (xs < seen.right) & (ys >= seen.top) & (ys < seen.bottom)
-            if shown.any():
-                nodes.add(xs[shown], ys[shown], self._field_sprite(shape, paint), Layer.FIELDS)
+        for shape, xs, ys in land.fields(seen):
+            if (shown := _within(seen, xs, ys)).any():
+                nodes.add(xs[shown], ys[shown], self._field_sprite(shape), Layer.FIELDS)
+        for xs, ys, colours, wet in land.lakes(seen):
+            shown = _within(seen, xs, ys)
+            sprites = self._sprites.paint_fields[colours[shown], wet[shown]]
+            nodes.add(xs[shown], ys[shown], sprites, Layer.LAKES, by=0.5)
 
-    def _field_sprite(self, shape: Shape, paint: int) -> int:
-        if paint != NO_PAINT:
-            return self._sprites.paint_fields[paint]
+    def _field_sprite(self, shape: Shape) -> int:
         sprite = self.slots.sprite(shape)
         if sprite == NO_SPRITE:
             return self._sprites.plain_fields[main_colour(*shape)]
@@ -143,8 +150,7 @@ class Scene:
     def _add_words(self, nodes: DrawList) -> None:
         layout, seen = self._buildings.with_settings, nodes.projection.area().grown(3)
         rows = layout.rows[_WORDY[layout.rows["kind"]]]
-        xs, ys = rows["x"], rows["y"]
-        rows = rows[(xs >= seen.left) & (xs < seen.right) & (ys >= seen.top) & (ys < seen.bottom)]
+        rows = rows[_within(seen, rows["x"], rows["y"])]
         if len(rows):
             sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
@@ -161,6 +167,16 @@ class Scene:
         layers = Layer.PARTS + shown_floors(machines, self.floor) * MOVING_STRIDE
         nodes.add(xs + area.left, ys + area.top, firsts[moving] + frames, layers)
 
+    def _add_stalls(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        """Only on the player's floor."""
+        machines, area = snapshot.machines, snapshot.view.area
+        badges = self._sprites.stalls[machines["kind"], machines["stall"]]
+        badged = np.flatnonzero(badges != NO_SPRITE)
+        badged = badged[shown_floors(machines[badged], self.floor) == self.floor]
+        xs, ys = (machines[axis][badged].astype(np.int64) for axis in "xy")
+        layer = Layer.THROWN + self.floor * MOVING_STRIDE
+        nodes.add(xs + area.left, ys + area.top, badges[badged], layer)
+
     def _add_vortex(self, nodes: DrawList, time: float) -> None:
         """Its loop is too long and too large to keep, so its one sprite is made anew."""
         rows = self._buildings.vortices
@@ -168,3 +184,7 @@ class Scene:
             sprite = self._sprites.parts[VORTEX, 0]
             self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
             nodes.add(*corners(rows), sprite, Layer.PARTS + self.floor * MOVING_STRIDE)
+
+
+def _within(area: Area, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
+    return (xs >= area.left) & (xs < area.right) & (ys >= area.top) & (ys < area.bottom)

@@ -9,7 +9,18 @@ from game.catalog.kind import Behaviour, Carries, Kind, Role
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import EXTENTS
 from game.kernels import Ints, Records
-from game.render.art import COLOURS, GROUND, MOTIONS, UNITS, Motion, art_names, read_svg
+from game.render.art import (
+    COLOURS,
+    GROUND,
+    MOTIONS,
+    PANES_OF,
+    UNITS,
+    Motion,
+    Pane,
+    art_names,
+    read_svg,
+)
+from game.render.panes import FILLS, PAINT_TINTS, WIDTHS, pool_places, stream_pictures
 from game.render.pictures import SHADOW_MARGIN, Picture, shadow_of
 from game.render.recipes import (
     FLIP,
@@ -23,6 +34,7 @@ from game.render.recipes import (
     turn,
 )
 from game.render.tints import BLACK, Tint, mixed, tint
+from game.sim.snapshot import PANES, Stall
 
 NO_SPRITE = -1
 FRAMES = 64
@@ -31,8 +43,17 @@ VORTEX = NUMBER["vortex"]
 
 _JUNCTIONS = (Behaviour.SPLITTER, Behaviour.OVERFLOW, Behaviour.MERGER)
 _TREADED = (Behaviour.BELT, *_JUNCTIONS)
-_PHASED = (Behaviour.SOURCE, Behaviour.MACHINE, *_JUNCTIONS)
+_PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
+_PHASED = (Behaviour.SOURCE, Behaviour.MACHINE, *_JUNCTIONS, *_PAINTWORKS)
 """A snapshot gives the phases of these. Other kinds' parts are drawn at rest."""
+_BADGED = {
+    Stall.NO_PAINT: ("stall-no-paint", (Behaviour.MACHINE, *_PAINTWORKS)),
+    Stall.OTHER_COLOUR: ("stall-other-colour", _PAINTWORKS),
+    Stall.BLOCKED: ("stall-blocked", (Behaviour.MACHINE,)),
+}
+"""The stalls that are worth a badge. A full pipe, or an extractor to spare, is no trouble."""
+_SHORES = {"paint-field-cape": 0b0001, "paint-field-shore": 0b0011, "paint-field-bay": 0b1011}
+"""The corners that each has in the paint: a bit each, clockwise from the top left."""
 _QUARTERS = turn(np.arange(4) * 90)
 _PART_BLEED = 0.25
 _SHADOW_FALLS = shift(0.04, 0.09)
@@ -57,21 +78,23 @@ class Sprites:
         """What covers items: without the parts that move, and with them at rest."""
         self.parts, self.treads = tables[5:]
         """The first of `FRAMES` sprites. The vortex has one, which is made anew every frame."""
+        self.panes = np.full((len(KINDS), 4, PANES), NO_SPRITE, np.int32)
+        """[kind, rotation, pane]: the first of its sprites, which go by colour and then fill."""
         for number, kind in enumerate(KINDS):
             self._add_kind(number, kind)
         self._add_marks()
+        self._add_stalls()
         self._add_land()
         self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
 
     def vortex_parts(self, phase: float) -> Records:
         return layered(*self._parts(KINDS[VORTEX], STAY, np.array(phase)))
 
-    def field(self, colour: int, paint: bool = False) -> list[Records]:
-        """The stamps of a field's tile. It is opaque, so that tiles may overlap by a pixel."""
-        art = self._art("paint-field" if paint else "field")
+    def field(self, colour: int) -> list[Records]:
+        """The stamps of a shape field's tile: opaque, so that tiles may overlap by a pixel."""
         return [
             stamp(self._square, STAY, tint(GROUND)),
-            stamp(art, STAY, tint(mixed(COLOURS[colour], GROUND, 0 if paint else 0.25))),
+            stamp(self._art("field"), STAY, tint(mixed(COLOURS[colour], GROUND, 0.25))),
         ]
 
     def _add_kind(self, number: int, kind: Kind) -> None:
@@ -100,6 +123,18 @@ class Sprites:
             self.treads[number] = self._add(treads)[:, 0]
             base += [frames[:, FRAMES // 2] for frames in treads]
         self.whole[number] = self._add(base + top + resting, spans)
+        for index, pane in enumerate(PANES_OF.get(kind.art, ())):
+            layers = self._pane(pane, placed[:, None, None], size)
+            self.panes[number, :, index] = self._add(layers, spans[:, None, None])[:, 0, 0]
+
+    def _pane(self, pane: Pane, placed: Transform, size: tuple[int, int]) -> list[Records]:
+        """[rotation, colour, fill]"""
+        widths = [self._keep(picture) for picture in stream_pictures(pane.streams, size)]
+        tints = np.array(PAINT_TINTS)[:, None]
+        return [
+            stamp(np.repeat(widths, FILLS // WIDTHS), placed, tints),
+            *(stamp(self._art("pool"), placed @ place, tints) for place in pool_places(pane)),
+        ]
 
     def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
         size = _span(NUMBER[kind.name], 0)
@@ -115,21 +150,42 @@ class Sprites:
         sizes = 2 ** np.arange(8)
         self.blocks = self._add([stamp(self._square, turn(0, sizes))], np.stack([sizes] * 2, -1))
         """[n]: a white square of 2ⁿ tiles."""
-        at_edge = shift(0.5, 0)
-        self.inlets, self.outlets = (
-            self._add([stamp(self._art(name), in_tile(_QUARTERS @ at_edge @ facing))], bleed=0.5)
-            for name, facing in (("inlet", turn(180)), ("outlet", STAY))
+        at_edges = in_tile(_QUARTERS @ shift(0.5, 0) @ turn([180, 0, 0])[:, None])
+        self.port_marks, self.flange_marks = (
+            self._add([stamp([[self._art(n)] for n in names], at_edges[: len(names)])], bleed=0.5)
+            for names in (("inlet", "outlet"), ("paint-inlet", "paint-outlet", "paint-port"))
         )
-        """[side]"""
+        """[role, side]"""
+
+    def _add_stalls(self) -> None:
+        self.stalls = np.full((len(KINDS), len(Stall)), NO_SPRITE, np.int32)
+        """[kind, stall]"""
+        for stall, (art, behaviours) in _BADGED.items():
+            badged = [kind.behaviour in behaviours for kind in KINDS]
+            self.stalls[badged, stall] = self._add([stamp(self._art(art))])
 
     def _add_land(self) -> None:
         names = sorted(name for name in art_names() if name.startswith("scenery-"))
         self.scenery = np.concatenate(
             [self._add([stamp(self._art(name), in_tile(_QUARTERS))]) for name in names]
         )
-        self.paint_fields = [int(self._add(self.field(c, paint=True))) for c in range(len(COLOURS))]
+        self.paint_fields = self._add_paint_fields()
+        """[colour, corners]: a tile that lies between the centres of four of the map's."""
         self.plain_fields = [int(self._add(self.field(c))) for c in range(len(COLOURS))]
         """[colour]: a shape field without its icon."""
+
+    def _add_paint_fields(self) -> Ints:
+        tints = [tint(colour, towards=GROUND, by=0.45) for colour in COLOURS]
+        tiles = {0b1111: [stamp(self._art("paint-field"), STAY, tints)]}
+        for art, corners in _SHORES.items():
+            for turns, turned in enumerate(in_tile(_QUARTERS)):
+                tiles[corners * 0x11 << turns >> 4 & 15] = [stamp(self._art(art), turned, tints)]
+        for one, opposite in ((1, 4), (2, 8)):
+            tiles[one | opposite] = tiles[one] + tiles[opposite]
+        sprites = np.full((len(COLOURS), 16), NO_SPRITE, np.int32)
+        for corners, layers in tiles.items():
+            sprites[:, corners] = self._add(layers)
+        return sprites
 
     def _add(
         self, layers: list[Records], spans: Ints | tuple[int, int] = (1, 1), bleed: float = 0
@@ -162,8 +218,9 @@ class Sprites:
         return self._numbers[name]
 
     def _keep(self, picture: Picture) -> int:
-        self.pictures.append(picture)
-        return len(self.pictures) - 1
+        if picture not in self.pictures:
+            self.pictures.append(picture)
+        return self.pictures.index(picture)
 
 
 @cache

@@ -20,7 +20,11 @@ CANVASES = {
     kind.art: (128 * (right - left), 128 * (bottom - top))
     for kind, (left, top, right, bottom) in zip(KINDS, EXTENTS[:, 0].tolist(), strict=True)
 }
-MARKS = {"tread", "field", "paint-field", "inlet", "outlet"}
+MARKS = {
+    *("tread", "field", "pool", "inlet", "outlet", "paint-inlet", "paint-outlet", "paint-port"),
+    *("paint-field", "paint-field-cape", "paint-field-shore", "paint-field-bay"),
+    *("stall-no-paint", "stall-other-colour", "stall-blocked"),
+}
 
 # The loader skips anything else without a word.
 # fmt: off

@@ -92,6 +92,7 @@ def test_a_top_hides_the_place_where_items_vanish():
 
 def test_machines_move_while_they_work():
     working = (Behaviour.SOURCE, Behaviour.MACHINE, Behaviour.DELIVERY)
+    working += (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
     assert {kind.art for kind in KINDS if kind.behaviour in working} <= MOTIONS.keys()
 
 

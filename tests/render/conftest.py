@@ -3,6 +3,7 @@ import pytest
 
 from game.render.photo import photograph
 from game.sim.simulation import Simulation
+from game.world.commands import Build
 from game.world.diagrams import diagram
 from game.world.rig import Rig
 
@@ -32,6 +33,23 @@ WORKSHOP = (
     .  >  >  H> >  >  >  >  >  >  T> .
     """,
 )
+PAINTWORKS = (
+    """
+    R> X> -> .  .  .  .  .  I> >  >  F> >  P> >  Z> >  T>
+    G> X> -> M> .  .  -> N> .  O> -> .  -> -> -> .  .  .
+    .  .  .  .  .  .  .  .  .  .  .  -v .  .  .  .  .  .
+    K> X> -> -> .  .  .  .  .  .  .  Cv -> V> .  .  .  .
+    .  .  .  .  .  -> -> -> .  .  .  .  .  .  .  .  .  .
+    B> X> -> .  Y> .  .  .  I> >  F> >  T> .  .  .  .  .
+    """,
+    """
+    .
+    .
+    .
+    .  .  .  .  .  .  .  .  .  .  .  .  .  .  -> C>
+    .  .  .  .  .  .  .  .  .  .  .  .  .  .  .  .
+    """,
+)
 
 
 def pytest_addoption(parser):
@@ -49,6 +67,18 @@ def workshop():
         G=("item-source", "SgSgWyWy"),
         X=("item-source", "CbCbCbCb:cmcmcwcw"),
     )
+
+
+@pytest.fixture(scope="session")
+def paintworks():
+    """Mixing, painting and crystals, a tank that is filling, and a painter with no paint."""
+    kinds = {"M": "mixer", "N": "pipe-entrance", "O": "pipe-exit", "Z": "crystal-generator"}
+    kinds |= {"C": "pipe-corner", "V": "pipe-lift-1-forward", "Y": "tank"}
+    sources = {letter: ("paint-source", letter.lower()) for letter in "RGBK"}
+    simulation = Simulation.new(seed=174, threads=1)
+    simulation.execute(Build(diagram(*PAINTWORKS, **kinds, **sources).moved(-38, -9)))
+    simulation.advance(3607)
+    return simulation
 
 
 @pytest.fixture(scope="session")

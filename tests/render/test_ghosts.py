@@ -45,3 +45,9 @@ def test_marks_show_only_where_the_ghost_is_open():
     camera, layout = Camera((200, 120), 1.5, 0.5, 40), diagram("> R> >")
     marked = picture(camera, Ghost(layout, RED, marks=True)) != picture(camera, Ghost(layout, RED))
     assert marked[40:161:40, 60].any(axis=1).tolist() == [True, False, False, True]
+
+
+def test_paint_connectors_are_marked_unless_they_join():
+    camera, layout = Camera((280, 120), 2.5, 0.5, 40), diagram("-> X> -> X> X<")
+    marked = picture(camera, Ghost(layout, RED, marks=True)) != picture(camera, Ghost(layout, RED))
+    assert marked[40:241:40, 60].any(axis=1).tolist() == [True, False, False, False, True, True]

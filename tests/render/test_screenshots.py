@@ -50,6 +50,12 @@ def test_a_new_map(level, zoom, workshop, shoot, check):
     check(f"map-{level}", shoot(simulation, Camera((400, 200), 6, 1, zoom)))
 
 
+@pytest.mark.parametrize(("zoom", "floor"), [(28, 0), (28, 1), (12, 0)])
+def test_paint(zoom, floor, paintworks, shoot, check):
+    camera = Camera((20 * zoom, 8 * zoom), -29, -5.5, zoom, floor)
+    check(f"paint-{zoom}-{floor}", shoot(paintworks, camera))
+
+
 def test_a_changed_picture_fails_with_an_image_of_the_difference(request, check, tmp_path):
     if request.config.getoption("--renew-pictures"):
         pytest.skip("it would renew a picture with a spoilt one")

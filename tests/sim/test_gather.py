@@ -3,13 +3,13 @@ import pytest
 
 from game.catalog.kind import Family
 from game.catalog.kinds import NUMBER
-from game.cli.diagrams import diagram
 from game.shapes.colours import LETTERS
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, Stall, View
 from game.world.area import Area
 from game.world.commands import Build, Clear
+from game.world.diagrams import diagram
 from tests.sim.factories import factory
 
 AREA = Area(0, 0, 16, 16)

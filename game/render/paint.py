@@ -1,0 +1,52 @@
+"""Turns a snapshot's paint into nodes of a draw list."""
+
+import math
+
+from game.catalog.tables import EXTENTS
+from game.kernels import Ints, Records, kernel
+from game.render.buildings import FLOOR_SPANS
+from game.render.draw_list import MOVING_STRIDE, DrawList, Layer
+from game.render.panes import FILLS
+from game.render.projection import Projection
+from game.render.sprites import NO_SPRITE
+from game.render.vectors import ONE
+from game.sim.snapshot import PANES
+from game.world.area import Area
+
+_PAINT = int(Layer.PAINT)
+_REACH = 3
+"""No building with paint is longer, in tiles."""
+
+
+def add_paint(nodes: DrawList, paint: Records, area: Area, panes: Ints, floor: int) -> None:
+    room = nodes.room(PANES * len(paint))
+    nodes.count += _list(paint, panes, area, nodes.projection, nodes.layers, floor, room)
+
+
+@kernel
+def _list(
+    paint: Records,
+    panes: Ints,
+    area: Area,
+    projection: Projection,
+    layers: Records,
+    player_floor: int,
+    nodes: Records,
+) -> int:
+    count, reach = 0, _REACH * projection.zoom // ONE
+    for i in range(len(paint)):
+        seen = paint[i]
+        shown = max(min(seen.floor + FLOOR_SPANS[seen.kind, 1], player_floor), seen.floor)
+        layer, extent = _PAINT + shown * MOVING_STRIDE, EXTENTS[seen.kind, seen.rotation]
+        x = ((area.left + seen.x + extent[0]) * projection.zoom + projection.x) // ONE
+        y = ((area.top + seen.y + extent[1]) * projection.zoom + projection.y) // ONE
+        in_view = -reach < x < projection.width and -reach < y < projection.height
+        for pane in range(PANES if in_view and layers[layer].keep else 0):
+            first = panes[seen.kind, seen.rotation, pane]
+            if first != NO_SPRITE and seen.fills[pane] > 0:
+                step = min(math.ceil(seen.fills[pane] * FILLS), FILLS) - 1
+                node = nodes[count]
+                node.x, node.y, node.layer = x, y, layer
+                node.sprite = first + seen.colours[pane] * FILLS + step
+                count += 1
+    return count
