@@ -5,10 +5,14 @@ from collections.abc import Callable
 from game.catalog.kind import Setting
 from game.catalog.kinds import NUMBER
 from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
+from game.shapes.colours import NAMES, parse_colour
 from game.sim.snapshot import Snapshot
 from game.ui.dialogs import Message, Prompt
+from game.ui.edits import Deed, refusal
 from game.ui.gauges import Words
 from game.ui.offer import kind_named
+from game.ui.swatches import Swatches
+from game.world.commands import Outcome
 from game.world.layout import Building
 
 _MOST_SKIPPED = 10
@@ -50,8 +54,41 @@ def skipped_message(skipped: dict[str, int]) -> Message:
     return Message("Some of the blueprint was left out", "Shapemill does not have these:", *lines)
 
 
-def setting_prompt(building: Building, change: Callable[[str], None]) -> Prompt:
+def counted(buildings: int) -> str:
+    return f"{buildings:,} building{'' if buildings == 1 else 's'}"
+
+
+def report(outcome: Outcome, deed: Deed) -> Words | None:
+    """What the map itself does not show of an edit."""
+    why, changed = refusal(outcome.verdicts), max(len(outcome.placed), len(outcome.removed))
+    if deed == Deed.EMPTY:
+        paint = f", and poured away {_litres(outcome.dropped)}" if outcome.dropped else ""
+        return Words(f"Cleared the contents{paint}.", "accent", "check")
+    warnings = [f"Dropped {_litres(outcome.dropped)}."] if outcome.dropped else []
+    if why and deed == Deed.MOVE:
+        warnings.append(f"Nothing was moved. {why}.")
+    elif why and changed:
+        warnings.append(f"Some were left out. {why}.")
+    if warnings:
+        return Words(" ".join(warnings), "caution", "warning")
+    if deed in (Deed.UNDO, Deed.REDO):
+        done = f"{deed.name.capitalize()}: {counted(changed)}"
+        return Words(done if changed else f"Nothing to {deed.name.lower()}", "accent", "undo")
+    return None
+
+
+def _litres(by_letter: dict[str, float]) -> str:
+    amounts = (
+        f"{'under 1' if litres < 1 else f'{litres:,.0f}'} L of {NAMES[parse_colour(letter)]}"
+        for letter, litres in by_letter.items()
+    )
+    return " and ".join(amounts) + " paint"
+
+
+def setting_prompt(building: Building, change: Callable[[str], None]) -> Prompt | Swatches:
     kind = kind_named(building.kind)
+    if kind.setting == Setting.COLOUR:
+        return Swatches(kind.title, building.setting, change)
 
     def accept(text: str) -> None:
         check_setting(kind, text.strip())

@@ -1,119 +1,201 @@
 """Turns the mouse's work on the map into previews and commands."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import TRAITS
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
+from game.ui.edits import Deed, Edits
+from game.ui.ground import PLAIN_PIPES, Cell, is_plain
+from game.ui.offer import kind_named
 from game.ui.question import Question
-from game.ui.routing import Cell, line
-from game.ui.tools import Stroke, Tool
-from game.world.commands import REFUSALS, Build, Command, Outcome, Remove, Replace, Verdict
+from game.ui.routing import line
+from game.ui.selecting import Box, Purpose, Selector, in_place, moving
+from game.ui.tools import Drag, Paste, Tool
+from game.world import arranging
+from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo, Verdict
 from game.world.layout import Building, Layout
 
 
-class Preview(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Preview:
     layout: Layout
     verdicts: NDArray[np.uint8]
-
-
-def refusal(verdicts: NDArray[np.uint8]) -> str:
-    """Why the first refused building is refused, or nothing."""
-    refused = verdicts[verdicts >= Verdict.OCCUPIED]
-    return REFUSALS[Verdict(int(refused[0]))] if len(refused) else ""
+    displaced: Layout
+    """What would go to make room."""
 
 
 class Builder:
     def __init__(self, runner: Runner) -> None:
-        self.tool: Tool | None = None
+        self.hand: Tool | Paste | None = None
         self.cell: Cell = (0, 0)
         self.floor = 0
+        self.drag: Drag | None = None
+        self.box: Box | None = None
+        self.erasing = False
+        self.forcing = False
+        """A paste would replace whatever is in its way."""
         self.preview: Preview | None = None
         self.hovered: Building | None = None
-        self.selection: Layout | None = None
-        self.laying_from: Cell | None = None
-        self.erasing = False
-        self._across_first = True
+        self.boxed: Layout | None = None
+        self.edits = Edits(runner)
+        self.selector = Selector(runner, self.edits)
         self._rotation = 0
         self._runner = runner
         self._preview = Question[Preview](runner)
         self._hovered = Question[Building | None](runner)
-        self._selecting: Future[Layout] | None = None
+        self._boxed = Question[Layout](runner)
         self._picking: Future[Building | None] | None = None
-        self._edits: deque[tuple[Future[Outcome], bool]] = deque()
+
+    @property
+    def tool(self) -> Tool | None:
+        return self.hand if isinstance(self.hand, Tool) else None
+
+    @property
+    def paste(self) -> Paste | None:
+        return self.hand if isinstance(self.hand, Paste) else None
+
+    @property
+    def selection(self) -> Layout | None:
+        return self.selector.layout
+
+    @property
+    def route(self) -> Drag | None:
+        """The drag, if it lays a belt or a pipe."""
+        return self.drag if self.tool and self.tool.routes else None
+
+    @property
+    def is_dragging(self) -> bool:
+        return bool(self.drag or self.box or self.erasing)
 
     def hold(self, kind: str, setting: str = "") -> None:
         """Take up a building, facing the way that the last one did."""
-        self.deselect()
-        self.tool = Tool(kind, self._rotation, setting)
+        if not self.tool:
+            self.put_away()
+        self.hand = Tool(kind, self._rotation, setting)
+
+    def hold_paste(self, layout: Layout) -> None:
+        self.put_away()
+        self.hand = Paste.of(arranging.centred(layout), self.floor)
 
     def drop(self) -> None:
         self.end_drags()
-        self.tool = None
+        self.hand = self._picking = None
+
+    def put_away(self) -> None:
+        self.drop()
+        self.selector.clear()
 
     def rotate(self, quarters: int) -> None:
-        if self.tool:
-            self.tool = self.tool.turned(quarters)
-            self._rotation = self.tool.rotation
+        """Turn what is in hand, selected or pointed at. A dragged belt is turned end for end."""
+        if (route := self.route) and any(leg.start != leg.end for leg in route.legs):
+            self.drag = route._replace(backwards=not route.backwards)
+        elif self.hand:
+            self.hand = self.hand.turned(quarters)
+            self._rotation = self.tool.rotation if self.tool else self._rotation
+        else:
+            self._rearrange(partial(arranging.turned, quarters=quarters))
 
     def mirror(self) -> None:
-        """Flip the building, or the bend of the belt that is being dragged."""
-        if self.tool:
-            self.tool = self.tool.mirrored()
-            self._across_first = not self._across_first
+        """Flip the same, or the bend of the belt that is being dragged."""
+        if route := self.route:
+            self.drag = route.bent_the_other_way()
+        elif self.hand:
+            self.hand = self.hand.mirrored()
+        elif self.selector.is_in_use:
+            self._rearrange(arranging.mirrored)
+        else:
+            self._rearrange(_flipped_along_itself)
+
+    def vary_drag(self) -> None:
+        """Switch a box between one floor and all, or a pipe between crossing and going under."""
+        if self.box:
+            self.box = self.box._replace(every_floor=not self.box.every_floor)
+        elif route := self.route:
+            self.drag = route._replace(crosses_pipes=not route.crosses_pipes)
 
     def point_at(self, cell: Cell, floor: int) -> None:
-        if self.erasing and cell != self.cell:
-            self._erase(line(self.cell, cell)[1:])
-        if self.laying_from and cell != self.cell:
-            self._choose_first_leg(self.laying_from, cell)
-        self.cell, self.floor = cell, floor
+        before, self.cell, self.floor = self.cell, cell, floor
+        if self.erasing and cell != before:
+            self._erase(line(before, cell)[1:], continues=True)
+        if self.drag:
+            self.drag = self.drag.to(cell, floor)
+        if self.box:
+            self.box = self.box._replace(end=cell, floor=floor)
 
     def start_laying(self) -> None:
-        self.laying_from = self.cell
+        self.drag = Drag.at(self.cell, self.floor)
 
-    def finish_laying(self) -> None:
-        if self.tool and self.laying_from:
-            self._edits.append((self._runner.ask(partial(_lay, self._stroke(self.tool))), True))
-        self.laying_from = None
+    def start_moving(self) -> None:
+        if chosen := self.selection:
+            self.hand = Paste.of(chosen.moved(-self.cell[0], -self.cell[1]), self.floor, chosen)
+            self.start_laying()
+
+    def start_box(self, purpose: Purpose) -> None:
+        self.drop()
+        self.box = Box(purpose, self.cell, self.cell, self.floor)
 
     def start_erasing(self) -> None:
         self.erasing = True
-        self._erase([self.cell])
+        self._erase([self.cell], continues=False)
+
+    def finish_drag(self) -> None:
+        hand, drag = self._in_hand(), self.drag
+        if self.box:
+            self._finish_box(self.box)
+        elif drag and isinstance(hand, Paste) and hand.moving:
+            self.selector.move(lambda _: hand.placed(drag))
+        elif drag and hand:
+            self.edits.run(Deed.BUILD if self.tool else Deed.PASTE, partial(_lay, hand, drag))
+        self.end_drags()
 
     def end_drags(self) -> None:
-        self.laying_from, self.erasing = None, False
+        self.drag, self.box, self.erasing = None, None, False
+        if self.paste and self.paste.moving:
+            self.hand = None
 
     def pick(self) -> None:
-        """Take up a copy of the building under the mouse."""
-        self._picking = self.building_here()
+        """Take up a copy of the building under the mouse, or anchor the dragged belt there."""
+        if route := self.route:
+            self.drag = route.anchored()
+        else:
+            self._picking = self.building_here()
+
+    def delete(self) -> None:
+        """Remove the selection, or the dragged belt's latest anchor."""
+        if route := self.route:
+            self.drag = route.unanchored()
+        elif not self.is_dragging:
+            self.selector.delete()
+
+    def empty(self) -> None:
+        if self.selector.is_in_use:
+            self.selector.empty()
+        else:
+            self.edits.submit(Deed.EMPTY, Empty(self._tiles([self.cell])))
 
     def select_connected(self) -> None:
         self.drop()
-        self._selecting = self._runner.ask(partial(_connected, self.cell, self.floor))
+        self.selector.add(partial(_connected, self.cell, self.floor))
 
-    def deselect(self) -> None:
-        self.selection = self._selecting = None
+    def select_all(self) -> None:
+        self.drop()
+        self.selector.add(lambda simulation: simulation.world.layout())
 
-    def delete_selection(self) -> None:
-        if selecting := self._selecting:
-            removal = self._runner.ask(lambda sim: sim.execute(Remove(selecting.result())))
-            self._edits.append((removal, False))
-        elif self.selection:
-            self._submit(Remove(self.selection))
-        self.deselect()
+    def retrace(self, steps: int) -> None:
+        """Undo with -1, and redo with 1."""
+        self.end_drags()
+        self.selector.clear()
+        self.edits.submit(*((Deed.UNDO, Undo()) if steps < 0 else (Deed.REDO, Redo())))
 
-    def set_text(self, buildings: Layout, text: str) -> None:
+    def set_text(self, buildings: Layout, are_new: bool, text: str) -> None:
         layout = Layout.of(building._replace(setting=text) for building in buildings)
-        self._submit(Build(layout, Replace.ANYTHING))
+        self.edits.submit(Deed.CHANGE, Build(layout, Replace.ANYTHING, continues=are_new))
 
     def building_here(self) -> Future[Building | None]:
         return self._runner.ask(partial(_building_at, self.cell, self.floor))
@@ -122,62 +204,82 @@ class Builder:
         """Once a frame: collect the simulation's answers and ask what has become open."""
         if self._picking and self._picking.done():
             self._take_copy(self._picking.result())
-            self._picking = None
-        if self._selecting and self._selecting.done():
-            self.selection, self._selecting = self._selecting.result() or None, None
-        self.preview = self.hovered = None
-        if self.tool and on_map and not self.erasing:
-            stroke = self._stroke(self.tool)
-            self.preview = self._preview.ask((stroke, revision), partial(_preview, stroke))
+        self.selector.update()
+        self.preview = self.hovered = self.boxed = None
+        if self.box:
+            self.boxed = self._boxed.ask((self.box, revision), self.box.contents)
+        else:
+            self._boxed.forget()
+        if (hand := self._in_hand()) and on_map and not self.erasing:
+            drag = self.drag or Drag.at(self.cell, self.floor)
+            self.preview = self._preview.ask((hand, drag, revision), partial(_preview, hand, drag))
             return
         self._preview.forget()
-        if on_map:
+        if on_map and not self.box:
             work = partial(_building_at, self.cell, self.floor)
             self.hovered = self._hovered.ask((self.cell, self.floor, revision), work)
 
-    def outcomes(self) -> Iterator[tuple[Outcome, bool]]:
-        """The edits that have run since the last call, and whether the tool laid each."""
-        while self._edits and self._edits[0][0].done():
-            outcome, was_laid = self._edits.popleft()
-            yield outcome.result(), was_laid
+    def _in_hand(self) -> Tool | Paste | None:
+        if self.paste and not self.paste.moving:
+            return replace(
+                self.paste, replacing=Replace.ANYTHING if self.forcing else Replace.BELTS
+            )
+        return self.hand
 
-    def _choose_first_leg(self, start: Cell, cell: Cell) -> None:
-        """A belt first runs the way that the mouse left, or was last in line with, its start."""
-        dx, dy = abs(cell[0] - start[0]), abs(cell[1] - start[1])
-        if self.cell == start or not dx or not dy:
-            self._across_first = dx >= dy
+    def _finish_box(self, box: Box) -> None:
+        if box.purpose == Purpose.ADD:
+            self.selector.add(box.contents)
+        elif box.purpose == Purpose.SUBTRACT:
+            self.selector.subtract(box.contents)
+        else:
+            self.selector.clear()
+            self.edits.run(Deed.CHANGE, lambda sim: sim.execute(Remove(box.contents(sim))))
 
-    def _stroke(self, tool: Tool) -> Stroke:
-        return tool.stroke(self.laying_from or self.cell, self.cell, self.floor, self._across_first)
+    def _rearrange(self, arrange: Callable[[Layout], Layout]) -> None:
+        if self.selector.is_in_use:
+            self.selector.move(in_place(arrange))
+        elif self.hovered:
+            self.edits.run(Deed.MOVE, partial(_rearrange_one, self.cell, self.floor, arrange))
 
     def _take_copy(self, building: Building | None) -> None:
-        if building is None or KINDS[NUMBER[building.kind]].fixed:
-            self.drop()
-            return
-        self._rotation = building.rotation
-        is_belt = TRAITS[NUMBER[building.kind]]["plain_belt"]
-        self.hold("belt" if is_belt else building.kind, building.setting)
+        self.drop()
+        if building and not kind_named(building.kind).fixed:
+            self._rotation = building.rotation
+            plain = "pipe" if building.kind in PLAIN_PIPES else "belt"
+            self.hold(plain if is_plain(building) else building.kind, building.setting)
 
-    def _erase(self, cells: list[Cell]) -> None:
-        self.deselect()
-        self._submit(Remove(Layout.of(Building("belt", *cell, self.floor) for cell in cells)))
+    def _erase(self, cells: list[Cell], continues: bool) -> None:
+        self.selector.clear()
+        self.edits.submit(Deed.CHANGE, Remove(self._tiles(cells), continues))
 
-    def _submit(self, command: Command) -> None:
-        self._edits.append((self._runner.submit(command), False))
-
-
-def _build(stroke: Stroke, sim: Simulation) -> Build:
-    return Build(Layout.of(stroke.buildings(sim.world.building_at)), Replace.BELTS)
+    def _tiles(self, cells: list[Cell]) -> Layout:
+        return Layout.of(Building("belt", *cell, self.floor) for cell in cells)
 
 
-def _preview(stroke: Stroke, sim: Simulation) -> Preview:
-    build = _build(stroke, sim)
-    return Preview(build.layout, sim.world.judge(build))
+def _preview(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
+    build = hand.command(drag, sim.world)
+    verdicts, displaced = sim.world.plan(build)
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced))
 
 
-def _lay(stroke: Stroke, sim: Simulation) -> Outcome:
-    """Planned where it runs, a stroke joins one that was laid a moment before."""
-    return sim.execute(_build(stroke, sim))
+def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
+    """What is refused is left out first, since a command that lifts anything is all or nothing."""
+    build = hand.command(drag, sim.world)
+    verdicts = sim.world.judge(build)
+    outcome = sim.execute(replace(build, layout=build.layout.where(verdicts < Verdict.OCCUPIED)))
+    return replace(outcome, verdicts=verdicts)
+
+
+def _rearrange_one(
+    cell: Cell, floor: int, arrange: Callable[[Layout], Layout], sim: Simulation
+) -> Outcome:
+    building = sim.world.building_at(*cell, floor)
+    return sim.execute(moving(Layout.of([building] if building else []), in_place(arrange)))
+
+
+def _flipped_along_itself(layout: Layout) -> Layout:
+    """One building's mirror image, which faces the same way."""
+    return arranging.turned(arranging.mirrored(layout), 2 * int(layout.rows["rotation"].sum()))
 
 
 def _building_at(cell: Cell, floor: int, sim: Simulation) -> Building | None:
@@ -185,6 +287,4 @@ def _building_at(cell: Cell, floor: int, sim: Simulation) -> Building | None:
 
 
 def _connected(cell: Cell, floor: int, sim: Simulation) -> Layout:
-    """Without the vortex, which cannot be deleted."""
-    layout = sim.connected(*cell, floor)
-    return layout.where(TRAITS["fixed"][layout.rows["kind"]] == 0)
+    return sim.connected(*cell, floor)

@@ -133,10 +133,10 @@ class Notice(Note):
         self._words, self._left = Words(""), 0.0
 
     def tell(self, text: str, glyph: str = "check") -> None:
-        self._post(Words(text, "accent", glyph))
+        self.post(Words(text, "accent", glyph))
 
     def warn(self, text: str) -> None:
-        self._post(Words(text, "caution", "warning"))
+        self.post(Words(text, "caution", "warning"))
 
     def clear(self) -> None:
         self._left = 0.0
@@ -144,5 +144,5 @@ class Notice(Note):
     def age(self, seconds: float) -> None:
         self._left -= seconds
 
-    def _post(self, words: Words) -> None:
+    def post(self, words: Words) -> None:
         self._words, self._left = words, 2 + len(words.text) / 25

@@ -33,6 +33,14 @@ _CONNECTED = _hint("Select connected", Action.CONNECTED)
 _HOME = _hint("Home", Action.HOME)
 _ZOOM = _hint("Zoom", "Wheel")
 _HELP = _hint("All keys", Action.HELP)
+_SELECT = _hint("Select", "Shift", "Drag")
+_TURN = _hint("Rotate, mirror", Action.ROTATE, Action.MIRROR)
+_CANCEL = _hint("Cancel", Action.BACK)
+_PASTE = _hint("Paste", Action.PASTE)
+_UNDO = _hint("Undo", Action.UNDO)
+_EMPTY = _hint("Clear contents", Action.EMPTY)
+_LIBRARY = _hint("Library", Action.LIBRARY)
+_ANCHOR = _hint("Anchor", Action.PIPETTE)
 
 EVERY_KEY = {
     "LOOKING": (
@@ -56,8 +64,27 @@ EVERY_KEY = {
         _hint("Mirror", Action.MIRROR),
         _PICK,
         _ERASE,
-        _CONNECTED,
-        _hint("Delete the selection", Action.DELETE),
+        _hint("Undo, redo", Action.UNDO, Action.REDO),
+    ),
+    "DRAGGING A BELT OR A PIPE": (
+        _ANCHOR,
+        _hint("Take back an anchor", Action.DELETE),
+        _hint("Other way round", Action.MIRROR),
+        _hint("Reverse the belt", Action.ROTATE),
+        _hint("Lift down, up", Action.FLOOR_DOWN, Action.FLOOR_UP),
+        _hint("Join pipes, or go under", Action.VARIANT),
+    ),
+    "SELECTING": (
+        _hint("Add a box", "Shift", "Drag"),
+        _hint("Subtract a box", "Ctrl", "Drag"),
+        _hint("Delete a box", "Shift", "Right drag"),
+        _hint("Connected, all", Action.CONNECTED, Action.SELECT_ALL),
+        _hint("Move it", "Drag"),
+        _hint("Copy, cut", Action.COPY, Action.CUT),
+        _PASTE,
+        _hint("Delete it", Action.DELETE),
+        _EMPTY,
+        _LIBRARY,
     ),
     "UNDERSTANDING": (
         _hint("Pause", Action.PAUSE),
@@ -92,7 +119,9 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
     def shows(self) -> tuple[str, tuple[Hint, ...]]:
         title, hints = _situation(self._builder)
-        return title, (*hints, *self._more(), _MOVE, _FLOOR, _HELP)
+        floor = _FLOOR._replace(does="Lift down, up") if self._builder.route else _FLOOR
+        more = [] if self._builder.is_dragging else self._more()
+        return title, (*hints, *more, _MOVE, floor, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
         title, hints = shown
@@ -104,47 +133,85 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
 
 class EveryKey(Dialog[bool]):
-    COLUMNS = (250, 250, 160, 130)
+    COLUMN, GUTTER, HEADING = 260, 36, 36
 
     def shows(self) -> bool:
         return True
 
     def paint(self, theme: Theme, shown: bool) -> Sheet:
-        height = BODY_TOP + 22 + ROW * max(map(len, EVERY_KEY.values())) + INSET
-        sheet = self.frame(theme, "Keys", sum(self.COLUMNS) + 2 * INSET + 96, height)
-        left, names = INSET, key_names()
-        for width, (title, hints) in zip(self.COLUMNS, EVERY_KEY.items(), strict=True):
-            sheet.text(title, (left, BODY_TOP + 8), Type.CAPTION, "accent")
-            _paint_hints(sheet, hints, (left, BODY_TOP + 22), width, names)
-            left += width + 32
+        sections = list(EVERY_KEY.items())
+        columns = [sections[place::3] for place in range(3)]
+        tallest = max(sum(self.HEADING + ROW * len(hints) for _, hints in c) for c in columns)
+        width = 3 * self.COLUMN + 2 * self.GUTTER + 2 * INSET
+        sheet, names = self.frame(theme, "Keys", width, BODY_TOP + tallest + 6), key_names()
+        for place, column in enumerate(columns):
+            left, top = INSET + place * (self.COLUMN + self.GUTTER), BODY_TOP
+            for title, hints in column:
+                sheet.text(title, (left, top + 8), Type.CAPTION, "accent")
+                _paint_hints(sheet, hints, (left, top + 22), self.COLUMN, names)
+                top += self.HEADING + ROW * len(hints)
         return sheet
 
 
 def _situation(builder: Builder) -> tuple[str, list[Hint]]:
+    if box := builder.box:
+        other = "This floor only" if box.every_floor else "All floors"
+        return "", [_hint(other, Action.VARIANT), _CANCEL]
     if builder.tool:
-        return "", _with_tool(builder)
+        return "", _with_route(builder) if builder.route else _with_tool(builder)
+    if paste := builder.paste:
+        if paste.moving:
+            return f"Moving {len(paste.layout):,}", [_TURN, _CANCEL]
+        hints = [_hint("Paste, repeat", "Click", "Drag"), _hint("Replace anything", "Shift")]
+        return f"Pasting {len(paste.layout):,}", [
+            *hints,
+            _TURN,
+            _UNDO,
+            _hint("Put down", Action.BACK),
+        ]
     if builder.selection:
-        hints = [_hint("Delete them", Action.DELETE), _hint("Deselect", Action.BACK)]
-        return f"{len(builder.selection):,} selected", hints
+        return f"{len(builder.selection):,} selected", [
+            _hint("Add", "Shift", "Drag"),
+            _hint("Subtract", "Ctrl", "Drag"),
+            _hint("Move them", "Drag"),
+            _TURN,
+            _hint("Copy, cut", Action.COPY, Action.CUT),
+            _hint("Keep in the library", Action.LIBRARY),
+            _EMPTY,
+            _hint("Delete them", Action.DELETE),
+            _hint("Deselect", Action.BACK),
+        ]
     kind = builder.hovered and kind_named(builder.hovered.kind)
     if not kind or kind.fixed:
-        return kind.title if kind else "", [_hint("Menu", Action.BACK), _HOME, _ZOOM]
+        hints = [_SELECT, _PASTE, _UNDO, _LIBRARY, _hint("Menu", Action.BACK), _HOME, _ZOOM]
+        return kind.title if kind else "", hints
     editing = [] if kind.setting == Setting.NONE else [_hint("Edit", "Click")]
-    return kind.title, [*editing, _PICK, _CONNECTED, _ERASE]
+    return kind.title, [*editing, _PICK, _TURN, _CONNECTED, _EMPTY, _ERASE]
+
+
+def _with_route(builder: Builder) -> list[Hint]:
+    assert builder.tool
+    assert builder.route
+    hints = [_ANCHOR, _hint("Other way round", Action.MIRROR)]
+    if len(builder.route.legs) > 1:
+        hints.insert(1, _hint("Take it back", Action.DELETE))
+    if builder.tool.kind == "belt":
+        return [*hints, _hint("Reverse", Action.ROTATE), _CANCEL]
+    other = "Go under pipes" if builder.route.crosses_pipes else "Join pipes"
+    return [*hints, _hint(other, Action.VARIANT), _CANCEL]
 
 
 def _with_tool(builder: Builder) -> list[Hint]:
     assert builder.tool
-    routes, dragging = builder.tool.routes, builder.laying_from is not None
-    if routes and dragging:
-        return [_hint("Other way round", Action.MIRROR), _hint("Cancel", Action.BACK)]
-    hints = [_hint("Lay a path", "Drag") if routes else _hint("Build", "Click", "Drag")]
+    hints = [
+        _hint("Lay a path", "Drag") if builder.tool.routes else _hint("Build", "Click", "Drag")
+    ]
     hints.append(_hint("Rotate", Action.ROTATE))
     if kind_named(builder.tool.kind).handed:
         hints.append(_hint("Mirror", Action.MIRROR))
     if group_of(builder.tool.kind):
         hints.append(_hint("Next variant", Action.VARIANT))
-    return [*hints, _ERASE, _hint("Cancel" if dragging else "Put down", Action.BACK)]
+    return [*hints, _ERASE, _UNDO, _CANCEL if builder.drag else _hint("Put down", Action.BACK)]
 
 
 def _paint_hints(

@@ -27,6 +27,14 @@ class Action(Enum):
     PIPETTE = auto()
     CONNECTED = auto()
     DELETE = auto()
+    EMPTY = auto()
+    SELECT_ALL = auto()
+    COPY = auto()
+    CUT = auto()
+    PASTE = auto()
+    UNDO = auto()
+    REDO = auto()
+    LIBRARY = auto()
     MARKER = auto()
     BACK = auto()
     SAVE = auto()
@@ -75,6 +83,14 @@ BINDINGS = {
     Action.PIPETTE: _at("C"),
     Action.CONNECTED: _at("O"),
     Action.DELETE: _at("DELETE", "BACKSPACE"),
+    Action.EMPTY: _at("X"),
+    Action.SELECT_ALL: (Key(pygame.K_a, ctrl=True),),
+    Action.COPY: (Key(pygame.K_c, ctrl=True),),
+    Action.CUT: (Key(pygame.K_x, ctrl=True),),
+    Action.PASTE: (Key(pygame.K_v, ctrl=True),),
+    Action.UNDO: (Key(pygame.K_z, ctrl=True),),
+    Action.REDO: (Key(pygame.K_y, ctrl=True),),
+    Action.LIBRARY: _at("B"),
     Action.MARKER: _at("M"),
     Action.BACK: _at("ESCAPE"),
     Action.SAVE: (Key(pygame.K_s, ctrl=True),),
@@ -96,6 +112,7 @@ BINDINGS = {
     Action.SHOW_PAINT: _at("F8"),
 }
 SLOT_KEYS = _at(*"1234567890")
+CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 _ACTIONS = {key: action for action, keys in BINDINGS.items() for key in keys}
 _NAMED = (
@@ -111,7 +128,7 @@ _LETTERS = range(0x21, 0x600)
 
 
 def key_of(event: pygame.Event) -> Key:
-    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+    if event.mod & CTRL:
         return Key(event.key, ctrl=True)
     return Key(event.scancode)
 

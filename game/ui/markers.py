@@ -7,8 +7,8 @@ from game.errors import InputError
 from game.storage.saves import Marker
 from game.ui.app import App
 from game.ui.dialogs import Choice, Message, Prompt
+from game.ui.ground import Cell
 from game.ui.panel import Anchor, Panel
-from game.ui.routing import Cell
 from game.ui.sheet import PAD, Sheet, Tip
 from game.ui.theme import Theme, Type
 

@@ -11,8 +11,10 @@ from game.catalog.tables import EXTENTS, REACH
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.storage.saves import Marker
-from game.ui.builder import Builder, Preview, refusal
+from game.ui.builder import Builder, Preview
+from game.ui.edits import refusal
 from game.ui.panel import Pixel
+from game.ui.selecting import Box, Purpose
 from game.ui.sheet import Sheet, note
 from game.ui.theme import COLOURS, Theme, Type, icon, rgb
 from game.world.area import Area
@@ -23,6 +25,8 @@ RIPPLE_SECONDS = 0.28
 _MOST_RINGS = 200
 _MOST_RIPPLING = 20_000
 """Fading out more buildings than this would cost frames."""
+_BOX_COLOURS = {Purpose.ADD: "accent", Purpose.SUBTRACT: "caution", Purpose.DELETE: "danger"}
+_BOX_VERBS = {Purpose.ADD: "Select", Purpose.SUBTRACT: "Deselect", Purpose.DELETE: "Delete"}
 
 
 @dataclass
@@ -52,13 +56,19 @@ class Marks:
 
     def ghosts(self, known: Area) -> Iterator[Ghost]:
         """`known` holds the view and seldom changes."""
-        if selection := self._builder.selection:
-            yield Ghost(_within(selection, known), rgb("accent"), 0.7, wash=0.55)
+        builder = self._builder
+        if builder.selection:
+            colour = rgb("well" if builder.paste else "accent")
+            yield Ghost(_within(builder.selection, known), colour, 0.7, wash=0.55)
+        if builder.box and builder.boxed:
+            colour = rgb(_BOX_COLOURS[builder.box.purpose])
+            yield Ghost(_within(builder.boxed, known), colour, 0.7, wash=0.55)
         for ripple in self.ripples:
             colour = rgb("text" if ripple.placed else "danger")
             yield Ghost(ripple.layout, colour, 0.8 * (1 - ripple.age) ** 2, wash=0.7)
-        if preview := self._builder.preview:
-            yield from _preview_ghosts(preview)
+        if builder.preview:
+            is_move = bool(builder.paste and builder.paste.moving)
+            yield from _preview_ghosts(builder.preview, known, is_move)
 
     def draw(self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]) -> None:
         builder, zoom = self._builder, self._camera.zoom
@@ -68,7 +78,12 @@ class Marks:
             for building in Layout(ripple.layout.rows[:_MOST_RINGS], ripple.layout.settings):
                 rect = self._rect_of(building).inflate(growth, growth)
                 self._outline(window, rect, "accent" if ripple.placed else "danger", width)
-        if builder.erasing:
+        for leg in builder.route.legs[1:] if builder.route else ():
+            centre = self._camera.to_screen((leg.start[0] + 0.5, leg.start[1] + 0.5))
+            pygame.draw.aacircle(window, COLOURS["text"], centre, zoom * 0.6, theme.px(1.5))
+        if builder.box:
+            self._draw_box(window, theme, builder.box)
+        elif builder.erasing:
             self._outline(window, self._rect_of(Building("belt", *builder.cell)), "danger", 2)
         elif builder.hovered:
             self._outline(window, self._rect_of(builder.hovered), "quiet", theme.px(1.5))
@@ -78,16 +93,29 @@ class Marks:
                 flag, foot = _flag(theme, marker.name), (marker.x + 0.5, marker.y + 0.5)
                 window.blit(flag, flag.get_rect(midbottom=self._camera.to_screen(foot)))
 
-    def explain(self, window: pygame.Surface, theme: Theme, mouse: Pixel, can_edit: bool) -> None:
-        """Say beside the mouse why the building in hand cannot go there."""
-        preview = self._builder.preview
-        words = refusal(preview.verdicts) if preview else ""
-        if self._builder.tool and not can_edit:
-            words = "Zoom in to build"
-        if words:
-            image = _warning(theme, words)
-            below = mouse[0], mouse[1] + max(theme.px(28), self._camera.zoom)
-            window.blit(image, image.get_rect(midtop=below).clamp(window.get_rect()))
+    def explain(self, window: pygame.Surface, theme: Theme, mouse: Pixel, is_near: bool) -> None:
+        """Say beside the mouse what a box holds, or why what is in hand cannot go there."""
+        builder = self._builder
+        if box := builder.box:
+            floors = "all floors" if box.every_floor else "this floor"
+            words = f"{_BOX_VERBS[box.purpose]} {len(builder.boxed or ()):,} on {floors}"
+            image = _remark(theme, words, _BOX_COLOURS[box.purpose])
+        elif builder.tool and not is_near:
+            image = _remark(theme, "Zoom in to build", "danger", "warning")
+        elif builder.preview and (words := refusal(builder.preview.verdicts)):
+            image = _remark(theme, words, "danger", "warning")
+        else:
+            return
+        below = mouse[0], mouse[1] + max(theme.px(28), self._camera.zoom)
+        window.blit(image, image.get_rect(midtop=below).clamp(window.get_rect()))
+
+    def _draw_box(self, window: pygame.Surface, theme: Theme, box: Box) -> None:
+        area, seen = box.area, window.get_rect().inflate(16, 16)
+        (left, top), (right, bottom) = map(self._camera.to_screen, (area[:2], area[2:]))
+        rect = pygame.FRect(left, top, right - left, bottom - top).clip(seen)
+        colour = pygame.Color(COLOURS[_BOX_COLOURS[box.purpose]])
+        window.fill(colour.lerp("black", 0.92), rect.clip(window.get_rect()), pygame.BLEND_RGB_ADD)
+        pygame.draw.rect(window, colour, rect, theme.px(1.5), theme.px(3))
 
     def _rect_of(self, building: Building) -> pygame.FRect:
         left, top, right, bottom = EXTENTS[NUMBER[building.kind], building.rotation].tolist()
@@ -105,19 +133,22 @@ class Marks:
             pygame.draw.rect(window, COLOURS[colour], rect, max(round(width), 1), radius)
 
 
-def _preview_ghosts(preview: Preview) -> Iterator[Ghost]:
-    layout, verdicts = preview
-    # The whole comes first, since its marks show only the ends that it leaves open.
-    yield Ghost(layout, rgb("accent"), 0.85, marks=True, wash=0.3)
+@lru_cache(maxsize=1)
+def _preview_ghosts(preview: Preview, known: Area, is_move: bool) -> list[Ghost]:
+    layout, verdicts = preview.layout, preview.verdicts
+    # The whole is one ghost, since its marks show only the ends that it leaves open.
+    ghosts = [Ghost(_within(layout, known), rgb("accent"), 0.85, marks=True, wash=0.3)]
+    if not is_move:
+        ghosts.insert(0, Ghost(_within(preview.displaced, known), rgb("caution"), 0.9, wash=0.7))
     for colour, chosen in (
         ("caution", verdicts == Verdict.REPLACES),
         ("danger", verdicts >= Verdict.OCCUPIED),
     ):
-        if chosen.any():
-            yield Ghost(layout.where(chosen), rgb(colour), 0.7, wash=0.6)
+        ghosts.append(Ghost(_within(layout.where(chosen), known), rgb(colour), 0.7, wash=0.6))
+    return [ghost for ghost in ghosts if len(ghost.layout)]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _within(layout: Layout, area: Area) -> Layout:
     left, top, right, bottom = area.grown(REACH)
     x, y = layout.rows["x"], layout.rows["y"]
@@ -125,8 +156,8 @@ def _within(layout: Layout, area: Area) -> Layout:
 
 
 @lru_cache(maxsize=8)
-def _warning(theme: Theme, words: str) -> pygame.Surface:
-    return note(theme, words, "danger", "warning").image
+def _remark(theme: Theme, words: str, colour: str, glyph: str = "") -> pygame.Surface:
+    return note(theme, words, colour, glyph).image
 
 
 @lru_cache(maxsize=256)

@@ -1,12 +1,15 @@
 """What the mouse does on the map."""
 
 import math
+from collections.abc import Callable
 
 import pygame
 
 from game.render.camera import Camera
 from game.ui.builder import Builder
+from game.ui.keys import CTRL
 from game.ui.panel import Board, Pixel
+from game.ui.selecting import Purpose
 from game.ui.sheet import Act
 from game.ui.steering import Steering
 
@@ -18,12 +21,14 @@ class Mouse:
     def __init__(
         self, camera: Camera, steering: Steering, builder: Builder, board: Board, clicked: Act
     ) -> None:
-        self.can_edit = True
-        """False from far away, where a slip would lay or wipe out what cannot be seen."""
+        self.is_near = True
+        """False from far away, where single buildings can be neither seen nor aimed at."""
         self._camera, self._steering, self._builder = camera, steering, builder
         self._board, self._clicked = board, clicked
-        self._clicks: dict[int, Pixel] = {}
-        """Where each button went down, for as long as its press may yet be a click."""
+        self._modifiers = 0
+        self._dragging_with = pygame.BUTTON_LEFT
+        self._clicks: dict[int, tuple[Pixel, Callable[[], None] | None]] = {}
+        """Where each button went down and what a drag would start, while it may yet be a click."""
 
     def handle(self, event: pygame.Event) -> None:
         self._move(event.pos)
@@ -32,28 +37,34 @@ class Mouse:
         elif event.type == pygame.MOUSEBUTTONUP:
             self._let_go(event.button)
 
+    def note_modifiers(self, modifiers: int) -> None:
+        """As of the latest key event: the keyboard's own state runs ahead of the queue."""
+        self._modifiers = modifiers
+        self._builder.forcing = bool(modifiers & pygame.KMOD_SHIFT)
+
     def point(self, pixel: Pixel) -> None:
-        if not self.can_edit:
+        if not self.is_near and (self._builder.tool or self._builder.erasing):
             self._builder.end_drags()
         self._builder.point_at(self._camera.tile_at(pixel), self._camera.floor)
 
     def release(self) -> None:
         self._clicks.clear()
+        self.note_modifiers(0)
         self._builder.end_drags()
 
     def _move(self, pixel: Pixel) -> None:
         self._steering.drag_to(pixel)
-        for button, start in list(self._clicks.items()):
+        for button, (start, begin) in list(self._clicks.items()):
             if math.dist(start, pixel) > SLACK:
                 del self._clicks[button]
-                if button == pygame.BUTTON_RIGHT and self.can_edit:
+                if begin:
                     self.point(start)
-                    self._builder.start_erasing()
+                    begin()
         self.point(pixel)
 
     def _press(self, button: int, pixel: Pixel) -> None:
         builder = self._builder
-        if self._board.covers(pixel):
+        if self._board.covers(pixel) and not builder.is_dragging:
             if button == pygame.BUTTON_LEFT:
                 self._board.click(pixel)
             elif button == pygame.BUTTON_RIGHT:
@@ -64,30 +75,46 @@ class Mouse:
             self._press_on_map(button, pixel)
 
     def _press_on_map(self, button: int, pixel: Pixel) -> None:
-        builder = self._builder
         if button == pygame.BUTTON_MIDDLE:
             self._steering.grip = pixel
-        elif button == pygame.BUTTON_LEFT and builder.tool and self.can_edit:
+        elif self._builder.is_dragging:
+            self._builder.end_drags()
+        else:
+            self._dragging_with = button
+            (self._press_left if button == pygame.BUTTON_LEFT else self._press_right)(pixel)
+
+    def _press_left(self, pixel: Pixel) -> None:
+        builder = self._builder
+        if builder.paste:
             builder.start_laying()
-        elif button == pygame.BUTTON_LEFT:
-            self._steering.grip = self._clicks[button] = pixel
-        elif builder.laying_from:
-            builder.end_drags()
-        elif builder.tool or builder.selection:
-            self._clicks[button] = pixel
-        elif self.can_edit:
+        elif self._modifiers & pygame.KMOD_SHIFT:
+            builder.start_box(Purpose.ADD)
+        elif self._modifiers & CTRL and builder.selector.is_in_use:
+            builder.start_box(Purpose.SUBTRACT)
+        elif builder.tool and self.is_near:
+            builder.start_laying()
+        elif builder.selector.covers(builder.cell, loosely=not self.is_near):
+            self._clicks[pygame.BUTTON_LEFT] = pixel, builder.start_moving
+        else:
+            self._steering.grip = pixel
+            self._clicks[pygame.BUTTON_LEFT] = pixel, None
+
+    def _press_right(self, pixel: Pixel) -> None:
+        builder = self._builder
+        if self._modifiers & pygame.KMOD_SHIFT or not self.is_near:
+            self._clicks[pygame.BUTTON_RIGHT] = pixel, lambda: builder.start_box(Purpose.DELETE)
+        elif builder.hand or builder.selection:
+            self._clicks[pygame.BUTTON_RIGHT] = pixel, builder.start_erasing
+        else:
             builder.start_erasing()
 
     def _let_go(self, button: int) -> None:
         was_click = self._clicks.pop(button, None) is not None
         if button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE):
             self._steering.grip = None
-        if button == pygame.BUTTON_LEFT:
-            self._builder.finish_laying()
-            if was_click and self.can_edit:
-                self._clicked()
-        elif button == pygame.BUTTON_RIGHT:
-            self._builder.erasing = False
-            if was_click:
-                self._builder.drop()
-                self._builder.deselect()
+        if button == self._dragging_with:
+            self._builder.finish_drag()
+        if was_click and button == pygame.BUTTON_RIGHT:
+            self._builder.put_away()
+        elif was_click:
+            self._clicked()

@@ -2,11 +2,15 @@
 
 from game.catalog.kind import Behaviour, Kind
 from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.paint import TANK_BOOST
 
 Group = tuple[str, ...]
 """The variants that share a slot."""
 
+_BASE_SPEED = 120
+"""The belt speed at which the catalog gives its litres."""
 _LIFTS = tuple(k.name for k in KINDS if k.name.startswith("lift-") and not k.mirrored)
+_PIPE_LIFTS = tuple(k.name for k in KINDS if k.name.startswith("pipe-lift-") and not k.mirrored)
 _JUNCTIONS = ("splitter", "splitter-t", "splitter-3", "overflow", "merger", "merger-t", "merger-3")
 
 GROUPS: tuple[Group, ...] = (
@@ -18,6 +22,8 @@ GROUPS: tuple[Group, ...] = (
     ("cutter", "half-destroyer", "swapper"),
     ("stacker", "bent-stacker", "pin-pusher"),
     ("trash", "label"),
+    ("pipe", "pipe-entrance", "pipe-exit", "tank", "pump", *_PIPE_LIFTS),
+    ("painter", "well", "mixer", "crystal-generator", "paint-source"),
 )
 """One for each digit key, so there may be ten."""
 
@@ -47,6 +53,16 @@ _PURPOSES = {
     "pin-pusher": "Raises a shape on a layer of pins.",
     "trash": "Destroys all that reaches it, from any side.",
     "label": "Writes a few words on the ground.",
+    "pipe": "Carries paint, at any length. Drag to lay a path: it joins what it meets.",
+    "pipe-entrance": "Takes a pipe under one to four tiles, to an exit that faces the same way.",
+    "pipe-exit": "Brings an underground pipe back up.",
+    "tank": "Stores paint for the pipes that it is joined to.",
+    "pump": "Moves paint one way, from one run of pipes to another.",
+    "painter": "Paints a shape's top layer. Paint passes through it to the next painter.",
+    "well": "Draws the colour of the paint field that it stands on.",
+    "mixer": "Mixes two colours into a third.",
+    "crystal-generator": "Fills a shape's gaps and pins with crystals of the paint's colour.",
+    "paint-source": "Gives any colour. For trying things out.",
 }
 
 
@@ -60,7 +76,7 @@ def group_of(name: str) -> Group | None:
 
 def climb(kind: Kind) -> int:
     """The floors that a lift goes up, or down if negative. Anything else has 0."""
-    return kind.connectors[-1].tile[2] if kind.art in _LIFTS else 0
+    return kind.connectors[-1].tile[2] if kind.art in (*_LIFTS, *_PIPE_LIFTS) else 0
 
 
 def purpose(kind: Kind) -> str:
@@ -68,7 +84,8 @@ def purpose(kind: Kind) -> str:
         return _PURPOSES.get(kind.art, "It stands still in this version of the game.")
     height = "one floor" if abs(floors) == 1 else "two floors"
     way = ("straight on", "to the right", "back", "to the left")[kind.connectors[-1].side]
-    return f"Carries shapes {height} {'up' if floors > 0 else 'down'}, and then {way}."
+    load = "paint" if kind.art in _PIPE_LIFTS else "shapes"
+    return f"Carries {load} {height} {'up' if floors > 0 else 'down'}, and then {way}."
 
 
 def rate(kind: Kind, belt_speed: int) -> str:
@@ -76,5 +93,16 @@ def rate(kind: Kind, belt_speed: int) -> str:
         return ""
     if kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY):
         return "Takes a full belt on every side"
-    a_minute = f"{belt_speed / kind.per_belt:g} a minute"
-    return a_minute if kind.per_belt == 1 else f"{a_minute} · {kind.per_belt} fill a belt"
+    litres = kind.litres * belt_speed / _BASE_SPEED
+    match kind.behaviour:
+        case Behaviour.PIPE | Behaviour.ENTRANCE | Behaviour.EXIT:
+            return f"Holds {kind.volume:,} L"
+        case Behaviour.WELL:
+            return f"{litres:,g} L a minute"
+        case Behaviour.PUMP:
+            return f"{litres:,g} L a minute · {litres * TANK_BOOST:,g} L from a tank"
+        case Behaviour.MIXER:
+            return f"{litres:,g} L a minute of each colour"
+    parts = [f"{belt_speed / kind.per_belt:g} a minute"]
+    parts += [f"{kind.per_belt} fill a belt"] if kind.per_belt > 1 else []
+    return " · ".join([*parts, f"uses {litres:,g} L a minute"] if litres else parts)

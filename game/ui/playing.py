@@ -7,11 +7,13 @@ import pygame
 
 from game.catalog.kind import Setting
 from game.sim.snapshot import Detail, Snapshot
-from game.ui.advice import first_steps, setting_prompt, skipped_message
+from game.ui.advice import first_steps, report, setting_prompt, skipped_message
 from game.ui.app import App, Screen
-from game.ui.builder import Builder, refusal
+from game.ui.builder import Builder
 from game.ui.chart import Chart
+from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
+from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
 from game.ui.insight import Insight
 from game.ui.key_guide import EveryKey, KeyGuide
@@ -44,6 +46,7 @@ class Playing(Screen):
         self.deliveries, self.notice = Deliveries(), Notice()
         self.insight: Insight = Insight(app, game, builder, self.notice, lambda: self.board)
         self.floors, self.guide = Floors(game.camera), KeyGuide(builder, self.insight.hints)
+        self.clipboard = Clipboard(app, builder, self.notice)
         self.markers = Markers(app, opening.markers, self._fly_to)
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
         self.saver = Saver(app, game, self.markers, self.notice)
@@ -64,6 +67,8 @@ class Playing(Screen):
             app.ask(skipped_message(opening.skipped))
 
     def handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self._mouse.note_modifiers(event.mod)
         if event.type in _MOUSE_EVENTS:
             self._mouse.handle(event)
         elif event.type == pygame.MOUSEWHEEL:
@@ -92,7 +97,7 @@ class Playing(Screen):
 
     def draw_over(self, window: pygame.Surface) -> None:
         if mouse := self._mouse_on_map():
-            self.marks.explain(window, self._app.theme, mouse, self._mouse.can_edit)
+            self.marks.explain(window, self._app.theme, mouse, self._mouse.is_near)
 
     def release(self) -> None:
         self.steering.release()
@@ -110,37 +115,39 @@ class Playing(Screen):
         mouse = self._app.mouse
         if not mouse or self._app.dialog:
             return None
-        return mouse if self.builder.laying_from or not self.board.covers(mouse) else None
+        return mouse if self.builder.is_dragging or not self.board.covers(mouse) else None
 
     def _follow(self, snapshot: Snapshot, seconds: float) -> None:
         """Keep up with the camera and the simulation."""
         mouse, builder = self._mouse_on_map(), self.builder
-        self._mouse.can_edit = snapshot.view.detail != Detail.FAR
+        self._mouse.is_near = snapshot.view.detail != Detail.FAR
         if mouse:
             self._mouse.point(mouse)
-        builder.update(snapshot.still.revision, bool(mouse) and self._mouse.can_edit)
+        can_aim = self._mouse.is_near or bool(builder.paste)
+        builder.update(snapshot.still.revision, bool(mouse) and can_aim)
         self.insight.follow(snapshot, seconds, mouse)
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self.deliveries.count(snapshot.delivered, seconds)
-        for outcome, is_new in builder.outcomes():
-            self._answer(outcome, is_new)
+        for outcome, deed in builder.edits.outcomes():
+            self._answer(outcome, deed)
         if self._clicked and self._clicked.done():
             building, self._clicked = self._clicked.result(), None
             if building:
-                self._ask_text(Layout.of([building]))
+                self._ask_text(Layout.of([building]), are_new=False)
 
-    def _answer(self, outcome: Outcome, is_new: bool) -> None:
+    def _answer(self, outcome: Outcome, deed: Deed) -> None:
         self.marks.answer(outcome)
-        if len(outcome.placed) and (why := refusal(outcome.verdicts)):
-            self.notice.warn(f"Some were left out. {why}.")
-        if is_new and not outcome.placed.rows["setting"].any():
-            self._ask_text(outcome.placed)
+        if words := report(outcome, deed):
+            self.notice.post(words)
+        if deed == Deed.BUILD and not outcome.placed.rows["setting"].any():
+            self._ask_text(outcome.placed, are_new=True)
 
-    def _ask_text(self, buildings: Layout) -> None:
+    def _ask_text(self, buildings: Layout, are_new: bool) -> None:
         first = next(iter(buildings), None)
         if first and kind_named(first.kind).setting != Setting.NONE:
-            self._app.ask(setting_prompt(first, partial(self.builder.set_text, buildings)))
+            change = partial(self.builder.set_text, buildings, are_new)
+            self._app.ask(setting_prompt(first, change))
 
     def _press(self, event: pygame.Event) -> None:
         key, action = key_of(event), action_of(event)
@@ -154,16 +161,24 @@ class Playing(Screen):
     def _acts(self, way: int) -> dict[Action, Act]:
         builder, floor = self.builder, self.game.camera.floor
         return {
-            Action.FLOOR_DOWN: partial(self.floors.go_to, floor - 1),
-            Action.FLOOR_UP: partial(self.floors.go_to, floor + 1),
+            Action.FLOOR_DOWN: partial(self._change_floor, floor - 1),
+            Action.FLOOR_UP: partial(self._change_floor, floor + 1),
             Action.LOWER_FLOORS: self.floors.toggle_lower,
             Action.HOME: self._fly_home,
             Action.ROTATE: partial(builder.rotate, way),
             Action.MIRROR: builder.mirror,
-            Action.VARIANT: partial(self.toolbar.cycle, way),
+            Action.VARIANT: partial(self._vary, way),
             Action.PIPETTE: builder.pick,
             Action.CONNECTED: builder.select_connected,
-            Action.DELETE: builder.delete_selection,
+            Action.DELETE: self._delete,
+            Action.EMPTY: builder.empty,
+            Action.SELECT_ALL: builder.select_all,
+            Action.COPY: self.clipboard.copy,
+            Action.CUT: partial(self.clipboard.copy, cutting=True),
+            Action.PASTE: self.clipboard.paste,
+            Action.UNDO: partial(builder.retrace, -way),
+            Action.REDO: partial(builder.retrace, 1),
+            Action.LIBRARY: lambda: None,
             Action.MARKER: partial(self._add_marker, self._app.mouse),
             Action.BACK: self._back,
             Action.SAVE: self.saver.save,
@@ -182,17 +197,32 @@ class Playing(Screen):
             ("menu", Tip("Menu"), self._pause),
         ]
 
+    def _change_floor(self, floor: int) -> None:
+        self.floors.go_to(floor)
+        self.builder.point_at(self.builder.cell, self.game.camera.floor)
+
+    def _vary(self, way: int) -> None:
+        if self.builder.box or self.builder.route:
+            self.builder.vary_drag()
+        else:
+            self.toolbar.cycle(way)
+
+    def _delete(self) -> None:
+        self.builder.delete()
+        if route := self.builder.route:  # the anchor that went may have been a lift
+            self._change_floor(route.legs[-1].floor)
+
     def _click(self) -> None:
-        self.builder.deselect()
-        self._clicked = self.builder.building_here()
+        self.builder.selector.clear()
+        if self._mouse.is_near:
+            self._clicked = self.builder.building_here()
 
     def _back(self) -> None:
         builder = self.builder
-        if builder.laying_from or builder.erasing:
+        if builder.is_dragging:
             builder.end_drags()
-        elif builder.tool or builder.selection:
-            builder.drop()
-            builder.deselect()
+        elif builder.hand or builder.selection:
+            builder.put_away()
         elif not self.insight.dismiss():
             self._pause()
 

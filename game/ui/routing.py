@@ -1,86 +1,60 @@
-"""Turns a drag into belts: an L-shaped path whose ends bend to meet what already stands there."""
+"""Finds the way that a drag means: L-shaped legs, whose ends bend to meet what stands there."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST, Behaviour, Carries, Role, turned
-from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import REACH, TRAITS
+from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Behaviour, Carries, Role, Tile
+from game.catalog.tables import REACH
+from game.ui.ground import Cell, Ground, Port, beyond
+from game.ui.offer import kind_named
 from game.world.layout import Building
 
-Cell = tuple[int, int]
-Lookup = Callable[[int, int, int], Building | None]
-"""What stands on a tile of a floor."""
-
-_PIECES = {0: "belt", 3: "corner", 1: "corner-mirrored"}
-"""By the quarter turns clockwise from the way in to the way out."""
 _SINKS = (Behaviour.DELIVERY, Behaviour.TRASH)
+_GROWS_BY = {Behaviour.SPLITTER: Role.OUT, Behaviour.MERGER: Role.IN}
 
 
-class _Path(NamedTuple):
-    cells: list[Cell]
-    headings: list[int]
-    """Into each cell, and out of the last."""
-    is_clear: bool
-    """It does not run through the machine that it leaves, or the one that it goes to."""
-    ends_joined: int
+class Leg(NamedTuple):
+    """It bends once at most. Where two legs lie on different floors, a lift joins them."""
+
+    start: Cell
+    end: Cell
+    floor: int = 0
+    across_first: bool = True
+    """It sets off east or west."""
+
+    def reversed(self) -> "Leg":
+        return Leg(self.end, self.start, self.floor, not self.across_first)
+
+
+class Step(NamedTuple):
+    """The two connectors that a path needs on one cell."""
+
+    inlet: Port
+    outlet: Port
 
 
 @dataclass(frozen=True)
 class Route:
-    """A drag with the belt tool. A heading is the side towards which shapes move."""
+    """A drag with a belt or a pipe. A heading is the side towards which it leads."""
 
-    start: Cell
-    end: Cell
-    floor: int
-    heading: int
-    """For a belt of one tile."""
-    across_first: bool = True
-    """The first leg runs east or west."""
+    legs: tuple[Leg, ...]
+    heading: int = EAST
+    """For a route of one cell."""
+    backwards: bool = False
 
-    def buildings(self, lookup: Lookup) -> list[Building]:
-        ground = _Ground(cache(lookup), self.floor)
-        if self.start == self.end:
-            return [self._piece(self.start, ground.way_in(self.start, self.heading), self.heading)]
-        start = ground.mouth(self.start, Role.OUT, self.end)
-        end = ground.mouth(self.end, Role.IN, start)
-        ways = (self.across_first, not self.across_first)
-        paths = [self._path(ground, elbow(start, end, way)) for way in ways]
-        if not any(path.is_clear for path in paths):
-            paths += [self._path(ground, cells) for cells in _detours(start, end)]
-        # The player's own elbow comes first, so it gives way only to a path that fits better.
-        path = max(paths, key=lambda path: (path.is_clear, path.ends_joined))
-        turns = zip(path.cells, pairwise(path.headings), strict=True)
-        return [self._piece(cell, *turn) for cell, turn in turns]
-
-    def _path(self, ground: "_Ground", cells: list[Cell]) -> _Path:
-        while len(cells) > 1 and ground.is_beside_sink(cells[-2], self.end):
-            cells.pop()
-        headings = [_heading(*pair) for pair in pairwise(cells)]
-        along = headings or [_heading(self.start, self.end)]
-        first = ground.way_in(cells[0], along[0], self.start)
-        last = ground.way_out(cells[-1], headings[-1] if headings else first, self.end, along[-1])
-        ends = {ground.machine_at(self.start), ground.machine_at(self.end)} - {None}
-        crosses = any(ground.machine_at(c) in ends for c in {*cells[:REACH], *cells[-REACH:]})
-        joined = ground.is_fed(cells[0], first) + ground.is_taken(cells[-1], last)
-        return _Path(cells, [first, *headings, last], not crosses, joined)
-
-    def _piece(self, cell: Cell, way_in: int, way_out: int) -> Building:
-        return Building(_PIECES[(way_out - way_in) % 4], *cell, self.floor, way_in)
-
-
-def elbow(start: Cell, end: Cell, across_first: bool) -> list[Cell]:
-    corner = (end[0], start[1]) if across_first else (start[0], end[1])
-    return line(start, corner) + line(corner, end)[1:]
-
-
-def _detours(start: Cell, end: Cell) -> list[list[Cell]]:
-    """Paths that first step aside, to get round a machine that faces away. Shortest first."""
-    paths = ([start, *elbow(_beyond(start, side), end, side % 2 == 1)] for side in range(4))
-    return sorted((cells for cells in paths if len(set(cells)) == len(cells)), key=len)
+    def steps(self, ground: Ground) -> list[Step]:
+        legs = list(self.legs)
+        if self.backwards != _runs_upstream(ground, legs):
+            legs = [leg.reversed() for leg in reversed(legs)]
+        source, target = _ends(legs)
+        if all(leg.start == leg.end for leg in legs):
+            way_in = _way_in(ground, source, self.heading, source)
+            return [Step(ground.inlet(source, way_in), ground.outlet(target, self.heading))]
+        tiles: list[Tile] = []
+        for place, leg in enumerate(legs):
+            _extend(tiles, _best_way(ground, leg, place == 0, place == len(legs) - 1))
+        return _steps_along(ground, tiles, source, target)
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -93,87 +67,146 @@ def line(start: Cell, end: Cell) -> list[Cell]:
     return [*between, end]
 
 
-@dataclass(frozen=True)
-class _Ground:
-    """The connectors of one floor."""
+def _ends(legs: list[Leg]) -> tuple[Tile, Tile]:
+    return (*legs[0].start, legs[0].floor), (*legs[-1].end, legs[-1].floor)
 
-    lookup: Lookup
-    floor: int
 
-    def machine_at(self, cell: Cell) -> Building | None:
-        """A building that a belt cannot replace."""
-        building = self.lookup(*cell, self.floor)
-        return None if building is None or TRAITS[NUMBER[building.kind]]["plain_belt"] else building
+def _runs_upstream(ground: Ground, legs: list[Leg]) -> bool:
+    """Whether a belt is dragged from what only takes shapes, or to what only gives them."""
+    first, last = ({port.role for port in ground.ports(ground.at(end))} for end in _ends(legs))
+    upstream = first == {Role.IN} or last == {Role.OUT}
+    return ground.carries == Carries.SHAPES and upstream and first != last
 
-    def mouth(self, cell: Cell, role: Role, towards: Cell) -> Cell:
-        """Where a belt meets the machine on a cell: outside its handiest connector."""
 
-        def cost(port: tuple[Cell, int]) -> tuple[bool, int, int, bool]:
-            outside, off = _beyond(*port), _apart(port[0], cell)
-            bends = outside[0] != towards[0] and outside[1] != towards[1]
-            return self.machine_at(outside) is not None, off + _apart(outside, towards), off, bends
+def _extend(tiles: list[Tile], more: list[Tile]) -> None:
+    """A leg that goes back over the one before takes that stretch away."""
+    for tile in more:
+        if tiles[-2:-1] == [tile]:
+            tiles.pop()
+        elif tiles[-1:] != [tile]:
+            tiles.append(tile)
 
-        machine = self.machine_at(cell)
-        ports = list(self._ports(machine, role)) if machine else []
-        return _beyond(*min(ports, key=cost)) if ports else cell
 
-    def is_beside_sink(self, cell: Cell, target: Cell) -> bool:
-        """Whether a cell touches a vortex or trash on `target`. Any inlet of those will do."""
-        sink = self.machine_at(target)
-        if sink is None or KINDS[NUMBER[sink.kind]].behaviour not in _SINKS:
-            return False
-        return any(self.machine_at(_beyond(cell, side)) == sink for side in range(4))
+def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[Tile]:
+    source, target = _ends([leg])
+    if source == target:
+        return [source]
+    start = _mouth(ground, source, Role.OUT, target) if is_first else source
+    end = _mouth(ground, target, Role.IN, start) if is_last else target
+    machines = {_machine_at(ground, tile) for tile in {source, target} - {start, end}} - {None}
 
-    def is_fed(self, cell: Cell, heading: int) -> bool:
-        return self._has_port(_beyond(cell, heading + 2), heading, Role.OUT)
+    def trimmed(tiles: list[Tile]) -> list[Tile]:
+        while is_last and len(tiles) > 1 and _is_beside_sink(ground, tiles[-2], target):
+            tiles.pop()
+        return tiles
 
-    def is_taken(self, cell: Cell, heading: int) -> bool:
-        return self._has_port(_beyond(cell, heading), (heading + 2) % 4, Role.IN)
+    def is_clear(tiles: list[Tile]) -> bool:
+        return not any(ground.at(tile) in machines for tile in {*tiles[:REACH], *tiles[-REACH:]})
 
-    def way_in(self, cell: Cell, way_out: int, source: Cell | None = None) -> int:
-        """Come from a neighbour's outlet, best of all from the building where the drag began."""
-        fed = [way for way in _ahead_or_aside(way_out) if self.is_fed(cell, way)]
-        chosen = [way for way in fed if self._same(_beyond(cell, way + 2), source)]
-        return [*chosen, *fed, way_out][0]
+    def merit(tiles: list[Tile]) -> tuple[bool, int]:
+        first, last = _outer_ports(ground, tiles, source, target)
+        joined = (is_first and ground.is_linked(first)) + (is_last and ground.is_linked(last))
+        return is_clear(tiles), joined
 
-    def way_out(self, cell: Cell, way_in: int, target: Cell, otherwise: int) -> int:
-        """Lead into a neighbour's inlet, best of all into the building where the drag ended."""
-        ways = _ahead_or_aside(way_in)
-        taken = [way for way in ways if self.is_taken(cell, way)]
-        chosen = [way for way in taken if self._same(_beyond(cell, way), target)]
-        return [*chosen, *taken, otherwise if otherwise in ways else way_in][0]
+    ways = [_elbow(start, end, way) for way in (leg.across_first, not leg.across_first)]
+    ways = [*map(trimmed, ways)]
+    if not any(map(is_clear, ways)):
+        ways += map(trimmed, _detours(start, end))
+    # The player's own elbow comes first, so it gives way only to one that fits better.
+    return max(ways, key=merit)
 
-    def _same(self, cell: Cell, other: Cell | None) -> bool:
-        return other is not None and self.lookup(*cell, self.floor) == self.lookup(
-            *other, self.floor
-        )
 
-    def _has_port(self, cell: Cell, side: int, role: Role) -> bool:
-        building = self.lookup(*cell, self.floor)
-        return building is not None and (cell, side) in self._ports(building, role)
+def _elbow(start: Tile, end: Tile, across_first: bool) -> list[Tile]:
+    corner = (end[0], start[1]) if across_first else (start[0], end[1])
+    return [(*cell, start[2]) for cell in line(start[:2], corner) + line(corner, end[:2])[1:]]
 
-    def _ports(self, building: Building, role: Role) -> Iterator[tuple[Cell, int]]:
-        for port in KINDS[NUMBER[building.kind]].connectors:
-            x, y, z = turned(port.tile, building.rotation)
-            if (port.carries, port.role, building.floor + z) == (Carries.SHAPES, role, self.floor):
-                yield (building.x + x, building.y + y), (port.side + building.rotation) % 4
+
+def _detours(start: Tile, end: Tile) -> list[list[Tile]]:
+    """Ways that first step aside, to get round a machine that faces away. Shortest first."""
+    ways = ([start, *_elbow(beyond(start, side), end, side % 2 == 1)] for side in range(4))
+    return sorted((tiles for tiles in ways if len(set(tiles)) == len(tiles)), key=len)
+
+
+def _steps_along(ground: Ground, tiles: list[Tile], source: Tile, target: Tile) -> list[Step]:
+    shafts = [list(shaft) for _, shaft in groupby(tiles, lambda tile: tile[:2])]
+    first, last = _outer_ports(ground, tiles, source, target)
+    inlets, outlets = [first], []
+    for before, after in pairwise(shafts):
+        heading = _heading(before[-1], after[0])
+        outlets.append(ground.outlet(before[-1], heading))
+        inlets.append(ground.inlet(after[0], heading))
+    return [Step(*ports) for ports in zip(inlets, [*outlets, last], strict=True)]
+
+
+def _outer_ports(
+    ground: Ground, tiles: list[Tile], source: Tile, target: Tile
+) -> tuple[Port, Port]:
+    """Where a path takes from whatever is before it, and gives to whatever is after."""
+    onward = next((tile for tile in tiles if tile[:2] != tiles[0][:2]), None)
+    behind = next((tile for tile in reversed(tiles) if tile[:2] != tiles[-1][:2]), None)
+    direct = _heading(source, target)
+    way_in = _way_in(ground, tiles[0], _heading(tiles[0], onward) if onward else direct, source)
+    arriving = _heading(behind, tiles[-1]) if behind else way_in
+    ways = _ahead_or_aside(arriving)
+    taken = [way for way in ways if ground.is_linked(ground.outlet(tiles[-1], way))]
+    meant = [way for way in taken if ground.at(beyond(tiles[-1], way)) == ground.at(target)]
+    way_out = [*meant, *taken, direct if not behind and direct in ways else arriving][0]
+    return ground.inlet(tiles[0], way_in), ground.outlet(tiles[-1], way_out)
+
+
+def _way_in(ground: Ground, tile: Tile, way_out: int, source: Tile) -> int:
+    """Come from a neighbour's outlet, best of all from the building where the drag began."""
+    fed = [way for way in _ahead_or_aside(way_out) if ground.is_linked(ground.inlet(tile, way))]
+    meant = [way for way in fed if ground.at(beyond(tile, way + 2)) == ground.at(source)]
+    return [*meant, *fed, way_out][0]
+
+
+def _machine_at(ground: Ground, tile: Tile) -> Building | None:
+    building = ground.at(tile)
+    return None if building is None or ground.is_line(building) else building
+
+
+def _mouth(ground: Ground, tile: Tile, role: Role, towards: Tile) -> Tile:
+    """Where a path meets the machine on a tile: outside its handiest connector."""
+    machine, is_pipe = _machine_at(ground, tile), ground.carries == Carries.PAINT
+    ports = [p for p in ground.ports(machine) if p.tile[2] == tile[2]]
+    ports = [p for p in ports if is_pipe or p.role == role]
+    if not machine or not ports:
+        return tile
+    grows = _GROWS_BY.get(kind_named(machine.kind).behaviour) == role
+    if grows and all(map(ground.is_linked, ports)):
+        return tile
+
+    def cost(port: Port) -> tuple[bool, bool, bool, int, int, bool]:
+        outside, off = port.outside, _apart(port.tile, tile)
+        is_shut = _machine_at(ground, outside) is not None
+        # A pipe may mean any connector, so it takes one on the tile that was pointed at.
+        is_astray = off > 0 if is_pipe else False
+        bends = outside[0] != towards[0] and outside[1] != towards[1]
+        is_taken = grows and ground.is_linked(port)
+        return is_shut, is_astray, is_taken, off + _apart(outside, towards), off, bends
+
+    return min(ports, key=cost).outside
+
+
+def _is_beside_sink(ground: Ground, tile: Tile, target: Tile) -> bool:
+    """Whether a tile touches a vortex or trash on `target`. Any inlet of those will do."""
+    sink = ground.at(target)
+    if sink is None or kind_named(sink.kind).behaviour not in _SINKS:
+        return False
+    return any(ground.at(beyond(tile, side)) == sink for side in range(4))
 
 
 def _ahead_or_aside(heading: int) -> list[int]:
     return [heading, (heading + 3) % 4, (heading + 1) % 4]
 
 
-def _beyond(cell: Cell, side: int) -> Cell:
-    dx, dy = STEPS[side % 4]
-    return cell[0] + dx, cell[1] + dy
-
-
-def _apart(first: Cell, second: Cell) -> int:
+def _apart(first: Tile, second: Tile) -> int:
     return abs(first[0] - second[0]) + abs(first[1] - second[1])
 
 
-def _heading(start: Cell, end: Cell) -> int:
-    """The side that points most nearly from one cell to the other."""
+def _heading(start: Tile, end: Tile) -> int:
+    """The side that points most nearly from one tile to the other."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     if abs(dx) >= abs(dy):
         return EAST if dx > 0 else WEST

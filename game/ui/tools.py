@@ -1,15 +1,73 @@
-"""The building in the player's hand, and what a drag with it lays."""
+"""What the player holds, a building or a paste, and the command that a drag with it gives."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
+from game.catalog.kind import FLOORS, Carries, Family
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
-from game.catalog.tables import EXTENTS
-from game.ui.routing import Cell, Lookup, Route
-from game.world.layout import Building
+from game.ui.fitting import fit
+from game.ui.ground import PLAIN_PIPES, Cell, Ground, Lookup, lookup_in, tiles_of
+from game.ui.offer import group_of, kind_named
+from game.ui.routing import Leg, Route
+from game.world import arranging
+from game.world.commands import Build, Replace, Verdict
+from game.world.layout import Building, Layout
+from game.world.world import World
 
 LONGEST_DRAG = 2000
 """In tiles along each axis."""
+MOST_REPEATED = 250_000
+"""The buildings that one drag may repeat a paste up to."""
+
+_ROUTED = {"belt": Carries.SHAPES, "pipe": Carries.PAINT}
+_HEIGHTS = np.array([(min(zs), max(zs)) for zs in ([t[2] for t in k.tiles] for k in KINDS)])
+"""[kind]: its lowest and highest floor, counted from its origin's."""
+
+
+class Drag(NamedTuple):
+    """Where the mouse has been since its button went down. A hover is a drag of one cell."""
+
+    legs: tuple[Leg, ...]
+    backwards: bool = False
+    crosses_pipes: bool = True
+
+    @classmethod
+    def at(cls, cell: Cell, floor: int) -> "Drag":
+        return cls((Leg(cell, cell, floor),))
+
+    def to(self, cell: Cell, floor: int) -> "Drag":
+        """A change of floor leaves an anchor where the mouse was."""
+        drag = self if floor == self.legs[-1].floor else self.anchored()
+        start, end, _, across_first = drag.legs[-1]
+        x, y = (
+            min(max(to, at - LONGEST_DRAG), at + LONGEST_DRAG)
+            for at, to in zip(start, cell, strict=True)
+        )
+        dx, dy = abs(x - start[0]), abs(y - start[1])
+        # A leg first runs the way that the mouse left, or was last in line with, its start.
+        if (x, y) != end and (end == start or not dx or not dy):
+            across_first = dx >= dy
+        return drag._ending(Leg(start, (x, y), floor, across_first))
+
+    def anchored(self) -> "Drag":
+        last = self.legs[-1]
+        if last.start == last.end and len(self.legs) > 1:
+            return self
+        return self._replace(legs=(*self.legs, last._replace(start=last.end)))
+
+    def unanchored(self) -> "Drag":
+        """Without its latest anchor. It ends on the floor that led there."""
+        earlier, last = self._replace(legs=self.legs[:-1]), self.legs[-1]
+        return earlier.to(last.end, earlier.legs[-1].floor) if earlier.legs else self
+
+    def bent_the_other_way(self) -> "Drag":
+        return self._ending(self.legs[-1]._replace(across_first=not self.legs[-1].across_first))
+
+    def _ending(self, leg: Leg) -> "Drag":
+        return self._replace(legs=(*self.legs[:-1], leg))
 
 
 class Tool(NamedTuple):
@@ -20,7 +78,7 @@ class Tool(NamedTuple):
     @property
     def routes(self) -> bool:
         """Whether dragging lays a path, and not a row."""
-        return self.kind == "belt"
+        return self.kind in _ROUTED
 
     def turned(self, quarters: int) -> "Tool":
         return self._replace(rotation=(self.rotation + quarters) % 4)
@@ -28,34 +86,78 @@ class Tool(NamedTuple):
     def mirrored(self) -> "Tool":
         return self._replace(kind=KINDS[mirror_of(NUMBER[self.kind])].name)
 
-    def stroke(self, start: Cell, end: Cell, floor: int, across_first: bool) -> "Stroke":
-        x, y = (
-            min(max(to, at - LONGEST_DRAG), at + LONGEST_DRAG)
-            for at, to in zip(start, end, strict=True)
-        )
+    def command(self, drag: Drag, world: World) -> Build:
+        lookup = lookup_in(world)
         if self.routes:
-            return Route(start, (x, y), floor, self.rotation, across_first)
-        return Row(Building(self.kind, *start, floor, self.rotation, self.setting), (x, y))
+            ground = Ground(lookup, _ROUTED[self.kind])
+            steps = Route(drag.legs, self.rotation, drag.backwards).steps(ground)
+            pieces, lifted = fit(ground, steps, drag.crosses_pipes)
+            return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
+        one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
+        row = _row(Layout.of([one]), drag)
+        # Only for a building that will stand may another give way.
+        lifted = [old for new in row for old in _giving_way(new, lookup)]
+        verdicts = world.judge(Build(row, Replace.BELTS, Layout.of(lifted)))
+        standing = row.where(verdicts < Verdict.OCCUPIED)
+        lifted = [old for new in standing for old in _giving_way(new, lookup)]
+        return Build(row, Replace.BELTS, Layout.of(lifted))
 
 
 @dataclass(frozen=True)
-class Row:
-    """Copies of a building, side by side along the axis on which the drag went further."""
+class Paste:
+    """Buildings in hand, with the tile under the mouse as their origin."""
 
-    first: Building
-    end: Cell
+    layout: Layout
+    floor: int
+    """The one of their floors that follows the player's."""
+    headroom: range
+    """By how many floors they can be raised."""
+    moving: Layout | None = None
+    """Where they stand now, if they are being moved."""
+    replacing: Replace = Replace.NOTHING
 
-    def buildings(self, lookup: Lookup) -> list[Building]:
-        first = self.first
-        left, top, right, bottom = EXTENTS[NUMBER[first.kind], first.rotation].tolist()
-        dx, dy = self.end[0] - first.x, self.end[1] - first.y
-        if abs(dx) >= abs(dy):
-            return [first._replace(x=first.x + by) for by in _paces(dx, right - left)]
-        return [first._replace(y=first.y + by) for by in _paces(dy, bottom - top)]
+    @classmethod
+    def of(cls, layout: Layout, floor: int, moving: Layout | None = None) -> "Paste":
+        heights = _HEIGHTS[layout.rows["kind"]] + layout.rows["floor"][:, None]
+        low, high = int(heights.min()), int(heights.max())
+        return cls(layout, min(max(floor, low), high), range(-low, FLOORS - high), moving)
+
+    def turned(self, quarters: int) -> "Paste":
+        return replace(self, layout=arranging.turned(self.layout, quarters))
+
+    def mirrored(self) -> "Paste":
+        return replace(self, layout=arranging.mirrored(self.layout))
+
+    def placed(self, drag: Drag) -> Layout:
+        last = drag.legs[-1]
+        lift = max(min(last.floor - self.floor, self.headroom.stop - 1), self.headroom.start)
+        layout = arranging.raised(self.layout, lift)
+        return layout.moved(*last.end) if self.moving else _row(layout, drag)
+
+    def command(self, drag: Drag, world: World) -> Build:
+        return Build(self.placed(drag), self.replacing, self.moving)
 
 
-Stroke = Route | Row
+def _row(layout: Layout, drag: Drag) -> Layout:
+    """Copies side by side, along the axis on which the drag went further."""
+    (x, y), end, area = drag.legs[0].start, drag.legs[-1].end, layout.area()
+    dx, dy = end[0] - x, end[1] - y
+    if abs(dx) >= abs(dy):
+        places = [(x + by, y) for by in _paces(dx, area.width)]
+    else:
+        places = [(x, y + by) for by in _paces(dy, area.height)]
+    return layout.repeated(places[: max(MOST_REPEATED // len(layout), 1)])
 
 
 def _paces(distance: int, size: int) -> range:
     return range(0, distance + 1, size) if distance >= 0 else range(0, distance - 1, -size)
+
+
+def _giving_way(new: Building, lookup: Lookup) -> Iterator[Building]:
+    """A building replaces one of its toolbar group in place, and a paint building plain pipes."""
+    is_paint = kind_named(new.kind).family == Family.PAINT
+    for old in {lookup(*tile) for tile in tiles_of(new)}:
+        if old and old != new:
+            is_variant = old[1:4] == new[1:4] and group_of(old.kind) == group_of(new.kind)
+            if is_variant or (is_paint and old.kind in PLAIN_PIPES):
+                yield old

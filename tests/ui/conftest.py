@@ -111,7 +111,7 @@ class Player:
     def press(self, *names, mod=0):
         for name in names:
             self.key(True, name, mod)
-            self.key(False, name, mod)
+            self.key(False, name)
             self.frames(2)
 
     def type(self, text):

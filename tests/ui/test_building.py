@@ -4,8 +4,10 @@ import pytest
 from game.catalog.belts import MACHINES, TRANSPORT
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.kinds import KINDS
+from game.catalog.paint import PAINT
 from game.shapes.codes import parse_shape
-from game.ui.builder import refusal
+from game.ui.edits import refusal
+from game.ui.ground import PLAIN_PIPES
 from game.ui.offer import GROUPS, kind_named, purpose, rate
 from game.world.commands import REFUSALS, Verdict
 from game.world.layout import Building
@@ -19,8 +21,11 @@ def belts(xs, y=-6, floor=0):
 
 
 def test_the_toolbar_offers_and_explains_every_working_building():
+    made = {"vortex", *PLAIN_PIPES[1:]}
     offered = [name for group in GROUPS for name in group]
-    assert sorted(offered) == sorted(k.name for k in (*TRANSPORT, *MACHINES) if not k.fixed)
+    assert sorted(offered) == sorted(
+        k.name for k in (*TRANSPORT, *MACHINES, *PAINT) if k.name not in made
+    )
     assert len({purpose(kind_named(name)) for name in offered}) == len(offered)
     assert rate(kind_named("stacker"), 120) == "20 a minute · 6 fill a belt"
     assert purpose(kind_named("lift-down-2-left-mirrored")) == (
@@ -31,7 +36,7 @@ def test_the_toolbar_offers_and_explains_every_working_building():
 def test_digits_and_tab_reach_every_variant(player):
     player.start().hover((8, -6))
     for slot, group in enumerate(GROUPS):
-        player.press(str(slot + 1))
+        player.press(str((slot + 1) % 10))
         for name in group:
             assert player.screen.builder.tool.kind == name
             player.press("TAB")
@@ -152,14 +157,11 @@ def test_a_click_on_a_panel_builds_nothing_under_it(player):
     assert not player.buildings()
 
 
-def test_from_far_away_nothing_is_built_or_deleted(player):
-    before = player.start(*belts(range(-9, 10))).buildings()
-    player.camera.jump_to(0, 0, 3)
+def test_from_far_away_no_single_building_is_placed(player):
+    player.start().camera.jump_to(0, 0, 3)
     player.press("5")
     player.drag((-9, -9), (9, -9))
-    player.press("ESCAPE")
-    player.drag((-9, -6), (9, -6), button=RIGHT)
-    assert player.buildings() == before
+    assert not player.buildings()
 
 
 def test_o_selects_what_is_connected_and_delete_removes_it(player):
@@ -192,9 +194,8 @@ def test_the_pipette_takes_up_any_kind_in_the_catalog(player):
         player.camera.jump_to(building.x, building.y)
         player.point(player.pixel(building[1:3]))
         player.press("C")
-        assert player.screen.builder.tool.kind == {"corner": "belt"}.get(
-            building.kind, building.kind
-        )
+        plain = {"corner": "belt", **dict.fromkeys(PLAIN_PIPES, "pipe")}
+        assert player.screen.builder.tool.kind == plain.get(building.kind, building.kind)
 
 
 def test_an_item_source_asks_for_a_shape_until_it_gets_one(player):

@@ -4,11 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST, turned
+from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST, Carries, turned
 from game.catalog.kinds import KINDS, NUMBER
-from game.ui.routing import Route, line
-from game.ui.tools import LONGEST_DRAG, Tool
+from game.ui.fitting import fit
+from game.ui.ground import Ground
+from game.ui.routing import Leg, Route, line
+from game.ui.tools import LONGEST_DRAG, Drag, Tool
 from game.world.layout import Building
+from game.world.world import World
 
 ARROWS = ">v<^"
 VORTEX = Building("vortex", 0, 0)
@@ -27,9 +30,14 @@ def way_out(belt):
     return (KINDS[NUMBER[belt.kind]].connectors[1].side + belt.rotation) % 4
 
 
+def route(start, end, heading, across_first, lookup):
+    ground = Ground(lookup, Carries.SHAPES)
+    return fit(ground, Route((Leg(start, end, 0, across_first),), heading).steps(ground)).pieces
+
+
 def laid(start, end, *standing, across_first=True, heading=EAST):
     """The first tile, and the heading into it followed by the heading out of each belt."""
-    belts = Route(start, end, 0, heading, across_first).buildings(lookup_in(*standing))
+    belts = route(start, end, heading, across_first, lookup_in(*standing))
     headings = [belts[0].rotation, *map(way_out, belts)]
     return (belts[0].x, belts[0].y), "".join(ARROWS[way] for way in headings)
 
@@ -83,7 +91,7 @@ def test_an_inlet_on_another_floor_is_ignored():
 def test_a_drag_to_any_tile_of_the_vortex_stops_outside_and_feeds_it(start):
     lookup = lookup_in(VORTEX)
     for x, y, across_first in product(range(-3, 3), range(-3, 3), (True, False)):
-        belts = Route(start, (x, y), 0, EAST, across_first).buildings(lookup)
+        belts = route(start, (x, y), EAST, across_first, lookup)
         dx, dy = STEPS[way_out(belts[-1])]
         assert not any(lookup(belt.x, belt.y, 0) for belt in belts)
         assert lookup(belts[-1].x + dx, belts[-1].y + dy, 0) == VORTEX
@@ -95,13 +103,13 @@ scatter = st.lists(st.tuples(kinds, cells, st.integers(0, 3)), max_size=14)
 
 
 @given(cells, cells, st.booleans(), scatter)
-def test_among_any_buildings_each_belt_leads_into_the_next(start, end, across_first, scattered):
+def test_among_any_buildings_each_step_leads_into_the_next(start, end, across_first, scattered):
     lookup = lookup_in(*(Building(kind, *cell, 0, turn) for kind, cell, turn in scattered))
-    belts = Route(start, end, 0, WEST, across_first).buildings(lookup)
-    assert len({(belt.x, belt.y) for belt in belts}) == len(belts) > 0
-    for belt, following in pairwise(belts):
-        assert (following.x - belt.x, following.y - belt.y) == STEPS[way_out(belt)]
-        assert following.rotation == way_out(belt)
+    steps = Route((Leg(start, end, 0, across_first),), WEST).steps(Ground(lookup, Carries.SHAPES))
+    assert len({step.inlet.tile for step in steps}) == len(steps) > 0
+    for step, following in pairwise(steps):
+        assert step.outlet.outside == following.inlet.tile
+        assert following.inlet.outside == step.outlet.tile
 
 
 @given(cells, cells)
@@ -111,17 +119,20 @@ def test_a_line_has_no_gaps(start, end):
     assert all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1 for a, b in pairwise(between))
 
 
+def dragged(kind, end):
+    return Tool(kind).command(Drag.at((0, 0), 0).to(end, 0), World(0, None)).layout
+
+
 def test_a_row_is_spaced_by_the_footprint():
     def row(end):
-        return [(b.x, b.y) for b in Tool("cutter").stroke((0, 0), end, 0, True).buildings(None)]
+        return [(b.x, b.y) for b in dragged("cutter", end)]
 
     assert row((1, -5)) == [(0, 0), (0, -2), (0, -4)]
     assert row((2, 1)) == [(0, 0), (1, 0), (2, 0)]
 
 
 def test_a_drag_across_the_world_is_cut_short():
-    stroke = Tool("belt").stroke((0, 0), (10**9, 0), 0, True)
-    assert len(stroke.buildings(lookup_in())) == LONGEST_DRAG + 1
+    assert len(dragged("belt", (10**9, 0))) == LONGEST_DRAG + 1
 
 
 def test_a_belt_goes_round_an_extractor_that_faces_away_from_the_vortex():

@@ -1,0 +1,52 @@
+"""The player's edits on their way through the simulation thread."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
+from game.world.commands import REFUSALS, Command, Outcome, Verdict
+
+
+class Deed(Enum):
+    """What an edit was to the player, which decides how the game answers it."""
+
+    BUILD = auto()
+    PASTE = auto()
+    MOVE = auto()
+    CHANGE = auto()
+    EMPTY = auto()
+    UNDO = auto()
+    REDO = auto()
+
+
+def refusal(verdicts: NDArray[np.uint8]) -> str:
+    """Why the first refused building is refused, or nothing."""
+    refused = verdicts[verdicts >= Verdict.OCCUPIED]
+    return REFUSALS[Verdict(int(refused[0]))] if len(refused) else ""
+
+
+class Edits:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._waiting: deque[tuple[Future[Outcome], Deed]] = deque()
+
+    def run(self, deed: Deed, work: Callable[[Simulation], Outcome]) -> Future[Outcome]:
+        """Planned where it runs, an edit builds on one that was made a moment before."""
+        outcome = self._runner.ask(work)
+        self._waiting.append((outcome, deed))
+        return outcome
+
+    def submit(self, deed: Deed, command: Command) -> None:
+        self.run(deed, lambda simulation: simulation.execute(command))
+
+    def outcomes(self) -> Iterator[tuple[Outcome, Deed]]:
+        """Of the edits that have run since the last call."""
+        while self._waiting and self._waiting[0][0].done():
+            outcome, deed = self._waiting.popleft()
+            yield outcome.result(), deed

@@ -1,0 +1,210 @@
+"""Chooses the piece for each step of a route.
+
+A piece is whichever kind has exactly the connectors that are needed: the path's own two, and
+those by which the piece that stands there is linked. Corners, junctions and lifts all follow.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from game.catalog.kind import STEPS, Behaviour, Carries, Role
+from game.catalog.kinds import KINDS
+from game.catalog.tables import THROWS
+from game.ui.ground import PLAIN_PIPES, Ground, Port, ports_of, tiles_of
+from game.ui.offer import kind_named
+from game.ui.routing import Step
+from game.world.layout import Building
+
+_PAIRS = {Carries.SHAPES: ("launcher", "catcher"), Carries.PAINT: ("pipe-entrance", "pipe-exit")}
+_JUNCTIONS = (Behaviour.SPLITTER, Behaviour.MERGER)
+_LONGEST_THROW = max(THROWS)
+
+
+class Plan(NamedTuple):
+    pieces: list[Building]
+    lifted: list[Building]
+    """What stands where a piece goes, and is meant to give way to it."""
+
+
+def fit(ground: Ground, steps: list[Step], crosses_pipes: bool = True) -> Plan:
+    """Without `crosses_pipes`, a pipe goes under those in its way instead of joining them."""
+    return _Fitter(ground, steps, crosses_pipes).plan()
+
+
+class _Fitter:
+    def __init__(self, ground: Ground, steps: list[Step], crosses_pipes: bool) -> None:
+        self._ground, self._steps = ground, steps
+        self._is_pipe = ground.carries == Carries.PAINT
+        self._joins_across = self._is_pipe and crosses_pipes
+        self._lifted: list[Building] = []
+
+    def plan(self) -> Plan:
+        refused, place = [], 0
+        while place < len(self._steps):
+            if span := self._standing_leap(place) or self._leap(place):
+                place += span
+            elif piece := self._piece(place):
+                self._lay(piece)
+            else:
+                refused.append(_piece_with(self._steps[place], self._ground.carries))
+            place += 1
+        laid = dict.fromkeys(self._ground.laid.values())
+        return Plan([*laid, *filter(None, refused)], self._lifted)
+
+    def _lay(self, piece: Building) -> None:
+        for tile in tiles_of(piece):
+            old = self._ground.at(tile)
+            if old and old != piece and tile not in self._ground.laid:
+                self._lifted.append(old)
+            self._ground.laid[tile] = piece
+
+    def _piece(self, place: int) -> Building | None:
+        """None where something is in the way."""
+        ground, step = self._ground, self._steps[place]
+        old, plain = ground.at(step.inlet.tile), _piece_with(step, ground.carries)
+        if old and not ground.is_line(old) and self._serves(old, place):
+            return old
+        if plain is None or any(ground.at(t) for t in tiles_of(plain) if t != step.inlet.tile):
+            return None
+        if old and not self._may_reshape(old, place):
+            return None
+        joined = self._pipe_ports(place) if self._is_pipe else self._belt_ports(place, old)
+        if old and joined == set(ground.ports(old)):
+            return old
+        is_lift = step.inlet.tile != step.outlet.tile
+        return _piece_with(joined, ground.carries) or (plain if is_lift else None)
+
+    def _serves(self, building: Building, place: int) -> bool:
+        """Whether a machine already stands in line with the path."""
+        edges = {port[:2]: port.role for port in self._ground.ports(building)}
+        needed = self._inner_ports(place)
+        return bool(needed) and all(
+            port[:2] in edges and (self._is_pipe or edges[port[:2]] == port.role) for port in needed
+        )
+
+    def _may_reshape(self, old: Building, place: int) -> bool:
+        ground, own = self._ground, self._inner_ports(place)
+        is_junction = not self._is_pipe and kind_named(old.kind).behaviour in _JUNCTIONS
+        if not (ground.is_line(old) or (is_junction and own)):
+            return False
+        shares_edge = {port.side for port in own} & {port.side for port in ground.ports(old)}
+        return len(own) < 2 or bool(shares_edge) or self._joins_across
+
+    def _inner_ports(self, place: int) -> set[Port]:
+        """Those that lead to the path's other steps."""
+        inlet, outlet = self._steps[place]
+        return {*[inlet][: place > 0], *[outlet][: place < len(self._steps) - 1]}
+
+    def _pipe_ports(self, place: int) -> set[Port]:
+        """A pipe joins every connector that faces it. One that runs alongside has none."""
+        step = self._steps[place]
+        if step.inlet.tile != step.outlet.tile:
+            return set(step)
+        around = (Port(step.inlet.tile, side, Role.BOTH) for side in range(4))
+        ports = self._inner_ports(place) | set(filter(self._ground.is_linked, around))
+        if len(ports) == 1:
+            (only,) = ports
+            ports.add(only._replace(side=(only.side + 2) % 4))
+        return ports or set(step)
+
+    def _belt_ports(self, place: int, old: Building | None) -> set[Port]:
+        ground, step, own = self._ground, self._steps[place], self._inner_ports(place)
+        if not old or not own or step.inlet.tile != step.outlet.tile:
+            return set(step)
+        standing = ground.ports(old)
+        if any(mine.side == port.side and mine != port for mine in own for port in standing):
+            # The drag runs against the belt, and so turns it round.
+            return set(step) if ground.is_line(old) else set()
+        ports = own | {p for p in standing if ground.is_linked(p) or not ground.is_line(old)}
+        for loose_end in step:
+            if all(port.role != loose_end.role for port in ports):
+                kept = {port for port in standing if port.role == loose_end.role}
+                ports |= kept if len(ports) > 1 else {loose_end}
+        return ports
+
+    def _standing_leap(self, place: int) -> int:
+        """How far a pair that already stands on the path carries it."""
+        sender, receiver = _PAIRS[self._ground.carries]
+        if self._stands(sender, place, 0):
+            ahead = (n for n in THROWS if n < self._straight_run(place))
+            return next((n for n in ahead if self._stands(receiver, place, n)), 0)
+        return 0
+
+    def _leap(self, place: int) -> int:
+        """Lay a pair over what is in the way of the next step. Returns how far it reaches."""
+        if place + 2 >= len(self._steps) or self._piece(place + 1) or not self._is_free(place):
+            return 0
+        for span in THROWS:
+            landing = place + span
+            lands = span < self._straight_run(place) and self._is_free(landing)
+            if lands and not self._piece(landing - 1) and not self._has_rival(place, span):
+                self._lay_pair(self._steps[place], self._steps[landing])
+                return span
+        return 0
+
+    def _lay_pair(self, first: Step, last: Step) -> None:
+        ends, heading = [first.inlet.tile, last.inlet.tile], first.outlet.side
+        before, after = self._ground.facing(first.inlet), self._ground.facing(last.outlet)
+        upstream = (before and before.role == Role.IN) or (after and after.role == Role.OUT)
+        if self._is_pipe and upstream:
+            ends, heading = ends[::-1], (heading + 2) % 4
+        for kind, tile in zip(_PAIRS[self._ground.carries], ends, strict=True):
+            self._lay(Building(kind, *tile, heading))
+
+    def _is_free(self, place: int) -> bool:
+        """Whether a step would be a straight piece that joins nothing else."""
+        piece = self._piece(place)
+        return piece is not None and piece.kind in ("belt", "pipe")
+
+    def _straight_run(self, place: int) -> int:
+        """How many steps from here run straight on one floor, as far as a throw cares."""
+        steps = self._steps[place : place + _LONGEST_THROW + 1]
+        bends = (i.tile != o.tile or i.side != (o.side + 2) % 4 for i, o in steps)
+        return next((count for count, bent in enumerate(bends) if bent), len(steps))
+
+    def _has_rival(self, place: int, span: int) -> bool:
+        """Whether a new pair would swap partners with one that serves another line."""
+        sender, receiver = _PAIRS[self._ground.carries]
+        senders = (self._stands(sender, place, n) for n in range(span - _LONGEST_THROW, span))
+        receivers = (self._stands(receiver, place, n) for n in range(1, _LONGEST_THROW + 1))
+        return any(senders) or any(receivers)
+
+    def _stands(self, kind: str, place: int, ahead: int) -> bool:
+        (x, y, floor), heading, _ = self._steps[place].outlet
+        tile = x + STEPS[heading][0] * ahead, y + STEPS[heading][1] * ahead, floor
+        return self._ground.at(tile) == Building(kind, *tile, heading)
+
+
+def _piece_with(ports: Iterable[Port], carries: Carries) -> Building | None:
+    """The piece whose connectors are exactly these, all on one cell."""
+    ports = list(ports)
+    if not ports:
+        return None
+    x, y, lowest = min(port.tile for port in ports)
+    piece = _pieces(carries).get(_signature(ports))
+    return piece and piece._replace(x=x, y=y, floor=piece.floor + lowest)
+
+
+def _signature(ports: Iterable[Port]) -> frozenset[tuple[int, int, Role]]:
+    lowest = min(port.tile[2] for port in ports)
+    return frozenset((tile[2] - lowest, side, role) for tile, side, role in ports)
+
+
+@cache
+def _pieces(carries: Carries) -> dict[frozenset[tuple[int, int, Role]], Building]:
+    """Each with its lowest connector at the origin."""
+    kinds = [
+        kind.name
+        for kind in KINDS
+        if kind.art in ("belt", "corner", *PLAIN_PIPES)
+        or "lift-" in kind.name
+        or kind.behaviour in _JUNCTIONS
+    ]
+    pieces: dict[frozenset[tuple[int, int, Role]], Building] = {}
+    for kind, rotation in product(kinds, range(4)):
+        if ports := ports_of(Building(kind, 0, 0, 0, rotation), carries):
+            floor = -min(port.tile[2] for port in ports)
+            pieces.setdefault(_signature(ports), Building(kind, 0, 0, floor, rotation))
+    return pieces
