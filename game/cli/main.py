@@ -7,6 +7,7 @@ import typer
 from game.cli.bench import bench
 from game.cli.bench_edits import bench_edits
 from game.cli.bench_frames import bench_frames
+from game.cli.examples import examples
 from game.cli.export import export
 from game.cli.output import printable
 from game.cli.play import main_menu, play
@@ -32,6 +33,7 @@ app.command()(replay)
 app.command()(export)
 app.command()(shape)
 app.command()(shot)
+app.command()(examples)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)

@@ -32,7 +32,7 @@ tops or the floors above.
 SHADOW = -1
 """The level of a layer that only darkens."""
 _ANY_LEVEL = 255
-_DIMMING = (0.0, 0.62, 0.78)
+_DIMMING = (0.0, 0.55, 0.75)
 """By floors below the player's."""
 
 
@@ -106,8 +106,10 @@ class DrawList:
 @lru_cache(maxsize=1)
 def world_layers(tile_size: float, player_floor: int) -> Records:
     """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
-    on_ground = 1, 1, scenery_opacity(tile_size), badge_opacity(tile_size)
-    still = [(*tint(opacity=opacity), _ANY_LEVEL, 0) for opacity in on_ground]
+    # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
+    fields = tint(towards=GROUND, by=0.8 * _DIMMING[player_floor])
+    marks = (tint(opacity=fade(tile_size)) for fade in (scenery_opacity, badge_opacity))
+    still = [(*shade, _ANY_LEVEL, 0) for shade in (fields, fields, *marks)]
     moving = []
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)

@@ -11,7 +11,7 @@ from game.render.pictures import Picture, Pixels, pixels_of
 
 TILES = (5, 1)
 _LONGEST = 48
-_HEIGHT, _ROOM = 0.5, 4.3
+_HEIGHT, _ROOM = 0.42, 4.3
 """Of the letters and of the line, in tiles."""
 _INK = (236, 240, 247)
 

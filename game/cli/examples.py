@@ -1,0 +1,72 @@
+"""`shapemill examples`: builds the example factories that the main menu offers."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from typer import Argument
+
+from game.cli import example_layouts
+from game.cli.files import naming
+from game.render.camera import Camera
+from game.sim.flow import TICKS_A_MINUTE
+from game.sim.simulation import Simulation
+from game.storage.saves import SUFFIX, Marker, Save, Viewpoint, write_save
+from game.world.commands import Build
+from game.world.layout import Layout
+
+_MINUTES = 6
+"""Long enough to fill every belt and tank."""
+_WINDOW, _THUMBNAIL = (1600, 900), (320, 180)
+_CIRCLES, _SQUARES = Marker("Circles", -18, 4), Marker("Squares", 18, 0)
+_RED, _GREEN = Marker("Red paint", -42, -10), Marker("Green paint", -22, -44)
+_BLUE = Marker("Blue paint", -38, 27)
+
+
+class Example(NamedTuple):
+    layout: Callable[[], Layout]
+    camera: Viewpoint
+    markers: tuple[Marker, ...]
+
+    def running(self) -> Simulation:
+        simulation = Simulation.new(example_layouts.SEED, threads=1)
+        simulation.execute(Build(self.layout()))
+        simulation.advance(_MINUTES * TICKS_A_MINUTE)
+        return simulation
+
+
+# The menu lists them by name, which is also from the simplest up.
+EXAMPLES = {
+    "first-steps": Example(
+        example_layouts.first_steps, Viewpoint(0, -3, 36, 0), (_CIRCLES, _SQUARES)
+    ),
+    "on-two-floors": Example(
+        example_layouts.on_two_floors, Viewpoint(-1, -4, 36, 1), (_CIRCLES, _SQUARES)
+    ),
+    "paint-and-mixing": Example(
+        example_layouts.paint_and_mixing, Viewpoint(-19.5, -8, 34, 0), (_CIRCLES, _RED, _GREEN)
+    ),
+    "showcase": Example(
+        example_layouts.showcase,
+        Viewpoint(-10.4, -7.4, 36, 0),
+        (_RED, _GREEN, _BLUE),
+    ),
+}
+
+
+def examples(
+    folder: Annotated[Path, Argument(help="Where to write them: `saves` in the source.")],
+) -> None:
+    """Build the example factories anew."""
+    import pygame  # other commands never load it
+
+    from game.render.photo import photograph, png_of
+
+    for name, example in EXAMPLES.items():
+        simulation, at = example.running(), example.camera
+        picture = photograph(simulation, Camera(_WINDOW, at.x, at.y, at.zoom, at.floor))
+        thumbnail = png_of(pygame.transform.smoothscale(picture, _THUMBNAIL))
+        path = folder / f"{name}{SUFFIX}"
+        with naming(path):
+            write_save(path, Save(simulation.state(), thumbnail, at, example.markers))
+        print(path)

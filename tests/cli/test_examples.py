@@ -1,0 +1,56 @@
+import io
+from importlib.resources import files
+
+import pygame
+import pytest
+
+from game.cli.examples import EXAMPLES
+from game.cli.main import main
+from game.cli.run import measure
+from game.sim.simulation import Simulation
+from game.storage.saves import read_save
+
+SHIPPED = files("game.saves")
+PRODUCTS = {
+    "first-steps": ["CuCuCuCu", "--RuRu--"],
+    "on-two-floors": ["RuRuRuRu:CuCu----"],
+    "paint-and-mixing": ["CyCyCyCy"],
+    "showcase": ["cccccccc:RbRbRbRb:CrCyCrCy", "CuCu----"],
+}
+
+
+@pytest.fixture(scope="module")
+def rebuilt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    assert main(["examples", str(folder)]) == 0
+    return folder
+
+
+def test_the_shipped_examples_are_these_and_small():
+    saves = list(SHIPPED.glob("*.shapemill"))
+    assert {save.stem for save in saves} == EXAMPLES.keys() == PRODUCTS.keys()
+    assert sum(save.stat().st_size for save in saves) < 300_000
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_shipped_example_is_what_the_code_builds(name, rebuilt):
+    shipped, built = (read_save(folder / f"{name}.shapemill") for folder in (SHIPPED, rebuilt))
+    hashes = [Simulation.restore(save.state, 1).hash() for save in (shipped, built)]
+    assert hashes[0] == hashes[1], "rebuild them: shapemill examples saves"
+    assert (shipped.camera, shipped.markers) == (built.camera, built.markers)
+    assert pygame.image.load(io.BytesIO(shipped.thumbnail)).size == (320, 180)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_mines_all_that_it_uses_and_delivers_full_belts(name):
+    state = read_save(SHIPPED / f"{name}.shapemill").state
+    assert len(state.layout) == len(EXAMPLES[name].layout()) + 1, "a building was refused"
+    assert not {building.kind for building in state.layout} & {"item-source", "paint-source"}
+    report = measure(Simulation.restore(state, 1), 60, False, lambda *_: None)
+    assert report["delivered"] == dict.fromkeys(PRODUCTS[name], 120)
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["examples", str(tmp_path / "file")]) == 2
+    assert "first-steps.shapemill" in capsys.readouterr().err
