@@ -26,6 +26,7 @@ class Factory:
     skipped: dict[str, int] = field(default_factory=dict)
     camera: Viewpoint | None = None
     markers: tuple[Marker, ...] = ()
+    pinned: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def open_factory(
             if options.belt_speed not in (None, save.state.belt_speed):
                 raise InputError(f"this save's belts run at {save.state.belt_speed}")
             simulation = resume(save.state, threads)
-            return Factory(simulation, False, {}, save.camera, save.markers)
+            return Factory(simulation, False, {}, save.camera, save.markers, save.pinned)
         layout, skipped = read_blueprint(path)
         if max(len(layout), 1) * copies > MAX_BUILDINGS:
             raise InputError(f"{copies:,} copies are past the limit of {MAX_BUILDINGS:,} buildings")

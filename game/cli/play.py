@@ -75,7 +75,7 @@ def opening_of(file: Path, copies: int) -> Opening:
     factory = open_factory(file, copies)
     if factory.is_blueprint:
         return Opening(factory.simulation, file.stem, skipped=factory.skipped)
-    return resumed(file, factory.simulation, factory.camera, factory.markers)
+    return resumed(file, factory.simulation, factory.camera, factory.markers, factory.pinned)
 
 
 def _check_readable(file: Path) -> None:

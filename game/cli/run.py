@@ -85,7 +85,16 @@ def run(
         if save:
             announce("Saving", None)
             with naming(save):
-                write_save(save, Save(simulation.state(), b"", factory.camera, factory.markers))
+                write_save(
+                    save,
+                    Save(
+                        simulation.state(),
+                        b"",
+                        factory.camera,
+                        factory.markers,
+                        pinned=factory.pinned,
+                    ),
+                )
     if found:
         print(summary(report, found, seconds))
     else:

@@ -5,65 +5,110 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from game.campaign.games import referee_of
+from game.campaign.statistics import MINUTE
 from game.catalog.kind import FLOORS
 from game.render.camera import Camera
 from game.render.icons import shape_icon
 from game.shapes.codes import shape_code
 from game.shapes.value import Shape
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
 from game.ui.panel import Anchor, Panel
-from game.ui.sheet import PAD, Sheet, Tip, note
+from game.ui.question import Question
+from game.ui.sheet import PAD, Act, Sheet, Tip, note
 from game.ui.theme import Theme, Type
+from game.ui.wording import figure
 
 FLOOR_NAMES = ("Ground", "Floor 1", "Floor 2")
+MOST_PINNED = 6
+
+
+class Flow(NamedTuple):
+    shape: Shape
+    rate: float
+    """A minute, over the last minute."""
+    total: int
 
 
 class Tally(NamedTuple):
     total: int = 0
-    most: tuple[tuple[Shape, int], ...] = ()
-    others: int = 0
+    flows: tuple[Flow, ...] = ()
+    pinned: bool = False
 
 
-def count_text(count: int) -> str:
-    """Exact while it fits a panel."""
-    for unit, letter in ((10**15, "P"), (10**12, "T"), (10**9, "G")):
-        if count >= unit:
+def count_text(count: int, limit: int = 10**9) -> str:
+    """Exact below the limit, which is what fits its place."""
+    for unit, letter in ((10**15, "P"), (10**12, "T"), (10**9, "G"), (10**6, "M")):
+        if count >= unit >= limit:
             return f"{count / unit:,.2f} {letter}"
     return f"{count:,}"
 
 
 class Deliveries(Panel[Tally]):
+    """The pinned shapes. Where there are neither pins nor goals, those delivered most."""
+
     anchor = Anchor.TOP_LEFT
-    WIDTH, ROW, ROWS = 176, 38, 5
+    WIDTH, HEAD, ROW = 244, 40, 42
     INTERVAL = 0.25
     """A large factory changes the counts in every frame, faster than anyone reads."""
 
-    def __init__(self) -> None:
-        self.tally = Tally()
-        self._wait = 0.0
+    def __init__(self, runner: Runner, pinned: list[Shape], open_statistics: Act) -> None:
+        """It changes `pinned` in place."""
+        self.tally, self.pinned = Tally(), pinned
+        self._question, self._open = Question[Tally](runner), open_statistics
+        self._age = 0.0
 
-    def count(self, delivered: dict[Shape, int], seconds: float) -> None:
-        self._wait -= seconds
-        if self._wait <= 0:
-            most = heapq.nlargest(self.ROWS, delivered.items(), key=lambda row: row[::-1])
-            self.tally = Tally(sum(delivered.values()), tuple(most), len(delivered) - len(most))
-            self._wait = self.INTERVAL
+    def toggle(self, shape: Shape) -> None:
+        if shape in self.pinned:
+            self.pinned.remove(shape)
+        elif len(self.pinned) < MOST_PINNED:
+            self.pinned.append(shape)
+
+    def advance(self, seconds: float) -> None:
+        self._age += seconds
+        pinned = tuple(self.pinned[:MOST_PINNED])
+        about = pinned, self._age // self.INTERVAL
+        self.tally = self._question.ask(about, partial(_tally, pinned)) or self.tally
 
     def shows(self) -> Tally:
         return self.tally
 
     def paint(self, theme: Theme, shown: Tally) -> Sheet:
-        height = 40 + len(shown.most) * self.ROW + (20 if shown.others else 0)
-        sheet = Sheet(theme, self.WIDTH, height + (2 if shown.most else 0))
-        sheet.text("DELIVERED", (PAD, 20), Type.CAPTION, "quiet")
+        rows = -(-len(shown.flows) // 2)
+        sheet = Sheet(theme, self.WIDTH, self.HEAD + rows * self.ROW + 2 * bool(rows))
+        sheet.icon("graph", (PAD + 8, 20), 16, "quiet")
+        sheet.text("DELIVERED", (PAD + 24, 20), Type.CAPTION, "quiet")
         sheet.text(count_text(shown.total), (self.WIDTH - PAD, 20), Type.STRONG, "accent", align=1)
-        for row, (shape, count) in enumerate(shown.most):
-            top, code = 36 + row * self.ROW, shape_code(shape)
-            sheet.picture(shape_icon(shape, theme.px(32)), (PAD + 16, top + self.ROW / 2))
-            sheet.text(count_text(count), (self.WIDTH - PAD, top + self.ROW / 2), align=1)
-            sheet.spot((4, top, self.WIDTH - 8, self.ROW), code, lambda: None, Tip(code))
-        if shown.others:
-            sheet.text(f"and {shown.others:,} more", (PAD, height - 12), Type.SMALL, "quiet")
+        tip = Tip(
+            "Statistics", ("Graphs of what you deliver. Pin shapes there to watch them here.",)
+        )
+        sheet.spot((4, 4, self.WIDTH - 8, self.HEAD - 8), tip.title, self._open, tip)
+        width = self.WIDTH / 2 - 4
+        for place, (shape, rate, total) in enumerate(shown.flows):
+            left, top = 4 + place % 2 * width, self.HEAD - 2 + place // 2 * self.ROW
+            sheet.picture(shape_icon(shape, theme.px(34)), (left + 22, top + self.ROW / 2))
+            sheet.text(f"{figure(rate)}/min", (left + 43, top + 13), Type.SMALL, room=width - 43)
+            sheet.text(count_text(total, 10**6), (left + 43, top + 29), Type.SMALL, "quiet")
+            code = shape_code(shape)
+            tip = Tip(code, ("Click to unpin it.",) * shown.pinned)
+            act = partial(self.toggle, shape) if shown.pinned else self._open
+            sheet.spot((left, top, width, self.ROW), code, act, tip)
         return sheet
+
+
+def _tally(pinned: tuple[Shape, ...], simulation: Simulation) -> Tally:
+    referee, totals = referee_of(simulation), simulation.ledger.delivered_so_far()
+    shapes = list(pinned)
+    if not pinned and not referee.standing().current:
+        shapes = heapq.nlargest(MOST_PINNED, totals, key=lambda shape: (totals[shape], shape))
+    statistics = referee.statistics
+    seconds = max(statistics.covered(MINUTE), 1)
+    flows = (
+        Flow(shape, statistics.last_minute(shape) * MINUTE / seconds, totals.get(shape, 0))
+        for shape in shapes
+    )
+    return Tally(sum(totals.values()), tuple(flows), bool(pinned))
 
 
 class Floors(Panel[tuple[int, bool]]):

@@ -32,7 +32,7 @@ _PICK = _hint("Pick up a copy", Action.PIPETTE)
 _CONNECTED = _hint("Select connected", Action.CONNECTED)
 _HOME = _hint("Home", Action.HOME)
 _ZOOM = _hint("Zoom", "Wheel")
-_HELP = _hint("All keys", Action.HELP)
+_HELP = _hint("Guide, all keys", Action.GUIDE, Action.HELP)
 _SELECT = _hint("Select", "Shift", "Drag")
 _TURN = _hint("Rotate, mirror", Action.ROTATE, Action.MIRROR)
 _CANCEL = _hint("Cancel", Action.BACK)
@@ -94,6 +94,8 @@ EVERY_KEY = {
         _hint("View a shape", Action.VIEW_SHAPE),
         _hint("Test the selection", Action.TEST),
         _hint("Flush the pipes", Action.FLUSH),
+        _hint("Guide", Action.GUIDE),
+        _hint("Statistics", Action.STATISTICS),
     ),
     "THE ENGINE": (
         _hint("Times", Action.SHOW_TIMES),

@@ -48,6 +48,8 @@ class Action(Enum):
     VIEW_SHAPE = auto()
     TEST = auto()
     FLUSH = auto()
+    GUIDE = auto()
+    STATISTICS = auto()
     SHOW_TIMES = auto()
     SHOW_CLUSTERS = auto()
     SHOW_ORDER = auto()
@@ -104,6 +106,8 @@ BINDINGS = {
     Action.VIEW_SHAPE: _at("I"),
     Action.TEST: _at("T"),
     Action.FLUSH: _at("U"),
+    Action.GUIDE: _at("G"),
+    Action.STATISTICS: _at("P"),
     Action.SHOW_TIMES: _at("F3"),
     Action.SHOW_CLUSTERS: _at("F4"),
     Action.SHOW_ORDER: _at("F5"),

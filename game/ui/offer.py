@@ -51,6 +51,7 @@ _PURPOSES = {
     "stacker": "Drops the shape from the floor above onto the shape from this floor.",
     "bent-stacker": "A faster stacker, whose outlet is on one side.",
     "pin-pusher": "Raises a shape on a layer of pins.",
+    "vortex": "Takes delivery of shapes.",
     "trash": "Destroys all that reaches it, from any side.",
     "label": "Writes a few words on the ground.",
     "pipe": "Carries paint, at any length. Drag to lay a path: it joins what it meets.",

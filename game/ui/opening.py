@@ -26,6 +26,7 @@ class Opening:
     viewpoint: Viewpoint | None = None
     markers: tuple[Marker, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
+    pinned: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -49,17 +50,21 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 def resume(path: Path) -> Opening:
     try:
         save = read_save(path)
-        return resumed(path, games.resume(save.state), save.camera, save.markers)
+        return resumed(path, games.resume(save.state), save.camera, save.markers, save.pinned)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
 
 
 def resumed(
-    path: Path, simulation: Simulation, viewpoint: Viewpoint | None, markers: tuple[Marker, ...]
+    path: Path,
+    simulation: Simulation,
+    viewpoint: Viewpoint | None,
+    markers: tuple[Marker, ...],
+    pinned: tuple[str, ...],
 ) -> Opening:
     if path.resolve().parent == _examples_folder().resolve():
-        return Opening(simulation, title_of(path), None, viewpoint, markers)
-    return Opening(simulation, path.stem, path, viewpoint, markers)
+        return Opening(simulation, title_of(path), None, viewpoint, markers, pinned=pinned)
+    return Opening(simulation, path.stem, path, viewpoint, markers, pinned=pinned)
 
 
 def title_of(example: Path) -> str:

@@ -15,6 +15,8 @@ from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
+from game.ui.graphs import Graphs
+from game.ui.guide import Guide
 from game.ui.insight import Insight
 from game.ui.key_guide import EveryKey, KeyGuide
 from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
@@ -43,7 +45,8 @@ class Playing(Screen):
         self.builder = builder = Builder(game.runner)
         self.steering = Steering(game.camera)
         self.toolbar = Toolbar(builder, game.belt_speed)
-        self.deliveries, self.notice = Deliveries(), Notice()
+        self.deliveries = Deliveries(game.runner, game.pinned, self.open_statistics)
+        self.notice = Notice()
         self.insight: Insight = Insight(app, game, builder, self.notice, lambda: self.board)
         self.floors, self.guide = Floors(game.camera), KeyGuide(builder, self.insight.hints)
         self.clipboard = Clipboard(app, builder, self.notice)
@@ -110,6 +113,15 @@ class Playing(Screen):
         self.insight.close()
         self.game.close()
 
+    def open_guide(self, kind: str = "") -> None:
+        """On a kind's page, or else on that of the building in hand or under the mouse."""
+        at_hand = self.builder.tool or self.builder.hovered
+        kind = kind or (at_hand.kind if at_hand else "")
+        self._app.ask(Guide(self.game.belt_speed, kind))
+
+    def open_statistics(self) -> None:
+        self._app.ask(Graphs(self.game.runner, self.deliveries))
+
     def _mouse_on_map(self) -> Pixel | None:
         """Where the mouse is, unless a panel has it. A drag carries on under the panels."""
         mouse = self._app.mouse
@@ -128,7 +140,7 @@ class Playing(Screen):
         self.insight.follow(snapshot, seconds, mouse)
         self.marks.advance(seconds)
         self.notice.age(seconds)
-        self.deliveries.count(snapshot.delivered, seconds)
+        self.deliveries.advance(seconds)
         for outcome, deed in builder.edits.outcomes():
             self._answer(outcome, deed)
         if self._clicked and self._clicked.done():
@@ -184,6 +196,8 @@ class Playing(Screen):
             Action.SAVE: self.saver.save,
             Action.SCREENSHOT: self.saver.screenshot,
             Action.HELP: lambda: self._app.ask(EveryKey()),
+            Action.GUIDE: self.open_guide,
+            Action.STATISTICS: self.open_statistics,
             **{overlay: partial(self.debug.toggle, overlay) for overlay in OVERLAYS},
             **self.insight.acts(),
         }
@@ -231,6 +245,8 @@ class Playing(Screen):
         where = f"seed {game.seed}" if game.terrain else "on the test rig"
         entries: list[tuple[str, str, Act]] = [
             ("Save", "save", self.saver.save),
+            ("Guide", "help", self.open_guide),
+            ("Statistics", "graph", self.open_statistics),
             ("Keys", "help", lambda: self._app.ask(EveryKey())),
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
             ("Save and quit", "close", self._app.quit),

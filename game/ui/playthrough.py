@@ -10,6 +10,7 @@ from game.errors import InputError
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.render.renderer import Renderer
+from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
 from game.storage.folders import saves_folder
@@ -29,6 +30,7 @@ class Playthrough:
         self.name, self.path = opening.name, opening.path
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
         self.belt_speed = simulation.belt_speed
+        self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
         self.home = HOME_VIEW if self.terrain else simulation.world.layout().area().grown(3)
         self.camera = Camera(size)
         if at := opening.viewpoint:
@@ -66,11 +68,13 @@ class Playthrough:
         camera, picture = self.camera, self.picture()
         viewpoint = Viewpoint(camera.x, camera.y, camera.goal_zoom, camera.floor)
         state = self.runner.ask(lambda simulation: simulation.state())
+        pinned = tuple(map(shape_code, self.pinned))
 
         def write() -> Path:
             path = self.path or unused_path(saves_folder(), self.name, SUFFIX)
             try:
-                write_save(path, Save(state.result(), _thumbnail(picture), viewpoint, markers))
+                save = Save(state.result(), _thumbnail(picture), viewpoint, markers, pinned=pinned)
+                write_save(path, save)
             except InputError as error:
                 raise InputError(f"{path}: {error}") from error
             self.path = path

@@ -56,7 +56,7 @@ def test_following_the_hints_leads_to_a_delivery(player, field):
     player.ask(lambda simulation: simulation.advance(60 * 30))
     player.until(lambda: player.screen.deliveries.tally.total)
     mined = player.screen.game.terrain.fields_at(*field)[["low", "high"]].ravel().tolist()
-    assert [shape for shape, _ in player.screen.deliveries.tally.most] == mined
+    assert [flow.shape for flow in player.screen.deliveries.tally.flows] == mined
     assert hint.shows() is None
 
 

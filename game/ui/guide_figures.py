@@ -1,0 +1,119 @@
+"""The guide's drawings of what happens to shapes and colours, worked out by the real rules."""
+
+from collections.abc import Sequence
+
+from game.render.icons import shape_icon
+from game.shapes.codes import shape_layers
+from game.shapes.colours import LETTERS, mix
+from game.shapes.value import Shape
+from game.ui.card import swatch
+from game.ui.guide_pages import Example, Mixtures, Rule
+from game.ui.sheet import PAD, Box, Point, Sheet, Tip
+from game.ui.theme import Type
+from game.ui.wording import colour_name
+
+_GAP = 8
+_SIGN = 24
+_CELL = 11
+_SIDE_VIEW = 4 * _CELL + 4
+_TABLE = "rgbymcwku"
+_SWATCH = 24
+
+
+def paint_example(sheet: Sheet, example: Example, box: Box, side_views: bool = False) -> None:
+    """What goes in, an arrow, and what comes out, in the middle of the box."""
+    first, *others = example.given()
+    terms: list[Shape | str] = [first]
+    for other in (*others, *example.colour):
+        terms += ["plus", other]
+    terms += ["arrow", *example.made()]
+    size = 42 if side_views else 46
+    each = size + _SIDE_VIEW * side_views
+    widths = [_SIGN if isinstance(term, str) else each for term in terms]
+    left, middle = box[0] + (box[2] - sum(widths)) / 2, box[1] + box[3] / 2
+    for term, width in zip(terms, widths, strict=True):
+        if not isinstance(term, str):
+            sheet.picture(shape_icon(term, sheet.theme.px(size)), (left + size / 2, middle))
+            if side_views:
+                _paint_side_view(sheet, term, (left + size + 2, middle + 14))
+        elif term == example.colour:
+            swatch(sheet, (left, middle - _SIGN / 2, _SIGN, _SIGN), term, _SIGN / 2)
+        else:
+            sheet.icon(term, (left + _SIGN / 2, middle), 12, "quiet")
+        left += width
+
+
+def paint_rules(sheet: Sheet, rules: Sequence[Rule], box: Box) -> None:
+    """On cards, two to a row."""
+    width, height = (box[2] + _GAP) / 2, (box[3] + _GAP) / -(-len(rules) // 2)
+    for place, rule in enumerate(rules):
+        left, top = box[0] + place % 2 * width, box[1] + place // 2 * height
+        sheet.box((left, top, width - _GAP, height - _GAP), "raised")
+        sheet.text(rule.title, (left + PAD, top + 20), Type.STRONG)
+        lines = sheet.theme.wrapped(rule.text, Type.SMALL, width - _GAP - 2 * PAD, most=2)
+        sheet.lines(lines, (left + PAD, top + 42), Type.SMALL)
+        paint_example(sheet, rule.example, (left, top + 72, width - _GAP, height - 88), True)
+
+
+def paint_mixtures(sheet: Sheet, groups: Sequence[Mixtures], box: Box) -> None:
+    """The mixtures worth remembering, beside a table of them all."""
+    left, top, width, height = box
+    room, tall = 270, (height + _GAP) / len(groups)
+    for place, group in enumerate(groups):
+        start = top + place * tall
+        sheet.box((left, start, room, tall - _GAP), "raised")
+        lines = sheet.theme.wrapped(group.text, Type.SMALL, room - 2 * PAD, most=2)
+        sheet.lines(lines, (left + PAD, start + 20), Type.SMALL, "text")
+        for row, pair in enumerate(reversed(group.pairs)):
+            _paint_sum(sheet, pair, (left + PAD, start + tall - 34 - row * (_SWATCH + _GAP)))
+    _paint_table(sheet, (left + room + _GAP, top, width - room - _GAP, height))
+
+
+def _paint_side_view(sheet: Sheet, shape: Shape, floor: Point) -> None:
+    """A part is a block, a pin is a post, and a crystal is round."""
+    sheet.box((floor[0], floor[1] + 1, 4 * _CELL - 1, 2), "quiet", radius=1)
+    for height, layer in enumerate(shape_layers(shape), 1):
+        top = floor[1] - height * _CELL + 1
+        for quarter, (form, colour) in enumerate((part[0], part[1]) for part in layer):
+            left = floor[0] + quarter * _CELL
+            if form == "P":
+                sheet.box((left + 3, top, _CELL - 7, _CELL - 1), "quiet", radius=1)
+            elif form != "-":
+                radius = _CELL / 2 if form == "c" else 1.5
+                swatch(sheet, (left, top, _CELL - 1, _CELL - 1), colour, radius)
+
+
+def _mixture(pair: str) -> str:
+    return LETTERS[mix(*(LETTERS.index(letter) for letter in pair))]
+
+
+def _paint_sum(sheet: Sheet, pair: str, at: Point) -> None:
+    (left, middle), pitch = at, _SWATCH + _SIGN
+    for place, letter in enumerate(pair + _mixture(pair)):
+        swatch(sheet, (left + place * pitch, middle - _SWATCH / 2, _SWATCH, _SWATCH), letter, 12)
+    for place, sign in enumerate(("plus", "arrow"), 1):
+        sheet.icon(sign, (left + place * pitch - _SIGN / 2, middle), 12, "quiet")
+    sheet.text(colour_name(_mixture(pair)).capitalize(), (left + 3 * pitch - 14, middle))
+
+
+def _paint_table(sheet: Sheet, box: Box) -> None:
+    """Each swatch bears its colour's letter too, for those who cannot tell the colours apart."""
+    sheet.box(box, "raised")
+    pitch = (box[2] - 2 * PAD - _GAP) / (len(_TABLE) + 1)
+    left, top = box[0] + PAD, box[1] + (box[3] - box[2]) / 2 + PAD
+    offsets = {letter: (n + 1) * pitch + _GAP for n, letter in enumerate(_TABLE)}
+
+    def cell(letter: str, x: float, y: float, radius: float, title: str) -> None:
+        place = (left + x + 3, top + y + 3, pitch - 6, pitch - 6)
+        swatch(sheet, place, letter, radius)
+        centre = left + x + pitch / 2, top + y + pitch / 2
+        sheet.text(letter, centre, Type.STRONG, "text" if letter == "k" else "well", 0.5)
+        sheet.spot(place, title, lambda: None, Tip(title))
+
+    for first, down in offsets.items():
+        name = colour_name(first).capitalize()
+        cell(first, 0, down, pitch / 2 - 3, name)
+        cell(first, down, 0, pitch / 2 - 3, name)
+        for second, across in offsets.items():
+            made = _mixture(first + second)
+            cell(made, across, down, 6, f"{name} and {colour_name(second)}: {colour_name(made)}")
