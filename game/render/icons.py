@@ -9,30 +9,40 @@ from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.render.atlas import Atlas
 from game.render.draw_list import NODE
+from game.render.panes import FILLS
 from game.render.pictures import load_svg
 from game.render.shape_art import ICON_UNITS, shape_svg
-from game.render.sprites import all_sprites
+from game.render.sprites import NO_SPRITE, all_sprites
 from game.render.vectors import LANES, ONE
+from game.shapes.colours import parse_colour
 from game.shapes.value import Shape
+
+_SAMPLE = parse_colour("m")
 
 
 @lru_cache(maxsize=512)
 def kind_icon(name: str, size: int, rotation: int = 0) -> pygame.Surface:
-    """A kind of building at rest, as large as fits a square."""
+    """A kind of building at rest, as large as fits a square. An empty pipe is hard to make out,
+    so what can hold paint is full."""
     sprites, kind = all_sprites(), NUMBER[name]
     left, top, right, bottom = EXTENTS[kind, 0].tolist()
     atlas = Atlas(sprites, capacity=2 * (size + LANES) ** 2)
     atlas.set_zoom(max(size // max(right - left, bottom - top), 1) * ONE)
-    wanted = np.array([(0, 0, sprites.whole[kind, rotation % 4], 0)], NODE)
+    panes = sprites.panes[kind, rotation % 4]
+    paint = panes[panes != NO_SPRITE] + (_SAMPLE + 1) * FILLS - 1
+    layers = [sprites.whole[kind, rotation % 4], *paint]
+    if len(paint) and sprites.parts[kind, 0] != NO_SPRITE:
+        layers.append(sprites.parts[kind, rotation % 4])
+    wanted = np.array([(0, 0, sprite, 0) for sprite in layers], NODE)
     atlas.supply(wanted)
     for _ in atlas.sharpen():
         pass
     atlas.supply(wanted)
     left, top, right, bottom = EXTENTS[kind, rotation % 4].astype(int) * atlas.zoom // ONE
-    cell = atlas.cells[wanted["sprite"][0]]
-    corner = (size - right + left) // 2 + cell["left"], (size - bottom + top) // 2 + cell["top"]
+    x, y = (size - right + left) // 2, (size - bottom + top) // 2
     icon = pygame.Surface((size, size), pygame.SRCALPHA)
-    icon.blit(atlas.surface(cell), corner)
+    for cell in atlas.cells[wanted["sprite"]]:
+        icon.blit(atlas.surface(cell), (x + cell["left"], y + cell["top"]))
     return icon
 
 

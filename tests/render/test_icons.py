@@ -29,6 +29,12 @@ def test_every_kind_has_an_icon_that_fills_its_square():
         assert max(icon.get_bounding_rect().size) > 30, kind.name
 
 
+@pytest.mark.parametrize("name", ["pipe", "tank", "mixer", "painter"])
+def test_an_icon_shows_paint_in_what_holds_it(name):
+    icon = pygame.surfarray.array3d(kind_icon(name, 96)).astype(int)
+    assert (np.abs(icon - COLOURS[parse_colour("m")]).max(axis=2) < 8).sum() > 50
+
+
 def test_quadrants_run_clockwise_from_the_north_east():
     centres = [np.mean(np.nonzero(showing("CrCgCbCy", letter)), axis=1) > 32 for letter in "rgby"]
     assert np.array(centres).tolist() == [[1, 0], [1, 1], [0, 1], [0, 0]]
