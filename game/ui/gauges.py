@@ -101,7 +101,7 @@ def _tally(pinned: tuple[Shape, ...], simulation: Simulation) -> Tally:
     referee, totals = referee_of(simulation), simulation.ledger.delivered_so_far()
     shapes = list(pinned)
     if not pinned and not referee.standing().current:
-        shapes = heapq.nlargest(MOST_PINNED, totals, key=lambda shape: (totals[shape], shape))
+        shapes = heapq.nsmallest(MOST_PINNED, totals, key=lambda shape: (-totals[shape], shape))
     statistics = referee.statistics
     seconds = max(statistics.covered(MINUTE), 1)
     flows = (

@@ -32,6 +32,7 @@ _LIST = _HEAD + ROW + 8
 _GRAPH, _BAR = INSET + 68, 9
 _RATE, _COUNT, _TOTAL = 736, 812, 896
 _RIGHT = WIDTH - INSET
+_BODY = pygame.Color(COLOURS["accent_dim"]).lerp(COLOURS["accent"], 0.25)
 _NONE = [0] * STEPS
 _SCROLLS = {
     pygame.K_UP: -1,
@@ -194,10 +195,10 @@ def _paint_headings(sheet: Sheet, span: int) -> None:
         (_duration(span // 2), _GRAPH + STEPS * _BAR / 2, 0.5),
         ("now", _GRAPH + STEPS * _BAR, 1),
         ("a minute", _RATE, 1),
-        (f"in {_duration(span)}", _COUNT, 1),
+        (f"in {_duration(span)}" * (span != MINUTE), _COUNT, 1),
         ("in all", _TOTAL, 1),
     ):
-        sheet.text(words.upper(), (x, middle), Type.CAPTION, "quiet", align)
+        sheet.text(words, (x, middle), Type.SMALL, "quiet", align)
 
 
 def _paint_row(sheet: Sheet, row: Row, top: float, table: Table) -> None:
@@ -212,8 +213,9 @@ def _paint_row(sheet: Sheet, row: Row, top: float, table: Table) -> None:
     _paint_graph(sheet, row.counts, table.span, (_GRAPH, top + 9, STEPS * _BAR, ROW - 21))
     rate = count * 60 / max(table.covered, 1)
     sheet.text(figure(rate), (_RATE, middle), Type.HEADING, "text" if count else "quiet", 1)
-    for number, right in ((count, _COUNT), (row.total, _TOTAL)):
-        sheet.text(count_text(number, 10**6), (right, middle), colour="quiet", align=1)
+    if table.span != MINUTE:
+        sheet.text(count_text(count, 10**6), (_COUNT, middle), colour="quiet", align=1)
+    sheet.text(count_text(row.total, 10**6), (_TOTAL, middle), colour="quiet", align=1)
 
 
 def _paint_graph(sheet: Sheet, counts: list[int], span: int, box: Box) -> None:
@@ -226,7 +228,8 @@ def _paint_graph(sheet: Sheet, counts: list[int], span: int, box: Box) -> None:
             x, tall = left + place * _BAR, max(height * count / peak, 2)
             bar = sheet.rect((x, top + height - tall, _BAR - 2, tall))
             bar.bottom = sheet.theme.px(top + height)
-            sheet.image.fill(COLOURS["accent"], bar)
+            sheet.image.fill(_BODY, bar)
+            sheet.image.fill(COLOURS["accent"], (*bar.topleft, bar.width, sheet.theme.px(2)))
             when = f"{_duration((STEPS - place) * step)} ago"
             tip = Tip(f"{count:,} in {_duration(step)}", (when,))
             sheet.spot((x - 1, top, _BAR, height), when, lambda: None, tip)
