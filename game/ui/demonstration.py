@@ -44,7 +44,9 @@ class Demonstration:
         """It is drawn over by the next call."""
         area, floor = self._plan.shown(), len(self._plan.floors) - 1
         centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
-        camera = Camera(size, *centre, math.ceil(size[0] / area.width), floor)
+        camera = Camera(size, *centre, floor=floor)
+        # A large interface goes past the closest zoom that a player's camera allows.
+        camera.zoom = math.ceil(size[0] / area.width)
         if is_new := self._picture.size != size:
             self._picture = pygame.Surface(size, 0, 32)
         view = self._renderer.view(camera)
