@@ -74,7 +74,7 @@ def play(
 def opening_of(file: Path, copies: int) -> Opening:
     factory = open_factory(file, copies)
     if factory.is_blueprint:
-        return Opening(factory.simulation, file.stem, skipped=factory.skipped)
+        return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
     return resumed(file, factory.simulation, factory.camera, factory.markers, factory.pinned)
 
 

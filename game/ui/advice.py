@@ -5,13 +5,13 @@ from collections.abc import Callable
 from game.catalog.kind import Setting
 from game.catalog.kinds import NUMBER
 from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
-from game.shapes.colours import NAMES, parse_colour
 from game.sim.snapshot import Snapshot
 from game.ui.dialogs import Message, Prompt
 from game.ui.edits import Deed, refusal
 from game.ui.gauges import Words
 from game.ui.offer import kind_named
 from game.ui.swatches import Swatches
+from game.ui.wording import litres_of
 from game.world.commands import Outcome
 from game.world.layout import Building
 
@@ -78,11 +78,7 @@ def report(outcome: Outcome, deed: Deed) -> Words | None:
 
 
 def _litres(by_letter: dict[str, float]) -> str:
-    amounts = (
-        f"{'under 1' if litres < 1 else f'{litres:,.0f}'} L of {NAMES[parse_colour(letter)]}"
-        for letter, litres in by_letter.items()
-    )
-    return " and ".join(amounts) + " paint"
+    return " and ".join(litres_of(*amount) for amount in by_letter.items()) + " paint"
 
 
 def setting_prompt(building: Building, change: Callable[[str], None]) -> Prompt | Swatches:

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
@@ -37,6 +38,9 @@ class Screen:
 
     def draw_over(self, window: pygame.Surface) -> None:
         """Draw what no panel may hide."""
+
+    def open_dropped(self, path: Path) -> None:
+        """A file was dropped on the window."""
 
     def release(self) -> None:
         """Input has gone elsewhere: forget held keys and end drags."""
@@ -145,6 +149,9 @@ class App:
             self.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.screen.release()
+        elif event.type == pygame.DROPFILE and not isinstance(dialog, Waiting):
+            self.dialogs = []
+            self.screen.open_dropped(Path(event.file))
         elif not dialog:
             self.screen.handle(event)
         else:

@@ -39,7 +39,7 @@ class Clipboard:
 
     def take_up(self, read: Callable[[], Imported]) -> None:
         """Read a blueprint in the background, and put it in the player's hand."""
-        self._app.in_background(read, self._hold, partial(self._refuse, "Nothing to paste"))
+        self._app.in_background(read, self.hold, partial(self._refuse, "Nothing to paste"))
 
     def _put(self, layout: Layout, text: str, cutting: bool) -> None:
         if not len(layout):
@@ -64,7 +64,7 @@ class Clipboard:
         else:
             self._refuse("Nothing to paste", "the clipboard holds no text")
 
-    def _hold(self, blueprint: Imported) -> None:
+    def hold(self, blueprint: Imported) -> None:
         if len(blueprint.layout):
             self._builder.hold_paste(blueprint.layout)
         elif not blueprint.skipped:

@@ -15,6 +15,7 @@ from game.ui.opening import (
     Opening,
     examples,
     new_factory,
+    open_file,
     parse_seed,
     player_saves,
     random_seed,
@@ -50,6 +51,9 @@ class MainMenu(Screen, Panel[bool]):
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:
         self._backdrop.draw(window, self._app.theme, seconds)
+
+    def open_dropped(self, path: Path) -> None:
+        self._open("Opening…", partial(open_file, path))
 
     def shows(self) -> bool:
         return True

@@ -1,6 +1,8 @@
 """Factories to play: new ones, the player's saves and the shipped examples."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import count
@@ -9,8 +11,10 @@ from pathlib import Path
 from game.campaign import games
 from game.errors import InputError
 from game.sim.simulation import Simulation
+from game.storage.blueprints import read_blueprint
 from game.storage.folders import saves_folder
-from game.storage.saves import SUFFIX, Marker, Viewpoint, read_save
+from game.storage.saves import SUFFIX, Marker, Viewpoint, is_save, read_save
+from game.world.rig import rig_for
 
 MAX_SEED = 2**63 - 1
 _LONGEST_NAME = 48
@@ -27,6 +31,8 @@ class Opening:
     markers: tuple[Marker, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
     pinned: tuple[str, ...] = ()
+    is_copy: bool = False
+    """An example or a blueprint, which is not worth a save until the player changes it."""
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -48,11 +54,9 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 
 
 def resume(path: Path) -> Opening:
-    try:
+    with naming_file(path):
         save = read_save(path)
         return resumed(path, games.resume(save.state), save.camera, save.markers, save.pinned)
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
 
 
 def resumed(
@@ -63,8 +67,29 @@ def resumed(
     pinned: tuple[str, ...],
 ) -> Opening:
     if path.resolve().parent == _examples_folder().resolve():
-        return Opening(simulation, title_of(path), None, viewpoint, markers, pinned=pinned)
+        return Opening(
+            simulation, title_of(path), None, viewpoint, markers, pinned=pinned, is_copy=True
+        )
     return Opening(simulation, path.stem, path, viewpoint, markers, pinned=pinned)
+
+
+def open_file(path: Path) -> Opening:
+    """A save, or a blueprint on the rig."""
+    if is_save(path):
+        return resume(path)
+    with naming_file(path):
+        layout, skipped = read_blueprint(path)
+        return Opening(
+            Simulation.on_rig(layout, rig_for(layout)), path.stem, skipped=skipped, is_copy=True
+        )
+
+
+@contextmanager
+def naming_file(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
 
 
 def title_of(example: Path) -> str:

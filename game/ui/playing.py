@@ -2,17 +2,22 @@
 
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 import pygame
 
 from game.catalog.kind import Setting
+from game.errors import InputError
 from game.sim.snapshot import Detail, Snapshot
+from game.storage.blueprints import Imported, read_blueprint
+from game.storage.saves import is_save, read_save
 from game.ui.advice import first_steps, report, setting_prompt, skipped_message
 from game.ui.app import App, Screen
 from game.ui.builder import Builder
 from game.ui.chart import Chart
 from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
+from game.ui.dialogs import Message
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
 from game.ui.graphs import Graphs
@@ -20,11 +25,12 @@ from game.ui.guide import Guide
 from game.ui.insight import Insight
 from game.ui.key_guide import EveryKey, KeyGuide
 from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
+from game.ui.library_panel import LibraryPanel
 from game.ui.markers import Markers
 from game.ui.marks import Marks
 from game.ui.mouse import Mouse
 from game.ui.offer import kind_named
-from game.ui.opening import Opening
+from game.ui.opening import Opening, naming_file, resume
 from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
@@ -101,6 +107,28 @@ class Playing(Screen):
     def draw_over(self, window: pygame.Surface) -> None:
         if mouse := self._mouse_on_map():
             self.marks.explain(window, self._app.theme, mouse, self._mouse.is_near)
+
+    def open_dropped(self, path: Path) -> None:
+        app, complain = self._app, self._app.complain("It could not be opened")
+
+        def check() -> Imported | None:
+            with naming_file(path):
+                if not is_save(path):
+                    return read_blueprint(path)
+                read_save(path)
+                return None
+
+        def play(opening: Opening) -> None:
+            app.show(Playing(app, opening, self._to_menu))
+
+        def go_on(blueprint: Imported | None) -> None:
+            if blueprint:
+                self.clipboard.hold(blueprint)
+            else:
+                # It is read again after saving, since it may be this very game's file.
+                self.leave(partial(app.wait_for, "Opening…", partial(resume, path), play, complain))
+
+        app.wait_for("Opening…", check, go_on, complain)
 
     def release(self) -> None:
         self.steering.release()
@@ -190,7 +218,7 @@ class Playing(Screen):
             Action.PASTE: self.clipboard.paste,
             Action.UNDO: partial(builder.retrace, -way),
             Action.REDO: partial(builder.retrace, 1),
-            Action.LIBRARY: lambda: None,
+            Action.LIBRARY: self._open_library,
             Action.MARKER: partial(self._add_marker, self._app.mouse),
             Action.BACK: self._back,
             Action.SAVE: self.saver.save,
@@ -206,10 +234,17 @@ class Playing(Screen):
         return [
             ("home", Tip("Home"), self._fly_home),
             ("marker", Tip("Add a marker"), self._add_marker),
+            ("library", Tip("Library"), self._open_library),
             ("camera", Tip("Screenshot"), self.saver.screenshot),
             ("save", Tip("Save"), self.saver.save),
             ("menu", Tip("Menu"), self._pause),
         ]
+
+    def _open_library(self) -> None:
+        try:
+            self._app.ask(LibraryPanel(self._app, self.clipboard, self.builder.selection))
+        except InputError as error:
+            self._app.ask(Message("The library is out of reach", str(error)))
 
     def _change_floor(self, floor: int) -> None:
         self.floors.go_to(floor)

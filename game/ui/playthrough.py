@@ -41,6 +41,7 @@ class Playthrough:
         self.snapshot: Snapshot | None = None
         self.gathers_in_step = False
         """Wait for each frame's snapshot, instead of drawing the last one meanwhile."""
+        self._as_opened = (simulation.revision, opening.markers) if opening.is_copy else None
         self.runner = Runner(simulation)
         self.runner.start()
 
@@ -62,6 +63,12 @@ class Playthrough:
         picture = pygame.Surface(self.camera.size)
         self.draw(picture)
         return picture
+
+    def is_untouched_copy(self, markers: tuple[Marker, ...]) -> bool:
+        if self.path or not self._as_opened:
+            return False
+        revision = self.runner.ask(lambda simulation: simulation.revision).result()
+        return (revision, markers) == self._as_opened
 
     def saving(self, markers: tuple[Marker, ...]) -> Callable[[], Path]:
         """Note how things stand. The slow part is returned, to run on another thread."""

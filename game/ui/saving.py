@@ -37,6 +37,9 @@ class Saver:
             again = partial(self.save_and_leave, leave)
             self._explain(again, [Choice("Leave without saving", leave)], cause)
 
+        if self._game.is_untouched_copy(self._markers.all):
+            then()
+            return
         is_saving, self._leaving = bool(self._leaving), [then]
         if not is_saving:
             write = self._game.saving(self._markers.all)

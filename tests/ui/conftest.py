@@ -90,6 +90,22 @@ class Player:
             self.button(False, self.pixel(cells[-1]), button)
         self.frames()
 
+    def drag_with(self, modifier, *cells, **how):
+        self.key(True, modifier, getattr(pygame, f"KMOD_{modifier}"))
+        self.drag(*cells, **how)
+        self.key(False, modifier)
+        self.frames(1)
+
+    def chord(self, *names):
+        """With Ctrl, and waiting for what each does in the background."""
+        for name in names:
+            self.press(name, mod=pygame.KMOD_LCTRL)
+            self.finish_jobs()
+
+    def finish_jobs(self):
+        self.until(lambda: not self.app._jobs)
+        self.frames()
+
     def spots(self):
         panels = [self.app.dialog] if self.app.dialog else self.screen.board.panels
         return {spot.name: spot for panel in panels for spot in panel.spots()}

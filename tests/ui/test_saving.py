@@ -91,8 +91,13 @@ def test_an_example_is_saved_as_a_copy(player, folders, monkeypatch):
     player.choose("Examples")
     player.choose("First steps")
     in_game(player)
+    player.drag(BELT[1:3], button=pygame.BUTTON_RIGHT)
     to_menu(player)
     play(player.app, opening_of(example, 1))
+    to_menu(player)
+    assert saves_in(folders) == ["First steps 1.shapemill"]
+    play(player.app, opening_of(example, 1))
+    player.press("M", "RETURN")
     quit_game(player)
     assert example.read_bytes() == before
     assert saves_in(folders) == ["First steps 1.shapemill", "First steps 2.shapemill"]
@@ -103,9 +108,47 @@ def test_a_blueprint_lists_what_it_skipped_and_is_never_overwritten(player, fold
     play(player.app, opening_of(blueprint, 2))
     player.frames()
     assert "2 × Teleporter" in player.app.dialog.lines
+    player.press("RETURN")
+    player.drag((0, 0), button=pygame.BUTTON_RIGHT)
     quit_game(player)
     assert blueprint.read_bytes() == before
-    assert len(read_save(folders / "saves" / "belts 1.shapemill").state.layout) == 6
+    assert len(read_save(folders / "saves" / "belts 1.shapemill").state.layout) == 5
+
+
+def test_a_blueprint_dropped_on_the_menu_runs_on_the_rig_and_leaves_no_save(
+    player, folders, blueprint
+):
+    player.app.show(MainMenu(player.app))
+    player.post(pygame.DROPFILE, file=str(blueprint))
+    in_game(player)
+    assert len(player.buildings()) == 3
+    assert player.screen.game.terrain is None
+    quit_game(player)
+    assert not saves_in(folders)
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+def test_a_dropped_save_opens_after_the_present_game_is_saved(player, folders, is_own):
+    player.start(BELT).press("S", mod=pygame.KMOD_LCTRL)
+    player.until(lambda: player.screen.game.path)
+    own, before = player.screen.game.path, player.screen
+    dropped = own if is_own else shutil.copy(own, folders / "other.shapemill")
+    player.press("5")
+    player.drag((8, -6))
+    player.post(pygame.DROPFILE, file=str(dropped))
+    player.until(lambda: player.screen is not before)
+    assert len(player.buildings()) == 1 + is_own
+    assert len(read_save(own).state.layout) == 3
+
+
+@pytest.mark.parametrize("content", [b"", b"hello", b"PK\x03\x04 broken", None])
+def test_a_bad_dropped_file_is_explained_and_the_game_goes_on(player, folders, content):
+    before, path = player.start(BELT).screen, folders / "dropped"
+    path.mkdir() if content is None else path.write_bytes(content)
+    player.post(pygame.DROPFILE, file=str(path))
+    player.until(lambda: getattr(player.app.dialog, "lines", None))
+    assert player.app.dialog.lines[0].startswith("dropped: ")
+    assert player.screen is before
 
 
 def test_a_damaged_save_is_explained_and_left_as_it_was(player, folders):

@@ -1,0 +1,71 @@
+"""What the library shows of each blueprint, found out in the background."""
+
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from game.errors import InputError
+from game.render.camera import Camera
+from game.render.photo import photograph, png_of
+from game.sim.simulation import Simulation
+from game.storage.library import Entry, Library
+from game.ui.app import App
+from game.world.layout import Layout
+from game.world.rig import rig_for
+
+PICTURE = (432, 264)
+_RUNNING_TICKS = 60 * 20
+_MOST_RUN = 5000
+"""A blueprint of no more buildings is run for a while first, so that its belts carry shapes."""
+
+
+class Face(NamedTuple):
+    buildings: int = 0
+    problem: str = ""
+    picture: pygame.Surface | None = None
+
+
+class Faces:
+    def __init__(self, app: App, library: Library) -> None:
+        self._app, self._library = app, library
+        self._known: dict[Entry, Face] = {}
+        self._is_busy = False
+
+    def of(self, entries: list[Entry]) -> tuple[Face | None, ...]:
+        """None until it is known. One is fetched at a time, so a save never waits for a page."""
+        missing = next((entry for entry in entries if entry not in self._known), None)
+        if missing and not self._is_busy:
+            self._is_busy, learn = True, partial(self._learn, missing)
+            work = partial(self._face, missing)
+            self._app.in_background(work, learn, lambda cause: learn(Face(problem=cause)))
+        return tuple(map(self._known.get, entries))
+
+    def _learn(self, entry: Entry, face: Face) -> None:
+        self._known[entry], self._is_busy = face, False
+
+    def _face(self, entry: Entry) -> Face:
+        if entry.problem:
+            return Face(problem=entry.problem)
+        with suppress(pygame.error):
+            return Face(entry.buildings, "", pygame.image.load(BytesIO(entry.thumbnail_png)))
+        with suppress(InputError):  # its buildings overlap, and a paste will say so
+            picture = _picture(self._library.load(entry).layout)
+            self._library.set_thumbnail(entry, png_of(picture))
+            return Face(entry.buildings, "", picture)
+        return Face(entry.buildings)
+
+
+def _picture(layout: Layout) -> pygame.Surface:
+    """Seen from the floor that has the most buildings."""
+    camera = Camera(PICTURE, floor=int(np.bincount(layout.rows["floor"], minlength=1).argmax()))
+    camera.fit(layout.area())
+    simulation = Simulation.on_rig(layout, rig_for(layout), threads=1)
+    try:
+        simulation.advance(_RUNNING_TICKS if len(layout) <= _MOST_RUN else 0)
+        return photograph(simulation, camera)
+    finally:
+        simulation.close()
