@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import pictures
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -10,6 +12,22 @@ def pytest_addoption(parser):
         help="folder of shapez 2 reference data: blueprints/, buildings.json, expected.json, "
         "operations.json",
     )
+    parser.addoption(
+        "--renew-pictures", action="store_true", help="replace the tests' pictures/*.png"
+    )
+
+
+@pytest.fixture
+def check(request, tmp_path):
+    """Holds pixels to a picture in the folder beside the test. A palette makes it smaller."""
+
+    def against_picture(name, pixels, palette=False):
+        file = request.path.with_name("pictures") / f"{name}.png"
+        if request.config.getoption("--renew-pictures"):
+            pictures.renew(pixels, file, palette)
+        pictures.compare(pixels, file, tmp_path / f"{name}-diff.png")
+
+    return against_picture
 
 
 @pytest.fixture(scope="session")

@@ -52,12 +52,6 @@ PAINTWORKS = (
 )
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--renew-pictures", action="store_true", help="replace tests/render/pictures/*.png"
-    )
-
-
 @pytest.fixture(scope="session")
 def workshop():
     """Three floors with a corner, a throw, a lift, a stacker, and every sort of part."""

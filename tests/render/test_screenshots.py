@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pygame
 import pytest
 
@@ -11,28 +10,7 @@ from game.sim.simulation import Simulation
 from game.world.commands import Build
 
 PICTURES = Path(__file__).with_name("pictures")
-TOLERANCE = 3
-"""Of a channel's 255: the SVG loader works in floats, which compilers may round differently."""
 LEVELS = {"near": ((416, 256), 32), "middle": ((160, 96), 12), "far": ((64, 40), 4)}
-
-
-@pytest.fixture
-def check(request, tmp_path):
-    def compare(name, pixels):
-        file, taken = PICTURES / f"{name}.png", pygame.surfarray.make_surface(pixels)
-        if request.config.getoption("--renew-pictures"):
-            pygame.image.save(taken, file)
-        expected = pygame.surfarray.array3d(pygame.image.load(file))
-        assert pixels.shape == expected.shape
-        wrong = np.abs(pixels.astype(int) - expected).max(axis=2) > TOLERANCE
-        if wrong.any():
-            marked = np.where(wrong[..., None], (255, 0, 80), expected // 3)
-            diff = tmp_path / f"{name}-diff.png"
-            side_by_side = np.concatenate([expected, pixels, marked])
-            pygame.image.save(pygame.surfarray.make_surface(side_by_side), diff)
-            pytest.fail(f"{wrong.sum()} pixels differ. Expected, drawn and difference: {diff}")
-
-    return compare
 
 
 @pytest.mark.parametrize("floor", range(3))

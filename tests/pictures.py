@@ -1,0 +1,59 @@
+"""Holds drawn pixels, as [x, y, channel], to committed pictures."""
+
+import numpy as np
+import pygame
+import pytest
+
+TOLERANCE = 3
+"""Of a channel's 255: the SVG loader works in floats, which compilers may round differently."""
+PALETTE_ERROR = 20
+"""What a rare colour, such as that of a smoothed edge, may lose in a picture with a palette."""
+BROAD = 1 / 2000
+"""A colour that covers this share of a picture is not rare."""
+
+
+def compare(pixels, file, diff):
+    image = pygame.image.load(file)
+    expected = pygame.surfarray.array3d(image)
+    assert pixels.shape == expected.shape
+    error = _brightest(np.maximum(pixels, expected) - np.minimum(pixels, expected))
+    wrong = error > TOLERANCE
+    if image.get_bitsize() == 8:
+        _, colour, counts = np.unique(_packed(pixels[wrong]), False, True, True)
+        is_broad = counts[colour] > 2 * BROAD * wrong.size
+        wrong[wrong] = is_broad | (error[wrong] > TOLERANCE + PALETTE_ERROR)
+    if wrong.any():
+        marked = np.where(wrong[..., None], (255, 0, 80), expected // 3)
+        side_by_side = np.concatenate([expected, pixels, marked])
+        pygame.image.save(pygame.surfarray.make_surface(side_by_side), diff)
+        pytest.fail(f"{wrong.sum()} pixels differ. Expected, drawn and difference: {diff}")
+
+
+def renew(pixels, file, palette):
+    pygame.image.save((_with_palette if palette else pygame.surfarray.make_surface)(pixels), file)
+
+
+def _with_palette(pixels):
+    """The broad colours exactly, and then the commonest of those that are still too far off."""
+    packed, colour, counts = np.unique(_packed(pixels).ravel(), False, True, True)
+    colours = np.stack([packed >> 16, packed >> 8 & 255, packed & 255], axis=1)
+    palette, nearest, error = [], np.zeros(len(colours), np.uint8), np.full(len(colours), 255)
+    allowed = np.where(counts > BROAD * len(colour), 0, PALETTE_ERROR)
+    while (error > allowed).any():
+        assert len(palette) < 256, "the picture has too many colours for a palette"
+        chosen = colours[(counts * (error > allowed)).argmax()]
+        distance = _brightest(np.abs(colours - chosen))
+        nearest[distance < error] = len(palette)
+        error = np.minimum(error, distance)
+        palette.append(chosen.tolist())
+    image = pygame.surfarray.make_surface(nearest[colour].reshape(pixels.shape[:2]))
+    image.set_palette(palette + [(0, 0, 0)] * (256 - len(palette)))
+    return image
+
+
+def _brightest(colours):
+    return np.maximum(np.maximum(colours[..., 0], colours[..., 1]), colours[..., 2])
+
+
+def _packed(colours):
+    return colours.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
