@@ -46,6 +46,7 @@ class Builder:
         self.edits = Edits(runner)
         self.selector = Selector(runner, self.edits)
         self._rotation = 0
+        self._spilt: dict[str, float] = {}
         self._runner = runner
         self._preview = Question[Preview](runner)
         self._hovered = Question[Building | None](runner)
@@ -250,7 +251,10 @@ class Builder:
 
     def _erase(self, cells: list[Cell], continues: bool) -> None:
         self.selector.clear()
-        self.edits.submit(Deed.CHANGE, Remove(self._tiles(cells), continues))
+        if not continues:
+            self._spilt = {}
+        removal = Remove(self._tiles(cells), continues)
+        self.edits.run(Deed.CHANGE, partial(_erase_part, removal, self._spilt))
 
     def _tiles(self, cells: list[Cell]) -> Layout:
         return Layout.of(Building("belt", *cell, self.floor) for cell in cells)
@@ -268,6 +272,14 @@ def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
     verdicts = sim.world.judge(build)
     outcome = sim.execute(replace(build, layout=build.layout.where(verdicts < Verdict.OCCUPIED)))
     return replace(outcome, verdicts=verdicts)
+
+
+def _erase_part(removal: Remove, spilt: dict[str, float], sim: Simulation) -> Outcome:
+    """A part that drops paint reports all that its drag has dropped, which `spilt` keeps."""
+    outcome = sim.execute(removal)
+    for letter, litres in outcome.dropped.items():
+        spilt[letter] = spilt.get(letter, 0) + litres
+    return replace(outcome, dropped=dict(spilt)) if outcome.dropped else outcome
 
 
 def _rearrange_one(
