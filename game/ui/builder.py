@@ -74,6 +74,11 @@ class Builder:
     def is_dragging(self) -> bool:
         return bool(self.drag or self.box or self.erasing)
 
+    @property
+    def is_drawing(self) -> bool:
+        """Whether a drag with something in hand has left its first cell."""
+        return bool(self.drag and any(leg.start != leg.end for leg in self.drag.legs))
+
     def hold(self, kind: str, setting: str = "") -> None:
         """Take up a building, facing the way that the last one did."""
         if not self.tool:
@@ -94,7 +99,7 @@ class Builder:
 
     def rotate(self, quarters: int) -> None:
         """Turn what is in hand, selected or pointed at. A dragged belt is turned end for end."""
-        if (route := self.route) and any(leg.start != leg.end for leg in route.legs):
+        if (route := self.route) and self.is_drawing:
             self.drag = route._replace(backwards=not route.backwards)
         elif self.hand:
             self.hand = self.hand.turned(quarters)

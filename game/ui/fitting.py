@@ -70,11 +70,13 @@ class _Fitter:
             return None
         if old and not self._may_reshape(old, place):
             return None
+        if step.inlet.tile != step.outlet.tile:
+            linked = {port[:2] for port in ground.ports(old) if ground.is_linked(port)}
+            return plain if linked <= {port[:2] for port in step} else None
         joined = self._pipe_ports(place) if self._is_pipe else self._belt_ports(place, old)
         if old and joined == set(ground.ports(old)):
             return old
-        is_lift = step.inlet.tile != step.outlet.tile
-        return _piece_with(joined, ground.carries) or (plain if is_lift else None)
+        return _piece_with(joined, ground.carries)
 
     def _serves(self, building: Building, place: int) -> bool:
         """Whether a machine already stands in line with the path."""
@@ -100,8 +102,6 @@ class _Fitter:
     def _pipe_ports(self, place: int) -> set[Port]:
         """A pipe joins every connector that faces it. One that runs alongside has none."""
         step = self._steps[place]
-        if step.inlet.tile != step.outlet.tile:
-            return set(step)
         around = (Port(step.inlet.tile, side, Role.BOTH) for side in range(4))
         ports = self._inner_ports(place) | set(filter(self._ground.is_linked, around))
         if len(ports) == 1:
@@ -111,7 +111,7 @@ class _Fitter:
 
     def _belt_ports(self, place: int, old: Building | None) -> set[Port]:
         ground, step, own = self._ground, self._steps[place], self._inner_ports(place)
-        if not old or not own or step.inlet.tile != step.outlet.tile:
+        if not old or not own:
             return set(step)
         standing = ground.ports(old)
         if any(mine.side == port.side and mine != port for mine in own for port in standing):

@@ -18,6 +18,7 @@ from game.world.layout import Layout
 from game.world.rig import rig_for
 
 PICTURE = (432, 264)
+_TILE_PIXELS, _MOST_ENLARGED = 16, 5
 _RUNNING_TICKS = 60 * 20
 _MOST_RUN = 5000
 """A blueprint of no more buildings is run for a while first, so that its belts carry shapes."""
@@ -61,11 +62,15 @@ class Faces:
 
 def _picture(layout: Layout) -> pygame.Surface:
     """Seen from the floor that has the most buildings."""
-    camera = Camera(PICTURE, floor=int(np.bincount(layout.rows["floor"], minlength=1).argmax()))
-    camera.fit(layout.area())
+    area, floor = layout.area(), int(np.bincount(layout.rows["floor"], minlength=1).argmax())
+    # Drawn larger and shrunk, a wide blueprint shows its buildings and not the far view's blocks.
+    wanted = _TILE_PIXELS * max(area.width / PICTURE[0], area.height / PICTURE[1])
+    scale = min(int(wanted) + 1, _MOST_ENLARGED)
+    camera = Camera((PICTURE[0] * scale, PICTURE[1] * scale), floor=floor)
+    camera.fit(area)
     simulation = Simulation.on_rig(layout, rig_for(layout), threads=1)
     try:
         simulation.advance(_RUNNING_TICKS if len(layout) <= _MOST_RUN else 0)
-        return photograph(simulation, camera)
+        return pygame.transform.smoothscale(photograph(simulation, camera), PICTURE)
     finally:
         simulation.close()

@@ -87,6 +87,13 @@ class LibraryPanel(Prompt):
         self._paint_foot(sheet)
         return sheet
 
+    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+        super().draw_live(window, theme)
+        if not self._text:
+            words = theme.lettering("Search names and folders", Type.BODY, "quiet")
+            at = self.rect.move(theme.px(_LEFT + 48), theme.px(BODY_TOP + 20)).topleft
+            window.blit(words, words.get_rect(midleft=at))
+
     def _paint_folders(self, sheet: Sheet) -> None:
         edge = "caution" if self._moving else ""
         sheet.box((INSET, BODY_TOP, _SIDE, _TOP + _GRID[1] - BODY_TOP), "well", edge)

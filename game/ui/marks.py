@@ -59,7 +59,7 @@ class Marks:
         builder = self._builder
         if builder.selection:
             colour = rgb("well" if builder.paste else "accent")
-            yield Ghost(_within(builder.selection, known), colour, 0.7, wash=0.55)
+            yield Ghost(_within(builder.selection, known), colour, 0.6, wash=0.55)
         if builder.box and builder.boxed:
             colour = rgb(_BOX_COLOURS[builder.box.purpose])
             yield Ghost(_within(builder.boxed, known), colour, 0.7, wash=0.55)
@@ -103,6 +103,9 @@ class Marks:
         elif builder.tool and not is_near:
             image = _remark(theme, "Zoom in to build", "danger", "warning")
         elif builder.preview and (words := refusal(builder.preview.verdicts)):
+            refused = int((builder.preview.verdicts >= Verdict.OCCUPIED).sum())
+            if len(builder.preview.layout) > 1:
+                words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"
             image = _remark(theme, words, "danger", "warning")
         else:
             return

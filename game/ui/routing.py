@@ -49,8 +49,7 @@ class Route:
             legs = [leg.reversed() for leg in reversed(legs)]
         source, target = _ends(legs)
         if all(leg.start == leg.end for leg in legs):
-            way_in = _way_in(ground, source, self.heading, source)
-            return [Step(ground.inlet(source, way_in), ground.outlet(target, self.heading))]
+            return _single_step(ground, source, target, self.heading)
         tiles: list[Tile] = []
         for place, leg in enumerate(legs):
             _extend(tiles, _best_way(ground, leg, place == 0, place == len(legs) - 1))
@@ -69,6 +68,17 @@ def line(start: Cell, end: Cell) -> list[Cell]:
 
 def _ends(legs: list[Leg]) -> tuple[Tile, Tile]:
     return (*legs[0].start, legs[0].floor), (*legs[-1].end, legs[-1].floor)
+
+
+def _single_step(ground: Ground, source: Tile, target: Tile, heading: int) -> list[Step]:
+    """On a machine, it is the first step of a drag from there, unless that place is taken."""
+    if ports := ground.ports(_machine_at(ground, source)):
+        source = target = _mouth(ground, source, Role.OUT, beyond(source, heading))
+        if ground.at(source):
+            return []
+        heading = next(port.side for port in ports if port.outside == source)
+    way_in = _way_in(ground, source, heading, source)
+    return [Step(ground.inlet(source, way_in), ground.outlet(target, heading))]
 
 
 def _runs_upstream(ground: Ground, legs: list[Leg]) -> bool:
@@ -92,7 +102,8 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
     if source == target:
         return [source]
     start = _mouth(ground, source, Role.OUT, target) if is_first else source
-    end = _mouth(ground, target, Role.IN, start) if is_last else target
+    bend = (target[0], start[1], leg.floor) if leg.across_first else (start[0], *target[1:])
+    end = _mouth(ground, target, Role.IN, start if bend == target else bend) if is_last else target
     machines = {_machine_at(ground, tile) for tile in {source, target} - {start, end}} - {None}
 
     def trimmed(tiles: list[Tile]) -> list[Tile]:

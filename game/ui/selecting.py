@@ -120,7 +120,9 @@ class Selector:
 
 
 def moving(layout: Layout, to: Callable[[Layout], Layout]) -> Build:
-    return Build(to(layout), removing=layout)
+    """A move that changes nothing leaves the buildings their shapes and paint."""
+    moved = to(layout)
+    return Build(moved, removing=None if np.array_equal(moved.rows, layout.rows) else layout)
 
 
 def in_place(arrange: Callable[[Layout], Layout]) -> Callable[[Layout], Layout]:

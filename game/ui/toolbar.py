@@ -86,8 +86,8 @@ class Variants(Panel[Kind]):
         self._toolbar = toolbar
 
     def shows(self) -> Kind | None:
-        tool = self._toolbar.builder.tool
-        return kind_named(tool.kind) if tool else None
+        builder = self._toolbar.builder  # it makes way for a drag, which may run under it
+        return kind_named(builder.tool.kind) if builder.tool and not builder.is_drawing else None
 
     def paint(self, theme: Theme, shown: Kind) -> Sheet:
         variants = group_of(shown.name) or ()

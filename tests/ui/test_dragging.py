@@ -67,6 +67,7 @@ def pipes(player):
         (". L> . A> .", [(0, 0), (4, 0)], "> L> . A> >"),
         (". ^ .\n> O> .", [(0, 1), (2, 1)], ". ^ .\n> O> >"),
         ("I> . . T>", [(3, 0), (0, 0)], "I> > > T>"),
+        ("Iv", [(0, 0)], "Iv\nv"),
     ],
     ids=[
         "leaving splits",
@@ -84,6 +85,7 @@ def pipes(player):
         "along a pair",
         "along an overflow splitter",
         "from the sink to the source",
+        "a click on a machine",
     ],
 )
 def test_a_dragged_belt_does_what_was_meant_and_undoes_as_one(player, before, cells, after):
@@ -176,6 +178,21 @@ def test_going_down_in_a_drag_makes_a_lift_too(player, tool, lift):
     player.press("Q")
     carry_on(player, (4, 0))
     assert Building(lift[0], *at((2, 0))[0], *lift[1:]) in standing(player)
+
+
+@pytest.mark.parametrize(("tool", "line"), [("1", "> > >"), ("9", "-> -> ->")])
+def test_a_lift_never_cuts_a_line(player, tool, line):
+    player.start(*drawn(line)).press(tool)
+    player.drag(*at((1, 0)), let_go=False)
+    player.press("E")
+    carry_on(player, (1, 2))
+    assert standing(player) > drawn(line)
+
+
+def test_a_pipe_enters_a_painter_from_the_side_that_it_arrives_at(player):
+    player.start(*drawn(". F>")).press("9")
+    player.drag(*at((5, 3), (1, 3), (1, 1)))
+    assert pipes(player) == " #// │/ └────"
 
 
 def test_a_splitter_made_in_a_full_belt_keeps_the_shapes_on_every_other_tile(player):

@@ -106,7 +106,8 @@ scatter = st.lists(st.tuples(kinds, cells, st.integers(0, 3)), max_size=14)
 def test_among_any_buildings_each_step_leads_into_the_next(start, end, across_first, scattered):
     lookup = lookup_in(*(Building(kind, *cell, 0, turn) for kind, cell, turn in scattered))
     steps = Route((Leg(start, end, 0, across_first),), WEST).steps(Ground(lookup, Carries.SHAPES))
-    assert len({step.inlet.tile for step in steps}) == len(steps) > 0
+    assert len({step.inlet.tile for step in steps}) == len(steps)
+    assert steps or start == end
     for step, following in pairwise(steps):
         assert step.outlet.outside == following.inlet.tile
         assert following.inlet.outside == step.outlet.tile

@@ -145,6 +145,15 @@ def test_x_clears_the_contents(player, selecting):
     assert held == [0 if selecting else 2, 0]
 
 
+def test_a_move_that_changes_nothing_keeps_the_cargo(player):
+    player.start(*diagram("I> > >").moved(5, -7)).press("SPACE")
+    player.ask(lambda simulation: simulation.advance(60 * 10))
+    player.hover((6, -7))
+    player.press("F", "O")
+    player.drag((6, -7), (6, -4), (6, -7))
+    assert len(player.ask(lambda simulation: simulation.inspect(6, -7, 0).holds)) == 2
+
+
 def test_a_right_drag_undoes_as_one_even_if_it_began_on_bare_ground(player):
     player.start().press("1")
     player.drag((5, -6), (8, -6))
