@@ -18,6 +18,7 @@ from game.campaign.statistics import Statistics
 from game.catalog.kinds import KINDS
 from game.shapes.value import Shape
 from game.sim.simulation import Simulation, landing_after
+from game.world.world import World
 
 
 class Attempt(NamedTuple):
@@ -98,7 +99,7 @@ class Referee:
         ahead, side = self._ahead(names, endless), _side_goal(names)
         return Standing(
             simulation.belt_speed,
-            frozenset(KINDS[kind].name for kind in simulation.world.locked.nonzero()[0]),
+            locked_kinds(simulation.world),
             self._attempt(progress, next(ahead)),
             next(ahead),
             self._attempt(progress, side) if side else None,
@@ -145,6 +146,10 @@ class Referee:
     def _lock(self, progress: Progress, tick: int) -> None:
         allowed = set(campaign().start).union(*(g.unlocks for g in _landed(progress, tick)))
         self._simulation.world.locked[:] = [not (k.name in allowed or k.fixed) for k in KINDS]
+
+
+def locked_kinds(world: World) -> frozenset[str]:
+    return frozenset(KINDS[kind].name for kind in world.locked.nonzero()[0])
 
 
 def _have(goal: Goal, score: Score) -> int:

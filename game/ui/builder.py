@@ -40,6 +40,8 @@ class Builder:
         self.erasing = False
         self.forcing = False
         """A paste would replace whatever is in its way."""
+        self.locked = frozenset[str]()
+        """The kinds that cannot be taken up yet."""
         self.preview: Preview | None = None
         self.hovered: Building | None = None
         self.boxed: Layout | None = None
@@ -81,6 +83,8 @@ class Builder:
 
     def hold(self, kind: str, setting: str = "") -> None:
         """Take up a building, facing the way that the last one did."""
+        if kind in self.locked:
+            return
         if not self.tool:
             self.put_away()
         self.hand = Tool(kind, self._rotation, setting)

@@ -61,7 +61,11 @@ class _Fitter:
             self._ground.laid[tile] = piece
 
     def _piece(self, place: int) -> Building | None:
-        """None where something is in the way."""
+        """None where something is in the way, or the piece is still locked."""
+        piece = self._fitting_piece(place)
+        return None if piece and piece.kind in self._ground.locked else piece
+
+    def _fitting_piece(self, place: int) -> Building | None:
         ground, step = self._ground, self._steps[place]
         old, plain = ground.at(step.inlet.tile), _piece_with(step, ground.carries)
         if old and not ground.is_line(old) and self._serves(old, place):
@@ -134,6 +138,8 @@ class _Fitter:
 
     def _leap(self, place: int) -> int:
         """Lay a pair over what is in the way of the next step. Returns how far it reaches."""
+        if _PAIRS[self._ground.carries][0] in self._ground.locked:
+            return 0
         if place + 2 >= len(self._steps) or self._piece(place + 1) or not self._is_free(place):
             return 0
         for span in THROWS:

@@ -1,6 +1,6 @@
 """What a drag finds on the map: buildings, and the connectors that it may join."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -71,8 +71,8 @@ def lookup_in(world: World) -> Lookup:
 class Ground:
     """The map as a belt, or a pipe, sees it, with the pieces that it has laid so far."""
 
-    def __init__(self, lookup: Lookup, carries: Carries) -> None:
-        self.carries = carries
+    def __init__(self, lookup: Lookup, carries: Carries, locked: Container[str] = ()) -> None:
+        self.carries, self.locked = carries, locked
         self.laid: dict[Tile, Building] = {}
         self._lookup = lookup
 
@@ -85,6 +85,11 @@ class Ground:
     def is_line(self, building: Building) -> bool:
         """Whether it is a plain piece of the same sort, which the drag may reshape."""
         return is_plain(building) and bool(self.ports(building))
+
+    def is_terminal(self, tile: Tile) -> bool:
+        """Whether something stands there that a drag may lead from or to, but not reshape."""
+        building = self.at(tile)
+        return bool(building and self.ports(building) and not is_plain(building))
 
     def inlet(self, tile: Tile, heading: int) -> Port:
         """What a piece needs to be entered on this heading."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.campaign.referee import locked_kinds
 from game.catalog.kind import FLOORS, Carries, Family
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
 from game.ui.fitting import fit
@@ -14,7 +15,7 @@ from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
 from game.world import arranging
 from game.world.commands import Build, Replace, Verdict
-from game.world.layout import Building, Layout
+from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.world import World
 
 LONGEST_DRAG = 2000
@@ -89,8 +90,10 @@ class Tool(NamedTuple):
     def command(self, drag: Drag, world: World) -> Build:
         lookup = lookup_in(world)
         if self.routes:
-            ground = Ground(lookup, _ROUTED[self.kind])
+            ground = Ground(lookup, _ROUTED[self.kind], locked_kinds(world))
             steps = Route(drag.legs, self.rotation, drag.backwards).steps(ground)
+            if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
+                return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
             pieces, lifted = fit(ground, steps, drag.crosses_pipes)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
