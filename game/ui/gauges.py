@@ -49,7 +49,7 @@ class Deliveries(Panel[Tally]):
     """The pinned shapes. Where there are neither pins nor goals, those delivered most."""
 
     anchor = Anchor.TOP_LEFT
-    WIDTH, HEAD, ROW = 244, 40, 42
+    WIDTH, HEAD, ROW, COLUMNS = 244, 40, 38, 3
     INTERVAL = 0.25
     """A large factory changes the counts in every frame, faster than anyone reads."""
 
@@ -75,7 +75,7 @@ class Deliveries(Panel[Tally]):
         return self.tally
 
     def paint(self, theme: Theme, shown: Tally) -> Sheet:
-        rows = -(-len(shown.flows) // 2)
+        rows = -(-len(shown.flows) // self.COLUMNS)
         sheet = Sheet(theme, self.WIDTH, self.HEAD + rows * self.ROW + 2 * bool(rows))
         sheet.icon("graph", (PAD + 8, 20), 16, "quiet")
         sheet.text("DELIVERED", (PAD + 24, 20), Type.CAPTION, "quiet")
@@ -84,14 +84,18 @@ class Deliveries(Panel[Tally]):
             "Statistics", ("Graphs of what you deliver. Pin shapes there to watch them here.",)
         )
         sheet.spot((4, 4, self.WIDTH - 8, self.HEAD - 8), tip.title, self._open, tip)
-        width = self.WIDTH / 2 - 4
+        width = (self.WIDTH - 8) / self.COLUMNS
         for place, (shape, rate, total) in enumerate(shown.flows):
-            left, top = 4 + place % 2 * width, self.HEAD - 2 + place // 2 * self.ROW
-            sheet.picture(shape_icon(shape, theme.px(34)), (left + 22, top + self.ROW / 2))
-            sheet.text(f"{figure(rate)}/min", (left + 43, top + 13), Type.SMALL, room=width - 43)
-            sheet.text(count_text(total, 10**6), (left + 43, top + 29), Type.SMALL, "quiet")
+            row, column = divmod(place, self.COLUMNS)
+            left, top = 4 + column * width, self.HEAD - 3 + row * self.ROW
+            sheet.picture(shape_icon(shape, theme.px(30)), (left + 20, top + self.ROW / 2))
+            words = figure(rate) if rate < 9999 else f"{rate / 1000:,.0f} k"
+            sheet.text(words, (left + 39, top + 12), Type.STRONG, room=width - 37)
+            sheet.text("/min", (left + 39, top + 27), Type.SMALL, "quiet")
             code = shape_code(shape)
-            tip = Tip(code, ("Click to unpin it.",) * shown.pinned)
+            tip = Tip(
+                code, (f"{total:,} delivered in all.", *["Click to unpin it."] * shown.pinned)
+            )
             act = partial(self.toggle, shape) if shown.pinned else self._open
             sheet.spot((left, top, width, self.ROW), code, act, tip)
         return sheet
