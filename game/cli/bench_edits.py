@@ -11,7 +11,7 @@ from game.cli.run import Copies, File, Threads, run_for
 from game.cli.scenes import copies_of
 from game.errors import InputError
 from game.sim.simulation import Simulation
-from game.world.commands import Build, Command, Outcome, Remove
+from game.world.commands import Build, Command, Outcome, Remove, Undo
 from game.world.layout import Layout
 
 _WARMUP_SECONDS = 60
@@ -51,7 +51,7 @@ def time_edits(simulation: Simulation, announce: Announce) -> Report:
     for _ in range(_PASTES):
         milliseconds, outcome = _timed(simulation, Build(block))
         pastes.append(milliseconds)
-        undos.append(_timed(simulation, Remove(outcome.placed))[0])
+        undos.append(_timed(simulation, Undo())[0])
     return {
         "buildings": len(layout),
         "nodes": nodes,

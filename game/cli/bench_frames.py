@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
     from game.ui.playthrough import Playthrough
 
+FRAMES = 400
 _WARMUP_SECONDS = 120
 _CLOSEST = 64
 _SETTLING_FRAMES = 5
@@ -51,7 +52,9 @@ def bench_frames(
     size: Annotated[str, Option(metavar="WxH", help="The window's size.")] = "1920x1080",
     copies: Copies = 1,
     render_scale: RenderScale = None,
-    frames: Annotated[int, Option(min=2, max=100_000, help="Frames at each detail level.")] = 400,
+    frames: Annotated[
+        int, Option(min=2, max=100_000, help="Frames at each detail level.")
+    ] = FRAMES,
     savings: Annotated[bool, Option(help="Also fly with each saving switched off.")] = True,
     as_json: AsJson = False,
 ) -> None:

@@ -13,7 +13,7 @@ from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.simulation import Simulation
 from game.storage.blueprints import read_blueprint
-from game.storage.saves import Marker, Viewpoint, is_save, read_save
+from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
 
 MAX_BUILDINGS = 20_000_000
@@ -27,6 +27,8 @@ class Factory:
     camera: Viewpoint | None = None
     markers: tuple[Marker, ...] = ()
     pinned: tuple[str, ...] = ()
+    save: Save | None = None
+    """What it was opened from, so that saving again loses nothing."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def open_factory(
             if options.belt_speed not in (None, save.state.belt_speed):
                 raise InputError(f"this save's belts run at {save.state.belt_speed}")
             simulation = resume(save.state, threads)
-            return Factory(simulation, False, {}, save.camera, save.markers, save.pinned)
+            return Factory(simulation, False, {}, save.camera, save.markers, save.pinned, save)
         layout, skipped = read_blueprint(path)
         if max(len(layout), 1) * copies > MAX_BUILDINGS:
             raise InputError(f"{copies:,} copies are past the limit of {MAX_BUILDINGS:,} buildings")

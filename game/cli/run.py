@@ -1,6 +1,7 @@
 """`shapemill run`: simulates with no window, as fast as it can, and reports."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +11,12 @@ from typer import Argument, Option
 from game.cli.files import RigOptions, naming, open_factory
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.summary import summary
+from game.errors import InputError
 from game.sim import trial
 from game.sim.flow import HEADWAYS
 from game.sim.simulation import Simulation
-from game.storage.saves import Save, write_save
+from game.storage.recordings import is_recording
+from game.storage.saves import Save, is_save, write_save
 
 MAX_SECONDS = 10**9
 
@@ -60,6 +63,9 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Simulate with no window, as fast as possible, and report."""
+    if save:
+        with naming(save):
+            _check_target(save)
     with progress() as announce:
         announce("Building", None)
         options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed)
@@ -69,7 +75,7 @@ def run(
             warmup = trial.WARMUP_SECONDS if factory.is_blueprint else 0
         run_for(simulation, warmup, every_tick, announce, "Warming up")
         stopwatch = trial.Stopwatch(simulation)
-        counted = measure(simulation, seconds, every_tick, announce)
+        counted = measure(simulation, seconds, every_tick, announce, stopwatch)
         nodes, clusters = simulation.census()
         report = {
             "buildings": simulation.world.count,
@@ -85,20 +91,20 @@ def run(
         if save:
             announce("Saving", None)
             with naming(save):
-                write_save(
-                    save,
-                    Save(
-                        simulation.state(),
-                        b"",
-                        factory.camera,
-                        factory.markers,
-                        pinned=factory.pinned,
-                    ),
-                )
+                state = simulation.state()
+                write_save(save, replace(factory.save or Save(state), state=state, events=b""))
     if found:
         print(summary(report, found, seconds))
     else:
         show(report, as_json)
+
+
+def _check_target(path: Path) -> None:
+    """Before a long run, and so that only a save is ever replaced by one."""
+    if not path.parent.is_dir():
+        raise InputError("its folder does not exist")
+    if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
+        raise InputError("it is not a save, so it will not be replaced by one")
 
 
 def run_for(
@@ -107,9 +113,15 @@ def run_for(
     trial.run_for(simulation, seconds, every_tick, lambda share: announce(doing, share))
 
 
-def measure(simulation: Simulation, seconds: float, every_tick: bool, announce: Announce) -> Report:
+def measure(
+    simulation: Simulation,
+    seconds: float,
+    every_tick: bool,
+    announce: Announce,
+    stopwatch: trial.Stopwatch | None = None,
+) -> Report:
     """Run on, and report what that time brought and cost."""
-    stopwatch = trial.Stopwatch(simulation)
+    stopwatch = stopwatch or trial.Stopwatch(simulation)
     cpu, wall = time.process_time(), time.perf_counter()
     run_for(simulation, seconds, every_tick, announce, "Running")
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 
+from game.catalog.kind import WEST
 from game.world.diagrams import diagram
-from game.world.layout import Layout
+from game.world.layout import Building, Layout
 
 _LINE = "E> > > > > > R> > > > > > R> > > > > > > T>"
 
@@ -26,6 +27,16 @@ _MILL = (
     """,
 )
 _MILL_WIDTH, _MILL_HEIGHT = 20, 5
+
+_PAINTERS = """
+    I> >  >  >  >  >  s> >  >  s> >  >  s> >  >  v
+    .  .  .  .  .  .  Lv .  .  Lv .  .  Lv .  .  Lv
+    .  .  .  .  .  Qv .  .  Qv .  .  Qv .  .  Qv
+    .  .  .  .  .  +> -> -> +> -> -> +> -> -> +>
+    .  .  .  .  .  -v Av .  -v Av .  -v Av .  -v Av
+    .  .  .  .  .  .  Fv .  .  Fv .  .  Fv .  .  Fv
+    .  .  .  .  .  .  >  >  >  M> >  >  M> >  >  M> >  >  >  >  >  >  >  T>
+"""
 
 
 def lines(buildings: int) -> Layout:
@@ -50,7 +61,35 @@ def strips(buildings: int) -> Layout:
     return copies_of(mesh(min(buildings, 5000)), max(1, round(buildings / 5000)))
 
 
-SCENES: dict[str, Callable[[int], Layout]] = {"lines": lines, "strips": strips, "mesh": mesh}
+def loop(buildings: int) -> Layout:
+    """The mesh, with each row led back to its start on the top floor: every row is one loop."""
+    mills = mesh(buildings)
+    _, _, right, bottom = mills.area()
+    back = [Building("belt", x, 0, 2, WEST) for x in range(right)]
+    back.append(Building("belt", right - 1, 0))
+    back.append(Building("lift-up-2-backward", right, 0))
+    back.append(Building("lift-down-2-backward", -1, 0, 2, WEST))
+    return mills.joined(Layout.of(back).repeated((0, y) for y in range(0, bottom, _MILL_HEIGHT)))
+
+
+def painters(buildings: int) -> Layout:
+    """Separate groups of four painters on one segment, each painting a full belt."""
+    group = diagram(_PAINTERS)
+    return copies_of(group, max(1, buildings // len(group)))
+
+
+def pipelines(count: int, length: int) -> Layout:
+    """Separate pipes, each from a well to the rig."""
+    return diagram("Q> " + "-> " * length).repeated((0, y) for y in range(count))
+
+
+SCENES: dict[str, Callable[[int], Layout]] = {
+    "lines": lines,
+    "strips": strips,
+    "painters": painters,
+    "mesh": mesh,
+    "loop": loop,
+}
 
 
 def copies_of(layout: Layout, count: int) -> Layout:

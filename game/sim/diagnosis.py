@@ -105,7 +105,7 @@ class Patient:
             tuple(cargo[["low", "high"]].tolist()),
             tuple((LETTERS[colour], amount / LITRE) for colour, amount in tanks),
             Stall(self._stall),
-            None if piece is None else self._connector(piece, downstream),
+            self._flange() if piece is None else self._connector(piece, downstream),
             reason or self._reason(piece, downstream, rate < _FULL_RATE * top_rate),
         )
 
@@ -194,6 +194,15 @@ class Patient:
         if not self._is_lane:
             return ports[piece]
         return next((c for c in ports if (c.role == Role.OUT) == downstream), None)
+
+    def _flange(self) -> Connector | None:
+        """The dry intake or the blocked spout of a mixer or pump."""
+        flanges: list[Connector] = [c for c in self._kind.connectors if c.carries == Carries.PAINT]
+        if len(self._joints) < 2 or self._stall not in (Stall.NO_PAINT, Stall.BLOCKED):
+            return None
+        return flanges[
+            -1 if self._stall == Stall.BLOCKED else int(self._joints["amount"][:-1].argmin())
+        ]
 
     def _reason(self, piece: int | None, downstream: bool, slow: bool) -> str:
         if self._kind.behaviour == Behaviour.INERT and self._kind.connectors:

@@ -15,6 +15,7 @@ from game.kernels import Ints, Records
 from game.sim import graph, joints, patterns, pieces, plumbing
 from game.sim.flow import SEATS, Tables
 from game.sim.pairing import pair
+from game.world.history import places_of
 from game.world.layout import Layout
 from game.world.rig import Rig
 from game.world.table import contents, new_list
@@ -53,6 +54,7 @@ class Editor:
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
         site = self._relink(removed, added, repaired, emptied)
+        self._keep_cargo(removed, added)
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
@@ -93,6 +95,19 @@ class Editor:
         pieces.fit(site, table.book, added)
         pieces.throw(site, repaired)
         return site
+
+    def _keep_cargo(self, removed: Ints, added: Ints) -> None:
+        """A belt that replaces a belt takes over its place in the old lane, and so its shapes."""
+        if not len(removed) or not len(added):
+            return
+        world, rows = self._world, self._tables.pieces.rows
+        kinds = world.buildings.rows["kind"]
+        belts = [n[TRAITS["behaviour"][kinds[n]] == Behaviour.BELT] for n in (removed, added)]
+        was, now = (places_of(world.layout_of(numbers)) for numbers in belts)
+        _, *same = np.intersect1d(was, now, return_indices=True)
+        old, new = (world.buildings.rows["piece"][n[i]] for n, i in zip(belts, same, strict=True))
+        for field in ("lane", "offset", "length"):
+            rows[field][new] = rows[field][old]
 
     def _trace_pipes(self, removed: Ints, added: Ints, repaired: Ints) -> plumbing.Survey | None:
         world, tables = self._world, self._tables

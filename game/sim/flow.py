@@ -121,10 +121,12 @@ JOINT = np.dtype(
         ("behaviour", np.int8),
         ("index", np.int8),  # among its building's joints
         ("count", np.int8),  # how many those are
-        ("unused", np.int16),
+        ("idle", np.int16),  # windows since anything moved, up to LONG_IDLE; only for display
     ]
 )
 PUSHES, PULLS = 1, 2
+LONG_IDLE = 12
+"""Longer than any machine that works waits between doses."""
 SEGMENT = np.dtype(
     [
         ("due", np.int64),  # when paint next moves

@@ -8,7 +8,16 @@ from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.shapes.colours import LETTERS
-from game.sim.flow import LITRE, PUSHES, TICKS_A_MINUTE, TICKS_A_SECOND, WINDOW, Flow, Tables
+from game.sim.flow import (
+    LITRE,
+    LONG_IDLE,
+    PUSHES,
+    TICKS_A_MINUTE,
+    TICKS_A_SECOND,
+    WINDOW,
+    Flow,
+    Tables,
+)
 from game.sim.joints import Pipework, joint_beyond
 from game.sim.nodes import inputs_ready
 from game.sim.paint import capacity_of, clashes, dose_of
@@ -97,9 +106,9 @@ def stall_of(flow: Flow, building: Record, now: int) -> int:
 
 @inner
 def _paint_stall(flow: Flow, first: int) -> int:
-    """A well, mixer or pump has stalled when nothing left it in the last window."""
+    """A well, mixer or pump has stalled when nothing has left it for a while."""
     out = flow.joints[first + flow.joints[first].count - 1]
-    if out.moved:
+    if out.idle < LONG_IDLE:
         return Stall.NONE.value
     if out.count == 1 and out.gives < 0:
         return Stall.NOTHING_TO_GIVE.value

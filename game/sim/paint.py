@@ -9,7 +9,7 @@ the first of its segments does, so the order of segments does not matter.
 from game.catalog.kind import Behaviour
 from game.kernels import Record, inlined, inner
 from game.shapes.colours import LETTERS, mixed
-from game.sim.flow import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_MINUTE, WINDOW, Flow
+from game.sim.flow import HEADWAYS, LITRE, LONG_IDLE, PULLS, PUSHES, TICKS_A_MINUTE, WINDOW, Flow
 from game.sim.ledger import Tally, record
 
 OWN_TANK = 60 * LITRE
@@ -111,6 +111,7 @@ def _exchange(flow: Flow, segment: Record, way: int, limit: int) -> tuple[int, i
             if asked > limit and tap.moved:
                 tap.moved = tap.moved * limit // asked + (spare > 0)
                 spare -= 1
+            tap.idle = 0 if tap.moved else min(tap.idle + 1, LONG_IDLE)
             if tap.behaviour == Behaviour.ENTRANCE:
                 poured += tap.moved
             elif tap.behaviour == Behaviour.EXIT:

@@ -46,9 +46,7 @@ def traced(world: World, tables: Tables, gone: Ints, standing: Ints, found: Ints
     owners = rows["building"][members]
     places = (buildings[name][owners] for name in ("x", "y", "floor"))
     order = np.lexsort((rows["index"][members], *places, groups))
-    first, counts = buildings["joint"][gone], TRAITS["joints"][buildings["kind"][gone]]
-    lost = (first[counts > index] + index for index in range(counts.max(initial=0)))
-    segments = np.unique(rows["segment"][np.concatenate((members, *lost))])
+    segments = np.unique(rows["segment"][np.concatenate((members, _joints_of(world, gone)))])
     return Survey(members[order], groups[order].astype(np.int32), segments[segments > 0], gone)
 
 
@@ -62,12 +60,13 @@ def replumb(
     """Replace the old segments and list the new nodes. Returns the paint dropped, by colour."""
     old = tables.segments.rows[survey.segments]
     before = tables.joints.rows["segment"][survey.members]
+    lost = _drain(tables.joints.rows, _joints_of(world, survey.gone))
     joints.dissolve(tables.flow, world.buildings.rows, survey.segments, survey.gone, now)
     work = pipework(world, tables)
     joints.form(tables.flow, work, rig, survey.members, survey.groups, nodes, now)
     holding = old["amount"] > 0
     held = dict(zip(survey.segments[holding].tolist(), old[holding], strict=True))
-    return _share(world, tables, held, survey.members, before)
+    return lost + _share(world, tables, held, survey.members, before)
 
 
 def _share(
@@ -114,15 +113,27 @@ def _heirs(
 
 def flush(tables: Tables, survey: Survey) -> Counter[int]:
     """Empty the traced segments and their taps' tanks. Returns what they held, by colour."""
+    return _drain(tables.segments.rows, survey.segments) + _drain(
+        tables.joints.rows, survey.members
+    )
+
+
+def _drain(stores: Records, chosen: Ints) -> Counter[int]:
+    """Empty some segments or tanks. Returns what they held, by colour."""
     dropped: Counter[int] = Counter()
-    for rows, chosen in (
-        (tables.segments.rows, survey.segments),
-        (tables.joints.rows, survey.members[tables.joints.rows["amount"][survey.members] > 0]),
-    ):
-        for colour, amount in rows[["colour", "amount"]][chosen].tolist():
-            dropped[colour] += amount
-        rows["amount"][chosen] = 0
-    return +dropped
+    for colour, amount in stores[chosen[stores["amount"][chosen] > 0]][
+        ["colour", "amount"]
+    ].tolist():
+        dropped[colour] += amount
+    stores["amount"][chosen] = 0
+    return dropped
+
+
+def _joints_of(world: World, numbers: Ints) -> Ints:
+    rows = world.buildings.rows[numbers]
+    counts = TRAITS["joints"][rows["kind"]]
+    indices = range(counts.max(initial=1))
+    return np.concatenate([rows["joint"][counts > index] + index for index in indices])
 
 
 def litres_by_letter(amounts: Counter[int]) -> dict[str, float]:

@@ -95,6 +95,7 @@ class Runner:
         try:
             while self._turn():
                 pass
+            raise RuntimeError("the simulation thread has stopped")
         except BaseException as error:
             with self._changed:
                 self._error = error

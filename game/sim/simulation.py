@@ -136,7 +136,7 @@ class Simulation:
         `in_view` lists the clusters to keep at the present. `gather` may read those, and runs
         beside the workers that advance the rest.
         """
-        since, self.tick = self.tick, min(towards, self.tick // WINDOW * WINDOW + WINDOW)
+        since, self.tick = self.tick, min(int(towards), self.tick // WINDOW * WINDOW + WINDOW)
         if self.tick > since and self.tick % WINDOW == 0:
             self._land_delayed_effects()
         if in_view:
@@ -154,9 +154,9 @@ class Simulation:
             case Build():
                 outcome = self._build(command)
             case Undo():
-                outcome = self._build(self._history.undo())
+                outcome = self._build(self._history.undo(), restoring=True)
             case Redo():
-                outcome = self._build(self._history.redo())
+                outcome = self._build(self._history.redo(), restoring=True)
             case Remove(layout):
                 outcome = self._edit(world.numbers_under(layout), NO_BUILDINGS)
             case Clear(area, floor):
@@ -239,8 +239,8 @@ class Simulation:
         """By every table of the world and the simulation, freed rows included."""
         return self.world.buildings.bytes_used + self.world.grid.bytes_used + self.tables.bytes_used
 
-    def _build(self, build: Build) -> Outcome:
-        verdicts, removed = self.world.plan(build)
+    def _build(self, build: Build, restoring: bool = False) -> Outcome:
+        verdicts, removed = self.world.plan(build, restoring)
         if build.removing and (verdicts >= Verdict.OCCUPIED).any():
             return Outcome(self.tick, verdicts=verdicts)
         placed = build.layout.where(verdicts <= Verdict.REPLACES)
@@ -272,7 +272,7 @@ class Simulation:
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:
         """Place a whole world's buildings, all of which must fit."""
-        verdicts, _ = self.world.plan(Build(layout), loading=True)
+        verdicts, _ = self.world.plan(Build(layout), restoring=True)
         if verdicts.any():
             row = int(verdicts.argmax())
             x, y, floor, _, kind, _ = layout.rows[row].tolist()

@@ -1,7 +1,20 @@
-"""Runs every kernel of the engine once, so that none compiles in the middle of a game."""
+"""Runs every kernel of the engine once, so that none compiles in the middle of a game.
 
+Numba compiles on one core. On first launch a second process runs this module, and leaves the
+kernels that advance and show a world in the cache while the steps compile those that edit one.
+"""
+
+import subprocess
+import sys
 from collections.abc import Callable
+from pathlib import Path
+from threading import Thread
+from typing import Any
 
+from game.shapes.colours import mix
+from game.shapes.operations import Operation, apply
+from game.shapes.value import NOTHING
+from game.sim import passes
 from game.sim.gather import Gatherer
 from game.sim.simulation import DELAY, Simulation
 from game.sim.snapshot import Detail, View
@@ -15,7 +28,16 @@ _PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe
 _AREA = Area(-8, -8, 8, 8)
 
 
+def _share_the_work() -> None:
+    largest: Any = passes.advance
+    if not any(Path(largest.stats.cache_path).glob("*.nbi")):
+        Thread(
+            target=subprocess.call, args=([sys.executable, "-m", __name__],), daemon=True
+        ).start()
+
+
 def _survey() -> None:
+    _share_the_work()
     world = World(0, None)
     scattered = _LINE.repeated((100 * step, 0) for step in range(100))
     world.judge(Build(scattered))
@@ -52,6 +74,7 @@ def _inspect(simulation: Simulation) -> None:
     simulation.connected(0, 0, 0)
     simulation.first_cause(-4, 0, 0)
     simulation.stalled()
+    apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))
 
 
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
@@ -65,3 +88,12 @@ STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
         _with_factory(lambda sim: Gatherer(sim).gather(View(_AREA, _AREA, range(1), Detail.NEAR))),
     ),
 )
+
+if __name__ == "__main__":
+    nothing = Simulation(World(0, None), 120, threads=1)
+    nothing.synchronise()
+    Gatherer(nothing).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
+    nothing.state()
+    nothing.stalled()
+    nothing.census()
+    apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))

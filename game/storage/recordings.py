@@ -1,12 +1,12 @@
 """A recording is a save of its first moment, with one more member that lists its events."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
-from game.catalog.kind import FLOORS
 from game.catalog.kinds import NUMBER
 from game.errors import InputError
 from game.sim.recording import Event, Recording
@@ -16,7 +16,7 @@ from game.world.area import Area
 from game.world.layout import Building, Layout
 
 _Place = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
-_Floor = Annotated[int, Meta(ge=-2 * FLOORS, le=2 * FLOORS)]
+_Floor = Annotated[int, Meta(ge=-128, le=127)]
 _Building = tuple[str, _Place, _Place, _Floor, Annotated[int, Meta(ge=0, le=3)], str]
 
 
@@ -38,6 +38,12 @@ class _Event(Struct, omit_defaults=True):
 def write_recording(path: Path, recording: Recording) -> None:
     events = msgspec.json.encode([_encoded(*event) for event in recording.events])
     write_save(path, Save(recording.start, events=events))
+
+
+def is_recording(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_save(path).events)
+    return False
 
 
 def read_recording(path: Path) -> Recording:

@@ -31,12 +31,13 @@ class History:
             return
         if self._open:
             before = self._done.pop()
-            places, taken = _places(before.placed), _places(removed)
+            places, taken = places_of(before.placed), places_of(removed)
             placed = before.placed.where(~np.isin(places, taken)).joined(placed)
             removed = before.removed.joined(removed.where(~np.isin(taken, places)))
-        self._done.append(_Step(placed, removed))
         self._undone.clear()
-        self._open = True
+        self._open = bool(len(placed) or len(removed))
+        if self._open:
+            self._done.append(_Step(placed, removed))
 
     def undo(self) -> Build:
         """The edit that takes back the last step. It does nothing if there is none."""
@@ -56,6 +57,7 @@ class History:
         return Build(removed, Replace.ANYTHING, removing=placed)
 
 
-def _places(layout: Layout) -> NDArray[np.uint64]:
+def places_of(layout: Layout) -> NDArray[np.uint64]:
+    """Each building's origin tile as one number."""
     x, y = ((layout.rows[axis] + np.int64(WORLD_LIMIT)).astype(np.uint64) for axis in "xy")
     return np.asarray(x << 33 | y << 2 | layout.rows["floor"].astype(np.uint64))

@@ -91,17 +91,17 @@ class World:
         """The `Verdict` that each building of the command would get now."""
         return self.plan(build)[0]
 
-    def plan(self, build: Build, loading: bool = False) -> tuple[NDArray[np.uint8], Ints]:
+    def plan(self, build: Build, restoring: bool = False) -> tuple[NDArray[np.uint8], Ints]:
         """The verdicts, and the buildings that would be lifted or replaced.
 
-        Loading waives what only players are held to: the vortex is placed, and an extractor
-        needs no field.
+        Restoring, for a load or an undo, waives what only new buildings are held to: the vortex
+        is placed, nothing is locked, and an extractor needs no field.
         """
         rows = build.layout.rows
         kinds = rows["kind"]
         _check_settings(build.layout)
         verdicts = np.zeros(len(rows), np.uint8)
-        if not loading:
+        if not restoring:
             verdicts[TRAITS["fixed"][kinds] > 0] = Verdict.FIXED
             miners = np.flatnonzero(TRAITS["needs_field"][kinds])
             ground = self._ground_under(rows[miners])

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from game.cli.main import main
-from game.storage.saves import Save, write_save
+from game.storage.saves import Save, read_save, write_save
 from tests.sim.factories import factory
 
 
@@ -121,3 +122,16 @@ def test_a_file_name_cannot_steer_the_terminal(command):
     assert "\x1b" not in command("run", "[red]\x1b[2J\nmissing")[2].rstrip("\n").replace(
         "\n", "\x1b"
     )
+
+
+def test_saving_keeps_a_thumbnail_and_replaces_nothing_but_a_save(command, save, tmp_path):
+    write_save(save, replace(read_save(save), thumbnail=b"picture", played=5))
+    assert command("run", save, "--save", save)[0] == 0
+    assert (read_save(save).thumbnail, read_save(save).played) == (b"picture", 5)
+    blueprint, recording = tmp_path / "mine.spz2bp", tmp_path / "game.recording"
+    blueprint.write_text("SHAPEZ2-4-")
+    write_save(recording, replace(read_save(save), events=b"[]"))
+    for other in (blueprint, recording):
+        before = other.read_bytes()
+        assert "not a save" in command("run", save, "--save", other)[2]
+        assert other.read_bytes() == before

@@ -65,7 +65,12 @@ class Model:
 
     def edit(self, removed, added):
         removed = set(removed)
-        cargo = [item for item in self.cargo() if item[0] not in removed]
+        belts = {b[1:4]: b for b in added if kind_of(b).behaviour == Behaviour.BELT}
+        heirs = {
+            b: belts.get(b[1:4]) if kind_of(b).behaviour == Behaviour.BELT else None
+            for b in removed
+        }
+        cargo = [(heirs.get(b, b), *rest) for b, *rest in self.cargo() if heirs.get(b, b)]
         for building in removed:
             self.waits[building] = self.turns[building] = 0
         self.buildings = self.buildings - removed | set(added)
@@ -87,6 +92,15 @@ class Model:
                 item[0] = max(item[0], ahead[0] + self.headway)
             lane.items = [item for item in lane.items if item[0] <= lane.length * self.headway]
 
+    def empty(self, buildings):
+        for lane in self.lanes:
+            held = [item[0] for item in self._on(lane)]
+            lane.items = [
+                item for item, b in zip(lane.items, held, strict=True) if b not in buildings
+            ]
+        for building in buildings:
+            self.paint.flush(building)
+
     def set_belt_speed(self, speed):
         self.speed_changes[
             next(t for t in range(self.tick + 60, self.tick + 80) if t % 20 == 0)
@@ -107,16 +121,16 @@ class Model:
                 self._change_headway(3600 // self.speed_changes.pop(self.tick))
 
     def cargo(self):
-        found = []
-        for lane in self.lanes:
-            for place, shape in lane.items:
-                start = lane.length * self.headway
-                for building, index, halves in lane.pieces:
-                    if place >= start - halves * self.headway:
-                        found.append((building, index, start - place, shape))
-                        break
-                    start -= halves * self.headway
-        return found
+        return [item for lane in self.lanes for item in self._on(lane)]
+
+    def _on(self, lane):
+        for place, shape in lane.items:
+            start = lane.length * self.headway
+            for building, index, halves in lane.pieces:
+                if place >= start - halves * self.headway:
+                    yield building, index, start - place, shape
+                    break
+                start -= halves * self.headway
 
     def summary(self):
         timers = {(b, self.waits[b], self.turns[b]) for b in self.buildings}

@@ -6,7 +6,7 @@ from functools import cache
 
 from game.catalog.kind import Role
 from game.world.area import Area
-from game.world.commands import Build, Clear, Flush, Remove, Replace, SetBeltSpeed
+from game.world.commands import Build, Clear, Empty, Flush, Remove, Replace, SetBeltSpeed
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
@@ -148,7 +148,7 @@ def story(seed, conserving=False):
 
 
 def _edits(rng, plot, gone):
-    for choice in rng.choices(range(8), (5, 5, 4, 1, 1, 2, 1, 1), k=rng.randint(1, 3)):
+    for choice in rng.choices(range(10), (5, 5, 4, 1, 1, 2, 1, 1, 1, 1), k=rng.randint(1, 3)):
         added = []
         if choice == 0:
             gone += rng.sample(plot.buildings, 1)
@@ -171,6 +171,16 @@ def _edits(rng, plot, gone):
             added = plot.ring()
         elif choice == 7:
             yield Flush(*rng.choice(plot.buildings)[1:4])
+        elif choice == 8:
+            yield Empty(Layout.of(rng.choices(plot.buildings, k=9)))
+        elif choice == 9:
+            row = rng.randrange(SIZE)
+            old = [b for b in plot.buildings if b.y == row and plot.fits(b._replace(x=b.x + 1))]
+            moved = Layout.of(old).moved(1, 0)
+            plot.take(set(old))
+            for building in moved:
+                plot.put(building)
+            yield Build(moved, Replace.ANYTHING, removing=Layout.of(old))
         standing = sorted(set(added) & set(plot.buildings))
         if standing:
             yield Build(Layout.of(standing), Replace.ANYTHING)

@@ -1,4 +1,4 @@
-from game.cli.scenes import lines, mesh, strips
+from game.cli.scenes import lines, loop, mesh, painters, strips
 from game.sim.chores import CHORES, CYCLE
 from game.sim.gather import Gatherer
 from game.sim.snapshot import Detail, View
@@ -44,8 +44,10 @@ def test_clusters_in_view_follow_every_tick_and_the_rest_take_even_turns():
 
 
 def test_the_scenes_flow_and_are_as_connected_as_they_say():
-    for layout, clusters in ((lines(2000), 100), (mesh(3000), 1), (strips(10_000), 2)):
+    scenes = (lines(2000), 100), (mesh(3000), 1), (loop(3000), 1), (strips(10_000), 2)
+    for layout, clusters in (*scenes, (painters(1), 1)):
         simulation = factory(layout)
         assert simulation.census()[1] == clusters
         assert a_minute_of(simulation)["trashed"]
         assert simulation.stalled().keys() <= {"output blocked"}
+    assert a_minute_of(simulation)["trashed"] == {"CrCrCrCr": 120}

@@ -125,7 +125,7 @@ def test_a_drained_pipe_takes_another_colour():
     simulation = factory("I> > F> > L>\nQ> -> . -> ->")
     assert a_minute_of(simulation)["delivered"] == {"CrCrCrCr": 30}
     simulation.execute(Build(diagram(".\nV>", **PORTS), Replace.ANYTHING))
-    simulation.advance(130)
+    simulation.advance(300)
     assert simulation.stalled()["another colour in the pipe"] == 1
     assert a_minute_of(simulation)["delivered"] == {"CbCbCbCb": 30}
 
@@ -141,6 +141,14 @@ def test_machines_without_paint_say_so():
     simulation = Simulation.on_rig(diagram("I> F> L> . X>"), Rig())
     assert rate(simulation) == 0
     assert simulation.stalled() == {"no paint": 2, "output blocked": 1}
+
+
+def test_a_well_that_keeps_a_machine_working_is_never_called_blocked():
+    simulation = factory("I> > > F> > L>\nV> -> -> .", V=("paint-source", "b"))
+    simulation.advance(3000)
+    for _ in range(20):
+        simulation.advance(20)
+        assert not simulation.inspect(0, 1, 0).stall
 
 
 def test_a_well_needs_a_paint_field_and_gives_its_colour():
@@ -172,7 +180,7 @@ def test_paint_is_conserved(seed):
         state = simulation.state()
         return int(state.paint["amount"].sum()) + sum(state.poured.values())
 
-    total, pipes = accounted(), [b for b in plot.buildings if b.kind in ("pipe", "pipe-t", "tank")]
+    total, pipes = accounted(), [b for b in plot.buildings if b.kind not in makers]
     assert total > 20 * LITRE
     for pipe in rng.choices(pipes, k=30):
         outcome = simulation.execute(rng.choice((Remove, Build))(Layout.of([pipe])))

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from game.cli.scenes import mesh
+from game.cli.scenes import loop
 from game.sim import scheduler
 from game.sim.gather import Gatherer
 from game.sim.simulation import DELAY, Simulation, landing_after
 from game.sim.snapshot import Detail, View
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
-from game.world.commands import Build, Clear, Flush, SetBeltSpeed
+from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
@@ -60,6 +60,8 @@ def test_the_engine_agrees_with_the_plain_model(seed):
             model.edit(outcome.removed, outcome.placed)
             if isinstance(command, SetBeltSpeed):
                 model.set_belt_speed(command.shapes_a_minute)
+            if isinstance(command, Empty):
+                model.empty(set(command.layout))
             if isinstance(command, Flush):
                 model.paint.flush(simulation.world.building_at(command.x, command.y, command.floor))
         assert summary(simulation) == model.summary()
@@ -196,44 +198,50 @@ def test_shapes_are_conserved(seed):
         simulation.advance(ticks)
         assert accounted() == total
         for command in commands:
-            if isinstance(command, Build) and any(command.layout.settings):
+            if isinstance(command, Empty) or (
+                isinstance(command, Build) and any(command.layout.settings)
+            ):
                 continue
             before = summary(simulation)["cargo"]
             removed = set(simulation.execute(command).removed)
             after = summary(simulation)["cargo"]
             kept = [item for item in before if item[0] not in removed]
             airborne = [item for item in kept if item[0].kind == "launcher"]
-            assert len(kept) - len(airborne) <= len(after) <= len(kept)
+            assert len(kept) - len(airborne) <= len(after) <= len(before)
             total -= len(before) - len(after)
 
 
 def test_the_hash_sees_every_part_of_the_state():
-    layout = diagram("E> S> > > > >")
+    layout = diagram("E> S> > > > >\nQ> -> -> X>")
     simulation = Simulation.on_rig(layout, Rig())
-    simulation.advance(100)
+    simulation.advance(50)
     state = simulation.state()
-    states = [state, replace(state, tick=101), replace(state, delivered={"CuCuCuCu": 1})]
-    for table, column in (("cargo", "travelled"), ("cargo", "high"), ("timers", "wait")):
+    states = [state, replace(state, tick=51), replace(state, speed_changes=((200, 150),))]
+    states += [replace(state, **{name: {"CuCuCuCu": 1}}) for name in ("delivered", "trashed")]
+    states.append(replace(state, poured={"r": 1}))
+    for change in (
+        "cargo travelled",
+        "cargo high",
+        "timers wait",
+        "timers turn",
+        "paint amount",
+        "paint colour",
+    ):
+        table, column = change.split()
         rows = getattr(state, table).copy()
-        rows[column][0] ^= 1
+        rows[column][-1] ^= 1
         states.append(replace(state, **{table: rows}))
-    states.append(replace(state, layout=layout.joined(diagram(">").moved(9, 9))))
-    states.append(replace(state, layout=layout.joined(diagram("v").moved(9, 9))))
+    for rotation, text in ((0, ""), (1, ""), (0, "a")):
+        label = Layout.of([Building("label", 9, 9, 0, rotation, text)])
+        states.append(replace(state, layout=layout.joined(label)))
     assert len({Simulation.restore(each).hash() for each in states}) == len(states)
 
 
 def test_edits_to_one_large_cluster_behave_as_a_rebuild():
     """Return belts make and break loops of hundreds of nodes, across many blocks."""
-    rng, mills = random.Random(1), mesh(6000)
-    right = mills.area().right - 1
+    rng, mills = random.Random(1), loop(6000)
+    right = mills.area().right
     simulation, gone = Simulation.on_rig(mills, rig_for(mills)), []
-    for y in (0, 10, 35):
-        top = [Building("belt", x, y, 2, 2) for x in range(right + 1)]
-        ends = [
-            Building("lift-up-2-backward", right + 1, y),
-            Building("lift-down-2-backward", -1, y, 2, 2),
-        ]
-        simulation.execute(Build(Layout.of([Building("belt", right, y), *top, *ends])))
     lanes = simulation.tables.lanes.rows
     assert (lanes["capacity"] > lanes["length"]).sum() > 100
     for _ in range(12):

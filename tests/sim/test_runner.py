@@ -78,3 +78,9 @@ def test_a_failure_on_the_simulation_thread_reaches_the_main_thread(runner):
         runner.exchange(VIEW._replace(area=None), wait=True)
     with pytest.raises(AttributeError):
         runner.ask(lambda _: None).result()
+
+
+def test_a_question_after_stopping_fails_and_does_not_hang(runner):
+    runner.stop()
+    with pytest.raises(RuntimeError, match="stopped"):
+        runner.ask(lambda _: None).result(timeout=60)

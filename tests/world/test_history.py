@@ -82,3 +82,27 @@ def test_emptying_clears_the_chosen_buildings_only():
     assert after["cargo"] == [item for item in before if item[0].x not in (1, 3)] != before
     assert not after["paint"]
     assert rate(simulation) == 30
+
+
+def test_a_belt_that_replaces_a_belt_keeps_its_shapes():
+    simulation = factory("I> > > > L>")
+    simulation.advance(1000)
+    before = [item[1:] for item in summary(simulation)["cargo"] if item[0].x == 2]
+    simulation.execute(Build(Layout.of([Building("corner", 2, 0)]), Replace.BELTS))
+    assert [item[1:] for item in summary(simulation)["cargo"] if item[0].x == 2] == before != []
+
+
+def test_undo_brings_back_what_could_not_be_built_now():
+    simulation = factory("E> > L>", feeds=("--------",) * 4)
+    before = standing(simulation)
+    simulation.execute(Clear(Area(0, 0, 9, 9), 0))
+    simulation.execute(Undo())
+    assert standing(simulation) == before
+
+
+def test_a_drag_that_ends_as_it_began_is_no_step():
+    simulation, belt = factory(Layout.of(())), diagram(">")
+    simulation.execute(Build(belt.moved(5, 5)))
+    simulation.execute(Build(belt))
+    simulation.execute(Remove(belt, continues=True))
+    assert len(simulation.execute(Undo()).removed) == 1
