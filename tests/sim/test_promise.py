@@ -214,9 +214,9 @@ def test_shapes_are_conserved(seed):
 def test_the_hash_sees_every_part_of_the_state():
     layout = diagram("E> S> > > > >\nQ> -> -> X>")
     simulation = Simulation.on_rig(layout, Rig())
-    simulation.advance(50)
+    simulation.advance(70)
     state = simulation.state()
-    states = [state, replace(state, tick=51), replace(state, speed_changes=((200, 150),))]
+    states = [state, replace(state, tick=71), replace(state, speed_changes=((200, 150),))]
     states += [replace(state, **{name: {"CuCuCuCu": 1}}) for name in ("delivered", "trashed")]
     states.append(replace(state, poured={"r": 1}))
     for change in (
