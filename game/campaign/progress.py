@@ -12,6 +12,7 @@ Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 MINUTE = 60
 _PACE_SECONDS = 24
 """A multiple of every machine's period at every belt speed, so a steady pace reads steady."""
+_LONGEST_PERIOD = 3
 
 
 class Score(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,12 +38,14 @@ class Score(msgspec.Struct, forbid_unknown_fields=True):
         return sum(count for _, count in self.recent)
 
     def pace(self, tick: int) -> float:
-        """Shapes a minute, lately. A line that has only just started is not averaged with the
-        time before it did."""
-        now = tick // TICKS_A_SECOND
-        start = max(now - _PACE_SECONDS, self.recent[0][0] + 1 if self.recent else 0)
-        lately = sum(count for second, count in self.recent if start <= second < now)
-        return lately * MINUTE / max(now - start, 1)
+        """Shapes a minute, lately. A young line is timed from its first shape to its latest."""
+        end = tick // TICKS_A_SECOND
+        start, seconds = end - _PACE_SECONDS, [second for second, _ in self.recent if second < end]
+        if seconds and seconds[0] >= start:
+            start = seconds[0] + 1
+            end = seconds[-1] + 1 if end - seconds[-1] <= _LONGEST_PERIOD else end
+        lately = sum(count for second, count in self.recent if start <= second < end)
+        return lately * MINUTE / max(end - start, 1)
 
 
 class Progress(msgspec.Struct, forbid_unknown_fields=True):

@@ -36,7 +36,7 @@ METHODS = {
     "swap": Method("swapper", _TWO, "Swap the west halves", Operation.SWAP),
     "pin-push": Method("pin-pusher", _ONE, "Raise on pins", Operation.PIN_PUSH),
     "paint": Method("painter", _WET, "Paint the top layer", Operation.PAINT),
-    "crystal": Method("crystal-generator", _WET, "Grow crystal", Operation.CRYSTAL),
+    "crystal": Method("crystal-generator", _WET, "Fill with crystal:", Operation.CRYSTAL),
     "mix": Method("mixer", ("paint", "paint"), "Mix", None),
 }
 
@@ -77,10 +77,10 @@ def read_recipe(written: Written, earlier: Mapping[str, Recipe]) -> Recipe:
     return step
 
 
-def unfolded(recipe: Recipe, made: frozenset[Recipe] = frozenset()) -> list[Recipe]:
-    """Each part of a recipe once, after all that it needs. Those `made` are not gone into."""
-    inputs = recipe.inputs if isinstance(recipe, Step) and recipe not in made else ()
-    return list(dict.fromkeys((*(p for each in inputs for p in unfolded(each, made)), recipe)))
+def unfolded(recipe: Recipe) -> list[Recipe]:
+    """Each part of a recipe once, after all that it needs."""
+    inputs = recipe.inputs if isinstance(recipe, Step) else ()
+    return list(dict.fromkeys((*(p for each in inputs for p in unfolded(each)), recipe)))
 
 
 def _gives(recipe: Recipe) -> str:

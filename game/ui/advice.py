@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from game.catalog.kind import Setting
-from game.catalog.kinds import NUMBER
 from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
 from game.sim.snapshot import Snapshot
 from game.ui.dialogs import Message, Prompt
@@ -22,20 +21,6 @@ _SETTING_ADVICE = {
     Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
     "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
 }
-
-
-def first_steps(snapshot: Snapshot | None) -> Words | None:
-    """The next thing to do, until the first delivery."""
-    if not snapshot or snapshot.delivered:
-        return None
-    kinds = snapshot.still.buildings.rows["kind"]
-    if NUMBER["extractor"] not in kinds:
-        return Words("Press 2 and put an extractor on a field of shapes.", "quiet")
-    if NUMBER["belt"] not in kinds:
-        return Words("Now press 1 and drag a belt from the extractor into the vortex.", "quiet")
-    return Words(
-        "Any side of the vortex takes shapes. More extractors fill a belt faster.", "quiet"
-    )
 
 
 def overload_warning(snapshot: Snapshot | None) -> Words | None:

@@ -121,6 +121,7 @@ class Floors(Panel[tuple[int, bool]]):
 
     def __init__(self, camera: Camera) -> None:
         self.shows_lower = True
+        self.is_locked = False
         self._camera = camera
 
     def go_to(self, floor: int) -> None:
@@ -129,8 +130,8 @@ class Floors(Panel[tuple[int, bool]]):
     def toggle_lower(self) -> None:
         self.shows_lower = not self.shows_lower
 
-    def shows(self) -> tuple[int, bool]:
-        return self._camera.floor, self.shows_lower
+    def shows(self) -> tuple[int, bool] | None:
+        return None if self.is_locked else (self._camera.floor, self.shows_lower)
 
     def paint(self, theme: Theme, shown: tuple[int, bool]) -> Sheet:
         sheet = Sheet(theme, self.WIDTH, (FLOORS + 1) * self.ROW + 14)

@@ -60,7 +60,7 @@ class Insight:
         self.pace, self.probe = Pace(game.runner), Probe(game.runner)
         self.signs = Signs(game.camera, game.runner)
         self.card = Card(app, board, self.probe, self.pace)
-        self.trial = TrialPanel(app, board, game.belt_speed, self._fly_to)
+        self.trial = TrialPanel(app, board, lambda: game.belt_speed, self._fly_to)
         self.fixed_panels: list[Panel[Any]] = [self.pace]
         """These come first on the board."""
         self.floating_panels: list[Panel[Any]] = [self.trial, self.card]

@@ -94,6 +94,7 @@ EVERY_KEY = {
         _hint("View a shape", Action.VIEW_SHAPE),
         _hint("Test the selection", Action.TEST),
         _hint("Flush the pipes", Action.FLUSH),
+        _hint("Hint for the goal", Action.GOAL_HINT),
         _hint("Guide", Action.GUIDE),
         _hint("Statistics", Action.STATISTICS),
     ),

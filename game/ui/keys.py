@@ -48,6 +48,7 @@ class Action(Enum):
     VIEW_SHAPE = auto()
     TEST = auto()
     FLUSH = auto()
+    GOAL_HINT = auto()
     GUIDE = auto()
     STATISTICS = auto()
     SHOW_TIMES = auto()
@@ -106,6 +107,7 @@ BINDINGS = {
     Action.VIEW_SHAPE: _at("I"),
     Action.TEST: _at("T"),
     Action.FLUSH: _at("U"),
+    Action.GOAL_HINT: _at("K"),
     Action.GUIDE: _at("G"),
     Action.STATISTICS: _at("P"),
     Action.SHOW_TIMES: _at("F3"),

@@ -50,7 +50,7 @@ def parse_seed(text: str) -> int:
 
 
 def new_factory(seed: int, sandbox: bool = False) -> Opening:
-    return Opening(games.new_game(seed, sandbox=True), "Sandbox" if sandbox else "Factory")
+    return Opening(games.new_game(seed, sandbox), "Sandbox" if sandbox else "Factory")
 
 
 def resume(path: Path) -> Opening:

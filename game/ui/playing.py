@@ -11,7 +11,8 @@ from game.errors import InputError
 from game.sim.snapshot import Detail, Snapshot
 from game.storage.blueprints import Imported, read_blueprint
 from game.storage.saves import is_save, read_save
-from game.ui.advice import first_steps, report, setting_prompt, skipped_message
+from game.ui import sound
+from game.ui.advice import report, setting_prompt, skipped_message
 from game.ui.app import App, Screen
 from game.ui.builder import Builder
 from game.ui.chart import Chart
@@ -20,6 +21,8 @@ from game.ui.debug import OVERLAYS, Debug
 from game.ui.dialogs import Message
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
+from game.ui.goal_wording import lock_words
+from game.ui.goals import Goals
 from game.ui.graphs import Graphs
 from game.ui.guide import Guide
 from game.ui.insight import Insight
@@ -42,6 +45,7 @@ from game.world.commands import Outcome
 from game.world.layout import Building, Layout
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_LIFTS = {"belt": "lift-up-1-forward", "pipe": "pipe-lift-1-forward"}
 
 
 class Playing(Screen):
@@ -50,9 +54,9 @@ class Playing(Screen):
         self.game = game = Playthrough(opening, app.window.size)
         self.builder = builder = Builder(game.runner)
         self.steering = Steering(game.camera)
-        self.toolbar = Toolbar(builder, game.belt_speed)
         self.deliveries = Deliveries(game.runner, game.pinned, self.open_statistics)
         self.notice = Notice()
+        self.toolbar = Toolbar(builder, game.standing, self._refuse_locked)
         self.insight: Insight = Insight(app, game, builder, self.notice, lambda: self.board)
         self.floors, self.guide = Floors(game.camera), KeyGuide(builder, self.insight.hints)
         self.clipboard = Clipboard(app, builder, self.notice)
@@ -60,13 +64,15 @@ class Playing(Screen):
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
-        self.hint = Note(lambda: first_steps(game.snapshot) if game.terrain else None)
+        self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)
         self.overload = Note(self.insight.overload_warning)
         self.board = Board(
             [
                 *self.insight.fixed_panels,
+                goals.panel,
                 *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
-                *(self.toolbar, Variants(self.toolbar), self.hint, self.overload, self.notice),
+                *(self.toolbar, Variants(self.toolbar), goals.fanfare, goals.coach),
+                *(self.overload, self.notice),
                 *self.insight.floating_panels,
             ]
         )
@@ -101,6 +107,7 @@ class Playing(Screen):
         ghosts = [*self.debug.ghosts(snapshot), *self.insight.ghosts(snapshot)]
         game.draw(window, [*ghosts, *self.marks.ghosts(snapshot.still.area)])
         self.insight.draw(window)
+        self.goals.coach.point(window, app.theme)
         self.marks.draw(window, app.theme, self.markers.all)
         self.debug.draw(window, app.theme, snapshot)
 
@@ -145,7 +152,7 @@ class Playing(Screen):
         """On a kind's page, or else on that of the building in hand or under the mouse."""
         at_hand = self.builder.tool or self.builder.hovered
         kind = kind or (at_hand.kind if at_hand else "")
-        self._app.ask(Guide(self.game.belt_speed, kind))
+        self._app.ask(Guide(self.game.belt_speed, kind, self.builder.locked))
 
     def open_statistics(self) -> None:
         self._app.ask(Graphs(self.game.runner, self.deliveries))
@@ -166,6 +173,8 @@ class Playing(Screen):
         can_aim = self._mouse.is_near or bool(builder.paste)
         builder.update(snapshot.still.revision, bool(mouse) and can_aim)
         self.insight.follow(snapshot, seconds, mouse)
+        self.goals.follow(seconds)
+        self.floors.is_locked = _LIFTS["belt"] in builder.locked
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self.deliveries.advance(seconds)
@@ -219,6 +228,7 @@ class Playing(Screen):
             Action.UNDO: partial(builder.retrace, -way),
             Action.REDO: partial(builder.retrace, 1),
             Action.LIBRARY: self._open_library,
+            Action.GOAL_HINT: self.goals.explain_current,
             Action.MARKER: partial(self._add_marker, self._app.mouse),
             Action.BACK: self._back,
             Action.SAVE: self.saver.save,
@@ -247,8 +257,18 @@ class Playing(Screen):
             self._app.ask(Message("The library is out of reach", str(error)))
 
     def _change_floor(self, floor: int) -> None:
+        """The upper floors come with the lifts, so that a slip of the hand loses no newcomer."""
+        builder = self.builder
+        lift = _LIFTS[builder.tool.kind if builder.tool and builder.route else "belt"]
+        if lift in builder.locked and floor != self.game.camera.floor:
+            self._refuse_locked(lift)
+            return
         self.floors.go_to(floor)
         self.builder.point_at(self.builder.cell, self.game.camera.floor)
+
+    def _refuse_locked(self, kind: str) -> None:
+        self.notice.warn(f"{kind_named(kind).title} is locked. {lock_words(kind)}")
+        sound.play(sound.Cue.REFUSE)
 
     def _vary(self, way: int) -> None:
         if self.builder.box or self.builder.route:
@@ -272,7 +292,7 @@ class Playing(Screen):
             builder.end_drags()
         elif builder.hand or builder.selection:
             builder.put_away()
-        elif not self.insight.dismiss():
+        elif not (self.insight.dismiss() or self.goals.fanfare.dismiss()):
             self._pause()
 
     def _pause(self) -> None:

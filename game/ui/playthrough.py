@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from game.campaign.games import referee_of
 from game.errors import InputError
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
@@ -29,8 +30,9 @@ class Playthrough:
         self._simulation = simulation = opening.simulation
         self.name, self.path = opening.name, opening.path
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
-        self.belt_speed = simulation.belt_speed
         self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
+        self.standing = referee_of(simulation).standing()
+        """As the referee last gave it."""
         self.home = HOME_VIEW if self.terrain else simulation.world.layout().area().grown(3)
         self.camera = Camera(size)
         if at := opening.viewpoint:
@@ -44,6 +46,10 @@ class Playthrough:
         self._as_opened = (simulation.revision, opening.markers) if opening.is_copy else None
         self.runner = Runner(simulation)
         self.runner.start()
+
+    @property
+    def belt_speed(self) -> int:
+        return self.standing.belt_speed
 
     @property
     def revision(self) -> int:

@@ -1,10 +1,16 @@
 """The toolbar, and the row of variants that opens above it."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
+import pygame
+
+from game.campaign.goals import campaign
+from game.campaign.referee import Standing
 from game.catalog.kind import Kind, Setting
 from game.render.icons import kind_icon
 from game.ui.builder import Builder
+from game.ui.goal_wording import lock_words
 from game.ui.offer import GROUPS, Group, climb, group_of, kind_named, purpose, rate
 from game.ui.panel import Anchor, Panel
 from game.ui.sheet import PAD, Act, Box, Sheet, Tip
@@ -15,13 +21,37 @@ VARIANT = 42
 SPACE = 6
 WIDTH = len(GROUPS) * (SLOT + SPACE) + SPACE + 4
 
+Rules = tuple[int, frozenset[str]]
+"""The belt speed, and the kinds that are locked."""
+Shown = tuple[Group | None, tuple[str, ...], Rules, frozenset[str]]
 
-class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
+
+class Toolbar(Panel[Shown]):
     anchor = Anchor.BOTTOM
 
-    def __init__(self, builder: Builder, belt_speed: int) -> None:
-        self.builder, self.belt_speed = builder, belt_speed
+    def __init__(self, builder: Builder, standing: Standing, refuse: Callable[[str], None]) -> None:
+        self.builder, self.belt_speed = builder, standing.belt_speed
+        builder.locked = standing.locked
+        self._refuse = refuse
         self._faces = {group: group[0] for group in GROUPS}
+        self._new = frozenset[str]()
+        """Kinds just unlocked, whose slot has not been opened since."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.belt_speed, self.builder.locked
+
+    def follow(self, standing: Standing) -> None:
+        if unlocked := self.builder.locked - standing.locked:
+            self._new |= unlocked
+            for group in GROUPS[1:]:
+                self._faces[group] = next((n for n in group if n in unlocked), self._faces[group])
+        self.belt_speed, self.builder.locked = standing.belt_speed, standing.locked
+
+    def offered(self, group: Group) -> list[str]:
+        """A campaign leaves out what it will never unlock."""
+        locked = self.builder.locked
+        return [name for name in group if name not in locked or campaign().unlocker_of(name)]
 
     def held_group(self) -> Group | None:
         return group_of(self.builder.tool.kind) if self.builder.tool else None
@@ -33,26 +63,31 @@ class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
         if self.held_group() == GROUPS[slot]:
             self.cycle(1)
         else:
-            self.choose_variant(self._faces[GROUPS[slot]])
+            self.choose_variant(self._face(GROUPS[slot]))
 
     def cycle(self, steps: int) -> None:
         if self.builder.tool and (group := self.held_group()):
-            place = group.index(kind_named(self.builder.tool.kind).art)
-            self.choose_variant(group[(place + steps) % len(group)])
+            names = [name for name in group if name not in self.builder.locked]
+            place = names.index(kind_named(self.builder.tool.kind).art)
+            self.choose_variant(names[(place + steps) % len(names)])
 
     def choose_variant(self, name: str) -> None:
+        if name in self.builder.locked:
+            self._refuse(name)
+            return
         self.builder.hold(name)
+        self._new = self._new.difference(group_of(name) or ())
         # The belt is wanted too often to hide behind whichever of its variants was used last.
         if (group := self.held_group()) and group != GROUPS[0]:
             self._faces[group] = name
 
-    def shows(self) -> tuple[Group | None, tuple[str, ...]]:
+    def shows(self) -> Shown:
         held, tool = self.held_group(), self.builder.tool
-        faces = {**self._faces, held: tool.kind} if held and tool else self._faces
-        return held, tuple(faces.values())
+        faces = (tool.kind if tool and group == held else self._face(group) for group in GROUPS)
+        return held, tuple(faces), self.rules, self._new
 
-    def paint(self, theme: Theme, shown: tuple[Group | None, tuple[str, ...]]) -> Sheet:
-        held, faces = shown
+    def paint(self, theme: Theme, shown: Shown) -> Sheet:
+        held, faces, _, new = shown
         sheet = Sheet(theme, WIDTH, SLOT + 2 * SPACE + 4)
         for slot, (group, face) in enumerate(zip(GROUPS, faces, strict=True)):
             left, top = SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
@@ -60,12 +95,20 @@ class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
             self.paint_slot(sheet, (left, top, SLOT, SLOT), kind_named(face), group == held, act)
             colour = "accent" if group == held else "quiet"
             sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, colour)
+            if new.intersection(group):
+                sheet.box((left + SLOT - 31, top - 4, 34, 15), "accent", radius=5)
+                sheet.text("NEW", (left + SLOT - 14, top + 3), Type.CAPTION, "on_accent", 0.5)
         return sheet
 
     def paint_slot(self, sheet: Sheet, box: Box, kind: Kind, held: bool, act: Act) -> None:
         left, top, size, _ = box
         sheet.box(box, "accent_dim" if held else "well", "accent" if held else "")
         centre = left + size / 2, top + size / 2
+        if kind.name in self.builder.locked:
+            sheet.picture(_faded(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
+            sheet.icon("lock", centre, size * 0.2 + 7, "quiet")
+            sheet.spot(box, kind.name, act, Tip(kind.title, (purpose(kind), lock_words(kind.name))))
+            return
         if kind.setting == Setting.TEXT:  # its art is an empty plate
             sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
         else:
@@ -76,8 +119,13 @@ class Toolbar(Panel[tuple[Group | None, tuple[str, ...]]]):
         lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
         sheet.spot(box, kind.name, act, Tip(kind.title, lines))
 
+    def _face(self, group: Group) -> str:
+        if self._faces[group] in self.builder.locked:
+            return _soonest(group)
+        return self._faces[group]
 
-class Variants(Panel[Kind]):
+
+class Variants(Panel[tuple[Kind, Rules]]):
     """Names and explains the building in hand, and offers the others of its group."""
 
     anchor = Anchor.BOTTOM
@@ -85,19 +133,36 @@ class Variants(Panel[Kind]):
     def __init__(self, toolbar: Toolbar) -> None:
         self._toolbar = toolbar
 
-    def shows(self) -> Kind | None:
+    def shows(self) -> tuple[Kind, Rules] | None:
         builder = self._toolbar.builder  # it makes way for a drag, which may run under it
-        return kind_named(builder.tool.kind) if builder.tool and not builder.is_drawing else None
+        if builder.tool and not builder.is_drawing:
+            return kind_named(builder.tool.kind), self._toolbar.rules
+        return None
 
-    def paint(self, theme: Theme, shown: Kind) -> Sheet:
-        variants = group_of(shown.name) or ()
+    def paint(self, theme: Theme, shown: tuple[Kind, Rules]) -> Sheet:
+        kind, (belt_speed, _) = shown
+        variants = self._toolbar.offered(group_of(kind.name) or ())
+        variants = variants if len(variants) > 1 else []
         sheet = Sheet(theme, WIDTH, 52 + (VARIANT + SPACE if variants else 0))
-        pace = rate(shown, self._toolbar.belt_speed)
-        sheet.text(shown.title, (PAD, 17), Type.STRONG)
+        pace = rate(kind, belt_speed)
+        sheet.text(kind.title, (PAD, 17), Type.STRONG)
         sheet.text(pace, (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
-        sheet.text(purpose(shown), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
+        sheet.text(purpose(kind), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
         for place, name in enumerate(variants):
             box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)
             act = partial(self._toolbar.choose_variant, name)
-            self._toolbar.paint_slot(sheet, box, kind_named(name), name == shown.art, act)
+            self._toolbar.paint_slot(sheet, box, kind_named(name), name == kind.art, act)
         return sheet
+
+
+@lru_cache(maxsize=len(GROUPS))
+def _soonest(group: Group) -> str:
+    """The one that the campaign gives first."""
+    order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))
+    return next((kind for kind in order if kind in group), group[0])
+
+
+def _faded(name: str, size: int) -> pygame.Surface:
+    image = kind_icon(name, size).copy()
+    image.fill((255, 255, 255, 44), special_flags=pygame.BLEND_RGBA_MULT)
+    return image

@@ -49,7 +49,7 @@ class TrialPanel(Floating[Page]):
         self,
         app: App,
         board: Callable[[], Board],
-        belt_speed: int,
+        belt_speed: Callable[[], int],
         fly_to: Callable[[Inspection], None],
     ) -> None:
         super().__init__(app, board)
@@ -60,7 +60,7 @@ class TrialPanel(Floating[Page]):
 
     def test(self, layout: Layout, rig: Rig) -> None:
         self.rig, self._page = rig, 0
-        self.tester.start(layout, rig.feeds, rig.paints, self._belt_speed)
+        self.tester.start(layout, rig.feeds, rig.paints, self._belt_speed())
 
     def shows(self) -> Page | None:
         attempt = self.tester.attempt

@@ -8,6 +8,7 @@ import pytest
 from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, referee_of, resume, watch
 from game.campaign.goals import campaign
+from game.campaign.progress import Score
 from game.cli.files import open_factory
 from game.errors import InputError
 from game.shapes.codes import shape_code
@@ -108,6 +109,17 @@ def test_a_rate_is_not_reached_by_waiting():
     promised = fast.tick + left * 60
     fast.advance(MINUTE)
     assert abs(finished(fast)["reservoirs"] - promised) <= 60
+
+
+@pytest.mark.parametrize("period", [30, 120, 180])
+def test_a_steady_pace_reads_steady_from_the_start(period):
+    score, paces = Score(), set()
+    for tick in range(2 * MINUTE):
+        if tick % period == 0:
+            score.add(tick, 1)
+        if tick > 300:
+            paces.add(score.pace(tick))
+    assert paces == {MINUTE / period}
 
 
 def test_a_full_belt_is_enough_for_a_goal_of_its_rate():

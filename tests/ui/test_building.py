@@ -44,22 +44,6 @@ def test_digits_and_tab_reach_every_variant(player):
     assert player.screen.builder.tool.kind == GROUPS[-1][-1]
 
 
-@pytest.mark.parametrize("field", [WEST_FIELD, EAST_FIELD])
-def test_following_the_hints_leads_to_a_delivery(player, field):
-    hint = player.start().screen.hint
-    assert "Press 2" in hint.shows().text
-    player.press("2")
-    player.drag(field)
-    assert "press 1" in hint.shows().text
-    player.press("1")
-    player.drag(field, (0, 0))
-    player.ask(lambda simulation: simulation.advance(60 * 30))
-    player.until(lambda: player.screen.deliveries.tally.total)
-    mined = player.screen.game.terrain.fields_at(*field)[["low", "high"]].ravel().tolist()
-    assert [flow.shape for flow in player.screen.deliveries.tally.flows] == mined
-    assert hint.shows() is None
-
-
 def test_rotating_and_mirroring(player):
     player.start().press("6", "R", "R", "F")
     player.press("R", mod=pygame.KMOD_LSHIFT)

@@ -11,9 +11,8 @@ import pygame
 import pytest
 
 from game.catalog.kind import Family
-from game.render.art import COLOURS, FAMILY_COLOURS
+from game.render.art import FAMILY_COLOURS
 from game.render.camera import Camera
-from game.shapes.colours import UNCOLOURED
 from game.storage.saves import read_save
 from game.ui.playthrough import HOME_VIEW
 from game.ui.theme import rgb
@@ -28,9 +27,9 @@ PATIENCE = 240
 MAIN_BUTTON = pygame.Rect(500, 320, 280, 90)
 PROMPT_BUTTON = pygame.Rect(760, 415, 90, 30)
 TOOLBAR = pygame.Rect(372, 634, 536, 72)
-FIRST_DELIVERY = pygame.Rect(24, 54, 32, 28)
-PAUSE_BUTTON = pygame.Rect(500, 230, 280, 30)
-SAVE_AND_QUIT = (640, 440)
+GOAL_BAR = pygame.Rect(24, 114, 220, 5)
+PAUSE_BUTTON = pygame.Rect(500, 186, 280, 30)
+SAVE_AND_QUIT = (640, 489)
 COMMAND = "import sys; from game.cli.main import main; sys.exit(main())"
 
 
@@ -94,27 +93,27 @@ def desktop(tmp_path, kernels):
 def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
     camera = Camera(SIZE)
     camera.fit(HOME_VIEW)
-    field, vortex = (tuple(map(round, camera.to_screen((x, 2.5)))) for x in (-11.5, -1.5))
-    mining, shape = FAMILY_COLOURS[Family.MINING], COLOURS[UNCOLOURED]
+    field, vortex = (tuple(map(round, camera.to_screen((x, 1.5)))) for x in (13.5, 1.5))
+    mining = FAMILY_COLOURS[Family.MINING]
 
     desktop.launch()
     desktop.do("key", "Return")
     desktop.wait_for("the seed prompt", PROMPT_BUTTON, rgb("accent"), 1500)
     desktop.do("key", "7", "Return")
     desktop.wait_for("the empty map", TOOLBAR, mining, 50)
-    desktop.do("key", "2", "mousemove", *field, "click", 1)
+    desktop.do("key", "2", "r", "r", "mousemove", *field, "click", 1)
     desktop.do("key", "1", "mousedown", 1, "mousemove", *vortex, "mouseup", 1, "click", 3)
-    desktop.wait_for("the first delivery", FIRST_DELIVERY, shape, 200)
+    desktop.wait_for("the first delivery", GOAL_BAR, rgb("accent"), 40)
     first = desktop.save_and_quit()
     assert first.seed == 7
-    assert sorted(b.kind for b in first.layout) == ["belt"] * 8 + ["extractor", "vortex"]
-    assert first.delivered["RuRuRuRu"] > 0
+    assert sorted(b.kind for b in first.layout) == ["belt"] * 10 + ["extractor", "vortex"]
+    assert first.delivered["CuCuCuCu"] > 0
 
     desktop.launch()
     desktop.do("key", "Return")
-    desktop.wait_for("the saved factory", FIRST_DELIVERY, shape, 200)
+    desktop.wait_for("the saved factory", GOAL_BAR, rgb("accent"), 40)
     desktop.do("mousemove", *field, "click", 3)
     second = desktop.save_and_quit()
-    assert sorted(b.kind for b in second.layout) == ["belt"] * 8 + ["vortex"]
+    assert sorted(b.kind for b in second.layout) == ["belt"] * 10 + ["vortex"]
     assert second.tick > first.tick
-    assert second.delivered["RuRuRuRu"] >= first.delivered["RuRuRuRu"]
+    assert second.delivered["CuCuCuCu"] >= first.delivered["CuCuCuCu"]

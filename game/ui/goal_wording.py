@@ -1,0 +1,37 @@
+"""How the panels put a goal, and what stands between the player and a building."""
+
+from game.campaign.goals import Goal, campaign
+from game.campaign.referee import Attempt
+
+
+def rank(goal: Goal) -> str:
+    milestones = campaign().milestones
+    if goal in milestones:
+        return f"Milestone {milestones.index(goal) + 1} of {len(milestones)}"
+    return "Side goal" if goal.after else "Endless goal"
+
+
+def demand(goal: Goal) -> str:
+    return f"Deliver {goal.amount:,}{' within one minute' * goal.is_rate}"
+
+
+def outlook(attempt: Attempt) -> str:
+    """The pace, and the time left or the pace that is lacking."""
+    goal, have, pace, left = attempt
+    if have >= goal.amount:
+        return "Done!"
+    if not pace:
+        return "Waiting for more" if have else "None arriving yet"
+    if left is None:
+        return f"{pace:,}/min · needs {goal.amount:,}"
+    return (
+        f"{pace:,}/min · {max(left, 1)} s left"
+        if left < 100
+        else f"{pace:,}/min · {round(left / 60)} min left"
+    )
+
+
+def lock_words(kind: str) -> str:
+    if goal := campaign().unlocker_of(kind):
+        return f"Finish “{goal.title}”, {rank(goal).lower()}, to unlock it."
+    return "Only the sandbox has it."
