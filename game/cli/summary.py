@@ -9,6 +9,7 @@ from game.sim.diagnosis import Inspection
 from game.sim.trial import Trial
 
 _MOST_ROWS = 20
+_SIZES = ("buildings", "nodes", "clusters", "handovers")
 
 
 def summary(report: Report, trial: Trial, seconds: float) -> str:
@@ -23,9 +24,8 @@ def summary(report: Report, trial: Trial, seconds: float) -> str:
         _buildings(f"Below their rate: {trial.slow_machines:,}{more}", machines),
         _tally("Stalled", report["stalled"]),
         _tally("Skipped on import", report["skipped"]),
-        f"{report['buildings']:,} buildings, {report['nodes']:,} nodes, "
-        f"{report['clusters']:,} clusters. {seconds:g} s counted in "
-        f"{report['sim_wall_seconds']:.3f} s, with {report['handovers']:,} handovers.\n"
+        _tally("Size", {name: report[name] for name in _SIZES}),
+        f"{seconds:g} s counted in {report['sim_wall_seconds']:.3f} s. "
         f"Tick {report['tick']}, hash {report['hash']}",
     )
     return "\n\n".join(filter(None, sections))

@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from game.cli import bench, bench_edits
 from game.cli.main import main
+from game.cli.scenes import SCENES
 from game.storage.saves import Save, read_save, write_save
 from tests.sim.factories import factory
 
@@ -73,7 +75,12 @@ def test_shape_prints_one_result_a_line(command):
     assert command("shape", "cut", "--", "----CuCu") == (0, "----CuCu\n--------\n", "")
 
 
-def test_the_benchmarks_report_their_figures(report, save):
+def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
+    monkeypatch.setattr(bench, "FRAMES", 4)
+    monkeypatch.setattr(bench_edits, "_SINGLE_EDITS", 20)
+    every = report("bench", "--buildings=200")
+    assert every.keys() == {*SCENES, "segments", "frames"}
+    assert all(every[scene]["handovers_a_second"] > 0 for scene in SCENES)
     edits = report("bench", "edits", save)
     assert edits["pasted"] == 10_000
     assert all(edits[name] > 0 for name in ("edit_ms_p50", "edit_ms_p99", "paste_ms", "undo_ms"))
@@ -135,3 +142,10 @@ def test_saving_keeps_a_thumbnail_and_replaces_nothing_but_a_save(command, save,
         before = other.read_bytes()
         assert "not a save" in command("run", save, "--save", other)[2]
         assert other.read_bytes() == before
+
+
+def test_the_table_names_the_limit_and_the_slow_machines_with_their_places(command, save):
+    rows = [" ".join(line.split()) for line in command("run", save, "--warmup=30")[1].splitlines()]
+    assert "--CrRg-- 60 60" in rows
+    assert "Rotator 2 0 0 60 of 60 It runs at its top rate, and that is the limit." in rows
+    assert "Item source 0 0 0 60 of 120 Its outlet is backed up." in rows

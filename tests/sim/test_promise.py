@@ -287,3 +287,11 @@ def test_a_referee_knows_every_cause_by_the_time_its_effect_lands(every_tick):
     assert simulation.belt_speed == 120
     simulation.advance(1, every_tick)
     assert simulation.belt_speed == 180
+
+
+def test_the_hash_of_a_known_factory_never_changes():
+    """Recordings hold hashes, so a change here needs a new format and a way to check old ones."""
+    layout = diagram("E> > S> > L> . A> F> > H> T>\n. . . . . . Q>")
+    simulation = Simulation.on_rig(layout, Rig())
+    simulation.advance(2000)
+    assert simulation.hash() == "943338912933b4764a9ca191a0819a94"
