@@ -1,0 +1,36 @@
+"""Whatever earlier drags left on the ground, a drag that is not refused makes a working line."""
+
+from contextlib import closing
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game.catalog.kind import Carries
+from game.sim.simulation import Simulation
+from game.ui.edits import refusal
+from game.ui.ground import Ground, lookup_in
+from game.ui.routing import Route
+from game.ui.tools import Drag, Tool
+
+cells = st.tuples(st.integers(10, 16), st.integers(10, 16))
+stops = st.lists(st.tuples(cells, st.sampled_from([0, 0, 0, 1])), min_size=2, max_size=3)
+drags = st.lists(st.tuples(st.sampled_from(["belt", "pipe"]), stops), max_size=6)
+
+
+@settings(deadline=None, max_examples=100)
+@given(drags)
+def test_a_drag_that_is_not_refused_joins_its_two_ends(kernels, drags):
+    with closing(Simulation.new(0, threads=1)) as simulation:
+        for kind, (first, *later) in drags:
+            drag = Drag.at(*first)
+            for stop in later:
+                drag = drag.anchored().to(*stop)
+            carries = Carries.SHAPES if kind == "belt" else Carries.PAINT
+            steps = Route(drag.legs).steps(Ground(lookup_in(simulation.world), carries))
+            build = Tool(kind).command(drag, simulation.world)
+            verdicts = simulation.world.judge(build)
+            if refusal(verdicts) or len({step.inlet.tile for step in steps}) < max(len(steps), 2):
+                continue
+            simulation.execute(build)
+            last = simulation.world.building_at(*steps[-1].inlet.tile)
+            assert last in set(simulation.connected(*steps[0].outlet.tile))
