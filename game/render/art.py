@@ -31,6 +31,8 @@ class Pane(msgspec.Struct, frozen=True):
     """SVG paths and their widths."""
     pools: tuple[tuple[float, float, float], ...] = ()
     """Centres and radii."""
+    seal: tuple[float, float] | None = None
+    """Where the colour-blind pattern goes, if not on the first pool."""
 
 
 class _Palette(msgspec.Struct):

@@ -7,11 +7,11 @@ import pygame
 
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
+from game.render import patterns
 from game.render.atlas import Atlas
 from game.render.draw_list import NODE
 from game.render.panes import FILLS
-from game.render.pictures import load_svg
-from game.render.shape_art import ICON_UNITS, shape_svg
+from game.render.shape_art import ICON_UNITS, shape_image
 from game.render.sprites import NO_SPRITE, all_sprites
 from game.render.vectors import LANES, ONE
 from game.shapes.colours import parse_colour
@@ -46,6 +46,8 @@ def kind_icon(name: str, size: int, rotation: int = 0) -> pygame.Surface:
     return icon
 
 
-@lru_cache(maxsize=512)
 def shape_icon(shape: Shape, size: int) -> pygame.Surface:
-    return load_svg(shape_svg(shape, ICON_UNITS), (size, size))
+    return _shape_icon(shape, size, ICON_UNITS, patterns.shown)
+
+
+_shape_icon = lru_cache(maxsize=512)(shape_image)

@@ -14,6 +14,7 @@ from itertools import chain
 import numpy as np
 import pygame
 
+from game.render import patterns
 from game.render.atlas import Atlas
 from game.render.blitter import Blitter, Sheet
 from game.render.camera import Camera
@@ -75,17 +76,21 @@ class Renderer:
     def __init__(self, terrain: Terrain | None, options: Options | None = None) -> None:
         self.options = options or Options()
         self.timings = Timings()
-        self._sprites = all_sprites()
+        self._terrain = terrain
+        self._seen = self._still_area = NOTHING_BUILT.area
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._sprites = all_sprites(patterns.shown)
         self.atlas = Atlas(self._sprites)
         self.overdraw = Overdraw()
-        self.scene = Scene(terrain, self._sprites, self.atlas)
+        self.scene = Scene(self._terrain, self._sprites, self.atlas)
         self._blitter = Blitter(self.atlas)
         self._nodes = DrawList()
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
         self._cached: tuple[object, ...] = ()
         self._revision = self._edition = 0
-        self._seen = self._still_area = NOTHING_BUILT.area
 
     def view(self, camera: Camera) -> View:
         """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
@@ -116,6 +121,8 @@ class Renderer:
         """
         if 0 in surface.get_size():
             return
+        if self._sprites.patterned != patterns.shown:
+            self._start_afresh()
         if surface.get_bitsize() != 32 or surface.get_masks()[:3] != _MASKS:
             own = pygame.Surface(surface.get_size(), 0, 32, (*_MASKS, 0))
             self.draw(own, camera, snapshot, ghosts, finish)

@@ -1,7 +1,13 @@
 """Draws shapes, as SVG."""
 
+from collections.abc import Callable
+
+import pygame
+
 from game.kernels import kernel
 from game.render.art import COLOURS, OUTLINE, UNITS
+from game.render.patterns import ink_over, primaries
+from game.render.pictures import load_svg
 from game.render.tints import BLACK, WHITE, Colour, mixed
 from game.shapes.codes import shape_layers
 from game.shapes.colours import LETTERS, UNCOLOURED
@@ -11,6 +17,7 @@ ICON_UNITS = 60
 """The side of the square that holds any shape, in a tile of `UNITS`."""
 _RADII = (27.0, 20.75, 14.5, 8.25)
 _STROKE = 2.6
+_PATTERN_PITCH = 8
 _STEEL: Colour = (143, 157, 180)
 
 _FORMS = {
@@ -23,19 +30,30 @@ _FORMS = {
 """Each form's north-east quadrant, at radius 1."""
 
 
-def shape_svg(shape: Shape, canvas: int = UNITS) -> bytes:
-    """The shape at the centre of a square canvas. A dark disc behind it shows what is missing."""
+def shape_image(
+    shape: Shape, size: int, canvas: int = UNITS, patterned: bool = False
+) -> pygame.Surface:
+    """The shape at the centre of a square of `size` pixels, which is `canvas` units wide."""
+    # A dark disc behind the shape shows what is missing.
+    disc = f'<circle r="{_RADII[0] + 1.3}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
+    image = load_svg(_svg(shape, canvas, _part, disc), (size, size))
+    if patterned:
+        key = load_svg(_svg(shape, canvas, _primaries), (size, size))
+        ink_over(image, key, _PATTERN_PITCH * size / canvas)
+    return image
+
+
+def _svg(shape: Shape, canvas: int, draw: Callable[[str, float], str], behind: str = "") -> bytes:
     parts = [
-        f'<g transform="rotate({90 * quadrant}) scale({radius})">{_part(part, radius)}</g>'
+        f'<g transform="rotate({90 * quadrant}) scale({radius})">{draw(part, radius)}</g>'
         for layer, radius in zip(shape_layers(shape), _RADII, strict=False)
         for quadrant, part in enumerate(layer)
         if part != "--"
     ]
-    disc = f'<circle r="{_RADII[0] + 1.3}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{UNITS}" height="{UNITS}" '
         f'viewBox="{-canvas / 2} {-canvas / 2} {canvas} {canvas}" stroke-linejoin="round">'
-        f"{disc}{''.join(parts)}</svg>"
+        f"{behind}{''.join(parts)}</svg>"
     ).encode()
 
 
@@ -77,6 +95,15 @@ def _part(part: str, radius: float) -> str:
     )
     faces = "".join(f'<path d="{path}" fill="{_hex(fill)}"/>' for path, fill in facets)
     return f'{faces}<path d="{form}" fill="none" {stroke}/>'
+
+
+def _primaries(part: str, radius: float) -> str:
+    """A part in the key that says where each pattern goes."""
+    if part == "P-":
+        return '<circle cx=".66" cy="-.66" r=".29"/>'
+    fill = _hex(primaries(LETTERS.index(part[1])))
+    stroke = f'stroke="#000" stroke-width="{_STROKE / radius:.4f}"'
+    return f'<path d="{_FORMS[part[0]]}" fill="{fill}" {stroke}/>'
 
 
 def _hex(colour: Colour) -> str:

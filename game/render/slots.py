@@ -9,9 +9,9 @@ import numpy as np
 
 from game.render.atlas import SLOTS, Atlas
 from game.render.labels import TILES, label_picture
-from game.render.pictures import Picture
+from game.render.pictures import Picture, pixels_of
 from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
-from game.render.shape_art import main_colour, shape_svg
+from game.render.shape_art import main_colour, shape_image
 from game.render.sprites import NO_SPRITE, Sprites
 from game.render.tints import tint
 from game.shapes.value import Shape
@@ -103,7 +103,8 @@ class Slots:
             self._seconds -= time.perf_counter() - began
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
-        icon, first = Picture.of_svg(shape_svg(shape)), self._atlas.slot_sprite(slot)
+        patterned, first = self._sprites.patterned, self._atlas.slot_sprite(slot)
+        icon = Picture.drawn(lambda size: pixels_of(shape_image(shape, size, patterned=patterned)))
         picture = self._atlas.fill_slot(slot, icon)
         field = layered(*self._sprites.field(main_colour(*shape)), stamp(picture, *_ON_FIELD))
         dot = stamp(self._sprites.dot, STAY[None], tint(icon.mean_colour(_DOT_GAIN)))

@@ -21,6 +21,7 @@ from game.render.art import (
     read_svg,
 )
 from game.render.panes import FILLS, PAINT_TINTS, WIDTHS, pool_places, stream_pictures
+from game.render.patterns import lake_picture, seal_picture
 from game.render.pictures import SHADOW_MARGIN, Picture, shadow_of
 from game.render.recipes import (
     FLIP,
@@ -65,7 +66,8 @@ _DOT = '<circle cx="64" cy="64" r="25" fill="#fff"/>'
 class Sprites:
     """The tables of buildings are by [kind, rotation], with `NO_SPRITE` where a kind has none."""
 
-    def __init__(self) -> None:
+    def __init__(self, patterned: bool) -> None:
+        self.patterned = patterned
         self.pictures: list[Picture] = []
         self._numbers: dict[str, int] = {}
         self._stamps: list[Records] = []
@@ -134,7 +136,16 @@ class Sprites:
         return [
             stamp(np.repeat(widths, FILLS // WIDTHS), placed, tints),
             *(stamp(self._art("pool"), placed @ place, tints) for place in pool_places(pane)),
+            *(self._seal(pane, placed) if self.patterned else ()),
         ]
+
+    def _seal(self, pane: Pane, placed: Transform) -> list[Records]:
+        """It moves with the building, but does not turn with it."""
+        if not (centre := pane.seal or next((pool[:2] for pool in pane.pools), None)):
+            return []
+        x, y, _ = np.moveaxis(placed @ (centre[0] / UNITS, centre[1] / UNITS, 1), -1, 0)
+        seals = [[self._keep(seal_picture(colour))] for colour in range(len(COLOURS))]
+        return [stamp(seals, shift(x - 0.5, y - 0.5))]
 
     def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
         size = _span(NUMBER[kind.name], 0)
@@ -177,6 +188,8 @@ class Sprites:
     def _add_paint_fields(self) -> Ints:
         tints = [tint(colour, towards=GROUND, by=0.45) for colour in COLOURS]
         tiles = {0b1111: [stamp(self._art("paint-field"), STAY, tints)]}
+        if self.patterned:
+            tiles[0b1111].append(stamp([self._keep(lake_picture(c)) for c in range(len(COLOURS))]))
         for art, corners in _SHORES.items():
             for turns, turned in enumerate(in_tile(_QUARTERS)):
                 tiles[corners * 0x11 << turns >> 4 & 15] = [stamp(self._art(art), turned, tints)]
@@ -223,10 +236,12 @@ class Sprites:
         return self.pictures.index(picture)
 
 
-@cache
-def all_sprites() -> Sprites:
+def all_sprites(patterned: bool = False) -> Sprites:
     """They never change, so every renderer on every thread shares them."""
-    return Sprites()
+    return _shared_sprites(patterned)
+
+
+_shared_sprites = cache(Sprites)
 
 
 def _span(kind: int, rotation: int) -> tuple[int, int]:
