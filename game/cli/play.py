@@ -16,7 +16,7 @@ from game.errors import InputError
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import is_save, read_save
 from game.storage.settings import MIN_RENDER_SCALE
-from game.ui.opening import MAX_SEED, Opening, new_factory, random_seed, resumed
+from game.ui.opening import MAX_SEED, Opening, new_factory, random_seed, resume
 
 
 def check_render_scale(scale: float | None) -> float | None:
@@ -44,6 +44,9 @@ def play(
     seed: Annotated[
         int | None, Option(min=0, max=MAX_SEED, help="Start a new game on this map.")
     ] = None,
+    sandbox: Annotated[
+        bool, Option("--sandbox", help="Start with every machine and no goals.")
+    ] = False,
     copies: Copies = 1,
     size: Annotated[str | None, Option(metavar="WxH", help="The window's size.")] = None,
     render_scale: RenderScale = None,
@@ -52,12 +55,14 @@ def play(
     ] = None,
 ) -> None:
     """Open a save, a blueprint on the test rig, a new game, or else the main menu."""
-    if file and seed is not None:
-        raise InputError("--seed starts a new game, so it cannot be given with a file")
+    if file and (seed is not None or sandbox):
+        option = "--sandbox" if sandbox else "--seed"
+        raise InputError(f"{option} starts a new game, so it cannot be given with a file")
     if copies != 1 and not file:
         raise InputError("--copies needs a blueprint")
     window = None if size is None else parse_size(size)
-    opener = None if seed is None else partial(new_factory, seed)
+    new_game = partial(new_factory, random_seed() if seed is None else seed, sandbox)
+    opener = new_game if seed is not None or sandbox else None
     if file:
         _check_readable(file)
         opener = partial(opening_of, file, copies)
@@ -65,17 +70,17 @@ def play(
     from game.ui.launch import launch
 
     if record:
-        with recorded(opener or partial(new_factory, random_seed()), record, file) as recording:
+        with recorded(opener or new_game, record, file) as recording:
             launch(recording, window, render_scale)
     else:
         launch(opener, window, render_scale)
 
 
 def opening_of(file: Path, copies: int) -> Opening:
-    factory = open_factory(file, copies)
-    if factory.is_blueprint:
-        return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
-    return resumed(file, factory.simulation, factory.camera, factory.markers, factory.pinned)
+    if is_save(file) and copies == 1:
+        return resume(file)
+    factory = open_factory(file, copies)  # which refuses copies of a save
+    return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
 
 
 def _check_readable(file: Path) -> None:

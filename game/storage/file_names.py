@@ -42,6 +42,11 @@ def claim_path(parent: Path, name: str, suffix: str = "") -> Path:
     return path
 
 
+def stem_for(name: str) -> str:
+    """For a file whose name need not be got back."""
+    return name if _is_plain(name) else _stand_in(name)
+
+
 def name_of(path: Path, suffix: str = "") -> str:
     stem = path.name[: len(path.name) - len(suffix)]
     with suppress(OSError, UnicodeError):

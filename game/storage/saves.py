@@ -35,7 +35,17 @@ from game.storage.save_format import (
 from game.storage.state_checks import check_range, check_state
 from game.world.layout import BUILDING, Layout
 
-__all__ = ["SUFFIX", "Marker", "Save", "Viewpoint", "is_save", "read_save", "write_save"]
+__all__ = [
+    "SUFFIX",
+    "Marker",
+    "Save",
+    "Summary",
+    "Viewpoint",
+    "is_save",
+    "read_save",
+    "read_summary",
+    "write_save",
+]
 
 SUFFIX = ".shapemill"
 
@@ -60,6 +70,15 @@ class Save:
     """Seconds that the player has spent in it."""
     pinned: tuple[str, ...] = ()
     """The codes of the shapes kept on screen."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    thumbnail: bytes
+    played: float
+    buildings: int
+    seed: int
+    on_rig: bool
 
 
 def is_save(path: Path) -> bool:
@@ -129,6 +148,19 @@ def read_save(path: Path) -> Save:
         manifest.played,
         manifest.pinned,
     )
+
+
+def read_summary(path: Path) -> Summary:
+    """What a list shows of a save. Its tables are neither read nor checked."""
+    try:
+        with path.open("rb") as file, _open_zip(file) as archive:
+            manifest = _read_manifest(archive)
+            with _explained("the save is damaged"):
+                thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    buildings = manifest.tables.get("buildings", Table(0, {})).rows
+    return Summary(thumbnail, manifest.played, buildings, manifest.seed, manifest.rig is not None)
 
 
 def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:

@@ -1,41 +1,105 @@
 """The player's preferences, kept in the platform's configuration folder."""
 
+from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
+from msgspec import Meta
 from platformdirs import user_config_path
 
 from game.errors import InputError
+from game.storage.replacing import replacing
 
 MIN_RENDER_SCALE = 0.25
+MAX_BYTES = 2**20
+
+_Volume = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Settings(msgspec.Struct, frozen=True):
-    render_scale: Annotated[float, msgspec.Meta(ge=MIN_RENDER_SCALE, le=1)] = 1.0
+    """The names here are those in the file."""
+
+    render_scale: Annotated[float, Meta(ge=MIN_RENDER_SCALE, le=1)] = 1.0
     """The world is drawn at this share of the window's width and height, and then stretched."""
+    interface_scale: Annotated[float, Meta(ge=0.5, le=4)] | None = None
+    """None goes by the window's size."""
+    fullscreen: bool = False
+    colour_patterns: bool = False
+    frame_cap: Annotated[int, Meta(ge=10, le=1000)] | None = None
+    """None is the display's own rate."""
+    parallel_rendering: bool = True
+    simulation_threads: Annotated[int, Meta(ge=1, le=256)] | None = None
+    """None is one for each processor."""
+    volume: _Volume = 80
+    building_volume: _Volume = 100
+    delivery_volume: _Volume = 100
+    autosave_minutes: Annotated[int, Meta(ge=0, le=1440)] = 5
+    """0 is never."""
+    keys: dict[str, Annotated[tuple[str, ...], Meta(max_length=2)]] = {}
+    """The names of the keys of each action that the player has rebound."""
+
+
+class Stored(NamedTuple):
+    document: dict[str, Any]
+    """All that is sound in the file, with whatever a newer version has put there."""
+    faults: list[str]
+
+    @property
+    def settings(self) -> Settings:
+        return msgspec.convert(self.document, Settings)
 
 
 def settings_path() -> Path:
     return user_config_path("shapemill", appauthor=False) / "settings.json"
 
 
-def read_settings() -> Settings:
-    path = settings_path()
+def read_settings() -> Stored:
+    """A wrong value spoils only itself. The file is left as it is."""
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Settings)
-    except FileNotFoundError:
-        return Settings()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"{path}: {error}") from error
+        document = _read_document(settings_path())
+    except InputError as error:
+        return Stored({}, [str(error)])
+    stored = Stored({}, [])
+    for name, value in document.items():
+        try:
+            msgspec.convert({name: value}, Settings)
+            stored.document[name] = value
+        except msgspec.ValidationError as error:
+            stored.faults.append(f"{name}: {str(error).partition(' - at ')[0]}")
+    return stored
 
 
-def write_settings(settings: Settings) -> None:
-    path = settings_path()
+def write_settings(changes: dict[str, Any]) -> None:
+    """Change these in the file, and nothing else. A faulty file is first put aside, whole."""
+    path, (document, faults) = settings_path(), read_settings()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(msgspec.json.format(msgspec.json.encode(settings)))
+        with replacing(path) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(document | changes)) + b"\n")
+            file.flush()
+            if faults:
+                path.rename(aside_path())
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def aside_path() -> Path:
+    """Where a faulty file would be put."""
+    paths = (settings_path().with_name(f"settings-faulty-{number}.json") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _read_document(path: Path) -> dict[str, Any]:
+    try:
+        if not path.exists():
+            return {}
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            raise InputError(f"it is not an ordinary file of at most {MAX_BYTES:,} bytes")
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(str(error)) from None

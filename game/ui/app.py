@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
+from msgspec.structs import replace
 
 from game.errors import InputError
-from game.storage.settings import Settings
+from game.render import patterns
+from game.storage.settings import Settings, write_settings
+from game.ui import keys, sound
 from game.ui.dialogs import Dialog, Message, Prompt, Waiting
 from game.ui.panel import Board, Pixel
+from game.ui.rebinding import bindings_from
 from game.ui.sheet import Act
 from game.ui.theme import Theme, icon
 
@@ -57,7 +61,7 @@ class App:
     def __init__(self, size: Pixel | None, settings: Settings) -> None:
         self.window = _open_window(size)
         self.theme = Theme.for_window(self.window.size)
-        self.settings = settings
+        self.settings = Settings()
         self.screen = Screen()
         self.dialogs: list[Dialog[Any]] = []
         self.mouse: Pixel | None = None
@@ -67,11 +71,34 @@ class App:
         self._worker = ThreadPoolExecutor(1, "files")
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
         self._typing = False
+        self._edition = 0
+        self._windowed_size = self.window.size
+        self._can_keep_settings = True
+        self.adopt(settings)
 
     @property
     def dialog(self) -> Dialog[Any] | None:
         """The one on top."""
         return next((dialog for dialog in self.dialogs[::-1] if dialog.is_open), None)
+
+    def adopt(self, settings: Settings) -> None:
+        """Put settings into force. A factory on screen looks at them for itself."""
+        if settings.fullscreen != self.settings.fullscreen:
+            self._fill_screen(settings.fullscreen)
+        self.settings, self._edition = settings, self._edition + 1
+        keys.bindings.update(bindings_from(settings.keys))
+        patterns.shown = settings.colour_patterns
+        sound.set_volumes(settings)
+
+    def change_settings(self, **changes: Any) -> None:
+        """Adopt and keep them. A file that cannot be written is complained of only once."""
+        self.adopt(replace(self.settings, **changes))
+        try:
+            write_settings(changes)
+        except InputError as error:
+            if self._can_keep_settings:
+                self.ask(Message("Settings will last only until you quit", str(error)))
+            self._can_keep_settings = False
 
     def show(self, screen: Screen) -> None:
         self.screen.close()
@@ -112,7 +139,7 @@ class App:
         clock = pygame.Clock()
         rate = max(pygame.display.get_current_refresh_rate(), FRAME_RATE)
         while self.running:
-            self.frame(min(clock.tick(rate) / 1000, LONGEST_FRAME))
+            self.frame(min(clock.tick(self.settings.frame_cap or rate) / 1000, LONGEST_FRAME))
 
     def frame(self, seconds: float) -> None:
         for event in pygame.event.get():
@@ -120,7 +147,9 @@ class App:
         self._finish_jobs()
         self._follow_typing()
         self.window = pygame.display.get_surface() or self.window
-        self.theme = Theme.for_window(self.window.size)
+        self.theme = Theme.for_window(
+            self.window.size, self.settings.interface_scale, self._edition
+        )
         self.screen.draw(self.window, seconds)
         dialog, start = self.dialog, time.perf_counter()
         self.screen.board.draw(self.window, self.theme, None if dialog else self.mouse)
@@ -137,6 +166,7 @@ class App:
         pygame.display.iconify()
         self._worker.shutdown(cancel_futures=not self.running)
         self.screen.close()
+        sound.close_audio()
         pygame.display.quit()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -152,12 +182,28 @@ class App:
         elif event.type == pygame.DROPFILE and not isinstance(dialog, Waiting):
             self.dialogs = []
             self.screen.open_dropped(Path(event.file))
+        elif event.type == pygame.KEYMAPCHANGED:
+            keys.layout.cache_clear()
+            self._edition += 1
+        elif (
+            not dialog
+            and event.type == pygame.KEYDOWN
+            and keys.action_of(event) == keys.Action.FULLSCREEN
+        ):
+            self.change_settings(fullscreen=not self.settings.fullscreen)
         elif not dialog:
             self.screen.handle(event)
         else:
             dialog.handle(event)
             if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 Board([dialog]).click(event.pos)
+
+    def _fill_screen(self, fills: bool) -> None:
+        if fills:
+            self._windowed_size = self.window.size
+        size = pygame.display.get_desktop_sizes()[0] if fills else self._windowed_size
+        flags = pygame.FULLSCREEN if fills else pygame.RESIZABLE
+        self.window = pygame.display.set_mode(size, flags, depth=32)
 
     def _finish_jobs(self) -> None:
         while self.running and self._jobs and self._jobs[0][0].done():

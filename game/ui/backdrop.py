@@ -1,58 +1,111 @@
-"""Behind the main menu, two belts carry shapes over the ground."""
+"""Behind the main menu, the showcase factory runs while the view drifts over it."""
 
 import math
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
 
+import numpy as np
 import pygame
 
-from game.render.art import GRID, GROUND, read_svg
-from game.render.icons import shape_icon
-from game.render.pictures import load_svg
-from game.shapes.codes import parse_shape
-from game.ui.theme import Theme
+from game.errors import InputError
+from game.render.art import GROUND
+from game.render.camera import Camera
+from game.render.renderer import Renderer
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
+from game.storage.saves import read_save
+from game.storage.settings import Settings
+from game.ui.panel import Pixel
+from game.ui.theme import rgb
 
-TILE = 104
-"""In design units."""
-SPEED = 0.4
-"""In tiles a second."""
-CODES = (
-    "CuCuCuCu", "RrRrRrRr", "SySySySy", "CbCbCbCb:CwCwCwCw", "WgWgWgWg", "RuRu----",
-    "CrRyCbRg", "RmRmRmRm:CcCcCcCc", "Sc--Sc--", "WbWbWbWb:SySySySy:CrCrCrCr", "CgCgRuRu",
-)  # fmt: skip
-_SHAPES = [parse_shape(code) for code in CODES]
+TILES_DOWN = 19
+LAP_SECONDS = 150
+FADE_SECONDS = 0.8
 
 
 class Backdrop:
-    def __init__(self) -> None:
-        self._travel = 0.0
-        self._tile = 0
-        self._belts: dict[int, list[pygame.Surface]] = {}
+    """The factory is read on a thread of its own, and fades in when it is ready."""
 
-    def draw(self, window: pygame.Surface, theme: Theme, seconds: float) -> None:
-        tile, (x, y) = theme.px(TILE), window.get_rect().center
-        if tile != self._tile:
-            self._tile = tile
-            art = [load_svg(read_svg(name), (tile, tile)) for name in ("belt", "tread")]
-            self._belts = {
-                way: [pygame.transform.rotate(image, -90 * way) for image in art] for way in (1, -1)
-            }
-        self._travel += seconds * SPEED
-        window.fill(GROUND)
-        for left in range(x % tile, window.width, tile):
-            window.fill(GRID, (left, 0, theme.px(1.5), window.height))
-        for top in range(y % tile, window.height, tile):
-            window.fill(GRID, (0, top, window.width, theme.px(1.5)))
-        for way in (1, -1):
-            self._draw_belt(window, x + way * tile * 7 // 2, way)
+    def __init__(self, path: Path, size: Pixel, settings: Settings, shade: int) -> None:
+        loader = ThreadPoolExecutor(1, "backdrop")
+        self._loading = loader.submit(_load, path, size, settings, shade)
+        loader.shutdown(wait=False)
+        self._age = 0.0
 
-    def _draw_belt(self, window: pygame.Surface, x: int, way: int) -> None:
-        """It runs down the window if `way` is 1, and up if it is -1."""
-        (track, tread), tile = self._belts[way], self._tile
-        for top in range(0, window.height, tile):
-            window.blit(track, (x - tile // 2, top))
-        moved = way * self._travel * 2
-        for slot in range(-1, 2 * window.height // tile + 2):
-            centre, number = (x, (slot + moved % 1) * tile / 2), slot - math.floor(moved)
-            image = tread
-            if number % 2:
-                image = shape_icon(_SHAPES[(number // 2 + 3 * way) % len(_SHAPES)], tile * 9 // 16)
-            window.blit(image, image.get_rect(center=centre))
+    @property
+    def factory(self) -> "_Factory | None":
+        return self._loading.result() if self._loading.done() else None
+
+    def draw(self, window: pygame.Surface, settings: Settings, seconds: float, shade: int) -> None:
+        """The leftmost `shade` pixels are darkened, for the menu to stand on."""
+        if not self.factory:
+            window.fill(GROUND)
+        else:
+            self.factory.draw(window, settings, self._age, shade)
+            self._age += seconds
+            if self._age < FADE_SECONDS:
+                veil = pygame.Surface(window.size)
+                veil.fill(GROUND)
+                veil.set_alpha(round(255 * (1 - self._age / FADE_SECONDS)))
+                window.blit(veil)
+        window.blit(_shade(shade, window.height))
+
+    def close(self) -> None:
+        self._loading.add_done_callback(_stop)
+
+
+class _Factory:
+    def __init__(self, simulation: Simulation, floor: int) -> None:
+        self.camera = Camera((1, 1), floor=floor)
+        self._area = simulation.world.layout().area()
+        self._renderer = Renderer(simulation.world.terrain)
+        self.runner = Runner(simulation)
+        self.runner.start()
+
+    def draw(
+        self,
+        window: pygame.Surface,
+        settings: Settings,
+        age: float,
+        shade: int,
+        first: bool = False,
+    ) -> None:
+        camera, area, options = self.camera, self._area, self._renderer.options
+        options.scale, options.parallel = settings.render_scale, settings.parallel_rendering
+        zoom, angle = max(window.height // TILES_DOWN, 16), math.tau * age / LAP_SECONDS
+        camera.resize(window.size)
+        camera.jump_to(
+            (area.left + area.right) / 2 + math.sin(angle) * area.width / 4 - shade / 2 / zoom,
+            (area.top + area.bottom) / 2 + math.sin(2 * angle) * area.height / 6,
+            zoom,
+        )
+        snapshot = self.runner.exchange(self._renderer.view(camera), wait=first)
+        self._renderer.draw(window, camera, snapshot, finish=first)
+
+
+def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory | None:
+    """It is only decoration. The list of examples says what is wrong with a damaged one."""
+    try:
+        save = read_save(path)
+        simulation = Simulation.restore(save.state, threads=1)
+    except InputError:
+        return None
+    factory = _Factory(simulation, save.camera.floor if save.camera else 0)
+    # A frame that nobody sees makes the sprites, which would otherwise appear one by one.
+    factory.draw(pygame.Surface(size, 0, 32), settings, 0, shade, first=True)
+    return factory
+
+
+def _stop(loading: Future[_Factory | None]) -> None:
+    if factory := loading.result():
+        factory.runner.stop()
+
+
+@lru_cache(maxsize=1)
+def _shade(width: int, height: int) -> pygame.Surface:
+    image = pygame.Surface((width, height), pygame.SRCALPHA)
+    image.fill(rgb("well"))
+    fading = np.linspace(2.6, 0, width).clip(0, 1)
+    pygame.surfarray.pixels_alpha(image)[:] = (244 * fading**2 * (3 - 2 * fading))[:, None]
+    return image

@@ -1,17 +1,18 @@
 """Panels that take all input until they are answered."""
 
 from collections.abc import Callable, Sequence
-from importlib.resources import files
 from typing import NamedTuple, TypeVar
 
 import pygame
 import pygame_gui
 
 from game.errors import InputError
+from game.render.lettering import plain
 from game.ui.keys import Key, key_of
 from game.ui.panel import Panel
 from game.ui.sheet import LINE, Act, Sheet, Tip, note
-from game.ui.theme import THEME, Theme, Type, plain
+from game.ui.theme import THEME, Theme, Type
+from game.ui.typeface import EveryScript
 
 Shown = TypeVar("Shown")
 Result = TypeVar("Result")
@@ -139,10 +140,10 @@ class Prompt(Dialog[str]):
         return self.problem
 
     def paint(self, theme: Theme, shown: str) -> Sheet:
-        sheet = self.frame(theme, self.title, self.WIDTH, 228)
+        sheet = self.frame(theme, self.title, self.WIDTH, self.FIELD[1] + 164)
         sheet.box(self.FIELD, "well", "danger" if shown else "accent")
         lines = theme.wrapped(shown or self._advice, Type.SMALL, self.FIELD[2], most=2)
-        sheet.lines(lines, (INSET, BODY_TOP + 58), Type.SMALL, "danger" if shown else "quiet")
+        sheet.lines(lines, (INSET, self.FIELD[1] + 58), Type.SMALL, "danger" if shown else "quiet")
         self.choices(sheet, [Choice(self._verb, self.confirm), Choice("Cancel", self.close)])
         return sheet
 
@@ -182,13 +183,13 @@ class _Entry:
     def __init__(
         self, size: tuple[int, int], theme: Theme, rect: pygame.Rect, text: str, longest: int
     ) -> None:
-        path = str(files("pygame_gui.data") / "NotoSans-Regular.ttf")
-        font = {"name": "entry", "size": str(theme.px(16)), "regular_path": path}
-        look = {**THEME, "text_entry_line": {**THEME["text_entry_line"], "font": font}}
         self.rect = rect
         self._clock = pygame.Clock()
-        self._gui = pygame_gui.UIManager(size, look, enable_live_theme_updates=False)
+        self._gui = pygame_gui.UIManager(size, THEME, enable_live_theme_updates=False)
         self._line = pygame_gui.elements.UITextEntryLine(rect, self._gui)
+        self._line.font = EveryScript(theme.px(16))
+        self._line.rebuild()  # type: ignore[no-untyped-call]
+        pygame.key.set_text_input_rect(rect)
         self._line.paste_text_enabled = False
         self._line.set_text_length_limit(longest)
         # Text given to the constructor would be looked up as a translation key.

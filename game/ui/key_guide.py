@@ -45,13 +45,14 @@ _ANCHOR = _hint("Anchor", Action.PIPETTE)
 EVERY_KEY = {
     "LOOKING": (
         _MOVE,
-        _hint("Move", "Arrows", "Middle drag"),
+        _hint("Move", "Middle drag"),
         _hint("Zoom", "Wheel", Action.ZOOM_OUT, Action.ZOOM_IN),
         _FLOOR,
         _hint("Show or hide floors below", Action.LOWER_FLOORS),
         _HOME,
         _hint("Add a marker", Action.MARKER),
         _hint("Screenshot", Action.SCREENSHOT),
+        _hint("Fullscreen", Action.FULLSCREEN),
         _hint("Save", Action.SAVE),
         _hint("Put down, or menu", Action.BACK),
     ),
@@ -115,10 +116,6 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
     def __init__(self, builder: Builder, more: Callable[[], list[Hint]]) -> None:
         self._builder, self._more = builder, more
-        self._names = key_names()
-
-    def follow_layout(self) -> None:
-        self._names, self._painted = key_names(), None
 
     def shows(self) -> tuple[str, tuple[Hint, ...]]:
         title, hints = _situation(self._builder)
@@ -131,7 +128,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         top = 30 if title else 8
         sheet = Sheet(theme, self.WIDTH, top + len(hints) * ROW + 8)
         sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=self.WIDTH - 2 * PAD)
-        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, self._names)
+        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, key_names())
         return sheet
 
 
@@ -222,10 +219,15 @@ def _paint_hints(
 ) -> None:
     for row, (keys, does) in enumerate(hints):
         right, middle = at[0] + width, at[1] + (row + 0.5) * ROW
-        sheet.text(does, (at[0], middle), Type.SMALL, "quiet")
         for key in reversed(keys):
-            name = key if isinstance(key, str) else names[key]
+            room = width / len(keys) - 14
+            name = (
+                key
+                if isinstance(key, str)
+                else sheet.theme.shortened(names[key], Type.CAPTION, room)
+            )
             cap = max(19, sheet.theme.width(name, Type.CAPTION) + 10)
             sheet.box((right - cap, middle - 9.5, cap, 19), "raised", radius=4)
             sheet.text(name, (right - cap / 2, middle), Type.CAPTION, align=0.5)
             right -= cap + 3
+        sheet.text(does, (at[0], middle), Type.SMALL, "quiet", room=right - at[0])

@@ -5,6 +5,7 @@ go by their letter, as in every other program.
 """
 
 from enum import Enum, auto
+from functools import cache
 from typing import Any, NamedTuple
 
 import pygame
@@ -39,6 +40,7 @@ class Action(Enum):
     BACK = auto()
     SAVE = auto()
     SCREENSHOT = auto()
+    FULLSCREEN = auto()
     HELP = auto()
     PAUSE = auto()
     STEP = auto()
@@ -69,7 +71,8 @@ def _at(*positions: str) -> tuple[Key, ...]:
     return tuple(Key(getattr(pygame, f"KSCAN_{position}")) for position in positions)
 
 
-BINDINGS = {
+Bindings = dict[Action, tuple[Key, ...]]
+DEFAULTS: Bindings = {
     Action.NORTH: _at("W", "UP"),
     Action.WEST: _at("A", "LEFT"),
     Action.SOUTH: _at("S", "DOWN"),
@@ -98,6 +101,7 @@ BINDINGS = {
     Action.BACK: _at("ESCAPE"),
     Action.SAVE: (Key(pygame.K_s, ctrl=True),),
     Action.SCREENSHOT: _at("F2"),
+    Action.FULLSCREEN: _at("F11"),
     Action.HELP: _at("F1"),
     Action.PAUSE: _at("SPACE"),
     Action.STEP: _at("N"),
@@ -120,15 +124,20 @@ BINDINGS = {
 SLOT_KEYS = _at(*"1234567890")
 CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
-_ACTIONS = {key: action for action, keys in BINDINGS.items() for key in keys}
+bindings = dict(DEFAULTS)
+"""Those in force, which follow the settings."""
+
 _NAMED = (
     pygame.K_TAB,
+    pygame.K_RETURN,
+    pygame.K_BACKSPACE,
     pygame.K_SPACE,
     pygame.K_ESCAPE,
     pygame.K_DELETE,
-    *range(pygame.K_F1, pygame.K_F12 + 1),
 )
-_SHORT = {"escape": "Esc", "delete": "Del"}
+_SHORT = {"escape": "Esc", "delete": "Del", "return": "Enter"}
+_NOT_PRINTING = 1 << 30
+"""With this bit set, a scancode is the key code of a key that prints nothing."""
 _LETTERS = range(0x21, 0x600)
 """Latin, Greek, Cyrillic, Armenian and Hebrew: what a layout may print on a key."""
 
@@ -140,20 +149,29 @@ def key_of(event: pygame.Event) -> Key:
 
 
 def action_of(event: pygame.Event) -> Action | None:
-    return _ACTIONS.get(key_of(event))
+    key = key_of(event)
+    return next((action for action, keys in bindings.items() if key in keys), None)
 
 
 def key_names() -> dict[Action, str]:
     """What the present layout prints on each action's first key."""
+    return {action: printed_name(keys[0]) if keys else "None" for action, keys in bindings.items()}
+
+
+def printed_name(key: Key) -> str:
+    if key.ctrl:
+        return "Ctrl+" + _name(key.code)
+    return _name(layout().get(key.code, key.code | _NOT_PRINTING))
+
+
+@cache
+def layout() -> dict[int, int]:
+    """The key code at each position that prints something. Clear it when the layout changes."""
     # Indexing this wrapper by a key code is pygame's only way to ask where that key lies.
     position_of: Any = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
-    printed = {position_of[code]: code for code in (*reversed(_LETTERS), *_NAMED)}
-    return {
-        action: "Ctrl+" + _name(key.code) if key.ctrl else _name(printed.get(key.code, ord("?")))
-        for action, (key, *_) in BINDINGS.items()
-    }
+    return {position_of[code]: code for code in (*reversed(_LETTERS), *_NAMED)}
 
 
 def _name(code: int) -> str:
     name = pygame.key.name(code, use_compat=False)
-    return _SHORT.get(name.lower(), name.capitalize())
+    return _SHORT.get(name.lower(), name.capitalize()) or "?"

@@ -1,15 +1,15 @@
 """Starts the game: the window, then the kernels, then the menu or a factory."""
 
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import pygame
 from msgspec.structs import replace
 
-from game.errors import InputError
 from game.render import warmup as render_warmup
 from game.sim import warmup as engine_warmup
-from game.storage.settings import Settings, read_settings
+from game.storage.settings import Settings, aside_path, read_settings, settings_path
+from game.ui import sound
 from game.ui.app import App
 from game.ui.dialogs import Message
 from game.ui.loading import Loading, Step
@@ -27,23 +27,34 @@ def launch(
     # Ctrl+C in the terminal saves, just as closing the window does.
     before = signal.signal(signal.SIGINT, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
     try:
-        start(app, opener, render_scale)
+        scaled = {"render_scale": render_scale} if render_scale else {}
+        start(app, opener, scaled | ({"fullscreen": False} if size else {}))
         app.run()
     finally:
         signal.signal(signal.SIGINT, before)
         app.close()
 
 
-def start(app: App, opener: Callable[[], Opening] | None, render_scale: float | None) -> None:
-    try:
-        app.settings = read_settings()
-    except InputError as error:
-        app.ask(Message("The settings could not be read", str(error), "The defaults are in use."))
-    if render_scale:
-        app.settings = replace(app.settings, render_scale=render_scale)
+def start(app: App, opener: Callable[[], Opening] | None, overrides: Mapping[str, object]) -> None:
+    """The `overrides` are settings for this run only."""
+    stored = read_settings()
+    if stored.faults:
+        app.ask(_settings_notice(stored.faults))
+    app.adopt(replace(stored.settings, **overrides))
+    sound.open_audio()
     if opener:
         opened: list[Opening] = []
         steps = (*WARMUP, ("Opening the factory", lambda: opened.append(opener())))
         app.show(Loading(app, steps, lambda: play(app, opened.pop())))
     else:
         app.show(Loading(app, WARMUP, lambda: app.show(MainMenu(app))))
+
+
+def _settings_notice(faults: list[str]) -> Message:
+    return Message(
+        "Some settings could not be read",
+        str(settings_path()),
+        *faults[:4],
+        "Defaults are used in their place. When you next change a setting, the file will be kept "
+        f"as {aside_path().name}.",
+    )

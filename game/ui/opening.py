@@ -5,20 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
-from itertools import count
 from pathlib import Path
 
 from game.campaign import games
 from game.errors import InputError
 from game.sim.simulation import Simulation
 from game.storage.blueprints import read_blueprint
-from game.storage.folders import saves_folder
 from game.storage.saves import SUFFIX, Marker, Viewpoint, is_save, read_save
+from game.storage.shelf import save_name
 from game.world.rig import rig_for
 
 MAX_SEED = 2**63 - 1
-_LONGEST_NAME = 48
-"""In characters, which leaves a file's name under 255 bytes."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,7 @@ class Opening:
     markers: tuple[Marker, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
     pinned: tuple[str, ...] = ()
+    played: float = 0
     is_copy: bool = False
     """An example or a blueprint, which is not worth a save until the player changes it."""
 
@@ -54,23 +52,22 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 
 
 def resume(path: Path) -> Opening:
+    """An example or a recording is never written over: the player gets a copy."""
     with naming_file(path):
         save = read_save(path)
-        return resumed(path, games.resume(save.state), save.camera, save.markers, save.pinned)
-
-
-def resumed(
-    path: Path,
-    simulation: Simulation,
-    viewpoint: Viewpoint | None,
-    markers: tuple[Marker, ...],
-    pinned: tuple[str, ...],
-) -> Opening:
-    if path.resolve().parent == _examples_folder().resolve():
-        return Opening(
-            simulation, title_of(path), None, viewpoint, markers, pinned=pinned, is_copy=True
-        )
-    return Opening(simulation, path.stem, path, viewpoint, markers, pinned=pinned)
+        simulation = games.resume(save.state)
+    is_example = path.resolve().parent == _examples_folder().resolve()
+    is_copy = is_example or bool(save.events)
+    return Opening(
+        simulation,
+        title_of(path) if is_example else save_name(path),
+        None if is_copy else path,
+        save.camera,
+        save.markers,
+        pinned=save.pinned,
+        played=save.played,
+        is_copy=is_copy,
+    )
 
 
 def open_file(path: Path) -> Opening:
@@ -100,16 +97,8 @@ def examples() -> list[Path]:
     return sorted(_examples_folder().glob(f"*{SUFFIX}"))
 
 
-def player_saves() -> dict[Path, float]:
-    """When each was written, newest first."""
-    times = {p: p.stat().st_mtime for p in saves_folder().glob(f"*{SUFFIX}") if p.is_file()}
-    return dict(sorted(times.items(), key=lambda save: -save[1]))
-
-
-def unused_path(folder: Path, name: str, suffix: str) -> Path:
-    name = "".join(c if c.isalnum() else " " for c in name)[:_LONGEST_NAME].strip() or "Factory"
-    paths = (folder / f"{name} {number}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
+def showcase() -> Path:
+    return _examples_folder() / f"showcase{SUFFIX}"
 
 
 def _examples_folder() -> Path:

@@ -66,7 +66,7 @@ def _short(number: float) -> str:
 @lru_cache(maxsize=1024)
 def _plate(theme: Theme, litres: str, flow: str) -> pygame.Surface:
     font, row = theme.font(Type.CAPTION), theme.px(_ROW)
-    lines = font.render(litres, True, GREEN), font.render(flow, True, BLUE)
+    lines = font.render(litres, GREEN), font.render(flow, BLUE)
     plate = pygame.Surface((max(line.width for line in lines) + 2, 2 * row + 1))
     plate.fill(COLOURS["well"])
     for place, line in enumerate(lines):

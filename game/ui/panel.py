@@ -23,6 +23,7 @@ class Anchor(Enum):
     TOP_LEFT = (0, 0)
     TOP = (0.5, 0)
     TOP_RIGHT = (1, 0)
+    LEFT = (0, 0.5)
     CENTRE = (0.5, 0.5)
     BOTTOM_LEFT = (0, 1)
     BOTTOM = (0.5, 1)

@@ -32,11 +32,13 @@ from game.ui.library_panel import LibraryPanel
 from game.ui.markers import Markers
 from game.ui.marks import Marks
 from game.ui.mouse import Mouse
+from game.ui.noises import Noises
 from game.ui.offer import kind_named
 from game.ui.opening import Opening, naming_file, resume
 from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
+from game.ui.save_browser import play_time
 from game.ui.saving import Saver
 from game.ui.sheet import Act, Tip
 from game.ui.steering import STEERING, Steering
@@ -62,6 +64,7 @@ class Playing(Screen):
         self.clipboard = Clipboard(app, builder, self.notice)
         self.markers = Markers(app, opening.markers, self._fly_to)
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
+        self._noises = Noises()
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
         self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)
@@ -92,15 +95,14 @@ class Playing(Screen):
             self._press(event)
         elif event.type == pygame.KEYUP:
             self.steering.held.pop(event.scancode, None)
-        elif event.type == pygame.KEYMAPCHANGED:
-            self.guide.follow_layout()
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:
         app, game = self._app, self.game
         game.camera.resize(window.size)
         self.steering.advance(seconds)
         game.runner.speed = 0.0 if app.dialog and app.dialog.pauses else self.insight.pace.speed
-        game.renderer.options.scale = app.settings.render_scale
+        game.adopt(app.settings)
+        self.saver.advance(0 if app.dialog and app.dialog.pauses else seconds)
         game.renderer.options.lower_floors = self.floors.shows_lower
         snapshot = game.exchange()
         self._follow(snapshot, seconds)
@@ -177,6 +179,7 @@ class Playing(Screen):
         self.floors.is_locked = _LIFTS["belt"] in builder.locked
         self.marks.advance(seconds)
         self.notice.age(seconds)
+        self._noises.follow(snapshot)
         self.deliveries.advance(seconds)
         for outcome, deed in builder.edits.outcomes():
             self._answer(outcome, deed)
@@ -187,6 +190,7 @@ class Playing(Screen):
 
     def _answer(self, outcome: Outcome, deed: Deed) -> None:
         self.marks.answer(outcome)
+        self._noises.answer(outcome)
         if words := report(outcome, deed):
             self.notice.post(words)
         if deed == Deed.BUILD and not outcome.placed.rows["setting"].any():
@@ -306,8 +310,8 @@ class Playing(Screen):
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
             ("Save and quit", "close", self._app.quit),
         ]
-        name = game.path.stem if game.path else game.name
-        self._app.ask(PauseMenu(self._app, f"{name} · {where}", entries))
+        about = game.title, f"{play_time(game.played)} · {where}"
+        self._app.ask(PauseMenu(self._app, about, entries))
 
     def _add_marker(self, at: Pixel | None = None) -> None:
         """In the middle of the window, unless a pixel of the map is given."""

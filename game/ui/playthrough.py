@@ -14,9 +14,10 @@ from game.render.renderer import Renderer
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
-from game.storage.folders import saves_folder
-from game.storage.saves import SUFFIX, Marker, Save, Viewpoint, write_save
-from game.ui.opening import Opening, unused_path
+from game.storage.saves import Marker, Save, Viewpoint, write_save
+from game.storage.settings import Settings
+from game.storage.shelf import new_save_path, save_name
+from game.ui.opening import Opening
 from game.ui.panel import Pixel
 from game.world.area import Area
 
@@ -29,6 +30,8 @@ class Playthrough:
     def __init__(self, opening: Opening, size: Pixel) -> None:
         self._simulation = simulation = opening.simulation
         self.name, self.path = opening.name, opening.path
+        self.played = opening.played
+        self._settings = Settings()
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
         self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
         self.standing = referee_of(simulation).standing()
@@ -54,6 +57,18 @@ class Playthrough:
     @property
     def revision(self) -> int:
         return self.snapshot.still.revision if self.snapshot else 0
+
+    @property
+    def title(self) -> str:
+        return save_name(self.path) if self.path else self.name
+
+    def adopt(self, settings: Settings) -> None:
+        if settings is not self._settings:
+            options, threads = self.renderer.options, settings.simulation_threads
+            options.scale, options.parallel = settings.render_scale, settings.parallel_rendering
+            if threads != self._settings.simulation_threads:
+                self.runner.ask(lambda simulation: simulation.use_threads(threads))
+            self._settings = settings
 
     def exchange(self) -> Snapshot:
         wait = self.gathers_in_step or self.snapshot is None
@@ -84,9 +99,16 @@ class Playthrough:
         pinned = tuple(map(shape_code, self.pinned))
 
         def write() -> Path:
-            path = self.path or unused_path(saves_folder(), self.name, SUFFIX)
+            path = self.path or new_save_path(self.name)
             try:
-                save = Save(state.result(), _thumbnail(picture), viewpoint, markers, pinned=pinned)
+                save = Save(
+                    state.result(),
+                    _thumbnail(picture),
+                    viewpoint,
+                    markers,
+                    played=self.played,
+                    pinned=pinned,
+                )
                 write_save(path, save)
             except InputError as error:
                 raise InputError(f"{path}: {error}") from error

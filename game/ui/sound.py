@@ -9,6 +9,8 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from game.storage.settings import Settings
+
 RATE = 44_100
 Wave = NDArray[np.float64]
 Timbre = tuple[tuple[float, float], ...]
@@ -109,6 +111,15 @@ class Weariness:
 volumes = dict.fromkeys(Cue, 1.0)
 """The player's setting for each, from 0 to 1."""
 _ready: dict[Cue, tuple[Weariness, list[pygame.mixer.Sound]]] = {}
+
+
+def set_volumes(settings: Settings) -> None:
+    """A slider's middle should sound half as loud as its end, which is a third of the amplitude."""
+    for cue in Cue:
+        own = (
+            settings.delivery_volume if cue in (Cue.DELIVER, Cue.GOAL) else settings.building_volume
+        )
+        volumes[cue] = (settings.volume / 100 * own / 100) ** 1.6
 
 
 def open_audio() -> None:

@@ -13,6 +13,8 @@ from io import BytesIO
 
 import pygame
 
+from game.render.lettering import Lettering, lettering
+
 THEME = json.loads((files("game.assets") / "theme.json").read_bytes())
 COLOURS: dict[str, str] = THEME["defaults"]["colours"]
 LEAST_ROOM = (1080, 660)
@@ -30,35 +32,37 @@ class Type(Enum):
     TITLE = (52, "Bold")
 
 
-def plain(text: str) -> str:
-    """Players' text on one line, with a visible stand-in for whatever has no glyph."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
-
-
 @dataclass(frozen=True)
 class Theme:
     scale: float
     """Pixels a design unit."""
+    edition: int = 0
+    """Panels show keys and shapes as the settings have them, so each change repaints them all."""
 
     @classmethod
-    def for_window(cls, size: tuple[int, int]) -> "Theme":
-        """Panels grow more slowly than the window up to 1080p, and in step with it beyond."""
+    def for_window(
+        cls, size: tuple[int, int], scale: float | None = None, edition: int = 0
+    ) -> "Theme":
+        """Panels grow more slowly than the window up to 1080p, and in step with it beyond.
+
+        A `scale` that the player has chosen is used instead, as far as there is room for it.
+        """
         fitting = min(size[0] / LEAST_ROOM[0], size[1] / LEAST_ROOM[1])
-        wanted = max(1.0, size[1] / 864)
-        return cls(max(0.5, int(min(fitting, wanted) * 16) / 16))
+        wanted = scale or max(1.0, size[1] / 864)
+        return cls(max(0.5, int(min(fitting, wanted) * 16) / 16), edition)
 
     def px(self, units: float) -> int:
         return round(units * self.scale)
 
-    def font(self, style: Type) -> pygame.Font:
+    def font(self, style: Type) -> Lettering:
         size, weight = style.value
-        return _font(weight, self.px(size))
+        return lettering(weight, self.px(size))
 
     def width(self, text: str, style: Type) -> float:
-        return self.font(style).size(plain(text))[0] / self.scale
+        return self.font(style).size(text)[0] / self.scale
 
     def lettering(self, text: str, style: Type, colour: str) -> pygame.Surface:
-        return _lettering(self.font(style), plain(text), colour)
+        return _written(self.font(style), text, colour)
 
     def shortened(self, text: str, style: Type, room: float) -> str:
         if self.width(text, style) <= room:
@@ -104,15 +108,9 @@ def _drawn(svg: str) -> pygame.Surface:
     return pygame.image.load(BytesIO(svg.encode()), "box.svg").convert_alpha()
 
 
-@lru_cache(maxsize=32)
-def _font(weight: str, size: int) -> pygame.Font:
-    return pygame.Font(str(files("pygame_gui.data") / f"NotoSans-{weight}.ttf"), size)
-
-
 @lru_cache(maxsize=512)
-def _lettering(font: pygame.Font, text: str, colour: str) -> pygame.Surface:
-    # SDL refuses to render text of no width, such as a lone combining mark.
-    return font.render(text if font.size(text)[0] else " ", True, COLOURS[colour])
+def _written(font: Lettering, text: str, colour: str) -> pygame.Surface:
+    return font.render(text, COLOURS[colour])
 
 
 def rgb(name: str) -> tuple[int, int, int]:

@@ -160,8 +160,10 @@ def folders(tmp_path, monkeypatch):
 @pytest.fixture
 def player(kernels, folders, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     app = App((1280, 720), Settings())
     yield Player(app)
+    app.adopt(Settings())
     app.close()
 
 

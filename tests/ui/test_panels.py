@@ -11,7 +11,7 @@ from game.sim.snapshot import MACHINE
 from game.storage.saves import Marker
 from game.ui.advice import overload_warning
 from game.ui.debug import ranks_in_clusters
-from game.ui.keys import BINDINGS
+from game.ui.keys import DEFAULTS
 from game.ui.menu import MainMenu
 from game.ui.theme import Theme, Type
 from game.world.layout import Building
@@ -97,7 +97,7 @@ def test_update_order_is_counted_within_each_cluster():
 def test_random_input_never_breaks_the_game_or_removes_the_vortex(player, seed):
     rolls = random.Random(seed)
     names = {getattr(pygame, name): name[6:] for name in dir(pygame) if name.startswith("KSCAN_")}
-    keys = [names[key.code] for keys in BINDINGS.values() for key in keys if not key.ctrl]
+    keys = [names[key.code] for keys in DEFAULTS.values() for key in keys if not key.ctrl]
     keys += [*"123456789", "RETURN"]
     player.start(*LINE)
     for _ in range(250):

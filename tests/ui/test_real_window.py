@@ -24,12 +24,11 @@ pytestmark = pytest.mark.skipif(
 
 SIZE = (1280, 720)
 PATIENCE = 240
-MAIN_BUTTON = pygame.Rect(500, 320, 280, 90)
-PROMPT_BUTTON = pygame.Rect(760, 415, 90, 30)
+MAIN_BUTTON = pygame.Rect(68, 320, 280, 90)
+PROMPT_BUTTON = pygame.Rect(784, 477, 90, 30)
 TOOLBAR = pygame.Rect(372, 634, 536, 72)
 GOAL_BAR = pygame.Rect(24, 114, 220, 5)
-PAUSE_BUTTON = pygame.Rect(500, 186, 280, 30)
-SAVE_AND_QUIT = (640, 489)
+PAUSE_BUTTON = pygame.Rect(500, 180, 280, 100)
 COMMAND = "import sys; from game.cli.main import main; sys.exit(main())"
 
 
@@ -71,7 +70,7 @@ class Desktop:
     def save_and_quit(self):
         self.do("key", "Escape")
         self.wait_for("the pause menu", PAUSE_BUTTON, rgb("accent"), 3000)
-        self.do("mousemove", *SAVE_AND_QUIT, "click", 1)
+        self.do("key", "Up", "Return")
         assert self.game.wait(PATIENCE) == 0
         (save,) = self.folder.glob("data/shapemill/saves/*")
         return read_save(save).state

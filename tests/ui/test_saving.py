@@ -4,12 +4,9 @@ import pygame
 import pytest
 
 from game.cli.play import opening_of
-from game.errors import InputError
 from game.storage.saves import Marker, read_save
-from game.storage.settings import Settings, read_settings, settings_path
 from game.ui.launch import start
 from game.ui.menu import MainMenu, play
-from game.ui.opening import unused_path
 from game.ui.playing import Playing
 from game.world.layout import Building
 
@@ -38,7 +35,7 @@ def quit_game(player):
 
 
 def test_from_launch_to_a_new_game_with_a_chosen_seed(player):
-    start(player.app, None, None)
+    start(player.app, None, {})
     player.until(lambda: isinstance(player.screen, MainMenu))
     player.frames()
     assert "Continue" not in player.spots()
@@ -186,25 +183,3 @@ def test_each_screenshot_gets_a_file_of_its_own(player, folders):
     image = pygame.image.load(next(folders.glob("screenshots/*.png")))
     assert image.size == (1280, 720)
     assert image.get_at((640, 360)) != image.get_at((640, 60))
-
-
-@pytest.mark.parametrize("name", ["../../up", "a/b\\c:d\0", "", "\udc80", "\U00020000" * 300])
-def test_any_name_gives_a_file_inside_the_folder(tmp_path, name):
-    unused_path(tmp_path, name, ".shapemill").touch()
-    assert len(list(tmp_path.iterdir())) == 1
-
-
-def test_the_render_scale_applies_at_once_and_is_kept(player):
-    player.start().press("ESCAPE")
-    player.choose("50%")
-    assert player.screen.game.renderer.options.scale == read_settings().render_scale == 0.5
-
-
-@pytest.mark.parametrize("text", [b"{", b'{"render_scale": 0}', b"\xff", b"[]"])
-def test_broken_settings_give_the_defaults_and_a_notice(player, text):
-    settings_path().write_bytes(text)
-    with pytest.raises(InputError):
-        read_settings()
-    start(player.app, None, None)
-    assert player.app.settings == Settings()
-    assert "settings.json" in player.app.dialog.lines[0]

@@ -1,0 +1,68 @@
+"""The player's saves, under whatever names the player gives them."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from game.errors import InputError
+from game.storage.file_names import MAX_NAME_LENGTH, claim_path, name_file, name_of
+from game.storage.folders import saves_folder
+from game.storage.saves import SUFFIX
+
+
+class Shelved(NamedTuple):
+    name: str
+    path: Path
+    written: float
+
+
+def shelved_saves() -> list[Shelved]:
+    """Newest first. No save is opened."""
+    found = []
+    for path in saves_folder().glob(f"*{SUFFIX}"):
+        with suppress(OSError):
+            if path.is_file():
+                found.append(Shelved(save_name(path), path, path.stat().st_mtime))
+    return sorted(found, key=lambda save: (-save.written, save.name))
+
+
+def save_name(path: Path) -> str:
+    return name_of(path, path.suffix)
+
+
+def new_save_path(name: str) -> Path:
+    """For the name with the first number after it that no save has."""
+    taken = {save.name.casefold() for save in shelved_saves()}
+    names = (f"{name[: MAX_NAME_LENGTH - 20]} {number}" for number in count(1))
+    try:
+        return claim_path(
+            saves_folder(), next(n for n in names if n.casefold() not in taken), SUFFIX
+        )
+    except OSError as error:
+        raise InputError(f"the saves folder cannot be read: {error.strerror}") from None
+
+
+def rename_save(save: Shelved, name: str) -> None:
+    if name == save.name:
+        return
+    if any(other.name == name for other in shelved_saves()):
+        raise InputError("another save has that name")
+    try:
+        save.path.rename(claim_path(save.path.parent, name, SUFFIX))
+    except OSError as error:
+        raise InputError(f"it cannot be renamed: {error.strerror}") from None
+    _forget_name(save)
+
+
+def delete_save(save: Shelved) -> None:
+    try:
+        save.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"it cannot be deleted: {error.strerror}") from None
+    _forget_name(save)
+
+
+def _forget_name(save: Shelved) -> None:
+    with suppress(OSError):
+        name_file(save.path).unlink()

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from game.errors import InputError
+from game.storage.settings import Settings, read_settings, settings_path, write_settings
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    monkeypatch.setattr("game.storage.settings.user_config_path", lambda *_, **__: tmp_path / "new")
+    write_settings({})
+    return settings_path()
+
+
+@pytest.mark.parametrize("text", [b"", b"{", b"\xff", b"[]", b"[" * 10**5, b" " * 2**21], ids=len)
+def test_a_broken_file_gives_the_defaults_and_is_put_aside_whole(file, text):
+    file.write_bytes(text)
+    stored = read_settings()
+    assert (stored.settings, len(stored.faults)) == (Settings(), 1)
+    assert file.read_bytes() == text
+    write_settings({"volume": 5})
+    assert read_settings() == ({"volume": 5}, [])
+    assert file.with_name("settings-faulty-1.json").read_bytes() == text
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"render_scale": 0}, {"fullscreen": "yes"}, {"keys": {"rotate": 3}}, {"frame_cap": 0}]
+)
+def test_a_wrong_value_spoils_only_itself(file, wrong):
+    file.write_text(json.dumps({"volume": 5, **wrong}))
+    stored = read_settings()
+    assert stored.settings == Settings(volume=5)
+    assert [fault.partition(":")[0] for fault in stored.faults] == list(wrong)
+
+
+def test_a_newer_versions_settings_are_harmless_and_kept(file):
+    file.write_text('{"weather": ["rain"]}')
+    write_settings({"fullscreen": True})
+    assert read_settings().settings == Settings(fullscreen=True)
+    assert json.loads(file.read_text())["weather"] == ["rain"]
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_full_disk_leaves_the_file_as_it_was(file, monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    write_settings({"volume": 5})
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(InputError, match="No space"):
+        write_settings({"volume": 10})
+    assert read_settings().settings.volume == 5
