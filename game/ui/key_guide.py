@@ -121,7 +121,8 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         title, hints = _situation(self._builder)
         floor = _FLOOR._replace(does="Lift down, up") if self._builder.route else _FLOOR
         more = [] if self._builder.is_dragging else self._more()
-        return title, (*hints, *more, _MOVE, floor, _HELP)
+        floors = [] if "lift-up-1-forward" in self._builder.locked else [floor]
+        return title, (*hints, *more, _MOVE, *floors, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
         title, hints = shown
