@@ -16,7 +16,8 @@ from game.ui.panel import Anchor, Panel
 from game.ui.sheet import LINE, Sheet, Tip
 from game.ui.theme import Theme, Type
 
-Shown = tuple[Goal, Goal | None]
+Shown = tuple[Goal, Goal | None, Goal | None]
+"""The goal that is finished, the one that follows it, and a side goal that it opens."""
 
 _WIDTH, _TEXT = 540, 100
 _SECONDS, _BURST_SECONDS = 25, 1.6
@@ -32,10 +33,10 @@ class Fanfare(Panel[Shown]):
         self._waiting: list[Shown] = []
         self._age = 0.0
 
-    def announce(self, finished: Goal, following: Goal | None) -> None:
+    def announce(self, finished: Goal, following: Goal | None, side: Goal | None = None) -> None:
         """The goal before it in the same line is old news; one in the other line waits its turn."""
         others = [old for old in self._waiting if bool(old[0].after) != bool(finished.after)]
-        self._waiting, self._age = [(finished, following), *others], 0.0
+        self._waiting, self._age = [(finished, following, side), *others], 0.0
 
     def age(self, seconds: float) -> None:
         self._age += seconds
@@ -51,7 +52,7 @@ class Fanfare(Panel[Shown]):
         return self._waiting[0] if self._waiting else None
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
-        goal, following = shown
+        goal, following, side = shown
         idea = (following or goal).idea
         lines = theme.wrapped(idea, Type.SMALL, _WIDTH - _TEXT - 16, most=2)
         sheet = Sheet(theme, _WIDTH, 114 + len(lines) * LINE + 6, edge="accent")
@@ -67,6 +68,9 @@ class Fanfare(Panel[Shown]):
             f"Next: {following.title}" if following else "Well done", (_TEXT, 105), Type.STRONG
         )
         sheet.lines(lines, (_TEXT, 124), Type.SMALL)
+        if side:
+            words = f"Side goal: {side.reward.lower()}"
+            sheet.text(words, (_WIDTH - 16, 105), Type.SMALL, "caution", align=1)
         if following:
             height = sheet.height - 98
             sheet.picture(shape_icon(following.shape, theme.px(40)), (50, 94 + height / 2))

@@ -28,7 +28,7 @@ _FIELD_WIDTH = 124
 _FORM_NAMES = {"C": "Circles", "R": "Squares", "S": "Stars", "W": "Diamonds"}
 
 
-class GoalHint(Dialog[tuple[int, bool]]):
+class GoalHint(Dialog[int]):
     pauses = False
 
     def __init__(
@@ -39,8 +39,6 @@ class GoalHint(Dialog[tuple[int, bool]]):
         read_about: Callable[[str], None],
     ) -> None:
         self.goal = goal
-        self.is_worked_out = False
-        """The first recipe ever shown compiles a kernel, so `work_out` runs in the background."""
         self._visit, self._read_about = visit, read_about
         self._made = {each.recipe: each for each in finished}
         parts = unfolded(goal.recipe)
@@ -52,12 +50,6 @@ class GoalHint(Dialog[tuple[int, bool]]):
         self._pages = math.ceil(len(self.steps) / _PAGE)
         self._page = sum(step not in self._new for step in self.steps[:-1]) // _PAGE
 
-    def work_out(self) -> list[Product]:
-        return [step.product for step in self.steps]
-
-    def reveal(self, _: object) -> None:
-        self.is_worked_out = True
-
     def handle(self, event: pygame.Event) -> None:
         action = action_of(event) if event.type == pygame.KEYDOWN else None
         if action == Action.GOAL_HINT:
@@ -67,10 +59,10 @@ class GoalHint(Dialog[tuple[int, bool]]):
         else:
             super().handle(event)
 
-    def shows(self) -> tuple[int, bool]:
-        return self._page, self.is_worked_out
+    def shows(self) -> int:
+        return self._page
 
-    def paint(self, theme: Theme, shown: tuple[int, bool]) -> Sheet:
+    def paint(self, theme: Theme, shown: int) -> Sheet:
         goal, count = self.goal, len(self.steps)
         columns = _COLUMNS if count > 3 or len(self._fields) > 5 else 3
         width = 2 * INSET + columns * (_CARD_WIDTH + _SPACE) - _SPACE
@@ -82,9 +74,7 @@ class GoalHint(Dialog[tuple[int, bool]]):
         for place, product in enumerate(self._fields):
             self._paint_field(sheet, product, INSET + place * (_FIELD_WIDTH + _SPACE))
         if count:
-            caption = "THEN" if self.is_worked_out else "WORKING IT OUT…"
-            sheet.text(caption, (INSET, _STEPS_TOP - 14), Type.CAPTION, "quiet")
-        if self.is_worked_out:
+            sheet.text("THEN", (INSET, _STEPS_TOP - 14), Type.CAPTION, "quiet")
             for number in range(count)[self._page * _PAGE :][:_PAGE]:
                 self._paint_step(sheet, number)
             self._paint_pager(sheet)

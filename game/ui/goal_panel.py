@@ -36,10 +36,11 @@ class GoalPanel(Panel[Shown]):
         top = 132 if current.goal.reward else 112
         sheet = Sheet(theme, WIDTH, top + _ROW * (2 if side else 1) + 2)
         self._paint_current(sheet, current)
-        self._paint_row(sheet, top, following, "NEXT", _amount(following))
+        self._paint_row(sheet, top, following, "NEXT", _amount(following), following.title)
         if side:
             figures = f"{side.have:,} / {_amount(side.goal)}"
-            self._paint_row(sheet, top + _ROW, side.goal, "SIDE GOAL", figures, outlook(side))
+            words = outlook(side) if side.have else side.goal.reward
+            self._paint_row(sheet, top + _ROW, side.goal, "SIDE GOAL", figures, words)
             _paint_bar(sheet, (52, top + 2 * _ROW - 5, _RIGHT - 52, 3), side)
         return sheet
 
@@ -66,25 +67,24 @@ class GoalPanel(Panel[Shown]):
         sheet.spot((_RIGHT - 50, 7, 54, 20), "Hint", partial(self._explain, goal))
 
     def _paint_row(
-        self, sheet: Sheet, top: int, goal: Goal, caption: str, figures: str, *more: str
+        self, sheet: Sheet, top: int, goal: Goal, caption: str, figures: str, words: str
     ) -> None:
         sheet.box((PAD, top, WIDTH - 2 * PAD, 1), "raised", radius=0)
         sheet.picture(shape_icon(goal.shape, sheet.theme.px(32)), (PAD + 16, top + 21))
         sheet.text(caption, (52, top + 11), Type.CAPTION, "quiet")
         sheet.text(figures, (_RIGHT, top + 11), Type.SMALL, "quiet", align=1)
-        words = goal.reward if goal.after else goal.title
         sheet.text(words, (52, top + 26), Type.SMALL, room=_RIGHT - 52)
         box = 4, top + 1, WIDTH - 8, _ROW - 1
-        sheet.spot(box, goal.title, partial(self._explain, goal), _tip(goal, *more))
+        sheet.spot(box, goal.title, partial(self._explain, goal), _tip(goal))
 
 
 def _amount(goal: Goal) -> str:
     return f"{goal.amount:,}{' a min' * goal.is_rate}"
 
 
-def _tip(goal: Goal, *more: str) -> Tip:
+def _tip(goal: Goal) -> Tip:
     reward = [f"Unlocks: {goal.reward}"] if goal.reward else []
-    return Tip(goal.title, (demand(goal), *more, *reward, "Click to see how it is made."))
+    return Tip(goal.title, (demand(goal), *reward, "Click to see how it is made."))
 
 
 def _paint_bar(sheet: Sheet, box: Box, attempt: Attempt) -> None:

@@ -56,16 +56,14 @@ class Goals:
             self.explain(current.goal)
 
     def explain(self, goal: Goal) -> None:
-        app = self._app
-        hint = GoalHint(goal, self._game.standing.finished, self._visit, self._read_about)
-        app.ask(hint)
-        app.in_background(hint.work_out, hint.reveal, app.complain("There is no hint"))
+        self._app.ask(GoalHint(goal, self._game.standing.finished, self._visit, self._read_about))
 
     def _celebrate(self, before: Standing, now: Standing) -> None:
         for goal in now.finished:
             if goal not in before.finished:
                 following = now.side if goal.after else now.current
-                self.fanfare.announce(goal, following.goal if following else None)
+                side = now.side.goal if now.side and now.side.goal.after == goal.name else None
+                self.fanfare.announce(goal, following.goal if following else None, side)
                 sound.play(sound.Cue.GOAL)
 
     def _visit(self, product: Product) -> None:

@@ -10,9 +10,12 @@ from game.campaign.games import new_game, referee_of, resume, watch
 from game.campaign.goals import campaign
 from game.campaign.progress import Score
 from game.cli.files import open_factory
+from game.cli.main import main
 from game.errors import InputError
 from game.shapes.codes import shape_code
+from game.sim.recording import Recorder
 from game.sim.simulation import Simulation, landing_after
+from game.storage.recordings import write_recording
 from game.storage.saves import Save, write_save
 from game.world.commands import Build, Verdict
 from game.world.layout import Building, Layout
@@ -161,15 +164,19 @@ def test_an_old_save_keeps_its_hash_until_it_is_watched():
     assert referee_of(resumed).statistics.covered(60) == 0
 
 
-def test_commands_open_a_save_with_its_progress(tmp_path):
-    simulation, path = supplied(shapes_of("circles", "squares")), tmp_path / "a.shapemill"
-    simulation.advance(700)
-    write_save(path, Save(simulation.state(), b"", None, ()))
-    opened = open_factory(path).simulation
-    for each in (simulation, opened):
-        each.advance(MINUTE)
-    assert opened.hash() == simulation.hash()
-    assert list(finished(opened)) == ["circles", "squares"]
+def test_run_and_replay_keep_progress_and_hash(tmp_path, capsys):
+    simulation = supplied(shapes_of("circles", "squares"))
+    before, after, tape = (tmp_path / name for name in ("a.shapemill", "b.shapemill", "tape"))
+    simulation.advance(200)
+    write_save(before, Save(simulation.state(), b"", None, ()))
+    recorder = Recorder(simulation)
+    simulation.execute(Build(Layout.of([Building("cutter", 9, 9)])))
+    simulation.advance(MINUTE)
+    write_recording(tape, recorder.recording())
+    for command in (["run", str(before), "--save", str(after)], ["replay", str(tape)]):
+        assert main([*command, "--json"]) == 0
+        assert json.loads(capsys.readouterr().out)["hash"] == simulation.hash()
+    assert list(finished(open_factory(after).simulation)) == ["circles", "squares"]
 
 
 @pytest.mark.parametrize(

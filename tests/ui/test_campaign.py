@@ -10,12 +10,15 @@ import pytest
 from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, resume
 from game.campaign.goals import campaign
+from game.campaign.referee import Attempt
 from game.catalog.kind import EAST, WEST
 from game.shapes.codes import shape_code
 from game.ui import sound
 from game.ui.goal_hint import GoalHint
+from game.ui.guide import featured
 from game.ui.menu import play
 from game.ui.opening import Opening, new_factory
+from game.ui.theme import Theme
 from game.world.commands import Build
 from game.world.layout import Building, Layout
 
@@ -44,6 +47,8 @@ def wait_for(player, name):
     while player.screen.insight.pace.speed != math.inf:
         player.press("PERIOD")
     player.until(lambda: GOALS[name] in player.screen.game.standing.finished)
+    while player.screen.insight.pace.speed > 1:
+        player.press("COMMA")
 
 
 def face(player, rotation):
@@ -73,7 +78,7 @@ def test_the_first_five_milestones(player, monkeypatch):
     player.frames()
     (_, circle_row), inwards = mine_as_told(player)
     wait_for(player, "circles")
-    assert player.screen.goals.fanfare.shows() == (GOALS["circles"], GOALS["squares"])
+    assert player.screen.goals.fanfare.shows() == (GOALS["circles"], GOALS["squares"], None)
 
     (x, y), outwards = mine_as_told(player)
     assert {inwards, outwards} == {EAST, WEST}
@@ -185,7 +190,6 @@ def test_every_hint_is_in_order_and_fits_the_smallest_window(player):
         hint = GoalHint(goal, tuple(earlier), print, print)
         for row, step in enumerate(hint.steps):
             assert not set(step.inputs) & set(hint.steps[row:])
-        hint.reveal(hint.work_out())
         sheet = hint.refresh(player.app.theme)
         assert sheet.width <= 1080 - 24 and sheet.height <= 660 - 24
         assert all(sheet.image.get_rect().contains(spot.rect) for spot in sheet.spots)
@@ -212,6 +216,34 @@ def test_no_panels_overlap_at_their_fullest(player, keys):
     rects = [panel.rect for panel in screen.board.panels if panel.sheet]
     assert screen.goals.fanfare.rect in rects
     assert not any(one.colliderect(other) for one, other in combinations(rects, 2))
+
+
+def test_the_milestone_that_opens_a_side_goal_says_so(player):
+    code = shape_code(GOALS["layers"].shape)
+    screen = begin(player, "layers", Building("item-source", -4, 0, setting=code))
+    assert screen.game.standing.side is None
+    wait_for(player, "layers")
+    assert screen.goals.fanfare.shows()[2] == GOALS["speed-150"]
+    player.frames()
+    player.choose("How it works")
+    assert "painter" in [kind.name for kind in featured(player.app.dialog.page)]
+
+
+def test_no_goal_has_its_words_cut_short(player, monkeypatch):
+    screen, cut = begin(player), []
+    shortened = Theme.shortened
+
+    def watched(theme, text, style, room):
+        cut.extend([text] * (theme.width(text, style) > room))
+        return shortened(theme, text, style, room)
+
+    monkeypatch.setattr(Theme, "shortened", watched)
+    for goal in (*campaign().goals, endless_goal(SEED, 1000)):
+        attempt = Attempt(goal, 1, goal.amount - 1, None)
+        screen.goals.panel.paint(player.app.theme, (attempt, goal, attempt))
+        screen.goals.fanfare.paint(player.app.theme, (goal, goal, None))
+        GoalHint(goal, (), print, print).refresh(player.app.theme)
+    assert cut == []
 
 
 def test_a_sandbox_has_no_goals_and_no_locks(player):
