@@ -265,13 +265,13 @@ class Playing(Screen):
         builder = self.builder
         lift = _LIFTS[builder.tool.kind if builder.tool and builder.route else "belt"]
         if lift in builder.locked and floor != self.game.camera.floor:
-            self._refuse_locked(lift)
+            self._refuse_locked(lift, "Changing floor")
             return
         self.floors.go_to(floor)
         self.builder.point_at(self.builder.cell, self.game.camera.floor)
 
-    def _refuse_locked(self, kind: str) -> None:
-        self.notice.warn(f"{kind_named(kind).title} is locked. {lock_words(kind)}")
+    def _refuse_locked(self, kind: str, what: str = "") -> None:
+        self.notice.warn(f"{what or kind_named(kind).title} is locked. {lock_words(kind)}")
         sound.play(sound.Cue.REFUSE)
 
     def _vary(self, way: int) -> None:

@@ -147,6 +147,7 @@ def test_what_is_locked_cannot_be_taken_up(player):
     player.hover((5, 5))
     player.press("C", "E")
     assert (screen.builder.tool, player.camera.floor) == (None, 0)
+    assert screen.notice.shows().text.startswith("Changing floor is locked")
     player.press("6", "TAB")
     assert screen.builder.tool.kind == "half-destroyer"
     player.press("2")
