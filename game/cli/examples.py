@@ -48,7 +48,7 @@ EXAMPLES = {
     ),
     "showcase": Example(
         example_layouts.showcase,
-        Viewpoint(-10.4, -7.4, 36, 0),
+        Viewpoint(-11.2, -7.2, 36, 0),
         (_RED, _GREEN, _BLUE),
     ),
 }
