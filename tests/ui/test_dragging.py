@@ -283,7 +283,8 @@ def test_what_joining_or_removing_drops_is_named_and_a_branch_drops_nothing(play
     player.press("ESCAPE")
     player.drag(*at((3, 0), (0, 0), (0, 1), (2, 1), (2, -1)), button=pygame.BUTTON_RIGHT)
     assert not standing(player)
-    assert notice.shows().text == "Dropped 40 L of red paint."
+    # Each source held 240 L, and the red pipes 40 L.
+    assert notice.shows().text == "Dropped 280 L of red and 240 L of blue paint."
 
 
 def test_paint_rates_are_in_litres_and_follow_the_belt_speed():
