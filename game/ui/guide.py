@@ -5,6 +5,7 @@ from functools import cache, lru_cache, partial
 
 import pygame
 
+from game.campaign.goals import campaign
 from game.catalog.kind import Kind, Setting
 from game.catalog.kinds import KINDS
 from game.render.icons import kind_icon
@@ -31,7 +32,7 @@ _LEAPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 class Guide(Dialog[Page]):
     def __init__(self, belt_speed: int, kind: str = "", locked: Collection[str] = ()) -> None:
-        """It opens on the page of a kind, if that has one. `locked` names kinds still to come."""
+        """It opens on the page of a kind, if that has one. `locked` names kinds not yet earned."""
         self.page = (page_of(kind_named(kind)) if kind else None) or PAGES[0]
         self._belt_speed, self._locked = belt_speed, locked
         self.demonstration: Demonstration | None = None
@@ -112,7 +113,7 @@ class Guide(Dialog[Page]):
             sheet.text(kind.title, (LEFT + 46, top + 13), Type.STRONG)
             if kind.name in self._locked:
                 after = LEFT + 56 + sheet.theme.width(kind.title, Type.STRONG)
-                sheet.text("UNLOCKED LATER", (after, top + 14), Type.CAPTION, "caution")
+                sheet.text(_lock_words(kind).upper(), (after, top + 14), Type.CAPTION, "caution")
             pace = rate(kind, self._belt_speed)
             sheet.text(pace, (LEFT + ROOM, top + 13), Type.BODY, "accent", align=1)
             sheet.text(purpose(kind), (LEFT + 46, top + 32), Type.SMALL, "quiet", room=ROOM - 46)
@@ -137,6 +138,11 @@ def featured(page: Page) -> list[Kind]:
     for kind in kinds:
         by_title.setdefault(kind.title, kind)
     return list(by_title.values())
+
+
+def _lock_words(kind: Kind) -> str:
+    goal = campaign().unlocker_of(kind.name)
+    return f"Unlocked by {goal.title}" if goal else "Sandbox only"
 
 
 def _paint_icon(sheet: Sheet, kind: Kind, centre: Point) -> None:

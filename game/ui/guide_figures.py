@@ -37,7 +37,7 @@ def paint_example(sheet: Sheet, example: Example, box: Box, side_views: bool = F
             if side_views:
                 _paint_side_view(sheet, term, (left + size + 2, middle + 14))
         elif term == example.colour:
-            swatch(sheet, (left, middle - _SIGN / 2, _SIGN, _SIGN), term, _SIGN / 2)
+            _paint_colour(sheet, (left, middle - _SIGN / 2, _SIGN, _SIGN), term, _SIGN / 2)
         else:
             sheet.icon(term, (left + _SIGN / 2, middle), 12, "quiet")
         left += width
@@ -83,6 +83,13 @@ def _paint_side_view(sheet: Sheet, shape: Shape, floor: Point) -> None:
                 swatch(sheet, (left, top, _CELL - 1, _CELL - 1), colour, radius)
 
 
+def _paint_colour(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
+    """With its letter, for those who cannot tell the colours apart."""
+    swatch(sheet, box, letter, radius)
+    centre = box[0] + box[2] / 2, box[1] + box[3] / 2 - 1
+    sheet.text(letter, centre, Type.STRONG, "text" if letter == "k" else "well", 0.5)
+
+
 def _mixture(pair: str) -> str:
     return LETTERS[mix(*(LETTERS.index(letter) for letter in pair))]
 
@@ -90,14 +97,14 @@ def _mixture(pair: str) -> str:
 def _paint_sum(sheet: Sheet, pair: str, at: Point) -> None:
     (left, middle), pitch = at, _SWATCH + _SIGN
     for place, letter in enumerate(pair + _mixture(pair)):
-        swatch(sheet, (left + place * pitch, middle - _SWATCH / 2, _SWATCH, _SWATCH), letter, 12)
+        box = (left + place * pitch, middle - _SWATCH / 2, _SWATCH, _SWATCH)
+        _paint_colour(sheet, box, letter, _SWATCH / 2)
     for place, sign in enumerate(("plus", "arrow"), 1):
         sheet.icon(sign, (left + place * pitch - _SIGN / 2, middle), 12, "quiet")
     sheet.text(colour_name(_mixture(pair)).capitalize(), (left + 3 * pitch - 14, middle))
 
 
 def _paint_table(sheet: Sheet, box: Box) -> None:
-    """Each swatch bears its colour's letter too, for those who cannot tell the colours apart."""
     sheet.box(box, "raised")
     pitch = (box[2] - 2 * PAD - _GAP) / (len(_TABLE) + 1)
     left, top = box[0] + PAD, box[1] + (box[3] - box[2]) / 2 + PAD
@@ -105,9 +112,7 @@ def _paint_table(sheet: Sheet, box: Box) -> None:
 
     def cell(letter: str, x: float, y: float, radius: float, title: str) -> None:
         place = (left + x + 3, top + y + 3, pitch - 6, pitch - 6)
-        swatch(sheet, place, letter, radius)
-        centre = left + x + pitch / 2, top + y + pitch / 2
-        sheet.text(letter, centre, Type.STRONG, "text" if letter == "k" else "well", 0.5)
+        _paint_colour(sheet, place, letter, radius)
         sheet.spot(place, title, lambda: None, Tip(title))
 
     for first, down in offsets.items():

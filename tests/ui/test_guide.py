@@ -7,12 +7,12 @@ from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.shapes.codes import shape_code
 from game.sim.trial import Stopwatch
-from game.ui import guide
 from game.ui.demonstration import Demonstration
 from game.ui.guide import Guide, featured
 from game.ui.guide_pages import CHAPTERS, PAGES, page_of
 from game.ui.offer import GROUPS, kind_named, purpose
 from game.ui.sheet import Sheet
+from game.ui.theme import Type
 from game.world.layout import Building
 
 TITLED = {page.title: page for page in PAGES}
@@ -142,16 +142,22 @@ def test_it_opens_on_a_named_kind_or_else_at_the_start(player):
     assert page_of(kind_named("and")) is None
 
 
-def test_every_page_can_be_reached_and_fits(player, monkeypatch):
-    written, text = [], Sheet.text
-    player.start().press("G")
-    dialog = player.app.dialog
+@pytest.fixture
+def written(monkeypatch):
+    """Every line that is written on a sheet from now on, as it appears."""
+    lines, text = [], Sheet.text
 
-    def noting(sheet, words, at, style=guide.Type.BODY, colour="text", align=0, room=None):
-        written.append(sheet.theme.shortened(words, style, room) if room else words)
+    def noting(sheet, words, at, style=Type.BODY, colour="text", align=0, room=None):
+        lines.append(sheet.theme.shortened(words, style, room) if room else words)
         text(sheet, words, at, style, colour, align, room)
 
     monkeypatch.setattr(Sheet, "text", noting)
+    return lines
+
+
+def test_every_page_can_be_reached_and_fits(player, written):
+    player.app.ask(dialog := Guide(120))
+    player.frames(1)
     for chapter in CHAPTERS:
         player.choose(chapter.title)
         for page in chapter.pages:
@@ -163,6 +169,16 @@ def test_every_page_can_be_reached_and_fits(player, monkeypatch):
                 assert height / width >= plan.shown().height / plan.shown().width, page.title
     assert len(written) > 300
     assert [words for words in written if words.endswith("…")] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"), [("mixer", "UNLOCKED BY MEDALS"), ("item-source", "SANDBOX ONLY")]
+)
+def test_a_locked_building_says_what_unlocks_it(player, written, kind, words):
+    for locked in ((), (kind,)):
+        player.app.ask(Guide(120, kind, locked))
+        player.frames(1)
+        assert (words in written) == bool(locked)
 
 
 def test_arrows_turn_pages_and_chapters(player):
