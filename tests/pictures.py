@@ -1,5 +1,8 @@
 """Holds drawn pixels, as [x, y, channel], to committed pictures."""
 
+import struct
+import zlib
+
 import numpy as np
 import pygame
 import pytest
@@ -30,7 +33,10 @@ def compare(pixels, file, diff):
 
 
 def renew(pixels, file, palette):
-    pygame.image.save((_with_palette if palette else pygame.surfarray.make_surface)(pixels), file)
+    if palette:
+        file.write_bytes(_png(*_with_palette(pixels)))
+    else:
+        pygame.image.save(pygame.surfarray.make_surface(pixels), file)
 
 
 def _with_palette(pixels):
@@ -46,9 +52,19 @@ def _with_palette(pixels):
         nearest[distance < error] = len(palette)
         error = np.minimum(error, distance)
         palette.append(chosen.tolist())
-    image = pygame.surfarray.make_surface(nearest[colour].reshape(pixels.shape[:2]))
-    image.set_palette(palette + [(0, 0, 0)] * (256 - len(palette)))
-    return image
+    return nearest[colour].reshape(pixels.shape[:2]), palette
+
+
+def _png(indices, palette):
+    """pygame's own files are a fifth larger."""
+    chunks = (
+        b"IHDR" + struct.pack(">II5B", *indices.shape, 8, 3, 0, 0, 0),
+        b"PLTE" + np.array(palette, np.uint8).tobytes(),
+        b"IDAT" + zlib.compress(np.pad(indices.T, ((0, 0), (1, 0))).tobytes(), 9),
+        b"IEND",
+    )
+    framed = ((len(c) - 4).to_bytes(4) + c + zlib.crc32(c).to_bytes(4) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def _brightest(colours):
