@@ -79,7 +79,7 @@ def write_settings(changes: dict[str, Any]) -> None:
             file.write(msgspec.json.format(msgspec.json.encode(document | changes)) + b"\n")
             file.flush()
             if faults:
-                path.rename(aside_path())
+                path.resolve().rename(aside_path())
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
     except InputError as error:

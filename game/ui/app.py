@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -201,6 +202,10 @@ class App:
     def _fill_screen(self, fills: bool) -> None:
         if fills:
             self._windowed_size = self.window.size
+        elif pygame.display.is_fullscreen():
+            # A new mode alone would leave the window as large as the desktop.
+            with suppress(pygame.error):
+                pygame.display.toggle_fullscreen()
         size = pygame.display.get_desktop_sizes()[0] if fills else self._windowed_size
         flags = pygame.FULLSCREEN if fills else pygame.RESIZABLE
         self.window = pygame.display.set_mode(size, flags, depth=32)

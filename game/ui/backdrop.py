@@ -21,6 +21,8 @@ from game.ui.theme import rgb
 
 TILES_DOWN = 19
 LAP_SECONDS = 150
+SWAY = (0.8, 0.4)
+"""Across and down, in standard deviations of the buildings' places."""
 FADE_SECONDS = 0.8
 
 
@@ -58,7 +60,9 @@ class Backdrop:
 class _Factory:
     def __init__(self, simulation: Simulation, floor: int) -> None:
         self.camera = Camera((1, 1), floor=floor)
-        self._area = simulation.world.layout().area()
+        rows = simulation.world.layout().rows
+        places = np.stack([rows["x"], rows["y"]])
+        self._centre, self._spread = places.mean(axis=1), places.std(axis=1)
         self._renderer = Renderer(simulation.world.terrain)
         self.runner = Runner(simulation)
         self.runner.start()
@@ -71,15 +75,12 @@ class _Factory:
         shade: int,
         first: bool = False,
     ) -> None:
-        camera, area, options = self.camera, self._area, self._renderer.options
+        camera, options = self.camera, self._renderer.options
         options.scale, options.parallel = settings.render_scale, settings.parallel_rendering
         zoom, angle = max(window.height // TILES_DOWN, 16), math.tau * age / LAP_SECONDS
         camera.resize(window.size)
-        camera.jump_to(
-            (area.left + area.right) / 2 + math.sin(angle) * area.width / 4 - shade / 2 / zoom,
-            (area.top + area.bottom) / 2 + math.sin(2 * angle) * area.height / 6,
-            zoom,
-        )
+        x, y = self._centre + self._spread * np.sin([angle, 2 * angle]) * SWAY
+        camera.jump_to(x - shade / 3 / zoom, y, zoom)
         snapshot = self.runner.exchange(self._renderer.view(camera), wait=first)
         self._renderer.draw(window, camera, snapshot, finish=first)
 

@@ -306,7 +306,7 @@ class Playing(Screen):
             ("Save", "save", self.saver.save),
             ("Guide", "help", self.open_guide),
             ("Statistics", "graph", self.open_statistics),
-            ("Keys", "help", lambda: self._app.ask(EveryKey())),
+            ("Keys", "keys", lambda: self._app.ask(EveryKey())),
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
             ("Save and quit", "close", self._app.quit),
         ]

@@ -21,7 +21,12 @@ COLUMNS, ROWS = 3, 2
 CARD, PICTURE, GAP = (288, 224), (288, 146), 14
 LONGEST_NAME = 60
 _PAGE = COLUMNS * ROWS
-_STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -COLUMNS, pygame.K_DOWN: COLUMNS}
+_STEPS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
 _LARGEST_PICTURE = 2048
 
 
@@ -43,7 +48,8 @@ class SaveBrowser(Dialog[tuple[list[Shelved], int]]):
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._turn(-1 if event.y > 0 else 1)
         elif event.type == pygame.KEYDOWN and event.key in _STEPS:
-            self._go_to(self._chosen + _STEPS[event.key])
+            across, down = _STEPS[event.key]
+            self._go_to(self._chosen + across + down * self._columns())
         super().handle(event)
 
     def confirm(self) -> None:
@@ -55,22 +61,25 @@ class SaveBrowser(Dialog[tuple[list[Shelved], int]]):
 
     def paint(self, theme: Theme, shown: tuple[list[Shelved], int]) -> Sheet:
         page, pages = self._chosen // _PAGE, -(-len(self._saves) // _PAGE)
-        columns = min(max(len(self._saves), 2), COLUMNS)
-        rows = ROWS if len(self._saves) > COLUMNS else 1
+        columns = self._columns()
+        rows = ROWS if len(self._saves) > columns else 1
         width = columns * (CARD[0] + GAP) - GAP + 2 * INSET
         height = BODY_TOP + rows * (CARD[1] + GAP) + (BUTTON if pages > 1 else -GAP) + INSET
         sheet = self.frame(theme, self._shelf.title, width, height)
         if not self._saves:
             sheet.text(self._shelf.if_empty, (width / 2, height / 2), colour="quiet", align=0.5)
         for place, save in enumerate(self._saves[page * _PAGE :][:_PAGE]):
-            left = INSET + place % COLUMNS * (CARD[0] + GAP)
-            top = BODY_TOP + place // COLUMNS * (CARD[1] + GAP)
+            left = INSET + place % columns * (CARD[0] + GAP)
+            top = BODY_TOP + place // columns * (CARD[1] + GAP)
             self._paint_card(sheet, left, top, save)
         if pages > 1:
             sheet.text(f"Page {page + 1} of {pages}", (INSET, height - 43), colour="quiet")
             turns = (("Next", 1), ("Previous", -1))
             self.choices(sheet, [Choice(label, partial(self._turn, by)) for label, by in turns])
         return sheet
+
+    def _columns(self) -> int:
+        return {0: 2, 1: 1, 2: 2, 4: 2}.get(len(self._saves), COLUMNS)
 
     def _paint_card(self, sheet: Sheet, left: float, top: float, save: Shelved) -> None:
         summary, box = self._summary(save), (left, top, *CARD)

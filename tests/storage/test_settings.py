@@ -51,3 +51,12 @@ def test_a_full_disk_leaves_the_file_as_it_was(file, monkeypatch):
     with pytest.raises(InputError, match="No space"):
         write_settings({"volume": 10})
     assert read_settings().settings.volume == 5
+
+
+def test_a_broken_file_behind_a_link_is_not_lost(file):
+    target = file.rename(file.with_name("dotfile"))
+    target.write_text("{")
+    file.symlink_to(target)
+    write_settings({"volume": 5})
+    assert file.with_name("settings-faulty-1.json").read_text() == "{"
+    assert (file.is_symlink(), read_settings().settings.volume) == (True, 5)
