@@ -126,19 +126,14 @@ def write_save(path: Path, save: Save) -> None:
 
 
 def read_save(path: Path) -> Save:
-    try:
-        with path.open("rb") as file, _open_zip(file) as archive:
-            manifest = _read_manifest(archive)
-            with _explained("the save is damaged"):
-                thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
-                recorded = EVENTS in archive.namelist()
-                events = _read_member(archive, EVENTS, MAX_EVENTS_BYTES) if recorded else b""
-                state = _read_state(archive, manifest)
-                check_state(state)
-                for code in manifest.pinned:
-                    parse_shape(code)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+    with _opened(path) as (archive, manifest):
+        thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+        recorded = EVENTS in archive.namelist()
+        events = _read_member(archive, EVENTS, MAX_EVENTS_BYTES) if recorded else b""
+        state = _read_state(archive, manifest)
+        check_state(state)
+        for code in manifest.pinned:
+            parse_shape(code)
     return Save(
         state,
         thumbnail,
@@ -152,13 +147,8 @@ def read_save(path: Path) -> Save:
 
 def read_summary(path: Path) -> Summary:
     """What a list shows of a save. Its tables are neither read nor checked."""
-    try:
-        with path.open("rb") as file, _open_zip(file) as archive:
-            manifest = _read_manifest(archive)
-            with _explained("the save is damaged"):
-                thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+    with _opened(path) as (archive, manifest):
+        thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
     buildings = manifest.tables.get("buildings", Table(0, {})).rows
     return Summary(thumbnail, manifest.played, buildings, manifest.seed, manifest.rig is not None)
 
@@ -197,6 +187,17 @@ def _manifest(
         played=save.played,
         pinned=save.pinned,
     )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    try:
+        with path.open("rb") as file, _open_zip(file) as archive:
+            manifest = _read_manifest(archive)
+            with _explained("the save is damaged"):
+                yield archive, manifest
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
 
 
 def _open_zip(file: BinaryIO) -> ZipFile:
