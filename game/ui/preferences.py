@@ -56,7 +56,7 @@ PAGES = {
         Preference(
             "autosave_minutes",
             "Autosave",
-            "Written while you play. Closing the window always saves.",
+            "Closing the window always saves, too.",
             {0: "Off", **_labelled("{} min", 1, 2, 5, 10, 30)},
             "{} min",
         ),
@@ -65,7 +65,7 @@ PAGES = {
         Preference(
             "frame_cap",
             "Frame cap",
-            "Frames a second. The factory runs at the same speed under any.",
+            "The factory runs at the same speed under any.",
             {None: "Display", **_labelled("{}", 30, 60, 120, 144, 240)},
         ),
         Preference(

@@ -19,7 +19,7 @@ from game.ui.wording import colour_name
 WIDTH, HEIGHT = 980, 500
 LEFT, RIGHT = 208, WIDTH - INSET
 ROW, TAB = 76, 34
-CONTROL, SLIDER = 420, 300
+CONTROL, SLIDER = 440, 300
 VOLUME_STEP = 5
 _SWATCHES = "urgbymcwk"
 
@@ -77,14 +77,14 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         value, advice = getattr(self._app.settings, preference.name), preference.advice
         if preference is INTERFACE_SCALE and value and sheet.theme.scale < value:
             advice = f"This window has room for {sheet.theme.scale:.0%} at most."
-        sheet.text(preference.title, (LEFT, top + 16), Type.STRONG)
-        sheet.text(advice, (LEFT, top + 44), Type.SMALL, "quiet")
+        sheet.text(preference.title, (LEFT, top + 18), Type.STRONG)
+        sheet.text(advice, (LEFT, top + 40), Type.SMALL, "quiet")
         if top > BODY_TOP:
             sheet.box((LEFT, top - 9, RIGHT - LEFT, 1), "raised", radius=0)
         if preference.choices is None:
-            self._paint_slider(sheet, top, preference, value)
+            self._paint_slider(sheet, top + 13, preference, value)
         else:
-            self._paint_choices(sheet, top, preference, value)
+            self._paint_choices(sheet, top + 13, preference, value)
         if preference is PATTERNS:
             _paint_swatches(sheet, top + ROW)
 
@@ -93,7 +93,7 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         choices = about.choices | (
             {} if value in about.choices else {value: about.unit.format(value)}
         )
-        pitch = min(76, (CONTROL + 50) / len(choices))
+        pitch = min(66, CONTROL / len(choices))
         left = RIGHT - pitch * len(choices) - 4
         sheet.box((left, top - 2, RIGHT - left, 36), "well", radius=9)
         for place, (choice, label) in enumerate(choices.items()):
