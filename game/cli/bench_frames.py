@@ -1,12 +1,13 @@
 """`shapemill bench frames`: times the real game loop, with its panels, along a fixed flight."""
 
-import math
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from typer import Option
 
 from game.cli.files import naming
@@ -30,6 +31,7 @@ FRAMES = 400
 _WARMUP_SECONDS = 120
 _CLOSEST = 64
 _SETTLING_FRAMES = 5
+_LEG = 40
 _PATIENCE_SECONDS = 4
 """With a saving switched off, a level's flight is cut short after this long."""
 
@@ -87,7 +89,7 @@ def time_frames(
     from game.ui.launch import WARMUP
     from game.ui.playing import Playing
 
-    app = App(size, settings)
+    app = App(size, replace(settings, autosave_minutes=0))
     try:
         for doing, step in WARMUP:
             announce(doing, None)
@@ -99,7 +101,7 @@ def time_frames(
         game.camera.floor = int(layout.rows["floor"].max())
         flight = flight_over(layout, _zooms(game.camera.min_zoom, settings.render_scale), frames)
         announce("Flying", None)
-        levels = {detail: _fly(app, game, path, math.inf) for detail, path in flight.items()}
+        levels = {detail: _fly(app, game, path) for detail, path in flight.items()}
         report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
         if savings:
             report["savings"] = _savings(app, game, flight, announce)
@@ -119,7 +121,7 @@ def _zooms(widest: float, scale: float) -> dict[Detail, tuple[float, float]]:
     }
 
 
-def _fly(app: "App", game: "Playthrough", path: list[Waypoint], patience: float) -> _Timed:
+def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
     game.camera.jump_to(*path[0])
     for _ in range(_SETTLING_FRAMES):
         app.frame(0)
@@ -130,8 +132,6 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint], patience: float)
         app.frame(stamps[-1] - stamps[max(len(stamps) - 2, 0)])
         stamps.append(time.perf_counter())
         panel_ms.append(app.panel_seconds * 1000)
-        if stamps[-1] - stamps[0] > patience:
-            break
     game_seconds, wall_seconds = np.subtract(_clocks(game), began)
     return _Timed((np.diff(stamps) * 1000).tolist(), panel_ms, game_seconds / wall_seconds)
 
@@ -163,24 +163,32 @@ def _summary(levels: dict[Detail, _Timed]) -> Report:
 
 
 def _savings(app: "App", game: "Playthrough", flight: Flight, say: Announce) -> Report:
-    """Compares the mean of the frames flown without each with that of the same frames with it."""
-    # The first flight also paid for terrain and sprites that all later ones find ready.
-    levels = {detail: _fly(app, game, path, math.inf) for detail, path in flight.items()}
     report: Report = {name: {} for name in _SAVINGS}
     for done, (name, switch) in enumerate(_SAVINGS.items()):
         say(f"Flying without {name.replace('_', ' ')}", done / len(_SAVINGS))
-        switch(game, False)
         for detail, path in flight.items():
-            off = _fly(app, game, path, _PATIENCE_SECONDS).frame_ms
-            on = levels[detail].frame_ms[: len(off)]
-            report[name][detail.name.lower()] = {
-                "frames": len(off),
-                "frame_ms_on": _rounded(np.mean(on)),
-                "frame_ms_off": _rounded(np.mean(off)),
-                "saved_ms": _rounded(np.mean(off) - np.mean(on)),
-            }
+            report[name][detail.name.lower()] = _compare(app, game, path, partial(switch, game))
         switch(game, True)
     return report
+
+
+def _compare(
+    app: "App", game: "Playthrough", path: list[Waypoint], switch: Callable[[bool], None]
+) -> Report:
+    """Each leg is flown both ways in turn, so that the machine's drift and warm caches cancel."""
+    times: dict[bool, list[float]] = {True: [], False: []}
+    for leg, start in enumerate(range(0, len(path), _LEG)):
+        if sum(times[False]) < _PATIENCE_SECONDS * 1000:
+            for is_on in (True, False) if leg % 2 else (False, True):
+                switch(is_on)
+                times[is_on] += _fly(app, game, path[start : start + _LEG]).frame_ms
+    on, off = np.mean(times[True]), np.mean(times[False])
+    return {
+        "frames": len(times[False]),
+        "frame_ms_on": _rounded(on),
+        "frame_ms_off": _rounded(off),
+        "saved_ms": _rounded(off - on),
+    }
 
 
 def _rounded(figure: float | np.floating) -> float:

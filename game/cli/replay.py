@@ -14,7 +14,7 @@ from game.cli.output import AsJson, printable, progress, show
 from game.cli.run import Threads
 from game.errors import InputError
 from game.sim import recording
-from game.storage.recordings import read_recording, write_recording
+from game.storage.recordings import is_recording, read_recording, write_recording
 from game.ui.opening import Opening
 
 
@@ -51,6 +51,8 @@ def recorded(
     """Records the factory that the opener opens, and writes it however the game ends."""
     if opened and path.resolve() == opened.resolve():
         raise InputError(f"{path}: the recording would replace the file being played")
+    if path.is_file() and path.stat().st_size and not is_recording(path):
+        raise InputError(f"{path}: it is not a recording, so it will not be replaced by one")
     recorders: list[recording.Recorder] = []
 
     def write() -> None:

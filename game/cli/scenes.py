@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from game.catalog.kind import WEST
+from game.catalog.kind import SOUTH, WEST
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 
@@ -62,14 +62,20 @@ def strips(buildings: int) -> Layout:
 
 
 def loop(buildings: int) -> Layout:
-    """The mesh, with each row led back to its start on the top floor: every row is one loop."""
+    """The mesh as a single loop, which is the worst case for an edit.
+
+    Each row is led back to its start on the top floor, and the last row to the first.
+    """
     mills = mesh(buildings)
     _, _, right, bottom = mills.area()
     back = [Building("belt", x, 0, 2, WEST) for x in range(right)]
     back.append(Building("belt", right - 1, 0))
     back.append(Building("lift-up-2-backward", right, 0))
     back.append(Building("lift-down-2-backward", -1, 0, 2, WEST))
-    return mills.joined(Layout.of(back).repeated((0, y) for y in range(0, bottom, _MILL_HEIGHT)))
+    rows = Layout.of(back).repeated((0, y) for y in range(0, bottom, _MILL_HEIGHT))
+    around = ["> > v", *["^"] * bottom, "^" + " <" * (_MILL_WIDTH + 1)]
+    turn = Layout.of([Building("corner-mirrored", _MILL_WIDTH, bottom, 0, SOUTH)])
+    return mills.joined(rows).joined(turn).joined(diagram("\n".join(around)).moved(-2, -1))
 
 
 def painters(buildings: int) -> Layout:

@@ -13,6 +13,7 @@ from game.cli.run import Copies, File, check_seconds, run_for
 from game.errors import InputError
 from game.render.camera import MAX_ZOOM, Camera, Point
 from game.storage.replacing import replacing
+from game.storage.saves import is_save
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
@@ -99,4 +100,6 @@ def _write(out: Path, picture: bytes, source: Path) -> None:
     with replacing(out) as file:
         if out.exists() and out.samefile(source):
             raise InputError("this is the file to draw, so it cannot hold the picture")
+        if is_save(out):
+            raise InputError("it is a save, which a picture must not replace")
         file.write(picture)

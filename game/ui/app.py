@@ -54,6 +54,10 @@ class Screen:
         """Do what must be done before the player goes."""
         then()
 
+    def rescue(self) -> Path | None:
+        """After a crash: save what there is to a new file."""
+        return None
+
     def close(self) -> None:
         """Stop every thread of the screen's own."""
 

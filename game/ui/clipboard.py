@@ -10,6 +10,7 @@ from game.storage.export import blueprint_string
 from game.ui.advice import counted, skipped_message
 from game.ui.app import App
 from game.ui.builder import Builder
+from game.ui.dialogs import clipboard_text
 from game.ui.edits import Deed
 from game.ui.gauges import Notice
 from game.world.arranging import centred
@@ -53,10 +54,7 @@ class Clipboard:
             self._builder.edits.submit(Deed.CHANGE, Remove(layout))
 
     def _read(self) -> None:
-        try:
-            text = pygame.scrap.get_text()
-        except (pygame.error, UnicodeError):
-            text = ""
+        text = clipboard_text()
         if text in self._copied:
             self._builder.hold_paste(self._copied[text])
         elif text.strip():

@@ -200,7 +200,7 @@ class _Entry:
     def handle(self, event: pygame.Event) -> str:
         if event.type == pygame.KEYDOWN and key_of(event) == _PASTE:
             # The editor's own paste would let in line breaks and control characters.
-            pasted = plain(pygame.scrap.get_text().strip()[: self._line.length_limit])
+            pasted = plain(clipboard_text().strip()[: self._line.length_limit])
             event = pygame.Event(pygame.TEXTINPUT, text=pasted)
         self._line.process_event(event)
         return self._line.get_text()
@@ -208,3 +208,11 @@ class _Entry:
     def draw(self, window: pygame.Surface) -> None:
         self._gui.update(self._clock.tick() / 1000)
         self._gui.draw_ui(window)
+
+
+def clipboard_text() -> str:
+    """Empty if the clipboard holds anything else."""
+    try:
+        return pygame.scrap.get_text()
+    except (pygame.error, UnicodeError):
+        return ""

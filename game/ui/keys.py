@@ -173,5 +173,8 @@ def layout() -> dict[int, int]:
 
 
 def _name(code: int) -> str:
-    name = pygame.key.name(code, use_compat=False)
+    try:
+        name = pygame.key.name(code, use_compat=False)
+    except UnicodeError:  # a number in the settings that is no key
+        name = ""
     return _SHORT.get(name.lower(), name.capitalize()) or "?"

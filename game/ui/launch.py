@@ -18,20 +18,29 @@ from game.ui.opening import Opening
 from game.ui.panel import Pixel
 
 WARMUP: tuple[Step, ...] = (*engine_warmup.STEPS, *render_warmup.STEPS)
+_ENDINGS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP")]
+"""Ctrl+C in the terminal, or closing it, saves just as closing the window does."""
 
 
 def launch(
     opener: Callable[[], Opening] | None, size: Pixel | None, render_scale: float | None
 ) -> None:
     app = App(size, Settings())
-    # Ctrl+C in the terminal saves, just as closing the window does.
-    before = signal.signal(signal.SIGINT, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
+    before = {
+        number: signal.signal(number, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
+        for number in _ENDINGS
+    }
     try:
         scaled = {"render_scale": render_scale} if render_scale else {}
         start(app, opener, scaled | ({"fullscreen": False} if size else {}))
         app.run()
+    except Exception as error:
+        if path := app.screen.rescue():
+            error.add_note(f"The factory was saved as {path}")
+        raise
     finally:
-        signal.signal(signal.SIGINT, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
         app.close()
 
 

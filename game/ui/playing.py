@@ -146,6 +146,9 @@ class Playing(Screen):
     def leave(self, then: Act) -> None:
         self.saver.save_and_leave(then)
 
+    def rescue(self) -> Path | None:
+        return self.game.rescue(self.markers.all)
+
     def close(self) -> None:
         self.insight.close()
         self.game.close()

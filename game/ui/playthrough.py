@@ -117,6 +117,13 @@ class Playthrough:
 
         return write
 
+    def rescue(self, markers: tuple[Marker, ...]) -> Path:
+        """The world may be unsound, so this never replaces a save, and draws nothing."""
+        self.runner.stop()
+        path = new_save_path(f"{self.name} rescued")
+        write_save(path, Save(self._simulation.state(), markers=markers, played=self.played))
+        return path
+
     def close(self) -> None:
         self.runner.stop()
         self._simulation.close()

@@ -149,3 +149,11 @@ def test_the_table_names_the_limit_and_the_slow_machines_with_their_places(comma
     assert "--CrRg-- 60 60" in rows
     assert "Rotator 2 0 0 60 of 60 It runs at its top rate, and that is the limit." in rows
     assert "Item source 0 0 0 60 of 120 Its outlet is backed up." in rows
+
+
+def test_neither_a_picture_nor_a_recording_replaces_a_save(command, save, tmp_path):
+    other = tmp_path / "other.shapemill"
+    other.write_bytes(save.read_bytes())
+    assert "is a save" in command("shot", save, "--size=64x64", "--out", other)[2]
+    assert "not a recording" in command("play", "--record", other)[2]
+    assert other.read_bytes() == save.read_bytes()

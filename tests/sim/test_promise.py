@@ -242,8 +242,7 @@ def test_edits_to_one_large_cluster_behave_as_a_rebuild():
     rng, mills = random.Random(1), loop(6000)
     right = mills.area().right
     simulation, gone = Simulation.on_rig(mills, rig_for(mills)), []
-    lanes = simulation.tables.lanes.rows
-    assert (lanes["capacity"] > lanes["length"]).sum() > 100
+    assert len(set(simulation.tables.nodes.rows["loop"]) - {0}) == 1
     for _ in range(12):
         for _ in range(10):
             simulation.advance(rng.randint(0, 60))
