@@ -10,13 +10,12 @@ import numpy as np
 from msgspec.structs import replace
 from typer import Option
 
-from game.cli.files import naming
 from game.cli.flight import Flight, Waypoint, flight_over
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.play import RenderScale, opening_of
 from game.cli.run import Copies, File, run_for
 from game.cli.shot import parse_size
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.sim.flow import TICKS_A_SECOND
 from game.sim.snapshot import Detail
 from game.storage.settings import Settings
@@ -47,6 +46,7 @@ class _Timed(NamedTuple):
     frame_ms: list[float]
     panel_ms: list[float]
     game_speed: float
+    snapshots_a_second: float
 
 
 def bench_frames(
@@ -126,14 +126,16 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
     for _ in range(_SETTLING_FRAMES):
         app.frame(0)
     began = _clocks(game)
-    stamps, panel_ms = [time.perf_counter()], []
+    stamps, panel_ms, moments = [time.perf_counter()], [], set()
     for waypoint in path:
         game.camera.jump_to(*waypoint)
         app.frame(stamps[-1] - stamps[max(len(stamps) - 2, 0)])
         stamps.append(time.perf_counter())
+        moments.add(game.snapshot and game.snapshot.time)
         panel_ms.append(app.panel_seconds * 1000)
     game_seconds, wall_seconds = np.subtract(_clocks(game), began)
-    return _Timed((np.diff(stamps) * 1000).tolist(), panel_ms, game_seconds / wall_seconds)
+    frame_ms = (np.diff(stamps) * 1000).tolist()
+    return _Timed(frame_ms, panel_ms, game_seconds / wall_seconds, len(moments) / wall_seconds)
 
 
 def _clocks(game: "Playthrough") -> tuple[float, float]:
@@ -152,6 +154,7 @@ def _summary(levels: dict[Detail, _Timed]) -> Report:
             "frame_ms_p99": _rounded(np.percentile(timed.frame_ms, 99)),
             "panels_ms_p50": _rounded(np.percentile(timed.panel_ms, 50)),
             "game_speed": _rounded(timed.game_speed),
+            "snapshots_a_second": _rounded(timed.snapshots_a_second),
         }
         for detail, timed in levels.items()
     }

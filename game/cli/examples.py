@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from typer import Argument
 
 from game.cli import example_layouts
-from game.cli.files import naming
+from game.errors import naming
 from game.render.camera import Camera
 from game.sim.flow import TICKS_A_MINUTE
 from game.sim.simulation import Simulation

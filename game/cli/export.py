@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from game.cli.files import naming
 from game.cli.output import printable, progress
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.storage.blueprints import Imported, read_blueprint
 from game.storage.export import plain_blueprint
 from game.storage.replacing import replacing

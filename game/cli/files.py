@@ -1,19 +1,17 @@
 """Opens what FILE names on the command line: a save, or a blueprint on the rig."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from game.campaign.games import resume
 from game.catalog.kind import SIDE_LETTERS
 from game.cli.scenes import copies_of
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.simulation import Simulation
 from game.storage.blueprints import read_blueprint
-from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save
+from game.storage.saves import Save, is_save, read_save
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
 
 MAX_BUILDINGS = 20_000_000
@@ -24,9 +22,6 @@ class Factory:
     simulation: Simulation
     is_blueprint: bool
     skipped: dict[str, int] = field(default_factory=dict)
-    camera: Viewpoint | None = None
-    markers: tuple[Marker, ...] = ()
-    pinned: tuple[str, ...] = ()
     save: Save | None = None
     """What it was opened from, so that saving again loses nothing."""
 
@@ -38,15 +33,6 @@ class RigOptions:
     feeds: tuple[str, ...] = ()
     paints: tuple[str, ...] = ()
     belt_speed: int | None = None
-
-
-@contextmanager
-def naming(subject: object) -> Iterator[None]:
-    """Put the name of a file or an option in front of any cause."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{subject}: {error}") from None
 
 
 def open_factory(
@@ -69,7 +55,7 @@ def open_factory(
             if options.belt_speed not in (None, save.state.belt_speed):
                 raise InputError(f"this save's belts run at {save.state.belt_speed}")
             simulation = resume(save.state, threads)
-            return Factory(simulation, False, {}, save.camera, save.markers, save.pinned, save)
+            return Factory(simulation, False, {}, save)
         layout, skipped = read_blueprint(path)
         if max(len(layout), 1) * copies > MAX_BUILDINGS:
             raise InputError(f"{copies:,} copies are past the limit of {MAX_BUILDINGS:,} buildings")

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from game.cli.files import naming, open_factory
+from game.cli.files import open_factory
 from game.cli.replay import recorded
 from game.cli.run import Copies
 from game.cli.shot import parse_size
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import is_save, read_save
 from game.storage.settings import MIN_RENDER_SCALE

@@ -9,10 +9,9 @@ from typing import Annotated
 import typer
 
 from game.campaign.games import resume
-from game.cli.files import naming
 from game.cli.output import AsJson, printable, progress, show
 from game.cli.run import Threads
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.sim import recording
 from game.storage.recordings import is_recording, read_recording, write_recording
 from game.ui.opening import Opening

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from game.cli.files import RigOptions, naming, open_factory
+from game.cli.files import RigOptions, open_factory
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.summary import summary
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.sim import trial
 from game.sim.flow import HEADWAYS
 from game.sim.simulation import Simulation

@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from game.catalog.kind import FLOORS
-from game.cli.files import naming, open_factory
+from game.cli.files import open_factory
 from game.cli.output import progress
 from game.cli.run import Copies, File, check_seconds, run_for
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.render.camera import MAX_ZOOM, Camera, Point
 from game.storage.replacing import replacing
 from game.storage.saves import is_save

@@ -12,6 +12,7 @@ from pygame.typing import ColorLike
 
 MISSING = "\ufffd"
 
+_JOINERS = "\u200c\u200d"
 _LATIN = "NotoSans-{}.ttf"
 _FACES = (
     *(_LATIN, "NotoSansHebrew-{}.ttf", "NotoSansArabic-{}.ttf", "NotoSansGeorgian-{}.ttf"),
@@ -55,16 +56,21 @@ def lettering(weight: str, size: int) -> Lettering:
     return Lettering(weight, size)
 
 
+def is_letter(character: str) -> bool:
+    """The joiners that Persian and emoji need count too, though they are not drawn."""
+    return character.isprintable() or character in _JOINERS
+
+
 def plain(text: str) -> str:
     """On one line, with a visible stand-in for each control character."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else MISSING for c in text)
+    return "".join(c if is_letter(c) else " " if c.isspace() else MISSING for c in text)
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
     """Stretches in one typeface, from left to right."""
-    text = plain(text)
+    text = plain(text).translate(dict.fromkeys(map(ord, _JOINERS)))
     if text.isascii():
         return [(_LATIN, text)]
     text = unicodedata.normalize("NFC", text)

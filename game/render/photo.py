@@ -9,6 +9,8 @@ from game.render.renderer import Options, Renderer
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 
+_LARGEST_PICTURE = 2048
+
 
 def photograph(simulation: Simulation, camera: Camera) -> pygame.Surface:
     """It needs no display. If a `Runner` has the simulation, call this inside `Runner.ask`."""
@@ -23,3 +25,14 @@ def png_of(surface: pygame.Surface) -> bytes:
     file = io.BytesIO()
     pygame.image.save(surface, file, "png")
     return file.getvalue()
+
+
+def picture_in(png: bytes) -> pygame.Surface | None:
+    """A few bytes can claim to be an enormous picture, so its header is looked at first."""
+    sides = [int.from_bytes(png[at : at + 4]) for at in (16, 20)]
+    if not (png.startswith(b"\x89PNG") and all(8 <= side <= _LARGEST_PICTURE for side in sides)):
+        return None
+    try:
+        return pygame.image.load(io.BytesIO(png), "thumbnail.png").convert_alpha()
+    except pygame.error:
+        return None

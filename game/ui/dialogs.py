@@ -133,6 +133,8 @@ class Prompt(Dialog[str]):
         self.title, self.problem = title, ""
         self._advice, self._accept, self._longest, self._verb = advice, accept, longest, verb
         self._text = plain(text)[:longest]
+        self._unedited = {self._text: text}
+        """Text that is confirmed as it stood keeps what the editor cannot show."""
         self._entry: _Entry | None = None
         self._typed: list[pygame.Event] = []
 
@@ -154,7 +156,7 @@ class Prompt(Dialog[str]):
 
     def confirm(self) -> None:
         try:
-            self._accept(self._text)
+            self._accept(self._unedited.get(self._text, self._text))
         except InputError as error:
             self.problem = str(error)
         else:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ import pygame
 
 from game.errors import InputError
 from game.render.camera import Camera
-from game.render.photo import photograph, png_of
+from game.render.photo import photograph, picture_in, png_of
 from game.sim.simulation import Simulation
 from game.storage.library import Entry, Library
 from game.ui.app import App
@@ -51,8 +50,8 @@ class Faces:
     def _face(self, entry: Entry) -> Face:
         if entry.problem:
             return Face(problem=entry.problem)
-        with suppress(pygame.error):
-            return Face(entry.buildings, "", pygame.image.load(BytesIO(entry.thumbnail_png)))
+        if kept := picture_in(entry.thumbnail_png):
+            return Face(entry.buildings, "", kept)
         with suppress(InputError):  # its buildings overlap, and a paste will say so
             picture = _picture(self._library.load(entry).layout)
             self._library.set_thumbnail(entry, png_of(picture))

@@ -233,7 +233,7 @@ class LibraryPanel(Prompt):
 
     def _ask_to_delete(self, entry: Entry) -> None:
         delete = partial(self._change, "It was not deleted", partial(self._library.delete, entry))
-        choices = [Choice("Delete", delete), Choice("Keep")]
+        choices = [Choice("Keep"), Choice("Delete", delete)]
         about = f"{entry.name:.{LONGEST_NAME}}", "This cannot be undone."
         self._app.ask(Message("Delete this blueprint?", *about, choices=choices))
 
@@ -245,7 +245,7 @@ class LibraryPanel(Prompt):
                 )
             except NameTakenError:
                 again = partial(self._change, "It was not kept", partial(store, name, True))
-                choices = [Choice("Replace", again), Choice("Cancel")]
+                choices = [Choice("Cancel"), Choice("Replace", again)]
                 self._app.ask(Message("Replace the blueprint of that name?", name, choices=choices))
             else:
                 self._selection = None

@@ -1,14 +1,12 @@
 """Factories to play: new ones, the player's saves and the shipped examples."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
 from game.campaign import games
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.sim.simulation import Simulation
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import SUFFIX, Marker, Viewpoint, is_save, read_save
@@ -53,7 +51,7 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 
 def resume(path: Path) -> Opening:
     """An example or a recording is never written over: the player gets a copy."""
-    with naming_file(path):
+    with naming(path.name):
         save = read_save(path)
         simulation = games.resume(save.state)
     is_example = path.resolve().parent == _examples_folder().resolve()
@@ -74,19 +72,11 @@ def open_file(path: Path) -> Opening:
     """A save, or a blueprint on the rig."""
     if is_save(path):
         return resume(path)
-    with naming_file(path):
+    with naming(path.name):
         layout, skipped = read_blueprint(path)
         return Opening(
             Simulation.on_rig(layout, rig_for(layout)), path.stem, skipped=skipped, is_copy=True
         )
-
-
-@contextmanager
-def naming_file(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
 
 
 def title_of(example: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 
 from game.catalog.kind import Setting
-from game.errors import InputError
+from game.errors import InputError, naming
 from game.sim.snapshot import Detail, Snapshot
 from game.storage.blueprints import Imported, read_blueprint
 from game.storage.saves import is_save, read_save
@@ -34,7 +34,7 @@ from game.ui.marks import Marks
 from game.ui.mouse import Mouse
 from game.ui.noises import Noises
 from game.ui.offer import kind_named
-from game.ui.opening import Opening, naming_file, resume
+from game.ui.opening import Opening, resume
 from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
@@ -121,7 +121,7 @@ class Playing(Screen):
         app, complain = self._app, self._app.complain("It could not be opened")
 
         def check() -> Imported | None:
-            with naming_file(path):
+            with naming(path.name):
                 if not is_save(path):
                     return read_blueprint(path)
                 read_save(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 
 from game.campaign.games import referee_of
-from game.errors import InputError
+from game.errors import naming
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.render.renderer import Renderer
@@ -100,7 +100,7 @@ class Playthrough:
 
         def write() -> Path:
             path = self.path or new_save_path(self.name)
-            try:
+            with naming(path):
                 save = Save(
                     state.result(),
                     _thumbnail(picture),
@@ -110,8 +110,6 @@ class Playthrough:
                     pinned=pinned,
                 )
                 write_save(path, save)
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from error
             self.path = path
             return path
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 import pygame
 
 from game.errors import InputError
+from game.render.photo import picture_in
 from game.storage.saves import Summary, read_summary
 from game.storage.shelf import Shelved, delete_save, rename_save
+from game.ui.advice import counted
 from game.ui.app import App
 from game.ui.dialogs import BODY_TOP, BUTTON, INSET, Choice, Dialog, Message, Prompt
 from game.ui.sheet import Box, Sheet, Tip
@@ -27,7 +28,6 @@ _STEPS = {
     pygame.K_UP: (0, -1),
     pygame.K_DOWN: (0, 1),
 }
-_LARGEST_PICTURE = 2048
 
 
 class Shelf(NamedTuple):
@@ -148,7 +148,7 @@ def play_time(seconds: float) -> str:
 
 def _contents(summary: Summary) -> str:
     where = "test rig" if summary.on_rig else f"seed {summary.seed}"
-    return f"{summary.buildings:,} building{'s' * (summary.buildings != 1)} · {where}"
+    return f"{counted(summary.buildings)} · {where}"
 
 
 def _paint_picture(sheet: Sheet, box: Box, summary: Summary | str) -> None:
@@ -158,7 +158,7 @@ def _paint_picture(sheet: Sheet, box: Box, summary: Summary | str) -> None:
         lines = sheet.theme.wrapped(summary[:1].upper() + summary[1:], Type.SMALL, width - 28, 4)
         sheet.icon("warning", (left + 25, top + 26), 22, "caution")
         sheet.lines(lines, (left + 14, top + 56), Type.SMALL, "caution")
-    elif image := _decoded(summary.thumbnail):
+    elif image := picture_in(summary.thumbnail):
         rect = sheet.rect(box)
         middle = image.subsurface(rect.fit(image.get_rect()).clip(image.get_rect()))
         picture = pygame.transform.smoothscale(middle, rect.size)
@@ -167,14 +167,3 @@ def _paint_picture(sheet: Sheet, box: Box, summary: Summary | str) -> None:
         sheet.image.blit(picture, rect)
     else:
         sheet.icon("map", (left + width / 2, top + height / 2), 44, "edge")
-
-
-def _decoded(png: bytes) -> pygame.Surface | None:
-    """A few bytes can claim to be an enormous picture, so its header is looked at first."""
-    sides = [int.from_bytes(png[at : at + 4]) for at in (16, 20)]
-    if not (png.startswith(b"\x89PNG") and all(8 <= side <= _LARGEST_PICTURE for side in sides)):
-        return None
-    try:
-        return pygame.image.load(BytesIO(png), "thumbnail.png").convert_alpha()
-    except pygame.error:
-        return None

@@ -49,7 +49,7 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
     def paint(self, theme: Theme, shown: tuple[object, ...]) -> Sheet:
         sheet = self.frame(theme, "Settings", WIDTH, HEIGHT)
         self._paint_tabs(sheet)
-        reset = Choice("Reset this page", self._reset)
+        reset = Choice("Reset this page", partial(self._reset, self._page))
         if self._page in PAGES:
             for row, preference in enumerate(PAGES[self._page]):
                 self._paint_row(sheet, BODY_TOP + row * ROW, preference)
@@ -130,8 +130,8 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         self._page = page
         self._keys.forget()
 
-    def _reset(self) -> None:
-        names = (preference.name for preference in PAGES[self._page])
+    def _reset(self, page: str) -> None:
+        names = (preference.name for preference in PAGES[page])
         self._app.change_settings(**{name: getattr(Settings(), name) for name in names})
 
 

@@ -9,6 +9,7 @@ from game.shapes.codes import parse_shape, shape_code
 from game.shapes.value import Shape
 from game.sim.diagnosis import Inspection
 from game.sim.trial import Trial
+from game.ui.advice import counted
 from game.ui.app import App
 from game.ui.card import swatch
 from game.ui.floating import Floating
@@ -83,7 +84,7 @@ class TrialPanel(Floating[Page]):
 
     def _frame(self, theme: Theme, attempt: Attempt, body: float) -> Sheet:
         sheet, count = Sheet(theme, WIDTH, _BODY + body), len(attempt.layout)
-        title = f"Test of {count:,} building{'s' * (count != 1)}"
+        title = f"Test of {counted(count)}"
         sheet.text(title, (PAD, 21), Type.STRONG, room=ROOM - 28)
         sheet.icon_button((WIDTH - 34, 7, 28, 28), "close", self.tester.abandon, Tip("Close"))
         feeds = list(dict.fromkeys(attempt.feeds))

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pygame
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 
-from game.render.lettering import lettering
+from game.render.lettering import is_letter, lettering
 
 
 class EveryScript(GUIFontPygame):
@@ -19,7 +19,7 @@ class EveryScript(GUIFontPygame):
 
     def get_metrics(self, text: str) -> list[tuple[int, ...] | None]:
         """The editor asks only to refuse the characters that have none."""
-        return [(0, 0, 0, 0, 0) if character.isprintable() else None for character in text]
+        return [(0, 0, 0, 0, 0) if is_letter(character) else None for character in text]
 
     def render_premul_to(
         self,

@@ -145,6 +145,9 @@ def test_renaming_moving_and_deleting(player, library):
     player.choose("Old")
     player.choose("Delete")
     player.press("RETURN")
+    assert len(listed(library)) == 2
+    player.choose("Delete")
+    player.choose("Delete")
     assert listed(library) == [("Shapes", "Cut")]
 
 

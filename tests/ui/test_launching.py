@@ -11,10 +11,11 @@ import pytest
 from game.cli.flight import flight_over
 from game.cli.main import main
 from game.cli.scenes import lines
+from game.render.lettering import plain
 from game.sim.snapshot import Detail
 from game.storage.saves import read_save
 from game.ui import keys
-from game.ui.dialogs import clipboard_text
+from game.ui.dialogs import Prompt, clipboard_text
 from game.ui.playing import Playing
 
 
@@ -87,3 +88,11 @@ def test_a_key_that_is_none_and_a_clipboard_that_is_not_text_do_no_harm(player, 
     monkeypatch.setattr(pygame.scrap, "get_text", b"\xff".decode)
     assert clipboard_text() == ""
     assert keys._name(999_999_999) == "?"
+
+
+def test_a_prompt_keeps_joiners_and_text_that_was_not_edited():
+    answers = []
+    for text in ("a\u200db", "two\nlines\0"):
+        Prompt("Name", "", text, answers.append, 50).confirm()
+    assert answers == ["a\u200db", "two\nlines\0"]
+    assert plain("a\u200cb\0") == "a\u200cb\ufffd"
