@@ -28,14 +28,21 @@ class Plan(NamedTuple):
     """What stands where a piece goes, and is meant to give way to it."""
 
 
-def fit(ground: Ground, steps: list[Step], crosses_pipes: bool = True) -> Plan:
-    """Without `crosses_pipes`, a pipe goes under those in its way instead of joining them."""
-    return _Fitter(ground, steps, crosses_pipes).plan()
+def fit(
+    ground: Ground, steps: list[Step], crosses_pipes: bool = True, is_click: bool = False
+) -> Plan:
+    """Without `crosses_pipes`, a pipe goes under those in its way instead of joining them.
+
+    A click replaces a belt, where a drag of one step from or to a machine joins it.
+    """
+    return _Fitter(ground, steps, crosses_pipes, is_click).plan()
 
 
 class _Fitter:
-    def __init__(self, ground: Ground, steps: list[Step], crosses_pipes: bool) -> None:
-        self._ground, self._steps = ground, steps
+    def __init__(
+        self, ground: Ground, steps: list[Step], crosses_pipes: bool, is_click: bool
+    ) -> None:
+        self._ground, self._steps, self._is_click = ground, steps, is_click
         self._is_pipe = ground.carries == Carries.PAINT
         self._joins_across = self._is_pipe and crosses_pipes
         self._lifted: list[Building] = []
@@ -78,6 +85,8 @@ class _Fitter:
             linked = {port[:2] for port in ground.ports(old) if ground.is_linked(port)}
             return plain if linked <= {port[:2] for port in step} else None
         joined = self._pipe_ports(place) if self._is_pipe else self._belt_ports(place, old)
+        if not self._is_pipe and not self._is_click:
+            joined = self._collecting(joined, step)
         if old and joined == set(ground.ports(old)):
             return old
         return _piece_with(joined, ground.carries)
@@ -113,8 +122,22 @@ class _Fitter:
             ports.add(only._replace(side=(only.side + 2) % 4))
         return ports or set(step)
 
+    def _collecting(self, ports: set[Port], step: Step) -> set[Port]:
+        """A belt takes in the extractors that face its side, if a merger can do that."""
+        ground, taken = self._ground, {port.side for port in ports}
+        more = {
+            port
+            for port in (step.inlet._replace(side=side) for side in range(4) if side not in taken)
+            if ground.is_linked(port) and (beside := ground.at(port.outside))
+            if kind_named(beside.kind).behaviour == Behaviour.SOURCE
+        }
+        merger = more and ports and _piece_with(ports | more, ground.carries)
+        return ports | more if merger and merger.kind not in ground.locked else ports
+
     def _belt_ports(self, place: int, old: Building | None) -> set[Port]:
         ground, step, own = self._ground, self._steps[place], self._inner_ports(place)
+        if not own and not self._is_click:
+            own = {p for p in step if ground.is_linked(p) and ground.is_terminal(p.outside)}
         if not old or not own:
             return set(step)
         standing = ground.ports(old)

@@ -94,7 +94,8 @@ class Tool(NamedTuple):
             steps = Route(drag.legs, self.rotation, drag.backwards).steps(ground)
             if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
                 return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
-            pieces, lifted = fit(ground, steps, drag.crosses_pipes)
+            is_click = all(leg.start == leg.end for leg in drag.legs)
+            pieces, lifted = fit(ground, steps, drag.crosses_pipes, is_click)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
         row = _row(Layout.of([one]), drag)

@@ -68,6 +68,10 @@ def pipes(player):
         (". ^ .\n> O> .", [(0, 1), (2, 1)], ". ^ .\n> O> >"),
         ("I> . . T>", [(3, 0), (0, 0)], "I> > > T>"),
         ("Iv", [(0, 0)], "Iv\nv"),
+        (". Iv .\n> > >", [(1, 0), (1, 1)], ". Iv .\n> M> >"),
+        (". Rv .\n> > >", [(1, 0), (1, 1)], ". Rv .\n> M> >"),
+        (". Tv .\n> > >", [(1, 1), (1, 0)], ". Tv .\n> S> >"),
+        ("Iv Iv Iv Rv", [(0, 1), (4, 1)], "Iv Iv Iv Rv\n> M> M> > >"),
     ],
     ids=[
         "leaving splits",
@@ -86,6 +90,10 @@ def pipes(player):
         "along an overflow splitter",
         "from the sink to the source",
         "a click on a machine",
+        "from an extractor into the belt it touches",
+        "from a machine into the belt it touches",
+        "from a belt into the trash it touches",
+        "past a row of extractors",
     ],
 )
 def test_a_dragged_belt_does_what_was_meant_and_undoes_as_one(player, before, cells, after):
