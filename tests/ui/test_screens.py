@@ -1,0 +1,306 @@
+"""Every screen, panel and dialog against committed pictures, at 1280x720 and at 200% scale.
+
+To renew them: pytest tests/ui/test_screens.py --renew-pictures. A dialog's picture is cut to the
+dialog. Time stands still throughout, and the only fonts are those that pygame_gui ships.
+"""
+
+import os
+from datetime import datetime
+from importlib import import_module
+from inspect import getmembers, isclass
+from itertools import combinations
+from pkgutil import iter_modules
+from types import SimpleNamespace
+
+import pygame
+import pytest
+from msgspec.structs import replace
+
+import game.ui
+from game.campaign import games
+from game.campaign.goals import campaign
+from game.render.renderer import Renderer
+from game.sim.snapshot import Snapshot
+from game.storage.folders import blueprints_folder
+from game.storage.library import TOP, Library
+from game.storage.saves import Marker, Viewpoint
+from game.ui.advice import overload_warning, skipped_message
+from game.ui.dialogs import Dialog, Waiting
+from game.ui.floating import Floating
+from game.ui.guide import Guide
+from game.ui.loading import Loading
+from game.ui.menu import MainMenu, play
+from game.ui.opening import Opening, new_factory
+from game.ui.panel import Board, Panel
+from game.ui.preferences import PAGES
+from game.ui.settings_screen import SettingsScreen
+from game.world.commands import Build
+from game.world.diagrams import diagram
+
+SIZES = {1: (1280, 720), 2: (2560, 1440)}
+"""By interface scale."""
+SQUARE = (900, 900)
+SCENES = {}
+WORKS = diagram(
+    """
+    I> >  >  R> >  H> >  >  >
+    .  .  .  .  .  .  .  .  .
+    J> >  >  F> >  >  >  >  >
+    V> -> -> .  .  .  .  .  .
+    """,
+    J=("item-source", "SuSuSuSu"),
+    V=("paint-source", "b"),
+).moved(-12, -2)
+ROTATOR, PAINT_SOURCE = (-9, -2), (-12, 1)
+GOALS = {goal.name: goal for goal in campaign().milestones}
+
+
+def scene(*panels):
+    """Names the classes that the picture is there to show."""
+
+    def listed(setup):
+        SCENES[setup.__name__.replace("_", "-")] = setup, set(panels)
+        return setup
+
+    return listed
+
+
+@pytest.fixture
+def still(player, folders, monkeypatch):
+    """A player for whom no clock runs, and nothing differs from one machine to the next."""
+    frozen = SimpleNamespace(perf_counter=lambda: 1.0, monotonic=lambda: 1.0)
+    for module in ("sim.runner", "ui.loading"):
+        monkeypatch.setattr(f"game.{module}.time", frozen)
+    monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda: 0))
+    monkeypatch.setattr("game.render.patterns.shown", False)
+    *rows, threads = PAGES["Performance"]
+    one_processor = threads._replace(choices={n: threads.choices[n] for n in (None, 1)})
+    monkeypatch.setitem(PAGES, "Performance", (*rows, one_processor))
+    monkeypatch.setattr("secrets.randbelow", lambda _: 31415)
+    monkeypatch.setattr(
+        player, "frames", lambda count=3, _=0, frames=player.frames: frames(count, 0)
+    )
+    draw = Renderer.draw
+    monkeypatch.setattr(Renderer, "draw", lambda *args, finish=True: draw(*args[:5], finish=True))
+    monkeypatch.setattr("game.ui.menu.showcase", lambda: folders / "backdrop")
+    return player
+
+
+def factory(player, at=None, seconds=200, **opening):
+    """At a milestone, or in the sandbox."""
+    simulation = games.new_game(7, sandbox=True, threads=1)
+    simulation.execute(Build(WORKS))
+    simulation.advance(seconds * 60)
+    if at:
+        state, names = simulation.state(), list(GOALS)
+        state.progress["goals"] = {"finished": dict.fromkeys(names[: names.index(at)], 0)}
+        simulation = games.resume(state, threads=1)
+        simulation.advance(20 * 60)
+    simulation.synchronise()
+    opening.setdefault("viewpoint", Viewpoint(-4, 0, 32, 0))
+    play(player.app, Opening(simulation, "Factory", **opening))
+    player.frames()
+    return player
+
+
+@scene("Loading")
+def loading(player):
+    player.app.in_background = lambda *_: None
+    screen = Loading(player.app, [("Surveying the land", None)] * 5, None)
+    screen._done, screen._began = 2, -100
+    player.app.show(screen)
+
+
+def menu(player):
+    """With a saved factory, of which a copy runs behind it."""
+    game = factory(player, played=5000).screen.game
+    path = game.saving(())()
+    (path.parents[1] / "backdrop").write_bytes(path.read_bytes())
+    damaged = path.with_stem("Damaged")
+    damaged.write_bytes(b"")
+    for day, save in enumerate((damaged, path), 1):
+        os.utime(save, (0, datetime(2025, 3, day, 14, 30).timestamp()))
+    player.app.show(MainMenu(player.app))
+    player.until(lambda: player.screen.backdrop.factory)
+    player.app.frame(1)
+    return player
+
+
+@scene("MainMenu")
+def main_menu(player):
+    menu(player)
+
+
+@scene("NewGame")
+def new_game(player):
+    menu(player).choose("New game")
+
+
+@scene("SaveBrowser")
+def load(player):
+    menu(player).choose("Load")
+
+
+def settings_page(player, name):
+    player.app.ask(SettingsScreen(player.app))
+    player.frames(1)
+    player.choose(name)
+
+
+@scene("SettingsScreen")
+def settings(player):
+    settings_page(player, "Display")
+    player.app.change_settings(colour_patterns=True)
+
+
+@scene()
+def settings_sound(player):
+    settings_page(player, "Sound")
+
+
+@scene()
+def settings_performance(player):
+    settings_page(player, "Performance")
+
+
+@scene()
+def settings_keys(player):
+    settings_page(player, "Looking")
+
+
+@scene("GoalPanel", "Coach", "KeyGuide", "Chart", "Pace", "Toolbar")
+def opening(player):
+    play(player.app, new_factory(7))
+
+
+@scene("Fanfare", "Deliveries", "Markers", "Floors", "Variants", "Notice")
+def building(player):
+    pinned = ("CuCu----", "SbSbSbSb", "RrRrRrRr", "CuCuCuCu:RrRrRrRr")
+    factory(player, "mixing", markers=(Marker("Blue stars", -9, 0),), pinned=pinned).press("3")
+    player.screen.goals.fanfare.announce(GOALS["three-layers"], GOALS["mixing"])
+    player.screen.notice.tell("Saved as Factory 1.")
+
+
+@scene("TrialPanel", "Debug", "Card", "Note")
+def understanding(player):
+    factory(player, viewpoint=Viewpoint(-9, 0, 32, 0)).hover(ROTATOR)
+    player.press("O", "T", "F5")
+    player.until(lambda: player.screen.insight.trial.tester.attempt.result)
+    player.screen.overload.shows = lambda: overload_warning(
+        Snapshot(None, None, game_speed=0.5, overloaded=True)
+    )
+
+
+@scene("GoalHint")
+def goal_hint(player):
+    factory(player, "mixing").press("K")
+    player.finish_jobs()
+
+
+@scene("Guide")
+def guide(player):
+    factory(player, "floors").screen.open_guide("stacker")
+
+
+@scene()
+def guide_gravity(player):
+    player.app.ask(Guide(120, "stacker"))
+    player.frames(1)
+    player.choose("Gravity")
+
+
+@scene()
+def guide_colours(player):
+    player.app.ask(Guide(120, "mixer"))
+    player.frames(1)
+    player.choose("Colours")
+
+
+@scene("Graphs")
+def statistics(player):
+    factory(player, seconds=450, pinned=("SbSbSbSb",)).press("P")
+    player.frames()
+    player.choose("Ten minutes")
+
+
+@scene("EveryKey")
+def keys(player):
+    factory(player).press("F1")
+
+
+@scene("PauseMenu")
+def pause_menu(player):
+    factory(player).press("ESCAPE")
+
+
+@scene("ShapeViewer")
+def shape_viewer(player):
+    factory(player).press("I")
+
+
+@scene("Swatches")
+def swatches(player):
+    factory(player).drag(PAINT_SOURCE)
+
+
+@scene("LibraryPanel")
+def library(player):
+    Library(blueprints_folder()).store("Blue stars", TOP, WORKS)
+    factory(player).press("B")
+    player.finish_jobs()
+
+
+@scene("Prompt")
+def prompt(player):
+    factory(player).choose("Add a marker")
+
+
+@scene("Message")
+def message(player):
+    player.app.ask(skipped_message({"Teleporter": 2, "TrainStation": 14}))
+
+
+@scene("Waiting")
+def waiting(player):
+    player.app.ask(Waiting("Opening…"))
+
+
+def assert_laid_out(app, wanted):
+    panels = [app.dialog] if app.dialog else [p for p in app.screen.board.panels if p.sheet]
+    assert wanted <= {type(panel).__name__ for panel in panels}
+    assert all(app.window.get_rect().contains(panel.rect) for panel in panels)
+    assert [(a, b) for a, b in combinations(panels, 2) if a.rect.colliderect(b.rect)] == []
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_screen(still, check, name):
+    (setup, wanted), app = SCENES[name], still.app
+    setup(still)
+    still.frames()
+    if app.dialog:
+        app.screen.draw, app.screen.board = lambda window, _: window.fill(0), Board([])
+    for scale, size in SIZES.items():
+        app.adopt(replace(app.settings, interface_scale=scale))
+        if hasattr(still.screen, "game"):
+            still.camera.zoom *= scale
+        if app.mouse:
+            still.point(tuple(scale * at for at in app.mouse))
+        still.resize(size)
+        picture = app.window.subsurface(app.dialog.rect) if app.dialog else app.window
+        check(f"{name}-{scale}00", pygame.surfarray.array3d(picture), palette=True)
+        assert_laid_out(app, wanted)
+    if hasattr(still.screen, "game"):
+        still.camera.zoom /= 2
+    still.resize(SQUARE)
+    if app.mouse:
+        off_centre = (pygame.Vector2(app.mouse) - pygame.Vector2(SIZES[2]) / 2) / 2
+        still.point(tuple(map(round, off_centre + app.window.get_rect().center)))
+        still.frames()
+    assert_laid_out(app, wanted)
+
+
+def test_every_panel_and_dialog_is_in_a_picture():
+    modules = (import_module(f"game.ui.{found.name}") for found in iter_modules(game.ui.__path__))
+    classes = {each for module in modules for _, each in getmembers(module, isclass)}
+    panels = {each for each in classes if issubclass(each, Panel)} - {Panel, Dialog, Floating}
+    assert {panel.__name__ for panel in panels} == set().union(*(s[1] for s in SCENES.values()))
