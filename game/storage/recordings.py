@@ -52,7 +52,7 @@ def read_recording(path: Path) -> Recording:
         raise InputError("a save, but not a recording")
     try:
         events = msgspec.json.decode(save.events, type=list[_Event])
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"the recording is damaged: {error!s:.200}") from None
     ticks = [save.state.tick, *(event.tick for event in events)]
     if ticks != sorted(ticks) or not events or events[-1].do != "check":

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from game.catalog.kind import FLOORS
+from game.catalog.settings import MAX_SETTING_LENGTH
 from game.world.area import WORLD_LIMIT
 from game.world.rig import Rig
 
@@ -28,8 +29,9 @@ COLUMNS = {
 }
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
-MAX_ROWS = 100_000_000
-MAX_MANIFEST_BYTES = 256 * 2**20
+MAX_BUILDINGS = 50_000_000
+MAX_TABLES_BYTES = 4 * 2**30
+MAX_MANIFEST_BYTES = 64 * 2**20
 MAX_EVENTS_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20
 
@@ -50,13 +52,13 @@ class Viewpoint(Struct, frozen=True):
 
 
 class Marker(Struct, frozen=True):
-    name: str
+    name: Annotated[str, Meta(max_length=MAX_SETTING_LENGTH)]
     x: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
     y: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
 
 
 class Table(Struct):
-    rows: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
+    rows: _Count
     columns: dict[str, str]
 
 

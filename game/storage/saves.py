@@ -1,12 +1,10 @@
 """Writes and reads saves. Messages name the cause, and leave naming the file to the caller."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
 import numpy as np
@@ -16,14 +14,18 @@ from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
 from game.sim.state import CARGO, PAINT, TIMER, State
+from game.storage.archive import check_size, is_save, open_zip, read_member, write_member
+from game.storage.nesting import check_nesting
 from game.storage.replacing import replacing
 from game.storage.save_format import (
     COLUMNS,
     EVENTS,
     FORMAT,
     MANIFEST,
+    MAX_BUILDINGS,
     MAX_EVENTS_BYTES,
     MAX_MANIFEST_BYTES,
+    MAX_TABLES_BYTES,
     MAX_THUMBNAIL_BYTES,
     THUMBNAIL,
     Header,
@@ -49,12 +51,7 @@ __all__ = [
 
 SUFFIX = ".shapemill"
 
-_ZIP_START = b"PK\x03\x04"
-_COMPRESSION_LEVEL = 1
-"""The default level takes three times as long, for a file that is only a quarter smaller."""
 _ENCODER = msgspec.json.Encoder(enc_hook=np.generic.item)
-_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
-"""All that `zipfile` raises for damaged bytes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +78,6 @@ class Summary:
     on_rig: bool
 
 
-def is_save(path: Path) -> bool:
-    """Whether the file begins as a save does. If it cannot be read, a reader will say why."""
-    try:
-        if not path.is_file():  # looking into a pipe would use up its start
-            return False
-        with path.open("rb") as file:
-            return file.read(len(_ZIP_START)) == _ZIP_START
-    except OSError:
-        return False
-
-
 def write_save(path: Path, save: Save) -> None:
     """Write the whole save or nothing. One that could not be opened again is never written."""
     state = save.state
@@ -106,30 +92,31 @@ def write_save(path: Path, save: Save) -> None:
     }
     with _explained("cannot be saved"):
         manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
-        _check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
-        _check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
-        _check_size(EVENTS, len(save.events), MAX_EVENTS_BYTES)
-        msgspec.json.decode(manifest, type=Manifest)
+        check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
+        check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
+        check_size(EVENTS, len(save.events), MAX_EVENTS_BYTES)
+        check_nesting(manifest)
+        check_nesting(save.events)
+        _decode_manifest(manifest)
         check_state(state)
     with replacing(path) as file, ZipFile(file, "w") as archive:
-        # A bare ZipInfo has no date, so the same save is always the same bytes.
-        archive.writestr(ZipInfo(MANIFEST), manifest, ZIP_DEFLATED, _COMPRESSION_LEVEL)
-        archive.writestr(ZipInfo(THUMBNAIL), save.thumbnail, ZIP_STORED)
+        write_member(archive, MANIFEST, manifest, ZIP_DEFLATED)
+        write_member(archive, THUMBNAIL, save.thumbnail, ZIP_STORED)
         if save.events:
-            archive.writestr(ZipInfo(EVENTS), save.events, ZIP_DEFLATED, _COMPRESSION_LEVEL)
+            write_member(archive, EVENTS, save.events, ZIP_DEFLATED)
         for name, rows in tables.items():
             for column, dtype in COLUMNS[name].items():
-                data = rows[column].astype(dtype, casting="safe").tobytes()
-                archive.writestr(
-                    ZipInfo(f"{name}/{column}"), data, ZIP_DEFLATED, _COMPRESSION_LEVEL
-                )
+                # A copy into `bytes` would keep the interpreter from the thread that draws.
+                data = rows[column].astype(dtype, casting="safe").view(np.uint8).data
+                write_member(archive, f"{name}/{column}", data, ZIP_DEFLATED)
 
 
 def read_save(path: Path) -> Save:
     with _opened(path) as (archive, manifest):
-        thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+        thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
         recorded = EVENTS in archive.namelist()
-        events = _read_member(archive, EVENTS, MAX_EVENTS_BYTES) if recorded else b""
+        events = bytes(read_member(archive, EVENTS, MAX_EVENTS_BYTES)) if recorded else b""
+        check_nesting(events)
         state = _read_state(archive, manifest)
         check_state(state)
         for code in manifest.pinned:
@@ -148,7 +135,7 @@ def read_save(path: Path) -> Save:
 def read_summary(path: Path) -> Summary:
     """What a list shows of a save. Its tables are neither read nor checked."""
     with _opened(path) as (archive, manifest):
-        thumbnail = _read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES)
+        thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
     buildings = manifest.tables.get("buildings", Table(0, {})).rows
     return Summary(thumbnail, manifest.played, buildings, manifest.seed, manifest.rig is not None)
 
@@ -192,7 +179,7 @@ def _manifest(
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     try:
-        with path.open("rb") as file, _open_zip(file) as archive:
+        with path.open("rb") as file, open_zip(file) as archive:
             manifest = _read_manifest(archive)
             with _explained("the save is damaged"):
                 yield archive, manifest
@@ -200,27 +187,16 @@ def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
         raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def _open_zip(file: BinaryIO) -> ZipFile:
-    start = file.read(len(_ZIP_START))
-    if not start:
-        raise InputError("there is nothing in it")
-    if not _ZIP_START.startswith(start):
-        raise InputError("not a Shapemill save")
-    try:
-        return ZipFile(file)
-    except _ZIP_FAULTS:
-        raise InputError("the save is cut short or damaged: its end is not readable") from None
-
-
 def _read_manifest(archive: ZipFile) -> Manifest:
     foreign = InputError("a zip file, but not a Shapemill save")
     if MANIFEST not in archive.namelist():
         raise foreign
     with _explained("the save is damaged"):
-        text = _read_member(archive, MANIFEST, MAX_MANIFEST_BYTES)
+        text = read_member(archive, MANIFEST, MAX_MANIFEST_BYTES)
+        check_nesting(text)
     try:
         header = msgspec.json.decode(text, type=Header)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except (msgspec.DecodeError, UnicodeError):
         raise foreign from None
     if header.format > FORMAT:
         raise InputError(
@@ -228,7 +204,7 @@ def _read_manifest(archive: ZipFile) -> Manifest:
             f"{FORMAT}): update the game to open it"
         )
     with _explained("the save is damaged"):
-        manifest = msgspec.json.decode(text, type=Manifest)
+        manifest = _decode_manifest(text)
     for name in manifest.kinds:
         if name not in NUMBER:
             raise InputError(f"this version of Shapemill has no building called {name[:40]!r}")
@@ -261,34 +237,28 @@ def _read_table(archive: ZipFile, manifest: Manifest, name: str, record: np.dtyp
     table = manifest.tables.get(name)
     if table is None or table.columns != COLUMNS[name]:
         raise InputError(f"its {name} do not have the columns of format {manifest.format}")
-    rows = np.zeros(table.rows, record)
+    rows = np.zeros(0, record)
     for column, dtype in table.columns.items():
         member, size = f"{name}/{column}", table.rows * np.dtype(dtype).itemsize
-        data = _read_member(archive, member, size)
+        data = read_member(archive, member, size)
         if len(data) < size:
             raise InputError(f"{member} has fewer than its {table.rows:,} rows")
+        if not len(rows):  # only now is it known that there are so many
+            rows = np.zeros(table.rows, record)
         rows[column] = np.frombuffer(data, dtype)
     return rows
 
 
-def _read_member(archive: ZipFile, name: str, limit: int) -> bytes:
-    if name not in archive.namelist():
-        raise InputError(f"{name} is missing")
-    entry = archive.getinfo(name)
-    _check_size(name, entry.file_size, limit)
-    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise InputError(f"{name} is compressed with something other than deflate")
-    try:
-        with archive.open(entry) as member:
-            # Asking for more than there is reaches the end, where the checksum is compared.
-            return member.read(entry.file_size + 1)
-    except _ZIP_FAULTS:
-        raise InputError(f"{name} is not what was written") from None
-
-
-def _check_size(name: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise InputError(f"{name} is larger than {limit:,} bytes")
+def _decode_manifest(text: bytes | bytearray) -> Manifest:
+    """Writing and reading both go through here, so they keep to the same limits."""
+    manifest, size = msgspec.json.decode(text, type=Manifest), 0
+    for name, table in manifest.tables.items():
+        if name == "buildings" and table.rows > MAX_BUILDINGS:
+            raise InputError(f"it has more than {MAX_BUILDINGS:,} buildings, the limit")
+        size += table.rows * sum(np.dtype(kind).itemsize for kind in COLUMNS.get(name, {}).values())
+    if size > MAX_TABLES_BYTES:
+        raise InputError(f"its rows unpack to more than {MAX_TABLES_BYTES >> 30} GB, the limit")
+    return manifest
 
 
 @contextmanager
@@ -296,5 +266,5 @@ def _explained(outcome: str) -> Iterator[None]:
     """Put what a fault means for the player in front of its detail."""
     try:
         yield
-    except (InputError, msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+    except (InputError, msgspec.MsgspecError, UnicodeError) as error:
         raise InputError(f"{outcome}: {error!s:.200}") from None

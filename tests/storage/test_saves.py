@@ -196,7 +196,7 @@ def test_foreign_files_are_named_as_such(path):
         ({"settings": ["", "words", "words"]}, "'words' is not a shape"),
         ({"tables": {}}, "do not have the columns"),
         ({"tables": {"buildings": {"rows": 5, "columns": {"x": "|O"}}}}, "do not have the columns"),
-        ({"tables": {"buildings": {"rows": 10**12, "columns": {}}}}, "rows"),
+        ({"tables": {"buildings": {"rows": 10**12, "columns": {}}}}, "buildings, the limit"),
         ({"camera": {"x": 0, "y": 0, "zoom": 0, "floor": 0}}, "$.camera.zoom"),
         ({"camera": {"x": 0, "y": 0, "zoom": 1, "floor": 3}}, "$.camera.floor"),
         ({"markers": [{"name": "far", "x": 10**20, "y": 0}]}, "$.markers[0].x"),

@@ -1,0 +1,187 @@
+"""Whatever a reader is given, it raises an `InputError` or gives something that the game can use.
+
+Kernels only notice a bad index under NUMBA_BOUNDSCHECK=1, so set that for a long run.
+"""
+
+import base64
+import json
+import random
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from game.campaign import games
+from game.catalog.kind import Setting
+from game.catalog.kinds import KINDS
+from game.errors import InputError
+from game.shapes.codes import parse_shape, shape_code
+from game.sim.gather import Gatherer
+from game.sim.recording import Recorder, replay
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Detail, View
+from game.storage.blueprint_strings import pack, unpack
+from game.storage.blueprints import parse_blueprint
+from game.storage.export import blueprint_string
+from game.storage.recordings import read_recording, write_recording
+from game.storage.saves import Marker, Save, Viewpoint, read_save, write_save
+from game.storage.space_pieces import SPACE_IDS
+from game.ui.opening import examples
+from game.world import commands
+from game.world.area import Area
+from game.world.layout import Building, Layout
+from game.world.rig import rig_for
+from tests.storage.mutations import LENGTH, change_json, damage_save, text_near
+
+OLD_SAVES = sorted(Path(__file__).parent.glob("*.shapemill"))
+SETTINGS = {
+    Setting.TEXT: "Words",
+    Setting.SHAPE: "CrRgSbWy:P-cr----",
+    Setting.COLOUR: "g",
+    Setting.SIGNAL: "-7",
+    Setting.SWITCH: "on",
+    Setting.COMPARISON: ">=",
+    Setting.GOAL: "2",
+}
+EVERY_KIND = Layout.of(
+    Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS.get(kind.setting, ""))
+    for i, kind in enumerate(KINDS)
+    for floor in [2 if "down" in kind.name else 0]
+    if not kind.fixed
+)
+
+
+def fuzz(rounds, read, use):
+    """Both outcomes must be common, or else the damage tests nothing."""
+    outcomes = Counter()
+    for seed in range(rounds * LENGTH):
+        try:
+            try:
+                found = read(random.Random(seed))
+            except InputError as error:
+                assert len(str(error).splitlines()) == 1 and len(str(error)) < 400
+                outcomes["refused"] += 1
+            else:
+                use(found)
+                outcomes["used"] += 1
+        except Exception as error:
+            error.add_note(f"with seed {seed}")
+            raise
+    assert min(outcomes["refused"], outcomes["used"]) > outcomes.total() / 20, outcomes
+
+
+def play_on(simulation, path):
+    """Look, run, edit, save, and require that the save opens as the same world."""
+    with closing(simulation):
+        games.watch(simulation)
+        area = Area(-32, -32, 32, 32)
+        Gatherer(simulation).gather(View(area, area, range(3), Detail.NEAR))
+        simulation.advance(130)
+        games.referee_of(simulation).standing()
+        simulation.stalled()
+        simulation.execute(commands.Remove(simulation.world.layout().where(slice(0, None, 7))))
+        simulation.execute(commands.Undo())
+        simulation.advance(50)
+        write_save(path, Save(simulation.state()))
+        with closing(games.resume(read_save(path).state, 1)) as again:
+            assert again.hash() == simulation.hash()
+
+
+@pytest.fixture(scope="module")
+def saves(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sound")
+    campaign = games.new_game(7, threads=1)
+    line = [Building("belt", x, 1, 0, 2) for x in range(3, 13)]
+    campaign.execute(commands.Build(Layout.of([*line, Building("extractor", 13, 1, 0, 2)])))
+    rig = Simulation.on_rig(EVERY_KIND, rig_for(EVERY_KIND), threads=1)
+    for name, simulation in (("campaign", campaign), ("rig", rig)):
+        simulation.advance(2400)
+        view = Viewpoint(1, 2, 32, 0), (Marker("Here", 1, 2),)
+        write_save(folder / name, Save(simulation.state(), b"", *view, pinned=("CuCuCuCu",)))
+    assert campaign.state().delivered
+    return [*[folder / "campaign"] * 3, folder / "rig", *examples(), *OLD_SAVES]
+
+
+def test_saves(saves, tmp_path):
+    def read(rng):
+        damage_save(rng.choice(saves), tmp_path / "damaged", rng)
+        return games.resume(read_save(tmp_path / "damaged").state, 1)
+
+    fuzz(150, read, lambda simulation: play_on(simulation, tmp_path / "again"))
+
+
+def test_recordings(tmp_path):
+    simulation = games.new_game(7, sandbox=True, threads=1)
+    recorder, some = Recorder(simulation), EVERY_KIND.moved(8, 8).where(slice(0, None, 3))
+    for command in (
+        commands.Build(EVERY_KIND.moved(8, 8)),
+        commands.Build(some.moved(0, 4), commands.Replace.ANYTHING, some),
+        commands.Empty(some),
+        commands.Flush(8, 8, 0),
+        commands.SetBeltSpeed(150),
+        commands.Clear(Area(0, 0, 40, 40), 0),
+        commands.Undo(),
+        commands.Remove(some.moved(0, 4)),
+    ):
+        simulation.execute(command)
+        simulation.advance(7)
+    write_recording(tmp_path / "sound", recorder.recording())
+
+    def read(rng):
+        damage_save(tmp_path / "sound", tmp_path / "damaged", rng)
+        tape = read_recording(tmp_path / "damaged")
+        simulation = games.resume(tape.start, 1)
+        # A far tick is no damage: it only takes long.
+        replay(simulation, [event for event in tape.events if event.tick < 600], lambda _: None)
+        return simulation
+
+    fuzz(60, read, lambda simulation: play_on(simulation, tmp_path / "again"))
+
+
+def test_blueprints(tmp_path):
+    buildings = json.loads(unpack(blueprint_string(EVERY_KIND).encode()))
+    carrying = [entry for entry in buildings["BP"]["Entries"] if "C" in entry]
+    ports = [{"T": "BeltPortSenderInternalVariant", "X": 17, "Y": y} for y in range(8, 12)]
+    platform = {"T": "Foundation_1x1", "X": 0, "Y": 0, "Z": 0, "B": {"Entries": {"$values": ports}}}
+
+    def read(rng):
+        space = [
+            {"T": rng.choice(sorted(SPACE_IDS)), "X": x, "Y": y, "R": rng.randrange(4)}
+            for x, y in ((1, 0), (2, 0), (1, 1))
+        ]
+        platforms = {"V": 1137, "BP": {"$type": "Island", "Entries": [platform, *space]}}
+        settings = {"BP": {"Entries": carrying}}
+        document = json.loads(json.dumps(rng.choice([buildings, platforms, settings])))
+        if "V" not in document:
+            entry = rng.choice(document["BP"]["Entries"])
+            data = text_near(base64.b64decode(entry["C"]).decode("latin-1"), rng, "\0\1\3\6\7r\xff")
+            entry["C"] = base64.b64encode(data.encode("latin-1")).decode()
+        for _ in range(rng.choice([0, 1, 1, 2])):
+            change_json(document, rng)
+        text = pack(json.dumps(document).encode())
+        layout = parse_blueprint(text_near(text, rng) if rng.random() < 0.1 else text).layout
+        return layout, Simulation.on_rig(layout, rig_for(layout), threads=1)
+
+    def use(found):
+        layout, simulation = found
+        assert sorted(parse_blueprint(blueprint_string(layout)).layout) == sorted(layout)
+        play_on(simulation, tmp_path / "again")
+
+    fuzz(80, read, use)
+
+
+def test_shape_codes():
+    def read(rng):
+        code = rng.choice(["CuCuCuCu", "P-P-crcr:SkWy--Rm", "--------:Cw------:cbcb----:RgRgRgRg"])
+        for _ in range(rng.choice([1, 1, 2, 5])):
+            code = text_near(code, rng)
+        return code.strip(), parse_shape(code)
+
+    def use(found):
+        code, shape = found
+        while code.endswith(":--------"):
+            code = code.removesuffix(":--------")
+        assert shape_code(shape) == code
+
+    fuzz(3000, read, use)
