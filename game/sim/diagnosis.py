@@ -1,9 +1,11 @@
 """Explains one building: how fast it runs, what it holds, and where its trouble begins.
 
 A lane that is full is supplied at least as fast as it is emptied. So a slow machine is short of
-whichever inlet is not full, and otherwise held up by an outlet that is.
+whichever inlet is not full, and otherwise held up by an outlet that is. In the same way, a
+maker of paint whose own tank is not emptied is held up by its pipe, and otherwise short of paint.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,7 +18,7 @@ from game.kernels import Record
 from game.shapes.colours import LETTERS
 from game.shapes.value import Shape
 from game.sim import capture
-from game.sim.flow import HEADWAYS, LITRE, PUSHES, TICKS_A_MINUTE
+from game.sim.flow import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_MINUTE
 from game.sim.inspection import LITRES_A_MINUTE, stalls_of
 from game.sim.lanes import rate_through
 from game.sim.snapshot import Stall
@@ -28,12 +30,9 @@ if TYPE_CHECKING:
 
 _FULL_RATE = 0.98
 _COMPASS = ("east", "south", "west", "north")
-_PAINT_REASONS = {
-    Stall.NO_PAINT: "It has no paint.",
-    Stall.OTHER_COLOUR: "Its pipe holds another colour. Flush it, or let it drain.",
-    Stall.BLOCKED: "Its pipe is full.",
-    Stall.NOTHING_TO_GIVE: "It has nothing to give.",
-}
+_PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
+_DEAD_ENDS = {False: "Nothing fills {} pipe.", True: "Nothing draws from {} pipe."}
+"""By whether the trouble lies downstream."""
 
 
 @dataclass(frozen=True)
@@ -116,17 +115,25 @@ class Patient:
         """
         patient, path = self, dict[int, None]()
         downstream: bool | None = None
+        crossed: set[int] = set()
         while patient._number not in known and patient._number not in path:
             path[patient._number] = None
             rate, top_rate = patient._rates()
-            if top_rate and rate >= _FULL_RATE * top_rate:
+            if top_rate and rate >= _FULL_RATE * top_rate and not patient._is_held_back():
                 limit = "It runs at its top rate, and that is the limit."
                 cause = patient.inspection(reason="" if downstream is None else limit)
                 break
             piece, downstream = patient._trouble(downstream)
             beyond = 0 if piece is None else patient._far_end(piece, downstream)
+            reason = ""
+            if piece is None and (pipe := patient._troubled_pipe()) and pipe[0] not in crossed:
+                segment, downstream = pipe
+                crossed.add(segment)
+                beyond = patient._worst_tap(segment, downstream)
+                if patient._is_dead_end(segment, downstream):
+                    reason = _DEAD_ENDS[downstream].format("its" if top_rate else "this")
             if not beyond:
-                cause = patient.inspection()
+                cause = patient.inspection(reason=reason)
                 break
             patient = Patient(self._simulation, beyond)
         else:
@@ -139,7 +146,7 @@ class Patient:
 
     def _rates(self) -> tuple[float, float]:
         kind, speed = self._kind, self._simulation.belt_speed
-        if kind.behaviour in (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP):
+        if kind.behaviour in _PAINTWORKS:
             intakes = max(len(self._joints) - 1, 1)
             top = int(self._joints["litres"][0]) * intakes * speed / min(HEADWAYS)
             return int(self._joints["moved"][-1]) * LITRES_A_MINUTE, top
@@ -180,6 +187,49 @@ class Patient:
         dose = self._kind.litres * self._kind.per_belt * LITRE // min(HEADWAYS)
         return bool(len(self._joints) and self._joints["amount"][0] < dose)
 
+    def _is_held_back(self) -> bool:
+        """Whether it has made paint that its pipe did not take. Its rate then comes in gulps."""
+        return self._kind.behaviour in _PAINTWORKS and bool(self._joints["amount"][-1])
+
+    def _troubled_pipe(self) -> tuple[int, bool] | None:
+        """The segment that holds the building back, and whether its trouble lies downstream."""
+        joints = self._joints
+        if not len(joints) or self._stall in (Stall.OTHER_COLOUR, Stall.NOTHING_TO_GIVE):
+            return None
+        first = int(joints["segment"][0])
+        if self._outlets:
+            return (first, False) if self._lacks_paint() else None
+        if self._kind.behaviour not in _PAINTWORKS:
+            segment = self._tables.segments.rows[first]
+            return first, bool(2 * segment["amount"] > segment["volume"])
+        if self._is_held_back():
+            return int(joints["segment"][-1]), True
+        intakes = joints[:-1]
+        return (
+            (int(intakes["segment"][intakes["amount"].argmin()]), False) if len(intakes) else None
+        )
+
+    def _taps(self, segment: int, downstream: bool) -> Iterator[Record]:
+        """The users of a segment, or its makers."""
+        joints, at = self._tables.joints.rows, self._tables.segments.rows["first"][segment]
+        while at:
+            if joints["tap"][at] == (PULLS if downstream else PUSHES):
+                yield joints[at]
+            at = joints["next"][at]
+
+    def _worst_tap(self, segment: int, downstream: bool) -> int:
+        """The building, of those, that has gone longest without moving paint. 0 if none."""
+        taps = self._taps(segment, downstream)
+        worst = max(
+            taps, key=lambda tap: (tap["idle"], -tap["moved"] / tap["litres"]), default=None
+        )
+        return 0 if worst is None else int(worst["building"])
+
+    def _is_dead_end(self, segment: int, downstream: bool) -> bool:
+        row = self._tables.segments.rows[segment]
+        is_rigged = row["drained"] if downstream else row["refill"] >= 0
+        return not is_rigged and next(self._taps(segment, downstream), None) is None
+
     def _far_end(self, piece: int, downstream: bool) -> int:
         """The building at the end of a piece's lane. 0 for a ring, or if the lane ends here."""
         pieces = self._tables.pieces.rows
@@ -209,10 +259,10 @@ class Patient:
             return "It does not work yet."
         if piece is None:
             if self._stall:
-                return _PAINT_REASONS.get(Stall(self._stall), "")
+                return self._stall_reason()
             if slow and len(self._joints) and self._outlets:
                 return "It is short of paint." if self._lacks_paint() else ""
-            return self._paint_shortfall(self._joints[-1]) if slow and len(self._joints) else ""
+            return self._paint_shortfall() if slow and len(self._joints) else ""
         linked = bool(self._pieces["next" if downstream else "previous"][piece])
         port = self._connector(piece, downstream)
         if port is None:
@@ -228,9 +278,19 @@ class Patient:
             return f"Its {name} leads nowhere." if downstream else f"Nothing feeds its {name}."
         return f"Its {name} is backed up." if downstream else f"Its {name} is short of shapes."
 
-    def _paint_shortfall(self, outlet: Record) -> str:
-        held_back = outlet["tap"] == PUSHES and outlet["amount"]
-        return "Its pipe takes no more." if held_back else "It is short of paint."
+    def _stall_reason(self) -> str:
+        """For a stall that no lane explains. It adds to the stall's name, shown beside it."""
+        if self._stall == Stall.OTHER_COLOUR:
+            return "Its pipe holds another colour. Flush it, or let it drain."
+        if self._stall == Stall.NOTHING_TO_GIVE:
+            return "It stands on no field." if self._kind.needs_field else "It is not set yet."
+        if (pipe := self._troubled_pipe()) and self._is_dead_end(*pipe):
+            return _DEAD_ENDS[pipe[1]].format("its")
+        reasons = {Stall.NO_PAINT: "Its pipe has run dry.", Stall.BLOCKED: "Its pipe is full."}
+        return reasons.get(Stall(self._stall), "")
+
+    def _paint_shortfall(self) -> str:
+        return "Its pipe takes no more." if self._is_held_back() else "It is short of paint."
 
     def _name_of(self, port: Connector) -> str:
         name = "inlet" if port.role == Role.IN else "outlet"

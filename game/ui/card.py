@@ -120,15 +120,15 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
     tanks = [
         Meter("Inside" * (n == 0), litres_of(*tank)) for n, tank in enumerate(inspection.tanks)
     ]
+    if has_room_to_spare(inspection):
+        inspection = replace(inspection, reason="")
     offers = []
-    if inspection.port:
+    if inspection.reason and (inspection.port or segments):
         offers.append(("Follow the jam", Action.FOLLOW_JAM))
     if tanks or any(segment.litres for segment in segments):
         offers.append(("Flush", Action.FLUSH))
     takes_all = kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY)
     carries = any(port.carries == Carries.SHAPES for port in kind.connectors)
-    if has_room_to_spare(inspection):
-        inspection = replace(inspection, reason="")
     facts = Facts(
         kind.name,
         headline(inspection),

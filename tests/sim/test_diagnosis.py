@@ -54,7 +54,7 @@ def test_a_cutter_with_one_blocked_output_says_which(text, half):
         (["I> > > < T>"], 1, (2, 0), "Its outlet leads nowhere."),
         (["I> > K> > T>", "> > ."], 0, (0, 1), "Nothing feeds its inlet."),
         (["I> > K> > T>"], 3, (2, 0), "Nothing feeds its inlet for the top."),
-        (["I> > R> > F> T>"], 0, (4, 0), "It has no paint."),
+        (["I> > R> > F> T>"], 0, (4, 0), "Nothing fills its pipe."),
         (["I> > R> > H> > T>"], 0, (4, 0), "It runs at its top rate, and that is the limit."),
         (["E> > R> > R> > T>"], 5, (0, 0), "It runs at its top rate, and that is the limit."),
         (["I> > M> > v\n. . ^ < <".replace("M", "m")], 0, (2, 0), "This loop is full"),
@@ -64,6 +64,34 @@ def test_a_jam_is_followed_to_its_first_cause(floors, start_at, cause, reason):
     found = settled(*floors).first_cause(start_at, 0, 0)
     assert (found.building.x, found.building.floor) == cause
     assert found.reason.startswith(reason)
+
+
+LIMIT = "It runs at its top rate, and that is the limit."
+
+
+@pytest.mark.parametrize(
+    ("text", "start_at", "cause", "reason"),
+    [
+        (". . I> F> T>\n. . ->", (2, 0), (3, 0), "Nothing fills its pipe."),
+        (". . I> F> T>\n. . ->", (2, 1), (2, 1), "Nothing fills this pipe."),
+        (". . I> F> T>\n-> X> ->", (3, 0), (1, 1), "Nothing fills its pipe."),
+        (". . I> F> T>\nZ> X> ->", (3, 0), (0, 1), "It is not set yet."),
+        (". . . . I> F> T>\nV> Y> . . ->", (5, 0), (1, 1), "Nothing fills its pipe."),
+        ("I> F> T> I> F> T>\nQ> . -> ->", (1, 0), (0, 1), LIMIT),
+        ("Q> -> ->", (0, 0), (0, 0), "Nothing draws from its pipe."),
+        ("Q> -> ->", (1, 0), (1, 0), "Nothing draws from this pipe."),
+        ("Q> -> X> ->", (0, 0), (2, 0), "Nothing draws from its pipe."),
+        (". I> F> >\nQ> ->", (0, 1), (3, 0), "Its outlet leads nowhere."),
+        ("> > F> T>\nQ> ->", (0, 1), (0, 0), "Nothing feeds its inlet."),
+        (". I> F> T>\nV> ->", (0, 1), (2, 0), LIMIT),
+    ],
+)
+def test_a_jam_is_followed_along_pipes(text, start_at, cause, reason):
+    simulation = settled(text, V=("paint-source", "b"), Z="paint-source", Y="mixer")
+    for _ in range(8):  # paint moves in gulps, and the answer must not
+        simulation.advance(20)
+        found = simulation.first_cause(*start_at, 0)
+        assert (found.building[1:3], found.reason) == (cause, reason)
 
 
 @pytest.mark.parametrize("seed", range(6))

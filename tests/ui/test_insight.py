@@ -80,6 +80,7 @@ def test_hovering_shows_the_rate_against_the_top_rate_and_what_is_held(player):
     assert (machine.rate[0].figure, machine.rate[0].share, machine.reason) == ("60 of 60", 1, "")
     belt = card_over(player, (3, 0))
     assert (belt.rate[0].figure, belt.headline, belt.reason) == ("60 of 120", "", "")
+    assert machine.offers == belt.offers == ()
     assert card_over(player, (1, 0)).holds == ((parse_shape("RrRr----"), 2),)
     assert card_over(player, (1, 2)) is None
 
@@ -104,7 +105,9 @@ def test_a_cutter_says_and_marks_which_output_is_blocked(player):
 )
 def test_a_stalled_machine_says_why(player, text, cell, headline):
     insight = closed(player, text)
-    assert card_over(player, cell).headline == headline
+    card = card_over(player, cell)
+    assert card.headline == headline and headline.lower() not in card.reason.lower()
+    assert card.offers[0][0] == "Follow the jam"
     assert troubled_ports(insight.probe.reading.inspection)
 
 
