@@ -6,9 +6,10 @@ from game.catalog.kind import Setting
 from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
 from game.sim.snapshot import Snapshot
 from game.ui.dialogs import Message, Prompt
-from game.ui.edits import Deed, refusal
+from game.ui.edits import Deed
 from game.ui.gauges import Words
 from game.ui.offer import kind_named
+from game.ui.refusals import Refused
 from game.ui.swatches import Swatches
 from game.ui.wording import litres_of
 from game.world.commands import Outcome
@@ -45,7 +46,8 @@ def counted(buildings: int) -> str:
 
 def report(outcome: Outcome, deed: Deed) -> Words | None:
     """What the map itself does not show of an edit."""
-    why, changed = refusal(outcome.verdicts), max(len(outcome.placed), len(outcome.removed))
+    why = outcome.why if isinstance(outcome, Refused) else ""
+    changed = max(len(outcome.placed), len(outcome.removed))
     if deed == Deed.EMPTY:
         paint = f", and poured away {_litres(outcome.dropped)}" if outcome.dropped else ""
         return Words(f"Cleared the contents{paint}.", "accent", "check")

@@ -12,10 +12,11 @@ from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
 from game.ui.ground import PLAIN_PIPES, Cell, is_plain
-from game.ui.offer import kind_named
+from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
+from game.ui.refusals import explained, refusal
 from game.ui.routing import line
-from game.ui.selecting import Box, Purpose, Selector, in_place, moving
+from game.ui.selecting import Box, Purpose, Selector, in_place, move
 from game.ui.tools import Drag, Paste, Tool
 from game.world import arranging
 from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo, Verdict
@@ -28,6 +29,7 @@ class Preview:
     verdicts: NDArray[np.uint8]
     displaced: Layout
     """What would go to make room."""
+    refusal: str
 
 
 class Builder:
@@ -85,9 +87,11 @@ class Builder:
         """Take up a building, facing the way that the last one did."""
         if kind in self.locked:
             return
-        if not self.tool:
+        held = self.tool
+        if not held:
             self.put_away()
-        self.hand = Tool(kind, self._rotation, setting)
+        is_aimed = bool(held and held.is_aimed and group_of(held.kind) == group_of(kind))
+        self.hand = Tool(kind, self._rotation, setting, is_aimed)
 
     def hold_paste(self, layout: Layout) -> None:
         self.put_away()
@@ -106,7 +110,7 @@ class Builder:
         if (route := self.route) and self.is_drawing:
             self.drag = route._replace(backwards=not route.backwards)
         elif self.hand:
-            self.hand = self.hand.turned(quarters)
+            self.hand = self._as_shown(self.hand).turned(quarters)
             self._rotation = self.tool.rotation if self.tool else self._rotation
         else:
             self._rearrange(partial(arranging.turned, quarters=quarters))
@@ -236,6 +240,14 @@ class Builder:
             )
         return self.hand
 
+    def _as_shown(self, hand: Tool | Paste) -> Tool | Paste:
+        """A building that has turned to match a belt turns on from there."""
+        if isinstance(hand, Tool) and not (hand.routes or hand.is_aimed) and self.preview:
+            ghost = next(iter(self.preview.layout), None)
+            if ghost and ghost.kind == hand.kind:
+                return hand._replace(rotation=ghost.rotation)
+        return hand
+
     def _finish_box(self, box: Box) -> None:
         if box.purpose == Purpose.ADD:
             self.selector.add(box.contents)
@@ -272,15 +284,17 @@ class Builder:
 def _preview(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
     build = hand.command(drag, sim.world)
     verdicts, displaced = sim.world.plan(build)
-    return Preview(build.layout, verdicts, sim.world.layout_of(displaced))
+    why = refusal(build, verdicts, sim.world)
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why)
 
 
 def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
     """What is refused is left out first, since a command that lifts anything is all or nothing."""
     build = hand.command(drag, sim.world)
     verdicts = sim.world.judge(build)
+    why = refusal(build, verdicts, sim.world)
     outcome = sim.execute(replace(build, layout=build.layout.where(verdicts < Verdict.OCCUPIED)))
-    return replace(outcome, verdicts=verdicts)
+    return explained(replace(outcome, verdicts=verdicts), why)
 
 
 def _erase_part(removal: Remove, spilt: dict[str, float], sim: Simulation) -> Outcome:
@@ -295,7 +309,7 @@ def _rearrange_one(
     cell: Cell, floor: int, arrange: Callable[[Layout], Layout], sim: Simulation
 ) -> Outcome:
     building = sim.world.building_at(*cell, floor)
-    return sim.execute(moving(Layout.of([building] if building else []), in_place(arrange)))
+    return move(Layout.of([building] if building else []), in_place(arrange), sim)
 
 
 def _flipped_along_itself(layout: Layout) -> Layout:

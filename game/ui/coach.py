@@ -37,7 +37,7 @@ class Coach(Panel[Lesson]):
         self._phase = (self._phase + seconds / _PULSE_SECONDS) % 1
         self.lesson = None
         if goal and goal.name in GUIDED and not self._skipped:
-            held, facing, _ = self._builder.tool or ("", 0, "")
+            held, facing, *_ = self._builder.tool or ("", 0)
             about = goal, held, facing, self._game.revision
             self.lesson = self._question.ask(about, partial(_lesson, goal, held, facing))
 

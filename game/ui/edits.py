@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from enum import Enum, auto
 
-import numpy as np
-from numpy.typing import NDArray
-
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
-from game.world.commands import REFUSALS, Command, Outcome, Verdict
+from game.world.commands import Command, Outcome
 
 
 class Deed(Enum):
@@ -23,12 +20,6 @@ class Deed(Enum):
     EMPTY = auto()
     UNDO = auto()
     REDO = auto()
-
-
-def refusal(verdicts: NDArray[np.uint8]) -> str:
-    """Why the first refused building is refused, or nothing."""
-    refused = verdicts[verdicts >= Verdict.OCCUPIED]
-    return REFUSALS[Verdict(int(refused[0]))] if len(refused) else ""
 
 
 class Edits:

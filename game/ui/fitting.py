@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour, Carries, Role
+from game.catalog.kind import STEPS, Behaviour, Carries, Role, Tile
 from game.catalog.kinds import KINDS
 from game.catalog.tables import THROWS
 from game.ui.ground import PLAIN_PIPES, Ground, Port, ports_of, tiles_of
@@ -36,6 +36,28 @@ def fit(
     A click replaces a belt, where a drag of one step from or to a machine joins it.
     """
     return _Fitter(ground, steps, crosses_pipes, is_click).plan()
+
+
+def merge(ground: Ground, sources: list[Building]) -> Plan:
+    """The pieces that take new extractors into the belts or mergers whose sides they face."""
+    ground.laid.update({source[1:4]: source for source in sources})
+    pieces: dict[Tile, Building] = {}
+    lifted: dict[Tile, Building] = {}
+    for outlet in (port for source in sources for port in ground.ports(source)):
+        inlet, old = ground.inlet(outlet.outside, outlet.side), ground.at(outlet.outside)
+        if not old or ground.facing(outlet):
+            continue
+        if ground.is_line(old):  # one that nothing feeds needs only to bend
+            kept = [p for p in ground.ports(old) if p.role == Role.OUT or ground.is_linked(p)]
+        elif kind_named(old.kind).behaviour == Behaviour.MERGER:
+            kept = list(ground.ports(old))
+        else:
+            continue
+        piece = _piece_with([inlet, *kept], ground.carries)
+        if piece and piece.kind not in ground.locked:
+            lifted.setdefault(inlet.tile, old)
+            pieces[inlet.tile] = ground.laid[inlet.tile] = piece
+    return Plan(list(pieces.values()), list(lifted.values()))
 
 
 class _Fitter:

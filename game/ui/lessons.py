@@ -107,7 +107,7 @@ def _halving(arriving: list[Line], held: str) -> Lesson:
         return Lesson("Take the half destroyer: press {slot}, or click it below.", "half-destroyer")
     belts = [building for building in arriving[0].passes if building.kind == "belt"]
     return Lesson(
-        "Put it on the belt of circles. Press {ROTATE} until it points the way that they run.",
+        "Put it on the belt of circles. It turns to point the way that they run.",
         at=belts[len(belts) // 2][1:3] if belts else None,
     )
 

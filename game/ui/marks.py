@@ -12,7 +12,6 @@ from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.storage.saves import Marker
 from game.ui.builder import Builder, Preview
-from game.ui.edits import refusal
 from game.ui.panel import Pixel
 from game.ui.selecting import Box, Purpose
 from game.ui.sheet import Sheet, note
@@ -102,7 +101,7 @@ class Marks:
             image = _remark(theme, words, _BOX_COLOURS[box.purpose])
         elif builder.tool and not is_near:
             image = _remark(theme, "Zoom in to build", "danger", "warning")
-        elif builder.preview and (words := refusal(builder.preview.verdicts)):
+        elif builder.preview and (words := builder.preview.refusal):
             refused = int((builder.preview.verdicts >= Verdict.OCCUPIED).sum())
             if len(builder.preview.layout) > 1:
                 words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"

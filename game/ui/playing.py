@@ -4,9 +4,11 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pygame
 
 from game.catalog.kind import Setting
+from game.catalog.kinds import KINDS
 from game.errors import InputError, naming
 from game.sim.snapshot import Detail, Snapshot
 from game.storage.blueprints import Imported, read_blueprint
@@ -47,6 +49,7 @@ from game.world.commands import Outcome
 from game.world.layout import Building, Layout
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_TAKES_TEXT = np.array([kind.setting != Setting.NONE for kind in KINDS])
 _LIFTS = {"belt": "lift-up-1-forward", "pipe": "pipe-lift-1-forward"}
 
 
@@ -200,8 +203,9 @@ class Playing(Screen):
             self._ask_text(outcome.placed, are_new=True)
 
     def _ask_text(self, buildings: Layout, are_new: bool) -> None:
-        first = next(iter(buildings), None)
-        if first and kind_named(first.kind).setting != Setting.NONE:
+        """Only for those that take any: a new source may have brought a merger with it."""
+        buildings = buildings.where(_TAKES_TEXT[buildings.rows["kind"]])
+        if first := next(iter(buildings), None):
             change = partial(self.builder.set_text, buildings, are_new)
             self._app.ask(setting_prompt(first, change))
 

@@ -12,10 +12,11 @@ from game.catalog.kind import FLOORS
 from game.catalog.tables import EXTENTS, TRAITS
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
-from game.ui.edits import Deed, Edits, refusal
+from game.ui.edits import Deed, Edits
 from game.ui.ground import Cell
+from game.ui.refusals import Refused, explained, refusal
 from game.world.area import Area
-from game.world.commands import Build, Empty, Remove
+from game.world.commands import Build, Empty, Outcome, Remove
 from game.world.layout import Layout
 
 _NOTHING = Layout.of(())
@@ -99,9 +100,9 @@ class Selector:
     def move(self, to: Callable[[Layout], Layout]) -> None:
         """The selection follows the buildings, or stays with them if the move is refused."""
         chosen = self.settled()
-        edit = self._edits.run(Deed.MOVE, lambda sim: sim.execute(moving(chosen(), to)))
+        edit = self._edits.run(Deed.MOVE, lambda sim: move(chosen(), to, sim))
         self._latest = self._runner.ask(
-            lambda _: chosen() if refusal(edit.result().verdicts) else to(chosen())
+            lambda _: chosen() if isinstance(edit.result(), Refused) else to(chosen())
         )
 
     def _combine(
@@ -119,10 +120,12 @@ class Selector:
         self._latest = self._runner.ask(combined)
 
 
-def moving(layout: Layout, to: Callable[[Layout], Layout]) -> Build:
+def move(layout: Layout, to: Callable[[Layout], Layout], sim: Simulation) -> Outcome:
     """A move that changes nothing leaves the buildings their shapes and paint."""
     moved = to(layout)
-    return Build(moved, removing=None if np.array_equal(moved.rows, layout.rows) else layout)
+    build = Build(moved, removing=None if np.array_equal(moved.rows, layout.rows) else layout)
+    outcome = sim.execute(build)
+    return explained(outcome, refusal(build, outcome.verdicts, sim.world))
 
 
 def in_place(arrange: Callable[[Layout], Layout]) -> Callable[[Layout], Layout]:

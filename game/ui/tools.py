@@ -7,10 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from game.campaign.referee import locked_kinds
-from game.catalog.kind import FLOORS, Carries, Family
+from game.catalog.kind import FLOORS, Behaviour, Carries, Family, Role
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
-from game.ui.fitting import fit
-from game.ui.ground import PLAIN_PIPES, Cell, Ground, Lookup, lookup_in, tiles_of
+from game.ui.fitting import fit, merge
+from game.ui.ground import (
+    PLAIN_PIPES,
+    Cell,
+    Ground,
+    Lookup,
+    is_plain,
+    lookup_in,
+    ports_of,
+    tiles_of,
+)
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
 from game.world import arranging
@@ -75,6 +84,8 @@ class Tool(NamedTuple):
     kind: str
     rotation: int = 0
     setting: str = ""
+    is_aimed: bool = False
+    """The player has turned it, so it no longer turns to match what it is held over."""
 
     @property
     def routes(self) -> bool:
@@ -82,7 +93,7 @@ class Tool(NamedTuple):
         return self.kind in _ROUTED
 
     def turned(self, quarters: int) -> "Tool":
-        return self._replace(rotation=(self.rotation + quarters) % 4)
+        return self._replace(rotation=(self.rotation + quarters) % 4, is_aimed=True)
 
     def mirrored(self) -> "Tool":
         return self._replace(kind=KINDS[mirror_of(NUMBER[self.kind])].name)
@@ -98,12 +109,17 @@ class Tool(NamedTuple):
             pieces, lifted = fit(ground, steps, drag.crosses_pipes, is_click)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
+        if not self.is_aimed:
+            one = one._replace(rotation=_matching(one, drag.legs[0].start, lookup))
         row = _row(Layout.of([one]), drag)
         # Only for a building that will stand may another give way.
         lifted = [old for new in row for old in _giving_way(new, lookup)]
         verdicts = world.judge(Build(row, Replace.BELTS, Layout.of(lifted)))
         standing = row.where(verdicts < Verdict.OCCUPIED)
         lifted = [old for new in standing for old in _giving_way(new, lookup)]
+        if kind_named(self.kind).behaviour == Behaviour.SOURCE:
+            joins = merge(Ground(lookup, Carries.SHAPES, locked_kinds(world)), list(standing))
+            row, lifted = row.joined(Layout.of(joins.pieces)), lifted + joins.lifted
         return Build(row, Replace.BELTS, Layout.of(lifted))
 
 
@@ -155,6 +171,21 @@ def _row(layout: Layout, drag: Drag) -> Layout:
 
 def _paces(distance: int, size: int) -> range:
     return range(0, distance + 1, size) if distance >= 0 else range(0, distance - 1, -size)
+
+
+def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
+    """The rotation that keeps the most connectors of the belt, or the variant, on a cell."""
+    old = lookup(*cell, held.floor)
+    if not old or not (is_plain(old) or group_of(old.kind) == group_of(held.kind)):
+        return held.rotation
+    standing = set(ports_of(old, Carries.SHAPES))
+
+    def likeness(rotation: int) -> tuple[int, bool, bool]:
+        new = held._replace(x=cell[0], y=cell[1], rotation=rotation)
+        kept = standing.intersection(ports_of(new, Carries.SHAPES))
+        return len(kept), any(port.role == Role.IN for port in kept), rotation == held.rotation
+
+    return max(range(4), key=likeness)
 
 
 def _giving_way(new: Building, lookup: Lookup) -> Iterator[Building]:

@@ -6,10 +6,8 @@ from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.kinds import KINDS
 from game.catalog.paint import PAINT
 from game.shapes.codes import parse_shape
-from game.ui.edits import refusal
 from game.ui.ground import PLAIN_PIPES
 from game.ui.offer import GROUPS, kind_named, purpose, rate
-from game.world.commands import REFUSALS, Verdict
 from game.world.layout import Building
 
 RIGHT = pygame.BUTTON_RIGHT
@@ -52,19 +50,20 @@ def test_rotating_and_mirroring(player):
 
 
 @pytest.mark.parametrize(
-    ("keys", "cell", "verdict"),
+    ("keys", "cell", "words"),
     [
-        (["2"], (6, -6), Verdict.NO_FIELD),
-        (["5"], (0, 0), Verdict.FIXED),
-        (["5"], (7, -6), Verdict.OCCUPIED),
-        (["7", "E", "E"], (6, -6), Verdict.NO_FLOOR),
+        (["2"], (6, -6), "The extractor must stand on a shape field"),
+        (["5"], (0, 0), "The vortex is in the way"),
+        (["5"], (7, -6), "The trash is in the way"),
+        (["6"], (7, -5), "The trash is in the way"),
+        (["7", "E", "E"], (6, -6), "The stacker would reach past"),
     ],
 )
-def test_a_refused_spot_says_why_and_builds_nothing(player, keys, cell, verdict):
-    before = player.start(Building("trash", 7, -6)).buildings()
+def test_a_refused_spot_says_why_and_builds_nothing(player, keys, cell, words):
+    before = player.start(Building("trash", 7, -6), *belts([7], -5)).buildings()
     player.press(*keys)
     player.hover(cell)
-    assert refusal(player.screen.builder.preview.verdicts) == REFUSALS[verdict]
+    assert player.screen.builder.preview.refusal.startswith(words)
     player.drag(cell)
     assert player.buildings() == before
 
@@ -100,7 +99,7 @@ def test_a_dragged_row_leaves_out_what_is_refused_and_says_so(player):
     player.drag((4, -6), (7, -6))
     kinds = {x: building.kind for (x, _, _), building in player.buildings().items()}
     assert kinds == {4: "rotator-cw", 5: "rotator-cw", 6: "trash", 7: "rotator-cw"}
-    assert REFUSALS[Verdict.OCCUPIED] in player.screen.notice.shows().text
+    assert "The trash is in the way" in player.screen.notice.shows().text
 
 
 @pytest.mark.parametrize("holding", [[], ["5"]])

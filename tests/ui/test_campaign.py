@@ -11,7 +11,7 @@ from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, resume
 from game.campaign.goals import campaign
 from game.campaign.referee import Attempt
-from game.catalog.kind import EAST, WEST
+from game.catalog.kind import EAST, NORTH, WEST
 from game.shapes.codes import shape_code
 from game.ui import sound
 from game.ui.goal_hint import GoalHint
@@ -92,6 +92,7 @@ def test_the_first_five_milestones(player, monkeypatch):
 
     assert lesson(player).take == "half-destroyer"
     player.press("6")
+    player.press("R")
     face(player, outwards)
     player.drag(lesson(player).at)
     assert "wrong way" in lesson(player).words
@@ -103,12 +104,10 @@ def test_the_first_five_milestones(player, monkeypatch):
     assert lesson(player) is None
 
     player.press("5", "TAB")
-    face(player, inwards)
     player.drag((-5 * side, circle_row))
     wait_for(player, "turning")
 
     player.press("6")
-    face(player, outwards)
     player.drag((7 * side, y))
     player.press("1")
     player.drag((7 * side, y + side), (2 * side, y + side))
@@ -171,6 +170,15 @@ def test_a_drag_proposes_only_what_is_unlocked(player, at, kinds):
     player.drag((6, 3), (6, 1))
     player.drag((9, 3), (9, -2))
     assert {building.kind for building in player.buildings().values()} == kinds
+
+
+@pytest.mark.parametrize(("at", "kind"), [("circles", "belt"), ("squares", "merger")])
+def test_an_extractor_merges_with_a_belt_once_mergers_are_unlocked(player, at, kind):
+    begin(player, at, *(Building("belt", 16, y, 0, NORTH) for y in range(-1, 2)))
+    player.press("2")
+    player.drag((15, 0))
+    built = player.buildings()
+    assert (built[15, 0, 0].kind, built[16, 0, 0].kind) == ("extractor", kind)
 
 
 def test_the_hint_shows_each_step_and_flies_to_the_fields(player):

@@ -4,7 +4,6 @@ import pygame
 import pytest
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Carries
-from game.ui.edits import refusal
 from game.ui.ground import ports_of
 from game.ui.offer import kind_named, rate
 from game.world.diagrams import diagram
@@ -116,7 +115,7 @@ def test_a_dragged_belt_does_what_was_meant_and_undoes_as_one(player, before, ce
 def test_what_cannot_be_jumped_is_left_standing_and_shown_refused(player, before, cells):
     player.start(*drawn(before)).press("1")
     player.drag(*at(*cells), let_go=False)
-    assert refusal(player.screen.builder.preview.verdicts)
+    assert player.screen.builder.preview.refusal
     carry_on(player, cells[-1])
     assert standing(player) > drawn(before)
     assert not any(building.kind == "launcher" for building in standing(player))
@@ -299,3 +298,57 @@ def test_paint_rates_are_in_litres_and_follow_the_belt_speed():
     assert rate(kind_named("well"), 180) == "450 L a minute"
     assert rate(kind_named("tank"), 180) == "Holds 2,400 L"
     assert rate(kind_named("painter"), 120) == "30 a minute · 4 fill a belt · uses 300 L a minute"
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "cell", "after"),
+    [
+        ("< < <", "5", (1, 0), "< R< <"),
+        ("v\nv\nv", "5", (0, 1), "v\nRv\nv"),
+        (". .\nv <\nv .", "5", (0, 1), ". .\nR< <\nv ."),
+        ("< S< <", "3", (1, 0), "< S< <"),
+        ("< < <", "5", (1, 1), "< < <\n. R>"),
+    ],
+    ids=["west", "south", "a corner's inlet", "its own sort", "bare ground"],
+)
+def test_a_machine_turns_to_match_what_it_is_put_on(player, before, key, cell, after):
+    player.start(*drawn(before)).press(key)
+    player.drag(*at(cell))
+    assert standing(player) == drawn(after)
+
+
+def test_a_machine_turned_by_hand_stays_so_until_it_is_put_down(player):
+    def shown():
+        player.frames()
+        return next(iter(player.screen.builder.preview.layout)).rotation
+
+    player.start(*drawn("< < <")).press("5")
+    player.hover(*at((1, 0)))
+    assert shown() == WEST
+    player.press("R")
+    assert shown() == NORTH
+    player.press("TAB")
+    assert shown() == NORTH
+    player.press("ESCAPE", "5")
+    assert shown() == WEST
+
+
+@pytest.mark.parametrize(
+    ("before", "cells", "after"),
+    [
+        (". v\n. v\n. v", [(0, 1)], ". v\nI> mv\n. v"),
+        (". .\n. v\n. v", [(0, 1)], ". .\nI> v\n. v"),
+        (". v\n. v\n. v", [(0, 1), (0, 2)], ". v\nI> mv\nI> mv"),
+        (". v\n. Mv <\n. v", [(0, 1)], ". v\nI> Nv <\n. v"),
+        (". <", [(0, 0)], "I> <"),
+        (". v\n. Rv", [(0, 1)], ". v\nI> Rv"),
+    ],
+    ids=["a belt", "its start", "a row", "a merger", "head on", "a machine"],
+)
+def test_a_source_placed_against_a_belts_side_joins_it(player, before, cells, after):
+    player.start(*drawn(before)).press("2", "TAB")
+    player.drag(*at(*cells))
+    player.press("RETURN")
+    assert standing(player) == drawn(after)
+    player.chord("Z")
+    assert standing(player) == drawn(before)

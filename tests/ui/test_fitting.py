@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from game.catalog.kind import Carries
 from game.sim.simulation import Simulation
-from game.ui.edits import refusal
 from game.ui.ground import Ground, lookup_in
+from game.ui.refusals import refusal
 from game.ui.routing import Route
 from game.ui.tools import Drag, Tool
 
@@ -29,7 +29,8 @@ def test_a_drag_that_is_not_refused_joins_its_two_ends(kernels, drags):
             steps = Route(drag.legs).steps(Ground(lookup_in(simulation.world), carries))
             build = Tool(kind).command(drag, simulation.world)
             verdicts = simulation.world.judge(build)
-            if refusal(verdicts) or len({step.inlet.tile for step in steps}) < max(len(steps), 2):
+            is_refused = refusal(build, verdicts, simulation.world)
+            if is_refused or len({step.inlet.tile for step in steps}) < max(len(steps), 2):
                 continue
             simulation.execute(build)
             last = simulation.world.building_at(*steps[-1].inlet.tile)

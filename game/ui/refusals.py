@@ -1,0 +1,53 @@
+"""Says why a building cannot be built, naming it or what is in its way."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.kinds import NUMBER
+from game.catalog.tables import TRAITS
+from game.ui.ground import tiles_of
+from game.ui.offer import kind_named
+from game.world.commands import REFUSALS, Build, Outcome, Replace, Verdict
+from game.world.layout import NO_BUILDINGS, Building
+from game.world.world import World
+
+_UNNAMED = re.compile(r"^(It|This building|Another building)\b")
+
+
+@dataclass(frozen=True)
+class Refused(Outcome):
+    """Of a `Build` that left some or all of its buildings out."""
+
+    why: str = ""
+
+
+def explained(outcome: Outcome, why: str) -> Outcome:
+    return Refused(**vars(outcome), why=why) if why else outcome
+
+
+def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
+    """Why the first refused building is refused, or nothing."""
+    first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
+    if not len(first):
+        return ""
+    verdict, (refused,) = Verdict(int(verdicts[first[0]])), build.layout.where(first)
+    subject = _obstacle(refused, build, world) if verdict == Verdict.OCCUPIED else refused
+    return _UNNAMED.sub(_named(subject), REFUSALS[verdict]) if subject else REFUSALS[verdict]
+
+
+def _obstacle(new: Building, build: Build, world: World) -> Building | None:
+    lifted = world.numbers_under(build.removing or NO_BUILDINGS)
+    for tile in tiles_of(new):
+        if (old := world.building_at(*tile)) and world.number_at(*tile) not in lifted:
+            gives_way = build.replace == Replace.BELTS and TRAITS["plain_belt"][NUMBER[old.kind]]
+            if not gives_way:
+                return old
+    return None
+
+
+def _named(building: Building) -> str:
+    title = kind_named(building.kind).title
+    return f"The {title[0].lower() + title[1:] if title[1:2].islower() else title}"
