@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from game.errors import InputError
 from game.sim.flow import TICKS_A_SECOND, WINDOW
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
@@ -127,6 +128,9 @@ class Runner:
                 answer.set_result(question(self._simulation))
             except Exception as error:
                 answer.set_exception(error)
+                # The world may be half edited, and a save that is next in line must not see it.
+                if not isinstance(error, InputError):
+                    raise
 
     def _frame(self, view: View, asked_at: float) -> Snapshot:
         began, taken = time.perf_counter(), []

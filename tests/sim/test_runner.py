@@ -4,10 +4,11 @@ import time
 
 import pytest
 
+from game.errors import InputError
 from game.sim.runner import Runner
 from game.sim.snapshot import Detail, View
 from game.world.area import Area
-from game.world.commands import Build
+from game.world.commands import Build, SetBeltSpeed
 from game.world.diagrams import diagram
 from tests.sim.factories import factory
 
@@ -45,9 +46,17 @@ def test_a_live_game_equals_its_commands_replayed_at_their_ticks(runner):
 
 def test_questions_run_on_the_simulation_thread_and_their_errors_come_back(runner):
     assert runner.ask(lambda _: threading.current_thread().name).result() == "simulation"
-    with pytest.raises(ZeroDivisionError):
-        runner.ask(lambda _: 1 / 0).result()
+    with pytest.raises(InputError):
+        runner.submit(SetBeltSpeed(1)).result()
     assert runner.exchange(VIEW, wait=True).buildings == 5
+
+
+def test_nothing_is_answered_after_a_question_that_failed_unexpectedly(runner):
+    for answer in [runner.ask(lambda _: 1 / 0), runner.ask(lambda simulation: simulation.state())]:
+        with pytest.raises(ZeroDivisionError):
+            answer.result(timeout=60)
+    with pytest.raises(ZeroDivisionError):
+        runner.exchange(VIEW)
 
 
 def test_a_paused_game_stands_still(runner):
