@@ -1,6 +1,7 @@
 """The `shapemill` command."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -40,6 +41,9 @@ benchmarks.command("frames")(bench_frames)
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A pipe on Windows has a code page, which lacks most letters that a label can hold.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(app(arguments, prog_name="shapemill", standalone_mode=False) or 0)
     except InputError as error:

@@ -11,6 +11,8 @@ FORMATS = range(1, 6)
 MAX_TEXT_BYTES = 64 * 2**20
 MAX_JSON_BYTES = 512 * 2**20
 
+_GZIP = zlib.MAX_WBITS | 16
+_UNPACKED_AT_ONCE = 2**12
 _NOISE = bytes([*range(ord("!")), ord(">"), *range(ord("~") + 1, 256)])
 """What wrapping, quoting and saving put into a string: all but visible ASCII, and `>`."""
 _START = re.compile(rb"SHAPEZ2-(\d{1,9})-(?=H4sI)")
@@ -25,7 +27,7 @@ _DAMAGED = "the blueprint is damaged: part of its text is missing or was changed
 def pack(document: bytes) -> str:
     """The string in format 4, which is refused if `unpack` would refuse it for its size."""
     if len(document) <= MAX_JSON_BYTES:
-        payload = base64.b64encode(zlib.compress(document, wbits=zlib.MAX_WBITS | 16))
+        payload = base64.b64encode(zlib.compress(document, wbits=_GZIP))
         text = f"SHAPEZ2-4-{payload.decode()}$"
         if len(text) <= MAX_TEXT_BYTES:
             return text
@@ -39,18 +41,26 @@ def unpack(text: bytes) -> bytes:
     """The JSON of the one blueprint in the text."""
     if len(text) > MAX_TEXT_BYTES:
         raise InputError(f"too large for a blueprint: the limit is {MAX_TEXT_BYTES >> 20} MB")
-    payload = _payload(text.translate(None, _NOISE))
-    gzip = zlib.decompressobj(zlib.MAX_WBITS | 16)
     try:
         # Some sites drop the padding, and more than is needed does no harm.
-        document = gzip.decompress(base64.b64decode(payload + b"=="), MAX_JSON_BYTES + 1)
+        packed = base64.b64decode(_payload(text.translate(None, _NOISE)) + b"==")
+        return zlib.decompress(packed, _GZIP, _unpacked_size(packed))
     except (binascii.Error, zlib.error):
         raise InputError(_DAMAGED) from None
-    if len(document) > MAX_JSON_BYTES:
-        raise InputError(f"the blueprint unpacks to more than {MAX_JSON_BYTES >> 20} MB, the limit")
-    if not gzip.eof:
-        raise InputError(_DAMAGED)
-    return document
+
+
+def _unpacked_size(packed: bytes) -> int:
+    """Found without keeping any of it, since a little gzip can unpack to a thousand times more."""
+    gzip, size = zlib.decompressobj(_GZIP), 0
+    for start in range(0, len(packed), _UNPACKED_AT_ONCE):
+        size += len(gzip.decompress(packed[start : start + _UNPACKED_AT_ONCE]))
+        if size > MAX_JSON_BYTES:
+            raise InputError(
+                f"the blueprint unpacks to more than {MAX_JSON_BYTES >> 20} MB, the limit"
+            )
+        if gzip.eof:
+            break
+    return size
 
 
 def _payload(text: bytes) -> bytes:

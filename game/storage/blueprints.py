@@ -16,6 +16,7 @@ from game.errors import InputError
 from game.kernels import Ints
 from game.storage.blueprint_settings import decode_setting
 from game.storage.blueprint_strings import MAX_TEXT_BYTES, unpack
+from game.storage.nesting import check_nesting
 from game.storage.space_lanes import Step, space_lanes
 from game.storage.space_pieces import PLATFORM_TILES, SPACE_IDS, Piece, piece
 from game.world.area import WORLD_LIMIT
@@ -103,9 +104,10 @@ def _decode(document: bytes) -> _Blueprint:
     # Every entry has this key, and counting it is far cheaper than decoding too many.
     if document.count(b'"T"') > MAX_ENTRIES:
         raise _too_many()
+    check_nesting(document)
     try:
         decoded = msgspec.json.decode(document, type=_Document)
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError) as error:
         raise InputError(f"the blueprint's contents are not valid: {error!s:.200}") from None
     if decoded.V < FIRST_VERSION:
         raise InputError(
@@ -159,6 +161,8 @@ def _space_pieces(platforms: list[_Entry], skipped: Counter[str]) -> dict[Step, 
 
 def _layout(platforms: list[_Entry], skipped: Counter[str]) -> Layout:
     entries = [entry for platform in platforms for entry in _buildings(platform)]
+    if len(entries) > MAX_ENTRIES:
+        raise _too_many()
     kinds = np.fromiter((_NUMBER_OF_ID.get(e.T, -1) for e in entries), np.int16)
     floors = _column(entries, "L")
     known, fits = kinds >= 0, (floors >= 0) & (floors < FLOORS)

@@ -7,6 +7,11 @@ from platformdirs import user_data_path
 from game.errors import InputError
 
 
+def data_folder() -> Path:
+    """It holds the others, and may not exist yet."""
+    return user_data_path("shapemill", appauthor=False)
+
+
 def saves_folder() -> Path:
     return _folder("saves")
 
@@ -19,8 +24,12 @@ def screenshots_folder() -> Path:
     return _folder("screenshots")
 
 
+def logs_folder() -> Path:
+    return _folder("logs")
+
+
 def _folder(name: str) -> Path:
-    folder = user_data_path("shapemill", appauthor=False) / name
+    folder = data_folder() / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

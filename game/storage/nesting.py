@@ -6,7 +6,7 @@ from game.errors import InputError
 
 MAX_NESTING = 64
 MAX_CONTAINERS = 12_000_000
-"""Lists and objects. An entry of a blueprint has up to two, and a recorded building one."""
+"""Lists and objects. Three for each entry of the largest blueprint."""
 
 _UNMARKED = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = np.zeros(256, np.int8)

@@ -1,7 +1,9 @@
 """Writes a file so that a crash or a full disk leaves either the old one or the new one, whole."""
 
+import hashlib
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,12 +11,16 @@ from typing import BinaryIO
 
 from game.errors import InputError
 
+_ABANDONED_SECONDS = 3600
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Give a file to write, which takes the place of `path` once all of it is on the disk."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".shapemill-{secrets.token_hex(8)}.tmp"
+    prefix = f".shapemill-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:8]}-"
+    draft = target.parent / f"{prefix}{secrets.token_hex(4)}.tmp"
+    _sweep(target.parent, prefix)
     try:
         if target.exists() and not target.is_file():
             raise InputError("cannot be written: it is a folder or a device")
@@ -29,6 +35,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with suppress(OSError):
             draft.unlink()
     _sync_folder(target.parent)
+
+
+def _sweep(folder: Path, prefix: str) -> None:
+    """Remove the drafts that killed processes left: this file's at once, and others' when old."""
+    with suppress(OSError):
+        for draft in folder.glob(".shapemill-*.tmp"):
+            is_old = draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS
+            if is_old or draft.name.startswith(prefix):
+                draft.unlink()
 
 
 def _sync_folder(folder: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError
+from game.storage.autosaves import autosaves_of, delete_autosaves, move_autosaves
 from game.storage.file_names import MAX_NAME_LENGTH, claim_path, name_file, name_of
 from game.storage.folders import saves_folder
 from game.storage.saves import SUFFIX
@@ -32,13 +33,12 @@ def save_name(path: Path) -> str:
 
 
 def new_save_path(name: str) -> Path:
-    """For the name with the first number after it that no save has."""
+    """For the name with the first number after it that no save has, nor the autosaves of one."""
     taken = {save.name.casefold() for save in shelved_saves()}
     names = (f"{name[: MAX_NAME_LENGTH - 20]} {number}" for number in count(1))
+    paths = (claim_path(saves_folder(), n, SUFFIX) for n in names if n.casefold() not in taken)
     try:
-        return claim_path(
-            saves_folder(), next(n for n in names if n.casefold() not in taken), SUFFIX
-        )
+        return next(path for path in paths if not autosaves_of(path))
     except OSError as error:
         raise InputError(f"the saves folder cannot be read: {error.strerror}") from None
 
@@ -49,9 +49,10 @@ def rename_save(save: Shelved, name: str) -> None:
     if any(other.name == name for other in shelved_saves()):
         raise InputError("another save has that name")
     try:
-        save.path.rename(claim_path(save.path.parent, name, SUFFIX))
+        renamed = save.path.rename(claim_path(save.path.parent, name, SUFFIX))
     except OSError as error:
         raise InputError(f"it cannot be renamed: {error.strerror}") from None
+    move_autosaves(save.path, renamed)
     _forget_name(save)
 
 
@@ -60,6 +61,7 @@ def delete_save(save: Shelved) -> None:
         save.path.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"it cannot be deleted: {error.strerror}") from None
+    delete_autosaves(save.path)
     _forget_name(save)
 
 

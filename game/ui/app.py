@@ -3,9 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.render import patterns
+from game.storage.rescue import Rescued
 from game.storage.settings import Settings, write_settings
 from game.ui import keys, sound
 from game.ui.dialogs import Dialog, Message, Prompt, Waiting
@@ -54,7 +55,7 @@ class Screen:
         """Do what must be done before the player goes."""
         then()
 
-    def rescue(self) -> Path | None:
+    def rescue(self) -> Rescued | None:
         """After a crash: save what there is to a new file."""
         return None
 
@@ -74,6 +75,7 @@ class App:
         self.panel_seconds = 0.0
         """What the screen's panels cost in the latest frame."""
         self._worker = ThreadPoolExecutor(1, "files")
+        self._writer = ThreadPoolExecutor(1, "saves")
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
         self._typing = False
         self._edition = 0
@@ -109,6 +111,16 @@ class App:
         self.screen.close()
         self.screen = screen
 
+    @contextmanager
+    def setting_aside(self, instead: Screen) -> Iterator[Screen]:
+        """Give a screen that has failed, and run nothing of its own meanwhile, not even `close`."""
+        failed, self.screen = self.screen, instead
+        self.dialogs, self._jobs = [], []
+        try:
+            yield failed
+        finally:
+            self.screen = failed
+
     def ask(self, dialog: Dialog[Any]) -> None:
         self.screen.release()
         self.dialogs = [*(other for other in self.dialogs if other.is_open), dialog]
@@ -118,9 +130,13 @@ class App:
         work: Callable[[], Result],
         then: Callable[[Result], object],
         failed: Callable[[str], object],
+        saves: bool = False,
     ) -> None:
-        """Queue slow work. A later frame calls `then`, or `failed` with an `InputError`'s line."""
-        self._jobs.append((self._worker.submit(work), then, failed))
+        """Queue slow work. A later frame calls `then`, or `failed` with an `InputError`'s line.
+
+        Work that `saves` has a queue of its own: it holds up no paste, and is never cancelled.
+        """
+        self._jobs.append(((self._writer if saves else self._worker).submit(work), then, failed))
 
     def wait_for(
         self,
@@ -128,11 +144,12 @@ class App:
         work: Callable[[], Result],
         then: Callable[[Result], object],
         failed: Callable[[str], object],
+        saves: bool = False,
     ) -> None:
         """Like `in_background`, but the player can do nothing meanwhile."""
         waiting = Waiting(doing)
         self.ask(waiting)
-        self.in_background(work, waiting.ending(then), waiting.ending(failed))
+        self.in_background(work, waiting.ending(then), waiting.ending(failed), saves)
 
     def complain(self, title: str) -> Callable[[str], None]:
         return lambda cause: self.ask(Message(title, cause))
@@ -169,7 +186,8 @@ class App:
     def close(self) -> None:
         """The window goes at once, but a save or a kernel that is under way is finished."""
         pygame.display.iconify()
-        self._worker.shutdown(cancel_futures=not self.running)
+        self._worker.shutdown(cancel_futures=True)
+        self._writer.shutdown()
         self.screen.close()
         sound.close_audio()
         pygame.display.quit()
@@ -215,8 +233,11 @@ class App:
         self.window = pygame.display.set_mode(size, flags, depth=32)
 
     def _finish_jobs(self) -> None:
-        while self.running and self._jobs and self._jobs[0][0].done():
-            future, then, failed = self._jobs.pop(0)
+        # Looking from the back, no job is seen to be done without those before it in its queue.
+        done = [job for job in self._jobs[::-1] if job[0].done()]
+        while self.running and done:
+            future, then, failed = job = done.pop()
+            self._jobs.remove(job)
             try:
                 result = future.result()
             except InputError as error:
@@ -229,6 +250,10 @@ class App:
         if self._typing != isinstance(self.dialog, Prompt):
             self._typing = not self._typing
             _set_typing(self._typing)
+
+
+def is_unseen() -> bool:
+    return pygame.display.get_driver() in ("dummy", "offscreen")
 
 
 def _set_typing(typing: bool) -> None:
@@ -247,8 +272,7 @@ def _open_window(size: Pixel | None) -> pygame.Surface:
     try:
         pygame.font.init()
         pygame.display.init()
-        unseen = pygame.display.get_driver() in ("dummy", "offscreen")
-        if unseen and not os.environ.get("SDL_VIDEODRIVER"):
+        if is_unseen() and not os.environ.get("SDL_VIDEODRIVER"):
             raise InputError("there is no display to open a window on")
         width, height = pygame.display.get_desktop_sizes()[0]
         window = pygame.display.set_mode(

@@ -1,50 +1,63 @@
 """Starts the game: the window, then the kernels, then the menu or a factory."""
 
+import faulthandler
 import signal
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import pygame
 from msgspec.structs import replace
 
+from game.errors import InputError
 from game.render import warmup as render_warmup
 from game.sim import warmup as engine_warmup
+from game.storage.logs import logging_fatal_errors
 from game.storage.settings import Settings, aside_path, read_settings, settings_path
-from game.ui import sound
+from game.ui import crash, sound
 from game.ui.app import App
 from game.ui.dialogs import Message
 from game.ui.loading import Loading, Step
-from game.ui.menu import MainMenu, play
+from game.ui.menu import MainMenu, play_or_offer
 from game.ui.opening import Opening
 from game.ui.panel import Pixel
+from game.ui.recovery import Damaged
+
+Opener = Callable[[], Opening | Damaged]
 
 WARMUP: tuple[Step, ...] = (*engine_warmup.STEPS, *render_warmup.STEPS)
-_ENDINGS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP")]
+_ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
 """Ctrl+C in the terminal, or closing it, saves just as closing the window does."""
+_STANDARD_ERROR = 2
 
 
-def launch(
-    opener: Callable[[], Opening] | None, size: Pixel | None, render_scale: float | None
-) -> None:
+def launch(opener: Opener | None, size: Pixel | None, render_scale: float | None) -> None:
     app = App(size, Settings())
     before = {
         number: signal.signal(number, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
         for number in _ENDINGS
     }
     try:
-        scaled = {"render_scale": render_scale} if render_scale else {}
-        start(app, opener, scaled | ({"fullscreen": False} if size else {}))
-        app.run()
+        with logging_fatal_errors() as last_log:
+            if last_log:
+                app.ask(_crash_notice(last_log))
+            scaled = {"render_scale": render_scale} if render_scale else {}
+            start(app, opener, scaled | ({"fullscreen": False} if size else {}))
+            app.run()
     except Exception as error:
-        if path := app.screen.rescue():
-            error.add_note(f"The factory was saved as {path}")
-        raise
+        if isinstance(error, InputError) and isinstance(app.screen, Loading):
+            raise
+        crash.report_crash(app, error)
+        # Closing waits for every thread, and one may be stuck.
+        faulthandler.dump_traceback_later(crash.PATIENCE, exit=True, file=_STANDARD_ERROR)
+        raise SystemExit(1) from error
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
         app.close()
+        faulthandler.cancel_dump_traceback_later()
 
 
-def start(app: App, opener: Callable[[], Opening] | None, overrides: Mapping[str, object]) -> None:
+def start(app: App, opener: Opener | None, overrides: Mapping[str, object]) -> None:
     """The `overrides` are settings for this run only."""
     stored = read_settings()
     if stored.faults:
@@ -52,11 +65,25 @@ def start(app: App, opener: Callable[[], Opening] | None, overrides: Mapping[str
     app.adopt(replace(stored.settings, **overrides))
     sound.open_audio()
     if opener:
-        opened: list[Opening] = []
+        opened: list[Opening | Damaged] = []
         steps = (*WARMUP, ("Opening the factory", lambda: opened.append(opener())))
-        app.show(Loading(app, steps, lambda: play(app, opened.pop())))
+        app.show(Loading(app, steps, lambda: _begin(app, opened.pop())))
     else:
         app.show(Loading(app, WARMUP, lambda: app.show(MainMenu(app))))
+
+
+def _begin(app: App, opened: Opening | Damaged) -> None:
+    if isinstance(opened, Damaged):
+        app.show(MainMenu(app))
+    play_or_offer(app, opened)
+
+
+def _crash_notice(log: Path) -> Message:
+    return Message(
+        "Shapemill crashed last time",
+        "It had no chance to save, so your factory is as it was last saved or autosaved.",
+        f"The details are in {log}",
+    )
 
 
 def _settings_notice(faults: list[str]) -> Message:

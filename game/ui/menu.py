@@ -11,12 +11,13 @@ from game.storage.shelf import Shelved, shelved_saves
 from game.ui.app import App, Screen
 from game.ui.backdrop import Backdrop
 from game.ui.buttons import HEIGHT, Button, Buttons
-from game.ui.dialogs import Message
+from game.ui.dialogs import Choice, Message
 from game.ui.new_game import NewGame
 from game.ui.opening import Opening, examples, new_factory, open_file, resume, showcase, title_of
 from game.ui.panel import Anchor, Board, Panel
 from game.ui.playing import Playing
-from game.ui.save_browser import SaveBrowser, Shelf
+from game.ui.recovery import Damaged, or_autosave
+from game.ui.save_browser import SaveBrowser, Shelf, date_and_time
 from game.ui.settings_screen import SettingsScreen
 from game.ui.sheet import Sheet
 from game.ui.theme import Theme, Type, icon
@@ -27,6 +28,19 @@ LEFT, TOP, WIDTH, SHADE = 56, 216, 280, 600
 def play(app: App, opening: Opening) -> None:
     app.dialogs = [dialog for dialog in app.dialogs if not isinstance(dialog, SaveBrowser)]
     app.show(Playing(app, opening, to_menu=lambda: app.show(MainMenu(app))))
+
+
+def play_or_offer(app: App, opened: Opening | Damaged) -> None:
+    if isinstance(opened, Opening):
+        play(app, opened)
+        return
+    cause, autosave, written = opened
+    offer = (
+        f"Its autosave of {date_and_time(written)} is whole, and opens as a new save. "
+        "The file itself is left as it is."
+    )
+    choices = [Choice("Open the autosave", partial(play, app, autosave)), Choice("Cancel")]
+    app.ask(Message("It could not be opened", cause, offer, choices=choices))
 
 
 class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
@@ -48,7 +62,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         self.backdrop.draw(window, self._app.settings, seconds, self._app.theme.px(SHADE))
 
     def open_dropped(self, path: Path) -> None:
-        self._open("Opening…", partial(open_file, path))
+        self._open("Opening…", partial(or_autosave, path, partial(open_file, path)))
 
     def close(self) -> None:
         self.backdrop.close()
@@ -101,11 +115,13 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         self._open("Making the map…", partial(new_factory, seed, sandbox))
 
     def _resume(self, path: Path) -> None:
-        self._open("Opening…", partial(resume, path))
+        self._open("Opening…", partial(or_autosave, path, partial(resume, path)))
 
-    def _open(self, doing: str, work: Callable[[], Opening]) -> None:
+    def _open(self, doing: str, work: Callable[[], Opening | Damaged]) -> None:
         app = self._app
-        app.wait_for(doing, work, partial(play, app), app.complain("It could not be opened"))
+        app.wait_for(
+            doing, work, partial(play_or_offer, app), app.complain("It could not be opened")
+        )
 
 
 def _examples() -> list[Shelved]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from game.campaign import games
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
+from game.storage.autosaves import is_autosave
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import SUFFIX, Marker, Viewpoint, is_save, read_save
 from game.storage.shelf import save_name
@@ -50,12 +51,12 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 
 
 def resume(path: Path) -> Opening:
-    """An example or a recording is never written over: the player gets a copy."""
+    """An example, a recording or an autosave is never written over: the player gets a copy."""
     with naming(path.name):
         save = read_save(path)
         simulation = games.resume(save.state)
     is_example = path.resolve().parent == _examples_folder().resolve()
-    is_copy = is_example or bool(save.events)
+    is_copy = is_example or bool(save.events) or is_autosave(path)
     return Opening(
         simulation,
         title_of(path) if is_example else save_name(path),

@@ -12,6 +12,7 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError, naming
 from game.sim.snapshot import Detail, Snapshot
 from game.storage.blueprints import Imported, read_blueprint
+from game.storage.rescue import Rescued
 from game.storage.saves import is_save, read_save
 from game.ui import sound
 from game.ui.advice import report, setting_prompt, skipped_message
@@ -149,7 +150,7 @@ class Playing(Screen):
     def leave(self, then: Act) -> None:
         self.saver.save_and_leave(then)
 
-    def rescue(self) -> Path | None:
+    def rescue(self) -> Rescued:
         return self.game.rescue(self.markers.all)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """An open factory: its simulation thread, the view of it, and where it is saved."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from game.render.renderer import Renderer
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
+from game.storage.rescue import Rescued, rescue
 from game.storage.saves import Marker, Save, Viewpoint, write_save
 from game.storage.settings import Settings
 from game.storage.shelf import new_save_path, save_name
@@ -85,46 +87,40 @@ class Playthrough:
         self.draw(picture)
         return picture
 
-    def is_untouched_copy(self, markers: tuple[Marker, ...]) -> bool:
+    def is_untouched_copy(self, markers: tuple[Marker, ...], waits: bool = True) -> bool:
+        """Unless it `waits` for the simulation, it may miss an edit of the last frame."""
         if self.path or not self._as_opened:
             return False
-        revision = self.runner.ask(lambda simulation: simulation.revision).result()
-        return (revision, markers) == self._as_opened
+        asked = self.runner.ask(lambda simulation: simulation.revision) if waits else None
+        return (asked.result() if asked else self.revision, markers) == self._as_opened
 
     def saving(self, markers: tuple[Marker, ...]) -> Callable[[], Path]:
         """Note how things stand. The slow part is returned, to run on another thread."""
-        camera, picture = self.camera, self.picture()
-        viewpoint = Viewpoint(camera.x, camera.y, camera.goal_zoom, camera.floor)
+        picture, save_of = self.picture(), self._save_of(markers)
         state = self.runner.ask(lambda simulation: simulation.state())
-        pinned = tuple(map(shape_code, self.pinned))
 
         def write() -> Path:
             path = self.path or new_save_path(self.name)
             with naming(path):
-                save = Save(
-                    state.result(),
-                    _thumbnail(picture),
-                    viewpoint,
-                    markers,
-                    played=self.played,
-                    pinned=pinned,
-                )
-                write_save(path, save)
+                write_save(path, save_of(state.result(), _thumbnail(picture)))
             self.path = path
             return path
 
         return write
 
-    def rescue(self, markers: tuple[Marker, ...]) -> Path:
-        """The world may be unsound, so this never replaces a save, and draws nothing."""
+    def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
+        """It draws nothing, since that may be what failed."""
         self.runner.stop()
-        path = new_save_path(f"{self.name} rescued")
-        write_save(path, Save(self._simulation.state(), markers=markers, played=self.played))
-        return path
+        return rescue(self._simulation, self.name, self._save_of(markers))
 
     def close(self) -> None:
         self.runner.stop()
         self._simulation.close()
+
+    def _save_of(self, markers: tuple[Marker, ...]) -> Callable[..., Save]:
+        camera, pinned = self.camera, tuple(map(shape_code, self.pinned))
+        viewpoint = Viewpoint(camera.x, camera.y, camera.goal_zoom, camera.floor)
+        return partial(Save, camera=viewpoint, markers=markers, played=self.played, pinned=pinned)
 
 
 def _thumbnail(picture: pygame.Surface) -> bytes:

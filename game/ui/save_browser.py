@@ -93,7 +93,7 @@ class SaveBrowser(Dialog[tuple[list[Shelved], int]]):
             )
         sheet.spot(box, save.name, partial(self._choose, save.path))
         if self._shelf.is_players:
-            written = f"{datetime.fromtimestamp(save.written):%Y-%m-%d %H:%M}"
+            written = date_and_time(save.written)
             played = f"{play_time(summary.played)} · " if isinstance(summary, Summary) else ""
             sheet.text(played + written, (text, below + 61), Type.SMALL, "quiet")
             rename, delete = partial(self._ask_name, save), partial(self._ask_to_delete, save)
@@ -127,7 +127,7 @@ class SaveBrowser(Dialog[tuple[list[Shelved], int]]):
             self._go_to(self._chosen)
 
         choices = [Choice("Keep"), Choice("Delete for ever", delete)]
-        about = f"“{save.name:.{LONGEST_NAME}}” cannot be brought back."
+        about = f"“{save.name:.{LONGEST_NAME}}” and its autosaves cannot be brought back."
         self._app.ask(Message("Delete this save?", about, choices=choices))
 
     def _turn(self, pages: int) -> None:
@@ -144,6 +144,11 @@ def play_time(seconds: float) -> str:
     if hours:
         return f"Played {hours:,} h {minutes} min"
     return f"Played {minutes} min" if minutes else "Just begun"
+
+
+def date_and_time(written: float) -> str:
+    """Windows has no local time for the first day of 1970, nor after the year 3000."""
+    return f"{datetime.fromtimestamp(min(max(written, 86400), 3e10)):%Y-%m-%d %H:%M}"
 
 
 def _contents(summary: Summary) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pygame
 
 from game.errors import InputError
+from game.storage.autosaves import add_autosave
 from game.storage.file_names import stem_for
 from game.storage.folders import screenshots_folder
 from game.storage.replacing import replacing
@@ -42,7 +43,7 @@ class Saver:
 
         self._notice.tell("Saving…", "save")
         failed = partial(self._explain, self.save, [])
-        self._app.in_background(self._saving(), done, failed)
+        self._app.in_background(self._saving(), done, failed, saves=True)
 
     def save_and_leave(self, then: Act) -> None:
         def failed(cause: str) -> None:
@@ -56,13 +57,16 @@ class Saver:
         is_saving, self._leaving = bool(self._leaving), [then]
         if not is_saving:
             write = self._saving()
-            self._app.wait_for("Saving…", write, lambda _: self._leaving.pop()(), failed)
+            self._app.wait_for(
+                "Saving…", write, lambda _: self._leaving.pop()(), failed, saves=True
+            )
 
     def screenshot(self) -> None:
         self._app.in_background(
             partial(_write_screenshot, self._game.picture(), self._game.name),
             lambda path: self._notice.tell(f"Saved {path}", "camera"),
             self._app.complain("The screenshot was not saved"),
+            saves=True,
         )
 
     def _saving(self) -> Callable[[], Path]:
@@ -72,7 +76,7 @@ class Saver:
     def _autosave(self) -> None:
         """It says nothing unless it fails, and even then does not interrupt."""
 
-        def done(_: Path) -> None:
+        def done(_: None) -> None:
             self._is_autosaving = False
 
         def failed(cause: str) -> None:
@@ -80,9 +84,9 @@ class Saver:
             self._notice.warn(f"The autosave failed. {cause}")
 
         self._unsaved = 0.0
-        if not self._game.is_untouched_copy(self._markers.all):
-            self._is_autosaving = True
-            self._app.in_background(self._saving(), done, failed)
+        if not self._game.is_untouched_copy(self._markers.all, waits=False):
+            self._is_autosaving, write = True, self._saving()
+            self._app.in_background(lambda: add_autosave(write()), done, failed, saves=True)
 
     def _explain(self, again: Act, more: list[Choice], cause: str) -> None:
         def elsewhere() -> None:

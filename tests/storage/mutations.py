@@ -35,6 +35,8 @@ def change_json(document, rng):
     """Change one value anywhere in it, in place. Large lists get no more than their share."""
     places = {}
     _note_places(document, (), places)
+    if not places:
+        return
     parent, key = rng.choice(rng.choice(list(places.values())))
     value, roll = parent[key], rng.random()
     if roll < 0.08:

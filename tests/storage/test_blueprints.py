@@ -230,7 +230,7 @@ def test_a_string_as_people_pass_it_on_reads_as_a_clean_one(text, encoding, tmp_
         (packed(b"hello"), "not valid"),
         (packed(b'{"V": 1137}'), "missing required field `BP`"),
         (packed(b'{"BP": {"Entries": [{"T": "\xff"}]}}'), "not valid"),
-        (packed(b'{"BP": {}, "Icon": ' + b"[" * 100_000), "not valid"),
+        (packed(b'{"BP": {}, "Icon": ' + b"[" * 100_000), "nested more than 64"),
         (string(type="Planet\n"), r"type 'Planet\n'"),
         (string(entry("belt", X="1")), "Entries[0].X"),
         (string(entry("belt", X=10**30)), "Entries[0].X"),

@@ -2,8 +2,6 @@ import errno
 import json
 import os
 import random
-import subprocess
-import sys
 from dataclasses import replace
 from zipfile import ZipFile
 
@@ -274,29 +272,6 @@ def test_a_failed_write_leaves_the_old_save_and_no_litter(step, path, monkeypatc
 
     monkeypatch.setattr(os, step, fail)
     assert_not_written(path, Save(STATE), "cannot be written: No space left")
-
-
-@pytest.mark.parametrize("room", [0, 100, 30_000, 50_900])
-def test_running_out_of_room_part_way_leaves_the_old_save(room, path):
-    resource = pytest.importorskip("resource")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
-    try:
-        assert_not_written(path, Save(STATE, bytes(50_000)), "cannot be written: File too large")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
-def test_dying_while_saving_leaves_the_old_save(path):
-    script = """if True:
-        import os, pathlib, sys
-        from game.storage.replacing import replacing
-        with replacing(pathlib.Path(sys.argv[1])) as file:
-            file.write(bytes(100_000))
-            os._exit(9)
-    """
-    assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 9
-    assert contents(read_save(path)) == contents(SAVE)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,8 @@ from game.cli.main import main
 from game.cli.scenes import lines
 from game.render.lettering import plain
 from game.sim.snapshot import Detail
-from game.storage.saves import read_save
 from game.ui import keys
 from game.ui.dialogs import Prompt, clipboard_text
-from game.ui.playing import Playing
 
 
 @pytest.mark.parametrize(
@@ -73,15 +71,6 @@ def test_bench_frames_reports_each_level_and_saving_and_saves_nothing(
     savings = {"overdraw_cache", "detail_levels", "parallel_gathering", "parallel_drawing"}
     assert set(report["savings"]) == savings
     assert not list(folders.glob("saves/*"))
-
-
-def test_a_crash_leaves_a_rescue_save_and_says_where(kernels, folders, monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(Playing, "draw", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError, match="rescued"):
-        main(["play", "--seed=5"])
-    (rescued,) = folders.glob("saves/*")
-    assert read_save(rescued).state.seed == 5
 
 
 def test_a_key_that_is_none_and_a_clipboard_that_is_not_text_do_no_harm(player, monkeypatch):

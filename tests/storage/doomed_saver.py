@@ -1,0 +1,56 @@
+"""A program that autosaves in a fresh child process for each line that it reads, and harms it.
+
+`kill N` kills the child at its Nth step with a file, and `room N` lets no file pass N bytes.
+It answers each with the child's exit status.
+"""
+
+import os
+import resource
+import signal
+import sys
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from game.errors import InputError
+from game.storage import folders
+from game.storage.autosaves import add_autosave
+from game.storage.saves import read_save, write_save
+
+REFUSED = 2
+STEPS = {"open", "write", "flush", "fsync", "replace", "unlink", "mkdir"}
+
+
+def kill_at(moment):
+    moments = count()
+
+    def watch(_, event, function):
+        is_step = event == "c_return" and function.__name__ in STEPS
+        if is_step and next(moments) == moment:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.setprofile(watch)
+
+
+def autosave(path, harm, number):
+    save = read_save(path)
+    if harm == "kill":
+        kill_at(number)
+    else:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (number, number))
+    try:
+        write_save(path, replace(save, played=save.played + 1))
+        add_autosave(path)
+    except InputError:
+        return REFUSED
+    return 0
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    folders.user_data_path = lambda *_, **__: path.parents[1]
+    for line in sys.stdin:
+        harm, number = line.split()
+        if not os.fork():
+            os._exit(autosave(path, harm, int(number)))
+        print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
