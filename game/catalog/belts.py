@@ -14,6 +14,7 @@ from game.catalog.kind import (
     Connector,
     Family,
     Kind,
+    Logic,
     Role,
     Setting,
     block,
@@ -69,7 +70,7 @@ TRANSPORT = (
     _merger("merger-3", "Three-way merger", "Merger3To1",
             connectors=(inlet(WEST), inlet(NORTH), inlet(SOUTH), outlet(EAST))),
     Kind("reader", "Belt reader", "BeltReaderDefault", Family.LOGIC, Behaviour.BELT, handed=True,
-         connectors=(*THROUGH, Connector(Carries.SIGNAL, Role.OUT, SOUTH))),
+         logic=Logic.READER, connectors=(*THROUGH, Connector(Carries.SIGNAL, Role.OUT, SOUTH))),
 )
 
 MACHINES = (

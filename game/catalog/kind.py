@@ -24,6 +24,7 @@ class Carries(IntEnum):
     SHAPES = 0
     PAINT = 1
     SIGNAL = 2
+    TRAINS = 3
 
 
 class Role(IntEnum):
@@ -35,7 +36,7 @@ class Role(IntEnum):
 class Behaviour(IntEnum):
     """The logic that a kind shares with others."""
 
-    INERT = 0  # stands there and takes nothing
+    INERT = 0  # handles neither shapes nor paint
     BELT = 1  # a tile of lane
     LAUNCHER = 2
     CATCHER = 3
@@ -52,6 +53,49 @@ class Behaviour(IntEnum):
     WELL = 14  # makes paint
     MIXER = 15
     PUMP = 16
+    FILTER = 17
+    LOADER = 18  # keeps the shapes that it takes for a train
+    UNLOADER = 19
+    CIRCUIT = 20  # no building's: the node that holds a circuit's place in its cluster
+
+
+class Logic(IntEnum):
+    """What a kind does with signals. Up to `BRIDGE` it only carries them."""
+
+    NONE = 0
+    WIRE = 1
+    LAUNCHER = 2
+    CATCHER = 3
+    BRIDGE = 4
+    CONSTANT = 5
+    DISPLAY = 6
+    READER = 7
+    LEVEL = 8
+    FILTER = 9
+    VALVE = 10
+    AND = 11
+    OR = 12
+    XOR = 13
+    NOT = 14
+    IF = 15
+    COMPARE = 16
+    ANALYZER = 17
+    UNSTACKER = 18
+    VIRTUAL = 19  # applies its operation
+    GOAL = 20
+    SENDER = 21
+    RECEIVER = 22
+
+
+class Track(IntEnum):
+    """What a kind is to a train. Its track runs through its origin."""
+
+    NONE = 0
+    RAIL = 1  # leads from any of its connectors to any other
+    CROSSING = 2  # leads only straight on
+    DEPOT = 3
+    LOADING = 4
+    UNLOADING = 5
 
 
 class Family(IntEnum):
@@ -78,6 +122,8 @@ class Setting(Enum):
     SWITCH = "on"
     COMPARISON = "one of = >= > < <= !="
     GOAL = "a goal's number"
+    NAME = "a name of up to 40 characters"
+    SCHEDULE = "a train's wagons and stops"
 
 
 class Connector(NamedTuple):
@@ -100,6 +146,8 @@ class Kind:
     """Inlets come before outlets. Splitters and mergers take turns in this order."""
     tiles: tuple[Tile, ...] = (ORIGIN,)
     operation: Operation = Operation.PASS
+    logic: Logic = Logic.NONE
+    track: Track = Track.NONE
     per_belt: int = 1
     """How many of these one full belt needs: its period in headways."""
     litres: int = 0
@@ -123,7 +171,7 @@ class Kind:
         return replace(
             self,
             name=self.name + "-mirrored",
-            shapez2_id=self.shapez2_id + "Mirrored",
+            shapez2_id=self.shapez2_id and self.shapez2_id + "Mirrored",
             tiles=tuple(_flipped(tile) for tile in self.tiles),
             connectors=tuple(
                 c._replace(side=-c.side % 4, tile=_flipped(c.tile)) for c in self.connectors

@@ -6,6 +6,7 @@ from dataclasses import replace
 from game.catalog.belts import MACHINES, TRANSPORT
 from game.catalog.kind import Kind
 from game.catalog.paint import PAINT
+from game.catalog.rails import RAILS
 from game.catalog.wires import WIRES
 
 
@@ -19,9 +20,8 @@ def _variants(declared: Kind) -> Iterator[Kind]:
         yield kind.mirror_image()
 
 
-KINDS = tuple(
-    kind for declared in (*TRANSPORT, *MACHINES, *PAINT, *WIRES) for kind in _variants(declared)
-)
+_DECLARED = (*TRANSPORT, *MACHINES, *PAINT, *WIRES, *RAILS)
+KINDS = tuple(kind for declared in _DECLARED for kind in _variants(declared))
 NUMBER = {kind.name: number for number, kind in enumerate(KINDS)}
 NUMBER_OF_SHAPEZ2_ID = {kind.shapez2_id: NUMBER[kind.name] for kind in KINDS if kind.shapez2_id}
 

@@ -3,6 +3,7 @@
 import re
 
 from game.catalog.kind import Kind, Setting
+from game.catalog.schedule import MAX_NAME_LENGTH, parse_schedule
 from game.errors import InputError
 from game.shapes.codes import parse_shape
 from game.shapes.colours import LETTERS
@@ -18,6 +19,7 @@ _PATTERNS = {
     Setting.SWITCH: "on",
     Setting.COMPARISON: "|".join(COMPARISONS),
     Setting.GOAL: "[0-9]{1,3}",
+    Setting.NAME: rf"[^\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}",
 }
 
 
@@ -27,6 +29,9 @@ def check_setting(kind: Kind, text: str) -> None:
         raise InputError(f"{kind.title}: its text is longer than {MAX_SETTING_LENGTH} characters")
     if not text or re.fullmatch(_PATTERNS.get(kind.setting, ""), text):
         return
-    if kind.setting not in (Setting.SHAPE, Setting.SIGNAL):
+    if kind.setting == Setting.SCHEDULE:
+        parse_schedule(text)
+    elif kind.setting in (Setting.SHAPE, Setting.SIGNAL):
+        parse_shape(text)
+    else:
         raise InputError(f"{kind.title}: expected {kind.setting.value}, not {text[:40]!r}")
-    parse_shape(text)

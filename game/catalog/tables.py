@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Carries, Connector, Family, Kind, Role, turned
+from game.catalog.kind import Behaviour, Carries, Connector, Family, Kind, Logic, Role, turned
 from game.catalog.kinds import KINDS
 
 LANE_BEHAVIOURS = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
@@ -18,6 +18,7 @@ _PAIRING = {
     Behaviour.EXIT: -2,
 }
 """A sender, which is positive, pairs with the receiver of the opposite number."""
+_WIRE_PAIRING = {Logic.LAUNCHER: 3, Logic.CATCHER: -3}
 
 
 def _connectors(kind: Kind, carries: Carries) -> list[Connector]:
@@ -35,6 +36,13 @@ def _connector_table(carries: Carries) -> np.ndarray:
     )
 
 
+def _terminals(kind: Kind) -> int:
+    """A wire's connectors are all one, and a bridge has one for each way across."""
+    if kind.logic <= Logic.BRIDGE:
+        return bool(kind.logic) + (kind.logic == Logic.BRIDGE)
+    return len(_connectors(kind, Carries.SIGNAL))
+
+
 def _starts(counts: list[int]) -> list[int]:
     return [0, *np.cumsum(counts).tolist()]
 
@@ -42,6 +50,7 @@ def _starts(counts: list[int]) -> list[int]:
 def _traits() -> np.ndarray:
     ports = [_connectors(kind, Carries.SHAPES) for kind in KINDS]
     flanges = [len(_connectors(kind, Carries.PAINT)) for kind in KINDS]
+    plugs = [_connectors(kind, Carries.SIGNAL) for kind in KINDS]
     lane = [kind.behaviour in LANE_BEHAVIOURS for kind in KINDS]
     columns = {
         "behaviour": [kind.behaviour for kind in KINDS],
@@ -60,7 +69,7 @@ def _traits() -> np.ndarray:
         "ports": [len(own) for own in ports],
         "inlets": [sum(port.role == Role.IN for port in own) for own in ports],
         "is_lane": lane,
-        "pairing": [_PAIRING.get(kind.behaviour, 0) for kind in KINDS],
+        "pairing": [_PAIRING.get(k.behaviour) or _WIRE_PAIRING.get(k.logic, 0) for k in KINDS],
         "litres": [kind.litres for kind in KINDS],
         "volume": [kind.volume for kind in KINDS],
         "first_flange": _starts(flanges)[:-1],
@@ -70,6 +79,12 @@ def _traits() -> np.ndarray:
             for kind, count in zip(KINDS, flanges, strict=True)
         ],
         "pieces": [1 if single else len(own) for single, own in zip(lane, ports, strict=True)],
+        "logic": [kind.logic for kind in KINDS],
+        "first_plug": _starts([len(own) for own in plugs])[:-1],
+        "plugs": [len(own) for own in plugs],
+        "reads": [sum(plug.role == Role.IN for plug in own) for own in plugs],
+        "terminals": [_terminals(kind) for kind in KINDS],
+        "track": [kind.track for kind in KINDS],
     }
     return np.array(list(zip(*columns.values(), strict=True)), [(n, np.int32) for n in columns])
 
@@ -86,6 +101,19 @@ PORTS = _connector_table(Carries.SHAPES)
 """[first_port + i, rotation]: a belt connector's tile and side. Inlets come first."""
 FLANGES = _connector_table(Carries.PAINT)
 """[first_flange + i, rotation]: a paint connector's tile, side and role."""
+PLUGS = _connector_table(Carries.SIGNAL)
+"""[first_plug + i, rotation]: a wire connector's tile, side and role. Inputs come first."""
+WAYS = np.array(
+    [
+        [
+            sum(1 << (end.side + r) % 4 for end in _connectors(kind, Carries.TRAINS))
+            for r in range(4)
+        ]
+        for kind in KINDS
+    ],
+    np.int8,
+)
+"""[kind, rotation]: a bit for each side that its track leads to."""
 EXTENTS = np.array(
     [
         [(*np.min(tiles, 0)[:2], *np.max(tiles, 0)[:2] + 1) for tiles in turns]

@@ -58,6 +58,49 @@ PAINT = np.dtype(
     ],
     align=True,
 )
+SIGNAL = np.dtype(
+    [
+        *_BUILDING,
+        # A signal for each terminal: a wire has one, a bridge has one for west to east and one for
+        # north to south, and the rest have one for each wire connector. Undefined past its last.
+        ("low", np.int64, (4,)),
+        ("high", np.int64, (4,)),
+    ],
+    align=True,
+)
+# Shapes or paint in bulk. `low` is 0 for paint, whose colour is in `high`.
+_LOAD = [*SHAPE_FIELDS, ("fill", np.float32)]  # from 0, when the rest means nothing, to 1
+STATION = np.dtype([*_BUILDING, *_LOAD], align=True)
+CAR = np.dtype(
+    [
+        *_LOAD,
+        ("x", np.float32),  # its centre, in tiles from the top left corner of the view's area
+        ("y", np.float32),
+        ("heading", np.float32),  # radians clockwise from east; an engine's nose points this way
+        ("floor", np.int8),
+        ("engine", np.bool_),  # a train has one at each end, and each car is a tile long
+    ],
+    align=True,
+)
+TRAIN = np.dtype(
+    [
+        ("x", np.float64),  # its middle, in tiles from the world's origin
+        ("y", np.float64),
+        ("depot_x", np.int32),  # these three name it
+        ("depot_y", np.int32),
+        ("floor", np.int8),
+        ("status", np.int8),  # a `Journey`
+    ],
+    align=True,
+)
+
+
+class Journey(IntEnum):
+    STARTING = 0  # it is about to look for a route
+    TRAVELLING = 1
+    AT_STATION = 2
+    NO_STOPS = 3
+    NO_ROUTE = 4
 
 
 class Detail(IntEnum):
@@ -134,6 +177,14 @@ class Snapshot:
     """Extractors, machines, splitters, mergers, wells, mixers and pumps. Empty at far detail."""
     paint: Records = field(default_factory=lambda: np.empty(0, PAINT))
     """Every building with a paint connector. Empty at far detail."""
+    signals: Records = field(default_factory=lambda: np.empty(0, SIGNAL))
+    """Every building with a wire connector. Empty at far detail."""
+    stations: Records = field(default_factory=lambda: np.empty(0, STATION))
+    """Those for shapes. One for paint is a tank. Empty at far detail."""
+    cars: Records = field(default_factory=lambda: np.empty(0, CAR))
+    """Empty at far detail."""
+    trains: Records = field(default_factory=lambda: np.empty(0, TRAIN))
+    """Every train in the world."""
     edits: tuple[tuple[int, Area], ...] = ()
     """The latest edits: the revision that each made and the area that it touched."""
     delivered: dict[Shape, int] = field(default_factory=dict)

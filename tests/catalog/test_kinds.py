@@ -26,4 +26,5 @@ def test_footprints_connectors_and_rates_are_those_of_shapez_2(shapez2):
                 SIDE_LETTERS[c.side],
             )
             for c in kind.connectors
+            if c.meaning != "level"  # a tank's wire is our own
         ] == [(c["carries"], c["role"], c["tile"], c["side"]) for c in facts["connectors"]], name
