@@ -14,7 +14,7 @@ from game.sim.snapshot import PANES
 from game.world.area import Area
 
 _PAINT = int(Layer.PAINT)
-_REACH = 3
+_REACH = 4
 """No building with paint is longer, in tiles."""
 
 

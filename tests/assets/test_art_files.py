@@ -24,6 +24,8 @@ MARKS = {
     *("tread", "field", "pool", "inlet", "outlet", "paint-inlet", "paint-outlet", "paint-port"),
     *("paint-field", "paint-field-cape", "paint-field-shore", "paint-field-bay"),
     *("stall-no-paint", "stall-other-colour", "stall-blocked"),
+    *("engine", "wagon", "wagon-load", "tank-wagon", "tank-wagon-load"),
+    *("sign-no-route", "sign-no-stops"),
 }
 
 # The loader skips anything else without a word.

@@ -16,7 +16,7 @@ from game.catalog.tables import LANE_BEHAVIOURS
 ART = files("game.assets") / "art"
 MOTIONS = json.loads((ART / "motions.json").read_text())
 DRAWN = [kind for kind in KINDS if not kind.mirrored]
-STRAIGHT = {Carries.SHAPES: "belt", Carries.PAINT: "pipe", Carries.SIGNAL: "wire"}
+STRAIGHT = dict(zip(Carries, ("belt", "pipe", "wire", "rail"), strict=True))
 EDGES = {EAST: np.s_[:, -1], SOUTH: np.s_[-1], WEST: np.s_[:, 0], NORTH: np.s_[0]}
 ITEM_RADIUS = 30
 
