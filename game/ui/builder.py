@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
-from game.ui.ground import PLAIN_PIPES, Cell, is_plain
+from game.ui.ground import Cell
+from game.ui.lines import LINE_OF, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
 from game.ui.refusals import explained, refusal
@@ -71,8 +72,13 @@ class Builder:
 
     @property
     def route(self) -> Drag | None:
-        """The drag, if it lays a belt or a pipe."""
-        return self.drag if self.tool and self.tool.routes else None
+        """The drag, if it lays a belt or another line."""
+        return self.drag if self.line else None
+
+    @property
+    def line(self) -> Line | None:
+        """What that drag lays."""
+        return self.tool.line if self.tool and self.drag else None
 
     @property
     def is_dragging(self) -> bool:
@@ -127,11 +133,11 @@ class Builder:
             self._rearrange(_flipped_along_itself)
 
     def vary_drag(self) -> None:
-        """Switch a box between one floor and all, or a pipe between crossing and going under."""
+        """Switch a box between one floor and all, or a line between its ways of crossing."""
         if self.box:
             self.box = self.box._replace(every_floor=not self.box.every_floor)
         elif route := self.route:
-            self.drag = route._replace(crosses_pipes=not route.crosses_pipes)
+            self.drag = route._replace(is_varied=not route.is_varied)
 
     def point_at(self, cell: Cell, floor: int) -> None:
         before, self.cell, self.floor = self.cell, cell, floor
@@ -242,7 +248,7 @@ class Builder:
 
     def _as_shown(self, hand: Tool | Paste) -> Tool | Paste:
         """A building that has turned to match a belt turns on from there."""
-        if isinstance(hand, Tool) and not (hand.routes or hand.is_aimed) and self.preview:
+        if isinstance(hand, Tool) and not (hand.line or hand.is_aimed) and self.preview:
             ghost = next(iter(self.preview.layout), None)
             if ghost and ghost.kind == hand.kind:
                 return hand._replace(rotation=ghost.rotation)
@@ -267,8 +273,8 @@ class Builder:
         self.drop()
         if building and not kind_named(building.kind).fixed:
             self._rotation = building.rotation
-            plain = "pipe" if building.kind in PLAIN_PIPES else "belt"
-            self.hold(plain if is_plain(building) else building.kind, building.setting)
+            line = LINE_OF.get(building.kind)
+            self.hold(line.tool if line else building.kind, building.setting)
 
     def _erase(self, cells: list[Cell], continues: bool) -> None:
         self.selector.clear()

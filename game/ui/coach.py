@@ -11,7 +11,7 @@ from game.ui.builder import Builder
 from game.ui.ground import Cell
 from game.ui.keys import key_names
 from game.ui.lessons import GUIDED, Lesson, lesson_for
-from game.ui.offer import GROUPS, group_of
+from game.ui.offer import GROUPS, shelf_of
 from game.ui.panel import Anchor, Panel
 from game.ui.playthrough import Playthrough
 from game.ui.question import Question
@@ -65,7 +65,7 @@ class Coach(Panel[Lesson]):
         if self.lesson and self.lesson.take and self._toolbar.sheet:
             group = GROUPS[_slot(self.lesson.take)]
             for spot in self._toolbar.spots():
-                if group_of(spot.name) == group:
+                if spot.name in group or spot.name == shelf_of(group) != self._toolbar.shelf():
                     self._ring(window, theme, pygame.FRect(spot.rect))
 
     def point(self, window: pygame.Surface, theme: Theme) -> None:

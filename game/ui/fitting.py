@@ -12,12 +12,12 @@ from typing import NamedTuple
 from game.catalog.kind import STEPS, Behaviour, Carries, Role, Tile
 from game.catalog.kinds import KINDS
 from game.catalog.tables import THROWS
-from game.ui.ground import PLAIN_PIPES, Ground, Port, ports_of, tiles_of
+from game.ui.ground import Ground, Port, ports_of, tiles_of
+from game.ui.lines import LINE_OF
 from game.ui.offer import kind_named
 from game.ui.routing import Step
 from game.world.layout import Building
 
-_PAIRS = {Carries.SHAPES: ("launcher", "catcher"), Carries.PAINT: ("pipe-entrance", "pipe-exit")}
 _JUNCTIONS = (Behaviour.SPLITTER, Behaviour.MERGER)
 _LONGEST_THROW = max(THROWS)
 
@@ -28,14 +28,12 @@ class Plan(NamedTuple):
     """What stands where a piece goes, and is meant to give way to it."""
 
 
-def fit(
-    ground: Ground, steps: list[Step], crosses_pipes: bool = True, is_click: bool = False
-) -> Plan:
-    """Without `crosses_pipes`, a pipe goes under those in its way instead of joining them.
+def fit(ground: Ground, steps: list[Step], is_varied: bool = False, is_click: bool = False) -> Plan:
+    """With `is_varied`, a pipe goes under those that it crosses, and a wire joins them.
 
     A click replaces a belt, where a drag of one step from or to a machine joins it.
     """
-    return _Fitter(ground, steps, crosses_pipes, is_click).plan()
+    return _Fitter(ground, steps, is_varied, is_click).plan()
 
 
 def merge(ground: Ground, sources: list[Building]) -> Plan:
@@ -61,12 +59,11 @@ def merge(ground: Ground, sources: list[Building]) -> Plan:
 
 
 class _Fitter:
-    def __init__(
-        self, ground: Ground, steps: list[Step], crosses_pipes: bool, is_click: bool
-    ) -> None:
+    def __init__(self, ground: Ground, steps: list[Step], is_varied: bool, is_click: bool) -> None:
         self._ground, self._steps, self._is_click = ground, steps, is_click
-        self._is_pipe = ground.carries == Carries.PAINT
-        self._joins_across = self._is_pipe and crosses_pipes
+        self._line = line = ground.line
+        self._is_two_way = not line.is_one_way
+        self._joins_across = line.joins_across != (is_varied and bool(line.ways_across))
         self._lifted: list[Building] = []
 
     def plan(self) -> Plan:
@@ -101,13 +98,15 @@ class _Fitter:
             return old
         if plain is None or any(ground.at(t) for t in tiles_of(plain) if t != step.inlet.tile):
             return None
+        if self._crosses(old, place):
+            return plain._replace(kind=self._line.crossing)
         if old and not self._may_reshape(old, place):
             return None
         if step.inlet.tile != step.outlet.tile:
             linked = {port[:2] for port in ground.ports(old) if ground.is_linked(port)}
             return plain if linked <= {port[:2] for port in step} else None
-        joined = self._pipe_ports(place) if self._is_pipe else self._belt_ports(place, old)
-        if not self._is_pipe and not self._is_click:
+        joined = self._two_way_ports(place) if self._is_two_way else self._belt_ports(place, old)
+        if not self._is_two_way and not self._is_click:
             joined = self._collecting(joined, step)
         if old and joined == set(ground.ports(old)):
             return old
@@ -116,14 +115,31 @@ class _Fitter:
     def _serves(self, building: Building, place: int) -> bool:
         """Whether a machine already stands in line with the path."""
         edges = {port[:2]: port.role for port in self._ground.ports(building)}
-        needed = self._inner_ports(place)
+        needed, step = self._inner_ports(place), self._steps[place]
+        if self._is_two_way and _is_straight(step) and len(needed) == 2:
+            return all(any(_is_ahead(port, *edge) for edge in edges) for port in needed)
+        if building.kind == self._line.crossing and len(needed) == 2:
+            return False
         return bool(needed) and all(
-            port[:2] in edges and (self._is_pipe or edges[port[:2]] == port.role) for port in needed
+            port[:2] in edges and (self._is_two_way or edges[port[:2]] == port.role)
+            for port in needed
         )
+
+    def _crosses(self, old: Building | None, place: int) -> bool:
+        """Whether the path goes straight over another line, or through a gap in one."""
+        step = self._steps[place]
+        if not self._line.crossing or self._joins_across or not _is_straight(step):
+            return False
+        across = {port._replace(side=(port.side + 1) % 4) for port in step}
+        if old:
+            is_across = old.kind == self._line.tool and set(self._ground.ports(old)) == across
+        else:
+            is_across = all(map(self._ground.is_linked, across))
+        return is_across and len(self._inner_ports(place)) == 2
 
     def _may_reshape(self, old: Building, place: int) -> bool:
         ground, own = self._ground, self._inner_ports(place)
-        is_junction = not self._is_pipe and kind_named(old.kind).behaviour in _JUNCTIONS
+        is_junction = not self._is_two_way and kind_named(old.kind).behaviour in _JUNCTIONS
         if not (ground.is_line(old) or (is_junction and own)):
             return False
         shares_edge = {port.side for port in own} & {port.side for port in ground.ports(old)}
@@ -134,8 +150,8 @@ class _Fitter:
         inlet, outlet = self._steps[place]
         return {*[inlet][: place > 0], *[outlet][: place < len(self._steps) - 1]}
 
-    def _pipe_ports(self, place: int) -> set[Port]:
-        """A pipe joins every connector that faces it. One that runs alongside has none."""
+    def _two_way_ports(self, place: int) -> set[Port]:
+        """It joins every connector that faces it. A line that runs alongside has none."""
         step = self._steps[place]
         around = (Port(step.inlet.tile, side, Role.BOTH) for side in range(4))
         ports = self._inner_ports(place) | set(filter(self._ground.is_linked, around))
@@ -175,15 +191,14 @@ class _Fitter:
 
     def _standing_leap(self, place: int) -> int:
         """How far a pair that already stands on the path carries it."""
-        sender, receiver = _PAIRS[self._ground.carries]
-        if self._stands(sender, place, 0):
+        if self._line.pair and self._stands(self._line.pair[0], place, 0):
             ahead = (n for n in THROWS if n < self._straight_run(place))
-            return next((n for n in ahead if self._stands(receiver, place, n)), 0)
+            return next((n for n in ahead if self._stands(self._line.pair[1], place, n)), 0)
         return 0
 
     def _leap(self, place: int) -> int:
         """Lay a pair over what is in the way of the next step. Returns how far it reaches."""
-        if _PAIRS[self._ground.carries][0] in self._ground.locked:
+        if not self._line.pair or self._line.pair[0] in self._ground.locked:
             return 0
         if place + 2 >= len(self._steps) or self._piece(place + 1) or not self._is_free(place):
             return 0
@@ -199,25 +214,24 @@ class _Fitter:
         ends, heading = [first.inlet.tile, last.inlet.tile], first.outlet.side
         before, after = self._ground.facing(first.inlet), self._ground.facing(last.outlet)
         upstream = (before and before.role == Role.IN) or (after and after.role == Role.OUT)
-        if self._is_pipe and upstream:
+        if self._is_two_way and upstream:
             ends, heading = ends[::-1], (heading + 2) % 4
-        for kind, tile in zip(_PAIRS[self._ground.carries], ends, strict=True):
+        for kind, tile in zip(self._line.pair, ends, strict=True):
             self._lay(Building(kind, *tile, heading))
 
     def _is_free(self, place: int) -> bool:
         """Whether a step would be a straight piece that joins nothing else."""
         piece = self._piece(place)
-        return piece is not None and piece.kind in ("belt", "pipe")
+        return piece is not None and piece.kind == self._line.tool
 
     def _straight_run(self, place: int) -> int:
         """How many steps from here run straight on one floor, as far as a throw cares."""
         steps = self._steps[place : place + _LONGEST_THROW + 1]
-        bends = (i.tile != o.tile or i.side != (o.side + 2) % 4 for i, o in steps)
-        return next((count for count, bent in enumerate(bends) if bent), len(steps))
+        return next((n for n, step in enumerate(steps) if not _is_straight(step)), len(steps))
 
     def _has_rival(self, place: int, span: int) -> bool:
         """Whether a new pair would swap partners with one that serves another line."""
-        sender, receiver = _PAIRS[self._ground.carries]
+        sender, receiver = self._line.pair
         senders = (self._stands(sender, place, n) for n in range(span - _LONGEST_THROW, span))
         receivers = (self._stands(receiver, place, n) for n in range(1, _LONGEST_THROW + 1))
         return any(senders) or any(receivers)
@@ -226,6 +240,16 @@ class _Fitter:
         (x, y, floor), heading, _ = self._steps[place].outlet
         tile = x + STEPS[heading][0] * ahead, y + STEPS[heading][1] * ahead, floor
         return self._ground.at(tile) == Building(kind, *tile, heading)
+
+
+def _is_straight(step: Step) -> bool:
+    return step.inlet.tile == step.outlet.tile and step.inlet.side == (step.outlet.side + 2) % 4
+
+
+def _is_ahead(port: Port, tile: Tile, side: int) -> bool:
+    """Whether a connector is that one, or where a long building lets the same line out."""
+    fixed = 1 - side % 2
+    return side == port.side and (tile[fixed], tile[2]) == (port.tile[fixed], port.tile[2])
 
 
 def _piece_with(ports: Iterable[Port], carries: Carries) -> Building | None:
@@ -249,9 +273,7 @@ def _pieces(carries: Carries) -> dict[frozenset[tuple[int, int, Role]], Building
     kinds = [
         kind.name
         for kind in KINDS
-        if kind.art in ("belt", "corner", *PLAIN_PIPES)
-        or "lift-" in kind.name
-        or kind.behaviour in _JUNCTIONS
+        if kind.name in LINE_OF or "lift-" in kind.name or kind.behaviour in _JUNCTIONS
     ]
     pieces: dict[frozenset[tuple[int, int, Role]], Building] = {}
     for kind, rotation in product(kinds, range(4)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game.catalog.kind import FLOORS, STEPS, Carries, Role, Tile, turned
 from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import TRAITS
+from game.ui.lines import LINE_OF, LINES
 from game.world.layout import Building, Layout
 from game.world.world import World
 
@@ -15,7 +15,6 @@ Cell = tuple[int, int]
 Lookup = Callable[[int, int, int], Building | None]
 """What stands on a tile of a floor."""
 
-PLAIN_PIPES = ("pipe", "pipe-corner", "pipe-corner-mirrored", "pipe-t", "pipe-cross")
 _BLOCK = 8
 _BLOCK_OF_TILES = Layout.of(
     Building("belt", *tile) for tile in product(range(_BLOCK), range(_BLOCK), range(FLOORS))
@@ -40,8 +39,8 @@ def beyond(tile: Tile, side: int) -> Tile:
 
 
 def is_plain(building: Building) -> bool:
-    """Whether it is a tile of belt or pipe that does nothing else."""
-    return building.kind in PLAIN_PIPES or bool(TRAITS["plain_belt"][NUMBER[building.kind]])
+    """Whether it is a tile of a line that does nothing else."""
+    return building.kind in LINE_OF
 
 
 def tiles_of(building: Building) -> list[Tile]:
@@ -69,10 +68,10 @@ def lookup_in(world: World) -> Lookup:
 
 
 class Ground:
-    """The map as a belt, or a pipe, sees it, with the pieces that it has laid so far."""
+    """The map as one sort of line sees it, with the pieces that it has laid so far."""
 
     def __init__(self, lookup: Lookup, carries: Carries, locked: Container[str] = ()) -> None:
-        self.carries, self.locked = carries, locked
+        self.carries, self.line, self.locked = carries, LINES[carries], locked
         self.laid: dict[Tile, Building] = {}
         self._lookup = lookup
 
@@ -108,7 +107,7 @@ class Ground:
         return other is not None and (other.role != port.role or port.role == Role.BOTH)
 
     def _role(self, of_a_belt: Role) -> Role:
-        return of_a_belt if self.carries == Carries.SHAPES else Role.BOTH
+        return of_a_belt if self.line.is_one_way else Role.BOTH
 
 
 def _placed(tile: Tile, building: Building) -> Tile:

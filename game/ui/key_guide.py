@@ -7,6 +7,7 @@ from game.catalog.kind import Setting
 from game.ui.builder import Builder
 from game.ui.dialogs import BODY_TOP, INSET, Dialog
 from game.ui.keys import Action, key_names
+from game.ui.lines import BELT
 from game.ui.offer import group_of, kind_named
 from game.ui.panel import Anchor, Panel
 from game.ui.sheet import PAD, Point, Sheet
@@ -58,6 +59,7 @@ EVERY_KEY = {
     ),
     "BUILDING": (
         _hint("Choose a building", "Digits"),
+        _hint("Factory, wires, trains", Action.SHELF),
         _hint("Next variant", Action.VARIANT),
         _hint("Build, lay a belt or a row", "Drag"),
         _hint("Rotate", Action.ROTATE),
@@ -67,13 +69,13 @@ EVERY_KEY = {
         _ERASE,
         _hint("Undo, redo", Action.UNDO, Action.REDO),
     ),
-    "DRAGGING A BELT OR A PIPE": (
+    "DRAGGING A LINE": (
         _ANCHOR,
         _hint("Take back an anchor", Action.DELETE),
         _hint("Other way round", Action.MIRROR),
         _hint("Reverse the belt", Action.ROTATE),
         _hint("Lift down, up", Action.FLOOR_DOWN, Action.FLOOR_UP),
-        _hint("Join pipes, or go under", Action.VARIANT),
+        _hint("Join or cross pipes, wires", Action.VARIANT),
     ),
     "SELECTING": (
         _hint("Add a box", "Shift", "Drag"),
@@ -121,7 +123,8 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         title, hints = _situation(self._builder)
         floor = _FLOOR._replace(does="Lift down, up") if self._builder.route else _FLOOR
         more = [] if self._builder.is_dragging else self._more()
-        floors = [] if "lift-up-1-forward" in self._builder.locked else [floor]
+        lift = (self._builder.line or BELT).lift
+        floors = [floor] if lift and lift not in self._builder.locked else []
         return title, (*hints, *more, _MOVE, *floors, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
@@ -191,22 +194,21 @@ def _situation(builder: Builder) -> tuple[str, list[Hint]]:
 
 
 def _with_route(builder: Builder) -> list[Hint]:
-    assert builder.tool
+    assert builder.line
     assert builder.route
     hints = [_ANCHOR, _hint("Other way round", Action.MIRROR)]
     if len(builder.route.legs) > 1:
         hints.insert(1, _hint("Take it back", Action.DELETE))
-    if builder.tool.kind == "belt":
-        return [*hints, _hint("Reverse", Action.ROTATE), _CANCEL]
-    other = "Go under pipes" if builder.route.crosses_pipes else "Join pipes"
-    return [*hints, _hint(other, Action.VARIANT), _CANCEL]
+    if builder.line.is_one_way:
+        hints.append(_hint("Reverse", Action.ROTATE))
+    if ways := builder.line.ways_across:
+        hints.append(_hint(ways[not builder.route.is_varied], Action.VARIANT))
+    return [*hints, _CANCEL]
 
 
 def _with_tool(builder: Builder) -> list[Hint]:
     assert builder.tool
-    hints = [
-        _hint("Lay a path", "Drag") if builder.tool.routes else _hint("Build", "Click", "Drag")
-    ]
+    hints = [_hint("Lay a path", "Drag") if builder.tool.line else _hint("Build", "Click", "Drag")]
     hints.append(_hint("Rotate", Action.ROTATE))
     if kind_named(builder.tool.kind).handed:
         hints.append(_hint("Mirror", Action.MIRROR))

@@ -23,6 +23,7 @@ _TITLES = {
     Action.MARKER: "Add a marker",
     Action.HELP: "All keys",
     Action.VARIANT: "Next variant",
+    Action.SHELF: "Next shelf",
     Action.PIPETTE: "Pick up a copy, anchor",
     Action.CONNECTED: "Select connected",
     Action.EMPTY: "Clear contents",

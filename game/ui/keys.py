@@ -25,6 +25,7 @@ class Action(Enum):
     ROTATE = auto()
     MIRROR = auto()
     VARIANT = auto()
+    SHELF = auto()
     PIPETTE = auto()
     CONNECTED = auto()
     DELETE = auto()
@@ -86,6 +87,7 @@ DEFAULTS: Bindings = {
     Action.ROTATE: _at("R"),
     Action.MIRROR: _at("F"),
     Action.VARIANT: _at("TAB"),
+    Action.SHELF: _at("Z"),
     Action.PIPETTE: _at("C"),
     Action.CONNECTED: _at("O"),
     Action.DELETE: _at("DELETE", "BACKSPACE"),

@@ -1,6 +1,6 @@
 """What the toolbar offers, and how it explains each building."""
 
-from game.catalog.kind import Behaviour, Kind
+from game.catalog.kind import Behaviour, Carries, Kind
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.paint import TANK_BOOST
 
@@ -9,12 +9,15 @@ Group = tuple[str, ...]
 
 _BASE_SPEED = 120
 """The belt speed at which the catalog gives its litres."""
-_LIFTS = tuple(k.name for k in KINDS if k.name.startswith("lift-") and not k.mirrored)
-_PIPE_LIFTS = tuple(k.name for k in KINDS if k.name.startswith("pipe-lift-") and not k.mirrored)
+_LIFTS, _PIPE_LIFTS, _WIRE_LIFTS, _VIRTUAL = (
+    tuple(k.name for k in KINDS if k.name.startswith(stem) and not k.mirrored)
+    for stem in ("lift-", "pipe-lift-", "wire-lift-", "virtual-")
+)
+_LOADS = {Carries.SHAPES: "shapes", Carries.PAINT: "paint", Carries.SIGNAL: "a signal"}
 _JUNCTIONS = ("splitter", "splitter-t", "splitter-3", "overflow", "merger", "merger-t", "merger-3")
 
-GROUPS: tuple[Group, ...] = (
-    ("belt", "corner", "launcher", "catcher", "reader"),
+_FACTORY = (
+    ("belt", "corner", "launcher", "catcher"),
     ("extractor", "item-source"),
     _JUNCTIONS,
     _LIFTS,
@@ -25,14 +28,29 @@ GROUPS: tuple[Group, ...] = (
     ("pipe", "pipe-entrance", "pipe-exit", "tank", "pump", *_PIPE_LIFTS),
     ("painter", "well", "mixer", "crystal-generator", "paint-source"),
 )
-"""One for each digit key, so there may be ten."""
+_WIRES = (
+    ("wire", "wire-bridge", "wire-launcher", "wire-catcher", *_WIRE_LIFTS),
+    ("constant", "button"),
+    ("display", "display-2", "display-3"),
+    ("filter", "reader"),
+    ("and", "or", "xor", "not"),
+    ("compare", "if"),
+    ("analyzer",),
+    _VIRTUAL,
+    ("goal-receiver",),
+    ("channel-sender", "channel-receiver"),
+)
+_TRAINS = (("rail",), ("depot",), ("loader", "paint-loader"), ("unloader", "paint-unloader"))
+SHELVES: dict[str, tuple[Group, ...]] = {"Factory": _FACTORY, "Wires": _WIRES, "Trains": _TRAINS}
+"""The toolbar shows one at a time. Each has a slot for each digit key, so ten at most."""
+GROUPS = tuple(group for shelf in SHELVES.values() for group in shelf)
 
 _PURPOSES = {
     "belt": "Carries shapes. Drag to lay a path: its corners make themselves.",
     "corner": "Turns a belt to one side.",
     "launcher": "Throws shapes over one to four tiles, to a catcher that faces the same way.",
     "catcher": "Catches what a launcher throws.",
-    "reader": "A tile of belt with a socket for a wire.",
+    "reader": "A tile of belt that puts the shape on it onto a wire.",
     "extractor": "Mines the shape of the field that it stands on.",
     "item-source": "Gives any shape, from its code. For trying things out.",
     "splitter": "Sends shapes straight on and to one side, in turn.",
@@ -60,13 +78,51 @@ _PURPOSES = {
     "pipe-cross": "Joins four pipes. Drag a pipe across another to make one.",
     "pipe-entrance": "Takes a pipe under one to four tiles, to an exit that faces the same way.",
     "pipe-exit": "Brings an underground pipe back up.",
-    "tank": "Stores paint for the pipes that it is joined to.",
-    "pump": "Moves paint one way, from one run of pipes to another.",
+    "tank": "Stores paint for the pipes that it is joined to, and tells a wire how full it is.",
+    "pump": "Moves paint one way, from one run of pipes to another. A wire can shut it.",
     "painter": "Paints a shape's top layer. Paint passes through it to the next painter.",
     "well": "Draws the colour of the paint field that it stands on.",
     "mixer": "Mixes two colours into a third.",
     "crystal-generator": "Fills a shape's gaps and pins with crystals of the paint's colour.",
     "paint-source": "Gives any colour. For trying things out.",
+    "wire": "Carries a signal, at any length. Drag to lay a path: it bridges the wires it crosses.",
+    "wire-corner": "Turns a wire to one side. A dragged wire makes its own.",
+    "wire-t": "Joins three wires. Drag a wire from or to the side of another to make one.",
+    "wire-cross": "Joins four wires.",
+    "wire-bridge": "Lets two wires cross and stay apart.",
+    "wire-launcher": "Takes a wire over one to four tiles, to a catcher that faces the same way.",
+    "wire-catcher": "Carries on the wire of a wire launcher.",
+    "constant": "Gives a number, a colour or a shape of your choice.",
+    "button": "Gives 1 or 0. Click it to switch.",
+    "display": "Shows the signal on a wire.",
+    "display-2": "Shows the signal on a wire, twice as large.",
+    "display-3": "Shows the signal on a wire, three times as large.",
+    "filter": "Sends the shape on its wire straight on, and all others to the side.",
+    "and": "Gives 1 while both inputs are true.",
+    "or": "Gives 1 while either input is true.",
+    "xor": "Gives 1 while just one input is true.",
+    "not": "Gives 1 while its input is false.",
+    "compare": "Gives 1 while its inputs are equal, or in the order that you choose.",
+    "if": "Passes a signal on while its side input is true.",
+    "analyzer": "Gives the form and the colour of the north-east part of a shape's bottom layer.",
+    "virtual-rotator-cw": "Turns the shape on a wire a quarter clockwise.",
+    "virtual-rotator-ccw": "Turns the shape on a wire a quarter anticlockwise.",
+    "virtual-half-destroyer": "Keeps the east half of the shape on a wire.",
+    "virtual-pin-pusher": "Raises the shape on a wire on a layer of pins.",
+    "virtual-stacker": "Drops the shape on its side wire onto the shape from behind.",
+    "virtual-unstacker": "Parts the shape on a wire into its top layer and the rest.",
+    "virtual-painter": "Paints the shape on a wire with the colour on its side wire.",
+    "virtual-crystal-generator": "Fills the gaps of the shape on a wire with crystals of a colour.",
+    "virtual-swapper": "Swaps the west halves of the shapes on two wires.",
+    "goal-receiver": "Gives the shape that the vortex asks for.",
+    "channel-sender": "Sends a signal to every receiver on the same channel, however far away.",
+    "channel-receiver": "Gives what is sent on its channel, about a second later.",
+    "rail": "Carries trains both ways. Drag to lay a track: it joins or crosses what it meets.",
+    "depot": "Keeps one train, with its wagons and its list of stops.",
+    "loader": "Takes shapes from belts, and loads them onto trains.",
+    "paint-loader": "Takes paint from pipes, and loads it onto trains.",
+    "unloader": "Unloads shapes from trains onto belts.",
+    "paint-unloader": "Unloads paint from trains into pipes.",
 }
 
 
@@ -78,9 +134,13 @@ def group_of(name: str) -> Group | None:
     return next((group for group in GROUPS if kind_named(name).art in group), None)
 
 
+def shelf_of(group: Group) -> str:
+    return next(name for name, shelf in SHELVES.items() if group in shelf)
+
+
 def climb(kind: Kind) -> int:
     """The floors that a lift goes up, or down if negative. Anything else has 0."""
-    return kind.connectors[-1].tile[2] if kind.art in (*_LIFTS, *_PIPE_LIFTS) else 0
+    return kind.connectors[-1].tile[2] if "lift-" in kind.name else 0
 
 
 def purpose(kind: Kind) -> str:
@@ -88,7 +148,7 @@ def purpose(kind: Kind) -> str:
         return _PURPOSES.get(kind.art, "It stands still in this version of the game.")
     height = "one floor" if abs(floors) == 1 else "two floors"
     way = ("straight on", "to the right", "back", "to the left")[kind.connectors[-1].side]
-    load = "paint" if kind.art in _PIPE_LIFTS else "shapes"
+    load = _LOADS[kind.connectors[0].carries]
     return f"Carries {load} {height} {'up' if floors > 0 else 'down'}, and then {way}."
 
 

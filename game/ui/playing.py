@@ -32,6 +32,7 @@ from game.ui.insight import Insight
 from game.ui.key_guide import EveryKey, KeyGuide
 from game.ui.keys import SLOT_KEYS, Action, action_of, key_of
 from game.ui.library_panel import LibraryPanel
+from game.ui.lines import BELT
 from game.ui.markers import Markers
 from game.ui.marks import Marks
 from game.ui.mouse import Mouse
@@ -51,7 +52,6 @@ from game.world.layout import Building, Layout
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _TAKES_TEXT = np.array([kind.setting != Setting.NONE for kind in KINDS])
-_LIFTS = {"belt": "lift-up-1-forward", "pipe": "pipe-lift-1-forward"}
 
 
 class Playing(Screen):
@@ -183,7 +183,7 @@ class Playing(Screen):
         builder.update(snapshot.still.revision, bool(mouse) and can_aim)
         self.insight.follow(snapshot, seconds, mouse)
         self.goals.follow(seconds)
-        self.floors.is_locked = _LIFTS["belt"] in builder.locked
+        self.floors.is_locked = BELT.lift in builder.locked
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self._noises.follow(snapshot)
@@ -229,6 +229,7 @@ class Playing(Screen):
             Action.ROTATE: partial(builder.rotate, way),
             Action.MIRROR: builder.mirror,
             Action.VARIANT: partial(self._vary, way),
+            Action.SHELF: partial(self.toolbar.turn, way),
             Action.PIPETTE: builder.pick,
             Action.CONNECTED: builder.select_connected,
             Action.DELETE: self._delete,
@@ -271,7 +272,10 @@ class Playing(Screen):
     def _change_floor(self, floor: int) -> None:
         """The upper floors come with the lifts, so that a slip of the hand loses no newcomer."""
         builder = self.builder
-        lift = _LIFTS[builder.tool.kind if builder.tool and builder.route else "belt"]
+        lift = (builder.line or BELT).lift
+        if not lift and floor != self.game.camera.floor:
+            self.notice.warn("Rails stay on one floor.")
+            return
         if lift in builder.locked and floor != self.game.camera.floor:
             self._refuse_locked(lift, "Changing floor")
             return

@@ -1,6 +1,7 @@
 """Finds the way that a drag means: L-shaped legs, whose ends bend to meet what stands there."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Route:
-    """A drag with a belt or a pipe. A heading is the side towards which it leads."""
+    """A drag with a belt or another line. A heading is the side towards which it leads."""
 
     legs: tuple[Leg, ...]
     heading: int = EAST
@@ -82,10 +83,10 @@ def _single_step(ground: Ground, source: Tile, target: Tile, heading: int) -> li
 
 
 def _runs_upstream(ground: Ground, legs: list[Leg]) -> bool:
-    """Whether a belt is dragged from what only takes shapes, or to what only gives them."""
+    """Whether a belt or wire is dragged from what only takes, or to what only gives."""
     first, last = ({port.role for port in ground.ports(ground.at(end))} for end in _ends(legs))
     upstream = first == {Role.IN} or last == {Role.OUT}
-    return ground.carries == Carries.SHAPES and upstream and first != last
+    return ground.carries in (Carries.SHAPES, Carries.SIGNAL) and upstream and first != last
 
 
 def _extend(tiles: list[Tile], more: list[Tile]) -> None:
@@ -101,9 +102,14 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
     source, target = _ends([leg])
     if source == target:
         return [source]
-    start = _mouth(ground, source, Role.OUT, target) if is_first else source
+    # A wire between two machines runs from an output to an input. Any other may mean either.
+    is_directed = ground.carries == Carries.SIGNAL and all(
+        ground.is_terminal(tile) for tile in (source, target)
+    )
+    mouth = partial(_mouth, ground, is_directed=is_directed)
+    start = mouth(source, Role.OUT, target) if is_first else source
     bend = (target[0], start[1], leg.floor) if leg.across_first else (start[0], *target[1:])
-    end = _mouth(ground, target, Role.IN, start if bend == target else bend) if is_last else target
+    end = mouth(target, Role.IN, start if bend == target else bend) if is_last else target
     machines = {_machine_at(ground, tile) for tile in {source, target} - {start, end}} - {None}
 
     def trimmed(tiles: list[Tile]) -> list[Tile]:
@@ -177,25 +183,28 @@ def _machine_at(ground: Ground, tile: Tile) -> Building | None:
     return None if building is None or ground.is_line(building) else building
 
 
-def _mouth(ground: Ground, tile: Tile, role: Role, towards: Tile) -> Tile:
+def _mouth(
+    ground: Ground, tile: Tile, role: Role, towards: Tile, is_directed: bool = False
+) -> Tile:
     """Where a path meets the machine on a tile: outside its handiest connector."""
-    machine, is_pipe = _machine_at(ground, tile), ground.carries == Carries.PAINT
+    machine, is_two_way = _machine_at(ground, tile), not ground.line.is_one_way
     ports = [p for p in ground.ports(machine) if p.tile[2] == tile[2]]
-    ports = [p for p in ports if is_pipe or p.role == role]
+    ports = [p for p in ports if is_two_way or p.role == role]
     if not machine or not ports:
         return tile
     grows = _GROWS_BY.get(kind_named(machine.kind).behaviour) == role
     if grows and all(map(ground.is_linked, ports)):
         return tile
 
-    def cost(port: Port) -> tuple[bool, bool, bool, int, int, bool]:
+    def cost(port: Port) -> tuple[bool, bool, bool, bool, int, int, bool]:
         outside, off = port.outside, _apart(port.tile, tile)
         is_shut = _machine_at(ground, outside) is not None
         # A pipe may mean any connector, so it takes one on the tile that was pointed at.
-        is_astray = off > 0 if is_pipe else False
+        is_astray = off > 0 if is_two_way else False
         bends = outside[0] != towards[0] and outside[1] != towards[1]
-        is_taken = grows and ground.is_linked(port)
-        return is_shut, is_astray, is_taken, off + _apart(outside, towards), off, bends
+        is_taken = (grows or (is_directed and role == Role.IN)) and ground.is_linked(port)
+        is_contrary = is_directed and port.role not in (role, Role.BOTH)
+        return is_shut, is_contrary, is_astray, is_taken, off + _apart(outside, towards), off, bends
 
     return min(ports, key=cost).outside
 

@@ -11,19 +11,32 @@ from game.catalog.kind import Kind, Setting
 from game.render.icons import kind_icon
 from game.ui.builder import Builder
 from game.ui.goal_wording import lock_words
-from game.ui.offer import GROUPS, Group, climb, group_of, kind_named, purpose, rate
+from game.ui.keys import SLOT_KEYS, Action, key_names
+from game.ui.lines import LINE_OF
+from game.ui.offer import (
+    GROUPS,
+    SHELVES,
+    Group,
+    climb,
+    group_of,
+    kind_named,
+    purpose,
+    rate,
+    shelf_of,
+)
 from game.ui.panel import Anchor, Panel
 from game.ui.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.theme import Theme, Type
 
-SLOT = 60
+SLOT = 54
 VARIANT = 42
 SPACE = 6
-WIDTH = len(GROUPS) * (SLOT + SPACE) + SPACE + 4
+TAB = 60
+WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4
 
 Rules = tuple[int, frozenset[str]]
 """The belt speed, and the kinds that are locked."""
-Shown = tuple[Group | None, tuple[str, ...], Rules, frozenset[str]]
+Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str]]
 
 
 class Toolbar(Panel[Shown]):
@@ -33,6 +46,7 @@ class Toolbar(Panel[Shown]):
         self.builder, self.belt_speed = builder, standing.belt_speed
         builder.locked = standing.locked
         self._refuse = refuse
+        self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
         self._new = frozenset[str]()
         """Kinds just unlocked, whose slot has not been opened since."""
@@ -44,8 +58,8 @@ class Toolbar(Panel[Shown]):
     def follow(self, standing: Standing) -> None:
         if unlocked := self.builder.locked - standing.locked:
             self._new |= unlocked
-            for group in GROUPS[1:]:
-                self._faces[group] = next((n for n in group if n in unlocked), self._faces[group])
+            for group in GROUPS:
+                self._show(next((n for n in group if n in unlocked), self._faces[group]))
         self.belt_speed, self.builder.locked = standing.belt_speed, standing.locked
 
     def offered(self, group: Group) -> list[str]:
@@ -56,14 +70,30 @@ class Toolbar(Panel[Shown]):
     def held_group(self) -> Group | None:
         return group_of(self.builder.tool.kind) if self.builder.tool else None
 
+    def shelf(self) -> str:
+        """It follows what is taken up, also with the pipette."""
+        if group := self.held_group():
+            self._shelf = shelf_of(group)
+        return self._shelf
+
+    def open_shelf(self, name: str) -> None:
+        if name != self.shelf() and self.builder.tool:
+            self.builder.drop()
+        self._shelf = name
+
+    def turn(self, steps: int) -> None:
+        names = list(SHELVES)
+        self.open_shelf(names[(names.index(self.shelf()) + steps) % len(names)])
+
     def choose(self, slot: int) -> None:
         """Take up a slot's building. Choosing it again goes on to its next variant."""
-        if slot >= len(GROUPS):
+        groups = SHELVES[self.shelf()]
+        if slot >= len(groups):
             return
-        if self.held_group() == GROUPS[slot]:
+        if self.held_group() == groups[slot]:
             self.cycle(1)
         else:
-            self.choose_variant(self._face(GROUPS[slot]))
+            self.choose_variant(self._face(groups[slot]))
 
     def cycle(self, steps: int) -> None:
         if self.builder.tool and (group := self.held_group()):
@@ -77,20 +107,19 @@ class Toolbar(Panel[Shown]):
             return
         self.builder.hold(name)
         self._new = self._new.difference(group_of(name) or ())
-        # The belt is wanted too often to hide behind whichever of its variants was used last.
-        if (group := self.held_group()) and group != GROUPS[0]:
-            self._faces[group] = name
+        self._show(name)
 
     def shows(self) -> Shown:
-        held, tool = self.held_group(), self.builder.tool
-        faces = (tool.kind if tool and group == held else self._face(group) for group in GROUPS)
-        return held, tuple(faces), self.rules, self._new
+        shelf, held, tool = self.shelf(), self.held_group(), self.builder.tool
+        faces = (tool.kind if tool and g == held else self._face(g) for g in SHELVES[shelf])
+        return shelf, held, tuple(faces), self.rules, self._new
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
-        held, faces, _, new = shown
+        shelf, held, faces, _, new = shown
         sheet = Sheet(theme, WIDTH, SLOT + 2 * SPACE + 4)
-        for slot, (group, face) in enumerate(zip(GROUPS, faces, strict=True)):
-            left, top = SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
+        self._paint_tabs(sheet, shelf)
+        for slot, (group, face) in enumerate(zip(SHELVES[shelf], faces, strict=True)):
+            left, top = TAB + SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
             act = self.builder.drop if group == held else partial(self.choose, slot)
             self.paint_slot(sheet, (left, top, SLOT, SLOT), kind_named(face), group == held, act)
             colour = "accent" if group == held else "quiet"
@@ -118,6 +147,28 @@ class Toolbar(Panel[Shown]):
             sheet.text(f"{floors:+}", (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
         lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
         sheet.spot(box, kind.name, act, Tip(kind.title, lines))
+
+    def _paint_tabs(self, sheet: Sheet, shown: str) -> None:
+        height = (sheet.height - 2 * SPACE) / len(SHELVES)
+        for row, (name, groups) in enumerate(SHELVES.items()):
+            box = SPACE, SPACE + row * height, TAB - 4, height
+            kinds = {kind for group in groups for kind in group}
+            ink = "edge" if kinds <= self.builder.locked else "quiet"
+            if name == shown:
+                sheet.box(box, "raised", radius=5)
+                ink = "text"
+            elif kinds & self._new:
+                sheet.box(box, "accent", radius=5)
+                ink = "on_accent"
+            sheet.text(name, (SPACE + box[2] / 2, box[1] + height / 2), Type.CAPTION, ink, 0.5)
+            tip = Tip(name, (f"{key_names()[Action.SHELF]} goes on to the next shelf.",))
+            sheet.spot(box, name, partial(self.open_shelf, name), tip)
+
+    def _show(self, name: str) -> None:
+        """A shelf's line is wanted too often to hide behind one of its variants."""
+        group = group_of(name)
+        if group and not (group[0] in LINE_OF and group == SHELVES[shelf_of(group)][0]):
+            self._faces[group] = name
 
     def _face(self, group: Group) -> str:
         if self._faces[group] in self.builder.locked:

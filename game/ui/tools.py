@@ -7,19 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from game.campaign.referee import locked_kinds
-from game.catalog.kind import FLOORS, Behaviour, Carries, Family, Role
+from game.catalog.kind import FLOORS, Behaviour, Carries, Role
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
 from game.ui.fitting import fit, merge
-from game.ui.ground import (
-    PLAIN_PIPES,
-    Cell,
-    Ground,
-    Lookup,
-    is_plain,
-    lookup_in,
-    ports_of,
-    tiles_of,
-)
+from game.ui.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
+from game.ui.lines import LINE_OF, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
 from game.world import arranging
@@ -32,7 +24,6 @@ LONGEST_DRAG = 2000
 MOST_REPEATED = 250_000
 """The buildings that one drag may repeat a paste up to."""
 
-_ROUTED = {"belt": Carries.SHAPES, "pipe": Carries.PAINT}
 _HEIGHTS = np.array([(min(zs), max(zs)) for zs in ([t[2] for t in k.tiles] for k in KINDS)])
 """[kind]: its lowest and highest floor, counted from its origin's."""
 
@@ -42,7 +33,8 @@ class Drag(NamedTuple):
 
     legs: tuple[Leg, ...]
     backwards: bool = False
-    crosses_pipes: bool = True
+    is_varied: bool = False
+    """It crosses other lines in the second of its line's two ways."""
 
     @classmethod
     def at(cls, cell: Cell, floor: int) -> "Drag":
@@ -88,9 +80,10 @@ class Tool(NamedTuple):
     """The player has turned it, so it no longer turns to match what it is held over."""
 
     @property
-    def routes(self) -> bool:
-        """Whether dragging lays a path, and not a row."""
-        return self.kind in _ROUTED
+    def line(self) -> Line | None:
+        """What dragging lays a path of. Anything else is laid in a row."""
+        line = LINE_OF.get(self.kind)
+        return line if line and line.tool == self.kind else None
 
     def turned(self, quarters: int) -> "Tool":
         return self._replace(rotation=(self.rotation + quarters) % 4, is_aimed=True)
@@ -100,13 +93,13 @@ class Tool(NamedTuple):
 
     def command(self, drag: Drag, world: World) -> Build:
         lookup = lookup_in(world)
-        if self.routes:
-            ground = Ground(lookup, _ROUTED[self.kind], locked_kinds(world))
+        if line := self.line:
+            ground = Ground(lookup, line.carries, locked_kinds(world))
             steps = Route(drag.legs, self.rotation, drag.backwards).steps(ground)
             if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
                 return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
             is_click = all(leg.start == leg.end for leg in drag.legs)
-            pieces, lifted = fit(ground, steps, drag.crosses_pipes, is_click)
+            pieces, lifted = fit(ground, steps, drag.is_varied, is_click)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
         if not self.is_aimed:
@@ -174,25 +167,30 @@ def _paces(distance: int, size: int) -> range:
 
 
 def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
-    """The rotation that keeps the most connectors of the belt, or the variant, on a cell."""
+    """The rotation that keeps the most connectors of the line, or the variant, on a cell."""
     old = lookup(*cell, held.floor)
     if not old or not (is_plain(old) or group_of(old.kind) == group_of(held.kind)):
         return held.rotation
-    standing = set(ports_of(old, Carries.SHAPES))
 
     def likeness(rotation: int) -> tuple[int, bool, bool]:
         new = held._replace(x=cell[0], y=cell[1], rotation=rotation)
-        kept = standing.intersection(ports_of(new, Carries.SHAPES))
+        kept = [
+            port
+            for carries in Carries
+            for port in ports_of(new, carries)
+            if {port, port._replace(role=Role.BOTH)}.intersection(ports_of(old, carries))
+        ]
         return len(kept), any(port.role == Role.IN for port in kept), rotation == held.rotation
 
     return max(range(4), key=likeness)
 
 
 def _giving_way(new: Building, lookup: Lookup) -> Iterator[Building]:
-    """A building replaces one of its toolbar group in place, and a paint building plain pipes."""
-    is_paint = kind_named(new.kind).family == Family.PAINT
+    """A building replaces one of its toolbar group in place, and the plain pipes, wires or rails
+    that it has a connector for. Belts give way to anything."""
     for old in {lookup(*tile) for tile in tiles_of(new)}:
         if old and old != new:
             is_variant = old[1:4] == new[1:4] and group_of(old.kind) == group_of(new.kind)
-            if is_variant or (is_paint and old.kind in PLAIN_PIPES):
+            line = LINE_OF.get(old.kind)
+            if is_variant or (line and not line.is_one_way and ports_of(new, line.carries)):
                 yield old

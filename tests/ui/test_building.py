@@ -1,13 +1,11 @@
 import pygame
 import pytest
 
-from game.catalog.belts import MACHINES, TRANSPORT
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.kinds import KINDS
-from game.catalog.paint import PAINT
 from game.shapes.codes import parse_shape
-from game.ui.ground import PLAIN_PIPES
-from game.ui.offer import GROUPS, kind_named, purpose, rate
+from game.ui.lines import LINE_OF, LINES
+from game.ui.offer import GROUPS, SHELVES, kind_named, purpose, rate
 from game.world.layout import Building
 
 RIGHT = pygame.BUTTON_RIGHT
@@ -19,11 +17,9 @@ def belts(xs, y=-6, floor=0):
 
 
 def test_the_toolbar_offers_and_explains_every_working_building():
-    made = {"vortex", *PLAIN_PIPES[1:]}
+    made = {"vortex", "rail-cross", *LINE_OF} - {"corner", *(line.tool for line in LINES.values())}
     offered = [name for group in GROUPS for name in group]
-    assert sorted(offered) == sorted(
-        k.name for k in (*TRANSPORT, *MACHINES, *PAINT) if k.name not in made
-    )
+    assert sorted(offered) == sorted(k.name for k in KINDS if k.name not in made and not k.mirrored)
     assert len({purpose(kind_named(name)) for name in offered}) == len(offered)
     assert rate(kind_named("stacker"), 120) == "20 a minute · 6 fill a belt"
     assert purpose(kind_named("lift-down-2-left-mirrored")) == (
@@ -33,13 +29,24 @@ def test_the_toolbar_offers_and_explains_every_working_building():
 
 def test_digits_and_tab_reach_every_variant(player):
     player.start().hover((8, -6))
-    for slot, group in enumerate(GROUPS):
-        player.press(str((slot + 1) % 10))
-        for name in group:
-            assert player.screen.builder.tool.kind == name
-            player.press("TAB")
-    player.press("TAB", mod=pygame.KMOD_LSHIFT)
-    assert player.screen.builder.tool.kind == GROUPS[-1][-1]
+    for shelf in SHELVES.values():
+        for slot, group in enumerate(shelf):
+            player.press(str((slot + 1) % 10))
+            for name in group:
+                assert player.screen.builder.tool.kind == name
+                player.press("TAB")
+        player.press("TAB", mod=pygame.KMOD_LSHIFT)
+        assert player.screen.builder.tool.kind == shelf[-1][-1]
+        player.press("Z")
+    assert player.screen.toolbar.shelf() == "Factory"
+
+
+def test_the_shelf_follows_its_tab_and_the_pipette(player):
+    player.start(Building("xor", 8, -6)).choose("Trains")
+    assert "rail" in player.spots()
+    player.hover((8, -6))
+    player.press("C", "ESCAPE", "1")
+    assert player.screen.builder.tool.kind == "wire"
 
 
 def test_rotating_and_mirroring(player):
@@ -177,7 +184,7 @@ def test_the_pipette_takes_up_any_kind_in_the_catalog(player):
         player.camera.jump_to(building.x, building.y)
         player.point(player.pixel(building[1:3]))
         player.press("C")
-        plain = {"corner": "belt", **dict.fromkeys(PLAIN_PIPES, "pipe")}
+        plain = {kind: line.tool for kind, line in LINE_OF.items()}
         assert player.screen.builder.tool.kind == plain.get(building.kind, building.kind)
 
 

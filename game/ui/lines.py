@@ -1,0 +1,47 @@
+"""The things that are laid by dragging, and the pieces that each is made of."""
+
+from typing import NamedTuple
+
+from game.catalog.kind import Carries
+
+
+class Line(NamedTuple):
+    tool: str
+    """Its straight piece, which the player holds."""
+    carries: Carries
+    plain: tuple[str, ...]
+    """The pieces that a drag reshapes as it needs."""
+    lift: str = ""
+    """The one whose lock stands for all its lifts."""
+    pair: tuple[str, ...] = ()
+    """The two ends of a leap over what is in the way."""
+    crossing: str = ""
+    """The piece on which two lines cross and stay apart."""
+    joins_across: bool = False
+    """Whether a drag joins a line that it crosses."""
+    ways_across: tuple[str, ...] = ()
+    """In words, where the player has the choice: that way of crossing, and then the other."""
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.carries == Carries.SHAPES
+
+
+def _bends(stem: str, *more: str) -> tuple[str, ...]:
+    return stem, *(f"{stem}-{end}" for end in ("corner", "corner-mirrored", "t", *more))
+
+
+# fmt: off
+BELT = Line("belt", Carries.SHAPES, ("belt", "corner", "corner-mirrored"), "lift-up-1-forward",
+            ("launcher", "catcher"))
+PIPE = Line("pipe", Carries.PAINT, _bends("pipe", "cross"), "pipe-lift-1-forward",
+            ("pipe-entrance", "pipe-exit"), joins_across=True,
+            ways_across=("Join pipes", "Go under pipes"))
+WIRE = Line("wire", Carries.SIGNAL, _bends("wire", "cross"), "wire-lift-1-forward",
+            ("wire-launcher", "wire-catcher"), "wire-bridge",
+            ways_across=("Bridge wires", "Join wires"))
+RAIL = Line("rail", Carries.TRAINS, _bends("rail"), crossing="rail-cross")
+# fmt: on
+LINES = {line.carries: line for line in (BELT, PIPE, WIRE, RAIL)}
+LINE_OF = {kind: line for line in LINES.values() for kind in line.plain}
+"""By the name of a plain piece."""
