@@ -76,10 +76,15 @@ def test_every_product_is_needed_again_and_no_goal_repeats():
     goals = campaign().goals
     assert len(MILESTONES) >= 20
     assert len({goal.shape for goal in goals}) == len(goals)
-    last_of_their_line = {"pins", "overhangs", "crystal-pins", "crown"}
+    last_of_their_line = {"pins", "overhangs", "crystal-pins", "crown", "valves", "orders", "gaps"}
     for row, goal in enumerate(MILESTONES):
         reused = any(goal.recipe in unfolded(later.recipe) for later in goals[row + 1 :])
         assert reused != (goal.name in last_of_their_line), goal.name
+
+
+def test_every_building_with_a_wire_is_unlocked_once():
+    unlocks = [kind for goal in campaign().goals for kind in goal.unlocks]
+    assert [kind.name for kind in KINDS if kind.logic and unlocks.count(kind.name) != 1] == []
 
 
 def test_the_sandbox_sources_are_never_unlocked():
