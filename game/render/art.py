@@ -22,6 +22,8 @@ class Motion(msgspec.Struct, frozen=True):
     pivot: tuple[float, float]
     keys: list[tuple[float, float, float, float, float, float]]
     """Phase, dx, dy, degrees, scale and opacity."""
+    upright: bool = False
+    """Its pivot goes with the building, but it is neither turned nor mirrored with it."""
 
 
 class Pane(msgspec.Struct, frozen=True):

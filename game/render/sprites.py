@@ -150,7 +150,10 @@ class Sprites:
     def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
         size = _span(NUMBER[kind.name], 0)
         poses = [(motion, *_pose(motion, phases)) for motion in MOTIONS.get(kind.art, ())]
-        return [stamp(self._art(m.image, size), placed @ moved, fade) for m, moved, fade in poses]
+        return [
+            stamp(self._art(m.image, size), _mounted(m, placed, moved), fade)
+            for m, moved, fade in poses
+        ]
 
     def _add_marks(self) -> None:
         self._square = self._keep(Picture.of_svg(_SVG.format(_SQUARE).encode()))
@@ -257,6 +260,14 @@ def _pose(motion: Motion, phases: NDArray[np.float64]) -> tuple[Transform, Ints]
     moved = shift(x + dx / UNITS, y + dy / UNITS) @ turn(degrees, scale) @ shift(-x, -y)
     fades: list[Tint] = [tint(opacity=value) for value in np.ravel(opacity).tolist()]
     return moved, np.reshape(fades, (*phases.shape, 2))
+
+
+def _mounted(motion: Motion, placed: Transform, moved: Transform) -> Transform:
+    if not motion.upright:
+        return placed @ moved
+    pivot = moved @ (*np.array(motion.pivot) / UNITS, 1)
+    dx, dy, _ = np.moveaxis((placed @ pivot[..., None])[..., 0] - pivot, -1, 0)
+    return shift(dx, dy) @ moved
 
 
 def _tread_marks(kind: Kind) -> list[Transform]:

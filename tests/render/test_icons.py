@@ -4,7 +4,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.catalog.kinds import KINDS
+from game.catalog.kind import turned
+from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.tables import EXTENTS
 from game.render.art import COLOURS
 from game.render.icons import kind_icon, shape_icon
 from game.render.shape_art import main_colour
@@ -33,6 +35,30 @@ def test_every_kind_has_an_icon_that_fills_its_square():
 def test_an_icon_shows_paint_in_what_holds_it(name):
     icon = pygame.surfarray.array3d(kind_icon(name, 96)).astype(int)
     assert (np.abs(icon - COLOURS[parse_colour("m")]).max(axis=2) < 8).sum() > 50
+
+
+@pytest.mark.parametrize(
+    ("name", "tile"),
+    [
+        *((name, (0, 0, 0)) for name in ("half-destroyer", "virtual-half-destroyer")),
+        *((name, (0, y, 0)) for name in ("swapper", "virtual-swapper") for y in (0, -1)),
+        ("cutter", (0, -1, 0)),
+        ("cutter-mirrored", (0, 1, 0)),
+    ],
+)
+@pytest.mark.parametrize("rotation", range(4))
+def test_a_glyphs_halves_lie_east_and_west_however_it_is_turned(name, tile, rotation):
+    """The half that leaves by that tile is the bright one."""
+    left, top, right, bottom = EXTENTS[NUMBER[name], rotation].tolist()
+    across, down = right - left, bottom - top
+    size = 128 * max(across, down)
+    icon = pygame.surfarray.array3d(kind_icon(name, size, rotation)).astype(int)
+    x, y, _ = turned(tile, rotation)
+    x = size // 2 - 64 * across + 128 * (x - left) + 64
+    y = size // 2 - 64 * down + 128 * (y - top) + 64
+    bright, dim = (-13, 13) if name.startswith("cutter") else (13, -13)
+    for dy in (-9, 9):
+        assert icon[x + bright, y + dy, 1] > 170 > icon[x + dim, y + dy, 1]
 
 
 def test_quadrants_run_clockwise_from_the_north_east():
