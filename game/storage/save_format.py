@@ -88,3 +88,4 @@ class Manifest(Header):
     progress: dict[str, Any] | None = None
     played: Annotated[float, Meta(ge=0, le=1e12)] = 0
     pinned: tuple[str, ...] = ()
+    coached: bool = True

@@ -67,6 +67,8 @@ class Save:
     """Seconds that the player has spent in it."""
     pinned: tuple[str, ...] = ()
     """The codes of the shapes kept on screen."""
+    coached: bool = True
+    """False once the guided opening has been skipped."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def read_save(path: Path) -> Save:
         events,
         manifest.played,
         manifest.pinned,
+        manifest.coached,
     )
 
 
@@ -173,6 +176,7 @@ def _manifest(
         progress=state.progress,
         played=save.played,
         pinned=save.pinned,
+        coached=save.coached,
     )
 
 

@@ -30,19 +30,18 @@ class Coach(Panel[Lesson]):
         self.lesson: Lesson | None = None
         self._game, self._builder, self._toolbar = game, builder, toolbar
         self._question = Question[Lesson](game.runner)
-        self._skipped = False
         self._phase = 0.0
 
     def follow(self, goal: Goal | None, seconds: float) -> None:
         self._phase = (self._phase + seconds / _PULSE_SECONDS) % 1
         self.lesson = None
-        if goal and goal.name in GUIDED and not self._skipped:
+        if goal and goal.name in GUIDED and self._game.coached:
             held, facing, *_ = self._builder.tool or ("", 0)
             about = goal, held, facing, self._game.revision
             self.lesson = self._question.ask(about, partial(_lesson, goal, held, facing))
 
     def skip(self) -> None:
-        self._skipped, self.lesson = True, None
+        self._game.coached, self.lesson = False, None
 
     def shows(self) -> Lesson | None:
         return self.lesson

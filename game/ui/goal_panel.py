@@ -6,12 +6,13 @@ from functools import partial
 from game.campaign.goals import Goal
 from game.campaign.referee import Attempt, Standing
 from game.render.icons import kind_icon, shape_icon
-from game.ui.goal_wording import demand, outlook, rank
+from game.ui.goal_wording import demand, outlook, rank, tally
+from game.ui.near_miss import NearMiss
 from game.ui.panel import Anchor, Panel
 from game.ui.sheet import PAD, Box, Sheet, Tip
 from game.ui.theme import Theme, Type
 
-Shown = tuple[Attempt, Goal, Attempt | None]
+Shown = tuple[Attempt, Goal, Attempt | None, NearMiss | None]
 
 WIDTH = 244
 _ROW = 40
@@ -24,21 +25,23 @@ class GoalPanel(Panel[Shown]):
 
     def __init__(self, standing: Callable[[], Standing], explain: Callable[[Goal], None]) -> None:
         self._standing, self._explain = standing, explain
+        self.near_miss: NearMiss | None = None
 
     def shows(self) -> Shown | None:
         standing = self._standing()
         if standing.current and standing.following:
-            return standing.current, standing.following, standing.side
+            return standing.current, standing.following, standing.side, self.near_miss
         return None
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
-        current, following, side = shown
+        current, following, side, miss = shown
         top = 132 if current.goal.reward else 112
-        sheet = Sheet(theme, WIDTH, top + _ROW * (2 if side else 1) + 2)
+        sheet = Sheet(theme, WIDTH, top + _ROW * (2 if side else 1) + 5)
         self._paint_current(sheet, current)
+        _paint_outlook(sheet, current, miss)
         self._paint_row(sheet, top, following, "NEXT", _amount(following), following.title)
         if side:
-            figures = f"{side.have:,} / {_amount(side.goal)}"
+            figures = f"{tally(side):,} / {_amount(side.goal)}"
             words = outlook(side) if side.have else side.goal.reward
             self._paint_row(sheet, top + _ROW, side.goal, "SIDE GOAL", figures, words)
             _paint_bar(sheet, (52, top + 2 * _ROW - 5, _RIGHT - 52, 3), side)
@@ -50,12 +53,10 @@ class GoalPanel(Panel[Shown]):
         sheet.box((PAD, 30, 66, 66), "well")
         sheet.picture(shape_icon(goal.shape, theme.px(60)), (PAD + 33, 63))
         sheet.text(goal.title, (_TEXT, 39), Type.STRONG, room=_RIGHT - _TEXT)
-        have = f"{attempt.have:,}"
+        have = f"{tally(attempt):,}"
         sheet.text(have, (_TEXT, 62), Type.HEADING, "accent")
         after = _TEXT + theme.width(have, Type.HEADING) + 4, 65
         sheet.text(f"/ {goal.amount:,}{' a minute' * goal.is_rate}", after, Type.SMALL, "quiet")
-        colour = "caution" if attempt.pace and attempt.seconds_left is None else "quiet"
-        sheet.text(outlook(attempt), (_TEXT, 86), Type.SMALL, colour, room=_RIGHT - _TEXT + 8)
         _paint_bar(sheet, (PAD, 102, WIDTH - 2 * PAD, 5), attempt)
         if goal.reward:
             if goal.unlocks:
@@ -85,6 +86,16 @@ def _amount(goal: Goal) -> str:
 def _tip(goal: Goal) -> Tip:
     reward = [f"Unlocks: {goal.reward}"] if goal.reward else []
     return Tip(goal.title, (demand(goal), *reward, "Click to see how it is made."))
+
+
+def _paint_outlook(sheet: Sheet, attempt: Attempt, miss: NearMiss | None) -> None:
+    words, left = outlook(attempt), _TEXT
+    if miss:
+        sheet.picture(shape_icon(miss.shape, sheet.theme.px(22)), (_TEXT + 10, 87))
+        words, left = miss.fault, _TEXT + 24
+    is_wrong = miss or (attempt.pace and attempt.seconds_left is None)
+    colour = "caution" if is_wrong else "quiet"
+    sheet.text(words, (left, 86), Type.SMALL, colour, room=_RIGHT - left + 8)
 
 
 def _paint_bar(sheet: Sheet, box: Box, attempt: Attempt) -> None:

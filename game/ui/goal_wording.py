@@ -15,15 +15,23 @@ def demand(goal: Goal) -> str:
     return f"Deliver {goal.amount:,}{' within one minute' * goal.is_rate}"
 
 
+def tally(attempt: Attempt) -> int:
+    """The figure set against the goal's: a count, or for a rate the present pace."""
+    goal, have, pace, _ = attempt
+    return pace if goal.is_rate and have < goal.amount else have
+
+
 def outlook(attempt: Attempt) -> str:
-    """The pace, and the time left or the pace that is lacking."""
+    """The time left, or the pace that is lacking. A rate's own pace is in its `tally`."""
     goal, have, pace, left = attempt
     if have >= goal.amount:
         return "Done!"
     if not pace:
         return "Waiting for more" if have else "None arriving yet"
     if left is None:
-        return f"{pace:,}/min · needs {goal.amount:,}"
+        return f"{max(goal.amount - pace, 1):,} a minute too slow"
+    if goal.is_rate:
+        return f"Keep it up for {max(left, 1)} s"
     return (
         f"{pace:,}/min · {max(left, 1)} s left"
         if left < 100

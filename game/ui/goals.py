@@ -6,13 +6,14 @@ from game.campaign.fields import nearest_field
 from game.campaign.games import referee_of
 from game.campaign.goals import Goal
 from game.campaign.recipes import Product
-from game.campaign.referee import Standing
+from game.campaign.referee import Attempt, Standing
 from game.ui import sound
 from game.ui.app import App
 from game.ui.coach import Coach
 from game.ui.fanfare import Fanfare
 from game.ui.goal_hint import GoalHint
 from game.ui.goal_panel import GoalPanel
+from game.ui.near_miss import NearMiss, near_miss
 from game.ui.playthrough import Playthrough
 from game.ui.question import Question
 from game.ui.toolbar import Toolbar
@@ -33,6 +34,7 @@ class Goals:
         self._app, self._game, self._toolbar = app, game, toolbar
         self._fly_to, self._read_about = fly_to, read_about
         self._question = Question[Standing](game.runner)
+        self._near_miss = Question[NearMiss | None](game.runner)
         self._clock = 0.0
         self.panel = GoalPanel(lambda: game.standing, self.explain)
         self.fanfare = Fanfare(self.explain, read_about)
@@ -50,6 +52,7 @@ class Goals:
         self.fanfare.age(0 if self._app.dialog else seconds)
         current = self._game.standing.current
         self.coach.follow(current.goal if current else None, seconds)
+        self.panel.near_miss = self._find_near_miss(current) if current else None
 
     def explain_current(self) -> None:
         if current := self._game.standing.current:
@@ -57,6 +60,16 @@ class Goals:
 
     def explain(self, goal: Goal) -> None:
         self._app.ask(GoalHint(goal, self._game.standing.finished, self._visit, self._read_about))
+
+    def _find_near_miss(self, attempt: Attempt) -> NearMiss | None:
+        """Only while none of the right shape arrives."""
+        wanted = attempt.goal.shape
+        if attempt.pace or attempt.have >= attempt.goal.amount:
+            self._near_miss.forget()
+            return None
+        return self._near_miss.ask(
+            (wanted, int(self._clock)), lambda sim: near_miss(wanted, referee_of(sim).statistics)
+        )
 
     def _celebrate(self, before: Standing, now: Standing) -> None:
         for goal in now.finished:

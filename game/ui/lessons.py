@@ -8,7 +8,7 @@ import numpy as np
 
 from game.campaign.fields import HOME
 from game.campaign.goals import Goal
-from game.catalog.kind import EAST, WEST, Carries, Role
+from game.catalog.kind import EAST, STEPS, WEST, Carries, Role
 from game.catalog.kinds import NUMBER
 from game.shapes.codes import parse_shape
 from game.shapes.value import Shape
@@ -39,8 +39,9 @@ class Line(NamedTuple):
     shape: Shape
     passes: tuple[Building, ...]
     loose_end: Cell | None
-    obstacle: Building | None
-    """A half destroyer just past the loose end, which faces another way."""
+    misturned: Building | None
+    """A lone extractor that leads away from the vortex, or a half destroyer just past the loose
+    end which faces another way."""
 
     def meets(self, kind: str) -> bool:
         return any(building.kind == kind for building in self.passes)
@@ -59,8 +60,8 @@ def lesson_for(goal: Goal, held: str, facing: int, world: World) -> Lesson:
         return _halving(arriving, held)
     if goal.name == "circles":
         return Lesson(
-            "Circles are on their way. Meanwhile, move with {NORTH} {WEST} {SOUTH} {EAST} and zoom "
-            "with the wheel, or mine the squares: they come next."
+            "Circles are on their way, and a second line would double the pace. Move with "
+            "{NORTH} {WEST} {SOUTH} {EAST}, and zoom with the wheel."
         )
     if len(arriving) == 1:
         return Lesson(
@@ -83,16 +84,16 @@ def _mining(world: World, shape: Shape, plural: str, held: str, facing: int) -> 
 
 
 def _carrying(line: Line, held: str) -> Lesson:
-    if line.obstacle:
+    if line.misturned:
         first = "Press {BACK} to empty your hand. Then point" if held else "Point"
-        words = f"This faces the wrong way. {first} at it, and turn it with {{ROTATE}}."
-        return Lesson(words, at=line.obstacle[1:3])
+        towards = " until it points at the vortex" if line.misturned.kind == "extractor" else ""
+        words = f"This faces the wrong way. {first} at it, and turn it with {{ROTATE}}{towards}."
+        return Lesson(words, at=line.misturned[1:3])
     if held != "belt":
         return Lesson("Now take the belt: press {slot}, or click it below.", "belt")
     if not line.loose_end:
         return Lesson("This line runs in a ring. Drag with the right button to delete a piece.")
-    x, y = line.loose_end
-    vortex = min(max(x, _VORTEX[0]), _VORTEX[-1]), min(max(y, _VORTEX[0]), _VORTEX[-1])
+    vortex = _nearest_of_vortex(*line.loose_end)
     start = "the end of the belt" if line.passes else "the extractor"
     return Lesson(f"Drag from {start} into the vortex.", at=line.loose_end, to=vortex)
 
@@ -142,5 +143,16 @@ def _followed(shape: Shape, extractor: Building, ground: Ground) -> Line:
             elif (following := ground.at(port.outside)) and following not in seen:
                 seen.add(following)
                 found.append(following)
-    obstacle = ahead if ahead and ahead.kind == "half-destroyer" else None
-    return Line(shape, tuple(found[1:]), loose_end, obstacle)
+    misturned = ahead if ahead and ahead.kind == "half-destroyer" else None
+    if len(found) == 1 and not _faces_vortex(extractor):
+        misturned = extractor
+    return Line(shape, tuple(found[1:]), loose_end, misturned)
+
+
+def _faces_vortex(building: Building) -> bool:
+    (x, y), (dx, dy) = _nearest_of_vortex(building.x, building.y), STEPS[building.rotation]
+    return (x - building.x) * dx + (y - building.y) * dy > 0
+
+
+def _nearest_of_vortex(x: int, y: int) -> Cell:
+    return min(max(x, _VORTEX[0]), _VORTEX[-1]), min(max(y, _VORTEX[0]), _VORTEX[-1])

@@ -28,6 +28,7 @@ class Opening:
     skipped: dict[str, int] = field(default_factory=dict)
     pinned: tuple[str, ...] = ()
     played: float = 0
+    coached: bool = True
     is_copy: bool = False
     """An example or a blueprint, which is not worth a save until the player changes it."""
 
@@ -65,6 +66,7 @@ def resume(path: Path) -> Opening:
         save.markers,
         pinned=save.pinned,
         played=save.played,
+        coached=save.coached,
         is_copy=is_copy,
     )
 

@@ -32,7 +32,7 @@ class Playthrough:
     def __init__(self, opening: Opening, size: Pixel) -> None:
         self._simulation = simulation = opening.simulation
         self.name, self.path = opening.name, opening.path
-        self.played = opening.played
+        self.played, self.coached = opening.played, opening.coached
         self._settings = Settings()
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
         self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
@@ -120,7 +120,14 @@ class Playthrough:
     def _save_of(self, markers: tuple[Marker, ...]) -> Callable[..., Save]:
         camera, pinned = self.camera, tuple(map(shape_code, self.pinned))
         viewpoint = Viewpoint(camera.x, camera.y, camera.goal_zoom, camera.floor)
-        return partial(Save, camera=viewpoint, markers=markers, played=self.played, pinned=pinned)
+        return partial(
+            Save,
+            camera=viewpoint,
+            markers=markers,
+            played=self.played,
+            pinned=pinned,
+            coached=self.coached,
+        )
 
 
 def _thumbnail(picture: pygame.Surface) -> bytes:

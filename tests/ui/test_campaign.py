@@ -15,9 +15,13 @@ from game.catalog.kind import EAST, NORTH, WEST
 from game.shapes.codes import shape_code
 from game.ui import sound
 from game.ui.goal_hint import GoalHint
+from game.ui.goal_wording import outlook, tally
 from game.ui.guide import featured
 from game.ui.menu import play
+from game.ui.near_miss import NearMiss
+from game.ui.offer import kind_named, rate
 from game.ui.opening import Opening, new_factory
+from game.ui.opening import resume as resume_save
 from game.ui.theme import Theme
 from game.world.commands import Build
 from game.world.layout import Building, Layout
@@ -63,6 +67,13 @@ def mine_as_told(player, turning=True):
         player.press("R")
     spot, rotation = lesson(player).at, player.screen.builder.tool.rotation
     player.drag(spot)
+    if "wrong way" in lesson(player).words:
+        assert not turning and lesson(player).at == spot
+        player.press("ESCAPE")
+        player.hover(spot)
+        while "wrong way" in lesson(player).words:
+            player.press("R")
+    assert player.buildings()[(*spot, 0)].rotation == (WEST if spot[0] > 0 else EAST)
     assert lesson(player).take == "belt"
     player.press("1")
     player.hover(lesson(player).at)
@@ -77,6 +88,7 @@ def test_the_first_five_milestones(player, monkeypatch):
     play(player.app, new_factory(SEED))
     player.frames()
     (_, circle_row), inwards = mine_as_told(player)
+    assert "squares" not in lesson(player).words
     wait_for(player, "circles")
     assert player.screen.goals.fanfare.shows() == (GOALS["circles"], GOALS["squares"], None)
 
@@ -135,6 +147,42 @@ def test_the_advice_follows_what_is_deleted_and_can_be_skipped(player):
     assert lesson(player).at == (x // 2 + (1 if x > 0 else -1), y)
     player.choose("Skip")
     assert lesson(player) is None
+    play(player.app, resume_save(player.screen.game.saving(())()))
+    assert lesson(player) is None
+
+
+@pytest.mark.parametrize(
+    ("at", "code", "fault"),
+    [
+        ("halves", "--CuCu--", "points the wrong way"),
+        ("paint", "RuRuRuRu:CbCbCbCb", "is the wrong colour"),
+        ("halves", "RuRu----", None),
+    ],
+)
+def test_the_goal_panel_shows_a_shape_that_is_nearly_right(player, at, code, fault):
+    def shown_after(seconds):
+        player.ask(lambda simulation: simulation.advance(seconds * 60))
+        player.frames(4, 0.6)
+        miss = player.screen.goals.panel.shows()[3]
+        return miss and (shape_code(miss.shape), miss.fault)
+
+    begin(player, at, Building("item-source", -4, 0, setting=code))
+    assert shown_after(8) == (fault and (code, fault))
+    player.drag((-4, 0), button=pygame.BUTTON_RIGHT)
+    assert shown_after(15) is None
+
+
+@pytest.mark.parametrize(
+    ("have", "pace", "left", "figure", "words"),
+    [
+        (20, 90, None, 90, "30 a minute too slow"),
+        (20, 120, 50, 120, "Keep it up for 50 s"),
+        (120, 0, 0, 120, "Done!"),
+    ],
+)
+def test_a_rate_goal_shows_one_rate(have, pace, left, figure, words):
+    attempt = Attempt(GOALS["floors"], have, pace, left)
+    assert (tally(attempt), outlook(attempt)) == (figure, words)
 
 
 def test_what_is_locked_cannot_be_taken_up(player):
@@ -248,8 +296,9 @@ def test_no_goal_has_its_words_cut_short(player, monkeypatch):
 
     monkeypatch.setattr(Theme, "shortened", watched)
     for goal in (*campaign().goals, endless_goal(SEED, 1000)):
-        attempt = Attempt(goal, 1, goal.amount - 1, None)
-        screen.goals.panel.paint(player.app.theme, (attempt, goal, attempt))
+        attempt = Attempt(goal, 1, 1, None)
+        for miss in (None, NearMiss(goal.shape, "points the wrong way")):
+            screen.goals.panel.paint(player.app.theme, (attempt, goal, attempt, miss))
         screen.goals.fanfare.paint(player.app.theme, (goal, goal, None))
         GoalHint(goal, (), print, print).refresh(player.app.theme)
     assert cut == []
@@ -261,3 +310,9 @@ def test_a_sandbox_has_no_goals_and_no_locks(player):
     assert player.screen.builder.tool.kind == "item-source"
     assert player.screen.goals.panel.sheet is None
     assert lesson(player) is None
+
+
+def test_the_first_rate_goal_says_how_many_extractors_reach_it():
+    goal = next(goal for goal in campaign().milestones if goal.is_rate)
+    assert "four merged extractors fill a belt" in goal.idea
+    assert rate(kind_named("extractor"), goal.amount) == "30 a minute · 4 fill a belt"
