@@ -21,7 +21,7 @@ from game.ui.dialogs import Dialog, Message, Prompt, Waiting
 from game.ui.panel import Board, Pixel
 from game.ui.rebinding import bindings_from
 from game.ui.sheet import Act
-from game.ui.theme import Theme, icon
+from game.ui.theme import Theme, first_window_size, icon
 
 Result = TypeVar("Result")
 
@@ -274,10 +274,8 @@ def _open_window(size: Pixel | None) -> pygame.Surface:
         pygame.display.init()
         if is_unseen() and not os.environ.get("SDL_VIDEODRIVER"):
             raise InputError("there is no display to open a window on")
-        width, height = pygame.display.get_desktop_sizes()[0]
-        window = pygame.display.set_mode(
-            size or (width * 5 // 6, height * 5 // 6), pygame.RESIZABLE, depth=32
-        )
+        size = size or first_window_size(pygame.display.get_desktop_sizes()[0])
+        window = pygame.display.set_mode(size, pygame.RESIZABLE, depth=32)
     except pygame.error as error:
         raise InputError(f"cannot open a window: {error}") from error
     pygame.display.set_caption("Shapemill")

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-import pygame
-
+from game.errors import InputError
 from game.storage.blueprints import Imported, parse_blueprint
 from game.storage.export import blueprint_string
 from game.ui.advice import counted, skipped_message
 from game.ui.app import App
 from game.ui.builder import Builder
-from game.ui.dialogs import clipboard_text
+from game.ui.dialogs import clipboard_text, put_on_clipboard
 from game.ui.edits import Deed
 from game.ui.gauges import Notice
 from game.world.arranging import centred
@@ -46,7 +45,11 @@ class Clipboard:
         if not len(layout):
             self._notice.warn("Select something first: hold Shift and drag a box.")
             return
-        pygame.scrap.put_text(text)
+        try:
+            put_on_clipboard(text)
+        except InputError as error:
+            self._refuse("Nothing was copied", str(error))
+            return
         self._copied = {text: layout}
         self._notice.tell(f"{'Cut' if cutting else 'Copied'} {counted(len(layout))}", "copy")
         if cutting:

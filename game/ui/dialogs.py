@@ -158,7 +158,7 @@ class Prompt(Dialog[str]):
         try:
             self._accept(self._unedited.get(self._text, self._text))
         except InputError as error:
-            self.problem = str(error)
+            self.problem = _sentence(str(error))
         else:
             self.close()
 
@@ -210,6 +210,18 @@ class _Entry:
     def draw(self, window: pygame.Surface) -> None:
         self._gui.update(self._clock.tick() / 1000)
         self._gui.draw_ui(window)
+
+
+def _sentence(words: str) -> str:
+    """Errors are worded to follow a colon, and here they stand alone."""
+    return words[:1].upper() + words[1:].removesuffix(".") + "."
+
+
+def put_on_clipboard(text: str) -> None:
+    try:
+        pygame.scrap.put_text(text)
+    except pygame.error as error:
+        raise InputError(f"the clipboard did not take it ({error})") from None
 
 
 def clipboard_text() -> str:

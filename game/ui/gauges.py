@@ -14,6 +14,7 @@ from game.shapes.codes import shape_code
 from game.shapes.value import Shape
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
+from game.ui.keys import Action
 from game.ui.panel import Anchor, Panel
 from game.ui.question import Question
 from game.ui.sheet import PAD, Act, Sheet, Tip, note
@@ -81,7 +82,9 @@ class Deliveries(Panel[Tally]):
         sheet.text("DELIVERED", (PAD + 24, 20), Type.CAPTION, "quiet")
         sheet.text(count_text(shown.total), (self.WIDTH - PAD, 20), Type.STRONG, "accent", align=1)
         tip = Tip(
-            "Statistics", ("Graphs of what you deliver. Pin shapes there to watch them here.",)
+            "Statistics",
+            ("Graphs of what you deliver. Pin shapes there to watch them here.",),
+            Action.STATISTICS,
         )
         sheet.spot((4, 4, self.WIDTH - 8, self.HEAD - 8), tip.title, self._open, tip)
         width = (self.WIDTH - 8) / self.COLUMNS

@@ -142,7 +142,7 @@ def featured(page: Page) -> list[Kind]:
 
 def _lock_words(kind: Kind) -> str:
     goal = campaign().unlocker_of(kind.name)
-    return f"Unlocked by {goal.title}" if goal else "Sandbox only"
+    return f"Locked until “{goal.title}”" if goal else "Sandbox only"
 
 
 def _paint_icon(sheet: Sheet, kind: Kind, centre: Point) -> None:

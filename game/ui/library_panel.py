@@ -62,9 +62,13 @@ class LibraryPanel(Prompt):
     def confirm(self) -> None:
         self._follow_search()
         if self._selection and not self._text:
-            self._ask_to_store(self._selection)
+            self.offer_to_store()
         elif entries := self._on_page():
             self._take(entries[0])
+
+    def offer_to_store(self) -> None:
+        if self._selection:
+            self._ask_to_store(self._selection)
 
     def shows(self) -> str:
         self._follow_search()

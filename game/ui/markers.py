@@ -43,7 +43,7 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]]):
 
     def delete(self, place: int) -> None:
         marker = self.all[place]
-        choices = [Choice("Delete", partial(self._splice, place)), Choice("Keep")]
+        choices = [Choice("Keep"), Choice("Delete", partial(self._splice, place))]
         about = f"{marker.name:.{LONGEST_NAME}}, at {marker.x:,}, {marker.y:,}"
         self._app.ask(Message("Delete this marker?", about, choices=choices))
 

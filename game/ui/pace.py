@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
 from game.ui.chart import WIDTH
+from game.ui.keys import Action
 from game.ui.panel import Anchor, Panel
 from game.ui.sheet import Sheet, Tip
 from game.ui.theme import Theme, Type
@@ -73,14 +74,19 @@ class Pace(Panel[Dial]):
         sheet = Sheet(theme, WIDTH, 44)
         if paused:
             sheet.box((6, 7, 30, 30), "accent_dim")
-            sheet.icon_button((6, 7, 30, 30), "play", self.toggle, Tip("Carry on"), "accent")
+            tip = Tip("Carry on", action=Action.PAUSE)
+            sheet.icon_button((6, 7, 30, 30), "play", self.toggle, tip, "accent")
         else:
-            sheet.icon_button((6, 7, 30, 30), "pause", self.toggle, Tip("Pause"))
-        sheet.icon_button((38, 7, 30, 30), "step", self.step, Tip("Single step"))
+            sheet.icon_button(
+                (6, 7, 30, 30), "pause", self.toggle, Tip("Pause", action=Action.PAUSE)
+            )
+        sheet.icon_button(
+            (38, 7, 30, 30), "step", self.step, Tip("Single step", action=Action.STEP)
+        )
         for left, way, name, end in ((72, -1, "Slower", 0), (WIDTH - 30, 1, "Faster", -1)):
             colour = "edge" if chosen == SPEEDS[end] else "quiet"
-            shift = partial(self.shift, way)
-            sheet.icon_button((left, 7, 24, 30), name.lower(), shift, Tip(name), colour)
+            shift, tip = partial(self.shift, way), Tip(name, action=Action[name.upper()])
+            sheet.icon_button((left, 7, 24, 30), name.lower(), shift, tip, colour)
         middle = (96 + WIDTH - 30) / 2
         title = "Paused" if paused else "Top speed" if math.isinf(chosen) else _times(chosen)
         colour = "caution" if paused else "text" if chosen == 1 else "accent"

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import pygame
 
+from game.ui.keys import bindings, key_names
 from game.ui.sheet import LINE, PAD, Sheet, Spot, Tip
 from game.ui.theme import Theme, Type, rounded
 
@@ -121,8 +122,14 @@ def _sheen(size: Pixel, radius: int) -> pygame.Surface:
 @lru_cache(maxsize=8)
 def _tip_image(theme: Theme, tip: Tip) -> pygame.Surface:
     lines = [line for text in tip.lines for line in theme.wrapped(text, Type.SMALL, 280)]
-    widths = [theme.width(tip.title, Type.STRONG), *(theme.width(t, Type.SMALL) for t in lines)]
+    key = key_names()[tip.action] if tip.action and bindings[tip.action] else ""
+    cap = max(19, theme.width(key, Type.CAPTION) + 10)
+    heading = theme.width(tip.title, Type.STRONG) + (cap + 10) * bool(key)
+    widths = [heading, *(theme.width(line, Type.SMALL) for line in lines)]
     sheet = Sheet(theme, max(widths) + 2 * PAD, 34 + len(lines) * LINE, "well")
     sheet.text(tip.title, (PAD, 17), Type.STRONG)
+    if key:
+        sheet.box((sheet.width - PAD - cap, 7.5, cap, 19), "raised", radius=4)
+        sheet.text(key, (sheet.width - PAD - cap / 2, 17), Type.CAPTION, align=0.5)
     sheet.lines(lines, (PAD, 17 + LINE), Type.SMALL)
     return sheet.image

@@ -18,12 +18,12 @@ class PauseMenu(Dialog[int]):
     def __init__(
         self, app: App, about: tuple[str, str], entries: Sequence[tuple[str, str, Act]]
     ) -> None:
-        """Each entry is a label, an icon and an act. The last two are the ways out."""
+        """Each entry is a label, an icon and an act. The last three are the ways out."""
         self._about = about
         closing = [(label, glyph, self.closing(act)) for label, glyph, act in entries]
         settings = "Settings", "settings", lambda: app.ask(SettingsScreen(app))
         resume = "Resume", "play", self.close
-        self._buttons = Buttons([resume, *closing[:-2], settings, *closing[-2:]])
+        self._buttons = Buttons([resume, *closing[:-3], settings, *closing[-3:]])
 
     def handle(self, event: pygame.Event) -> None:
         if not self._buttons.takes(event):

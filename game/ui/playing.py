@@ -21,7 +21,7 @@ from game.ui.builder import Builder
 from game.ui.chart import Chart
 from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
-from game.ui.dialogs import Message
+from game.ui.dialogs import Choice, Message
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
 from game.ui.goal_wording import lock_words
@@ -255,19 +255,22 @@ class Playing(Screen):
 
     def _buttons(self) -> list[tuple[str, Tip, Act]]:
         return [
-            ("home", Tip("Home"), self._fly_home),
-            ("marker", Tip("Add a marker"), self._add_marker),
-            ("library", Tip("Library"), self._open_library),
-            ("camera", Tip("Screenshot"), self.saver.screenshot),
-            ("save", Tip("Save"), self.saver.save),
-            ("menu", Tip("Menu"), self._pause),
+            ("home", Tip("Home", action=Action.HOME), self._fly_home),
+            ("marker", Tip("Add a marker", action=Action.MARKER), self._add_marker),
+            ("library", Tip("Library", action=Action.LIBRARY), self._open_library),
+            ("camera", Tip("Screenshot", action=Action.SCREENSHOT), self.saver.screenshot),
+            ("save", Tip("Save", action=Action.SAVE), self.saver.save),
+            ("menu", Tip("Menu", action=Action.BACK), self._pause),
         ]
 
     def _open_library(self) -> None:
         try:
-            self._app.ask(LibraryPanel(self._app, self.clipboard, self.builder.selection))
+            library = LibraryPanel(self._app, self.clipboard, self.builder.selection)
         except InputError as error:
             self._app.ask(Message("The library is out of reach", str(error)))
+        else:
+            self._app.ask(library)
+            library.offer_to_store()
 
     def _change_floor(self, floor: int) -> None:
         """The upper floors come with the lifts, so that a slip of the hand loses no newcomer."""
@@ -319,11 +322,19 @@ class Playing(Screen):
             ("Guide", "help", self.open_guide),
             ("Statistics", "graph", self.open_statistics),
             ("Keys", "keys", lambda: self._app.ask(EveryKey())),
+            ("Leave without saving", "undo", self._ask_to_abandon),
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
             ("Save and quit", "close", self._app.quit),
         ]
         about = game.title, f"{play_time(game.played)} · {where}"
         self._app.ask(PauseMenu(self._app, about, entries))
+
+    def _ask_to_abandon(self) -> None:
+        lost = "All that has happened since the last save will be lost."
+        if not self.game.path:
+            lost = "This factory has never been saved, so all of it will be lost."
+        choices = [Choice("Keep playing"), Choice("Leave", self._to_menu)]
+        self._app.ask(Message("Leave without saving?", lost, choices=choices))
 
     def _add_marker(self, at: Pixel | None = None) -> None:
         """In the middle of the window, unless a pixel of the map is given."""

@@ -10,7 +10,7 @@ from game.errors import InputError
 from game.render.icons import shape_icon
 from game.shapes.codes import parse_shape, shape_code, shape_layers
 from game.shapes.value import LAYERS, NOTHING, Shape
-from game.ui.dialogs import BODY_TOP, BUTTON, INSET, Choice, Prompt
+from game.ui.dialogs import BODY_TOP, BUTTON, INSET, Choice, Prompt, put_on_clipboard
 from game.ui.sheet import Sheet
 from game.ui.theme import Theme, Type, rgb
 from game.ui.wording import colour_name
@@ -85,8 +85,12 @@ class ShapeViewer(Prompt):
             self._use(shape)
 
     def _copy(self) -> None:
-        self._copied = shape_code(self.shape)
-        pygame.scrap.put_text(self._copied)
+        try:
+            put_on_clipboard(shape_code(self.shape))
+        except InputError as error:
+            self.problem = f"Nothing was copied: {error}."
+        else:
+            self._copied = shape_code(self.shape)
 
 
 def parts_in_words(layer: list[str]) -> list[str]:

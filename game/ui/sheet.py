@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pygame
 
+from game.ui.keys import Action
 from game.ui.theme import Theme, Type, icon, rounded
 
 Box = tuple[float, float, float, float]
@@ -21,6 +22,8 @@ LINE = 20
 class Tip(NamedTuple):
     title: str
     lines: tuple[str, ...] = ()
+    action: Action | None = None
+    """Its key is shown beside the title."""
 
 
 class Spot(NamedTuple):

@@ -83,6 +83,12 @@ class Theme:
         return bisect(range(1, len(text) + 1), room, key=lambda n: self.width(text[:n], style))
 
 
+def first_window_size(desktop: tuple[int, int]) -> tuple[int, int]:
+    """Most of a large desktop. On a small one, all but room for a title bar and a task bar."""
+    width, height = desktop
+    return min(max(width * 5 // 6, 1280), width), min(max(height * 5 // 6, 720), height - 60)
+
+
 @lru_cache(maxsize=128)
 def rounded(size: tuple[int, int], radius: int, fill: str, edge: str = "") -> pygame.Surface:
     """A box with smooth corners. Its colours are names from the theme, or empty for none."""

@@ -98,7 +98,7 @@ def test_a_dropped_blueprint_becomes_the_paste_even_from_the_pause_menu(player, 
 
 @pytest.mark.parametrize("name", ["Stack", "../<b>é/CON"])
 def test_a_selection_is_kept_with_a_picture_and_pasted_again(selected, folders, name):
-    selected.press("B", "RETURN")
+    selected.press("B")
     selected.type(name)
     selected.finish_jobs()
     (entry,) = Library(folders / "blueprints").entries()
@@ -111,7 +111,7 @@ def test_a_selection_is_kept_with_a_picture_and_pasted_again(selected, folders, 
 
 
 def test_a_used_name_replaces_only_when_the_player_agrees(selected, library):
-    selected.press("B")
+    selected.press("B", "ESCAPE")
     selected.choose("Paint")
     for answer, buildings in (("Cancel", 1), ("Replace", 3)):
         selected.choose("Keep 3 buildings")
@@ -172,3 +172,18 @@ def test_a_damaged_file_or_picture_does_not_spoil_the_library(player, library):
     player.until(lambda: player.spots()["broken"].tip)
     player.until(lambda: library.entries("Paint")[0].thumbnail_png.startswith(b"\x89PNG"))
     assert isinstance(player.app.dialog, LibraryPanel)
+
+
+def test_a_clipboard_that_takes_nothing_is_reported_and_a_cut_removes_nothing(
+    selected, monkeypatch
+):
+    def refuse(_):
+        raise pygame.error("busy")
+
+    monkeypatch.setattr(pygame.scrap, "put_text", refuse)
+    selected.chord("X")
+    assert selected.screen.notice.shows().text.startswith("Nothing was copied")
+    assert standing(selected) == set(PIECE)
+    selected.press("I")
+    selected.choose("Copy")
+    assert selected.app.dialog.fault.startswith("Nothing was copied")

@@ -172,7 +172,7 @@ def test_every_page_can_be_reached_and_fits(player, written):
 
 
 @pytest.mark.parametrize(
-    ("kind", "words"), [("mixer", "UNLOCKED BY MEDALS"), ("item-source", "SANDBOX ONLY")]
+    ("kind", "words"), [("mixer", "LOCKED UNTIL “MEDALS”"), ("item-source", "SANDBOX ONLY")]
 )
 def test_a_locked_building_says_what_unlocks_it(player, written, kind, words):
     for locked in ((), (kind,)):

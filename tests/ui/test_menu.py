@@ -133,7 +133,9 @@ def test_any_name_gives_new_files_inside_the_folder(folders, name):
         assert (path.parent, save_name(path)) == (folders / "saves", f"{name} {number}")
 
 
-@pytest.mark.parametrize(("name", "problem"), [("New", "another save"), (" ", "empty")])
+@pytest.mark.parametrize(
+    ("name", "problem"), [("New", "Another save has that name."), (" ", "empty")]
+)
 def test_renaming_never_replaces_a_save(player, shelve, name, problem):
     shelve("New", "Old")
     player.choose("Load")

@@ -11,9 +11,9 @@ from game.sim.snapshot import MACHINE
 from game.storage.saves import Marker
 from game.ui.advice import overload_warning
 from game.ui.debug import ranks_in_clusters
-from game.ui.keys import DEFAULTS
+from game.ui.keys import DEFAULTS, Action
 from game.ui.menu import MainMenu
-from game.ui.theme import Theme, Type
+from game.ui.theme import Theme, Type, first_window_size
 from game.world.layout import Building
 
 SIZES = [(1280, 720), (1920, 1080), (900, 900), (3840, 2160), (720, 1280), (640, 480)]
@@ -46,6 +46,26 @@ def test_the_fullest_panels_fit_the_window_without_touching(player, size):
 
 def test_panels_are_twice_as_large_at_4k_as_at_1080p():
     assert Theme.for_window((3840, 2160)).scale == 2 * Theme.for_window((1920, 1080)).scale
+
+
+@pytest.mark.parametrize(
+    ("desktop", "window"),
+    [((1280, 720), (1280, 660)), ((1366, 768), (1280, 708)), ((1920, 1080), (1600, 900))],
+)
+def test_the_first_window_has_room_for_panels_at_full_size(desktop, window):
+    assert first_window_size(desktop) == window
+    assert Theme.for_window(window).scale >= 1
+
+
+def test_a_tip_shows_the_key_that_is_bound_now(player, monkeypatch):
+    spot, written, lettering = player.start().spots()["Faster"], [], Theme.lettering
+    assert spot.tip.action == Action.FASTER
+    player.app.change_settings(keys={"faster": ("F9",)})
+    player.frames()
+    monkeypatch.setattr(Theme, "lettering", lambda *a: written.append(a[1]) or lettering(*a))
+    player.point(spot.rect.center)
+    player.frames()
+    assert {"Faster", "F9"} <= set(written)
 
 
 def test_a_panel_is_painted_again_only_when_what_it_shows_changes(player):

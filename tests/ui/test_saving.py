@@ -183,3 +183,20 @@ def test_each_screenshot_gets_a_file_of_its_own(player, folders):
     image = pygame.image.load(next(folders.glob("screenshots/*.png")))
     assert image.size == (1280, 720)
     assert image.get_at((640, 360)) != image.get_at((640, 60))
+
+
+def test_leaving_without_saving_asks_first_and_keeps_the_last_save(player):
+    player.start(BELT).chord("S")
+    path = player.screen.game.path
+    saved = path.read_bytes()
+    player.drag(BELT[1:3], button=pygame.BUTTON_RIGHT)
+    player.press("ESCAPE")
+    player.choose("Leave without saving")
+    player.press("RETURN")
+    assert isinstance(player.screen, Playing) and not player.app.dialog
+    player.press("ESCAPE")
+    player.choose("Leave without saving")
+    player.choose("Leave")
+    player.finish_jobs()
+    assert isinstance(player.screen, MainMenu)
+    assert path.read_bytes() == saved

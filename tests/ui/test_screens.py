@@ -159,6 +159,11 @@ def settings_sound(player):
 
 
 @scene()
+def settings_saving(player):
+    settings_page(player, "Saving")
+
+
+@scene()
 def settings_performance(player):
     settings_page(player, "Performance")
 

@@ -96,10 +96,10 @@ def test_markers_are_added_renamed_flown_to_and_deleted(player):
     player.until(lambda: not player.camera.moving)
     assert (player.camera.x, player.camera.y) == (9.5, -5.5)
     player.choose("Delete")
-    player.choose("Keep")
+    player.press("RETURN")
     assert markers.all
     player.choose("Delete")
-    player.press("RETURN")
+    player.choose("Delete")
     assert markers.all == ()
 
 
