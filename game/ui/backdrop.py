@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pygame
+from msgspec.structs import replace
 
 from game.errors import InputError
 from game.render.art import GROUND
@@ -94,7 +95,9 @@ def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory |
         return None
     factory = _Factory(simulation, save.camera.floor if save.camera else 0)
     # A frame that nobody sees makes the sprites, which would otherwise appear one by one.
-    factory.draw(pygame.Surface(size, 0, 32), settings, 0, shade, first=True)
+    # The game may be quitting by now, and then the second drawing thread takes no work.
+    alone = replace(settings, parallel_rendering=False)
+    factory.draw(pygame.Surface(size, 0, 32), alone, 0, shade, first=True)
     return factory
 
 

@@ -1,6 +1,7 @@
 import os
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pygame
 import pytest
@@ -10,8 +11,10 @@ from game.cli.main import main
 from game.sim.simulation import Simulation
 from game.storage.folders import saves_folder
 from game.storage.saves import Save, read_save, write_save
+from game.storage.settings import Settings
 from game.storage.shelf import new_save_path, save_name, shelved_saves
 from game.ui import backdrop
+from game.ui.backdrop import Backdrop
 from game.ui.menu import MainMenu
 from game.ui.opening import resume, showcase
 from game.ui.playing import Playing
@@ -168,3 +171,12 @@ def test_a_recording_is_played_as_a_copy(shelve):
 def test_play_time_in_words():
     words = [play_time(seconds) for seconds in (59, 60, 3 * 3600 + 125)]
     assert words == ["Just begun", "Played 1 min", "Played 3 h 2 min"]
+
+
+def test_the_backdrop_finishes_loading_while_the_game_quits(player, monkeypatch):
+    ended = ThreadPoolExecutor()
+    ended.shutdown()
+    monkeypatch.setattr("game.render.blitter._SECOND_THREAD", ended)
+    backdrop = Backdrop(showcase(), (1280, 720), Settings(), 500)
+    player.until(lambda: backdrop.factory)
+    backdrop.close()
