@@ -32,7 +32,7 @@ def _share_the_work() -> None:
     largest: Any = passes.advance
     if not any(Path(largest.stats.cache_path).glob("*.nbi")):
         Thread(
-            target=subprocess.call, args=([sys.executable, "-m", __name__],), daemon=True
+            target=subprocess.call, args=([sys.executable, "-Pm", __name__],), daemon=True
         ).start()
 
 
