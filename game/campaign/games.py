@@ -32,7 +32,7 @@ def resume(state: State, threads: int | None = None) -> Simulation:
     try:
         saved = msgspec.convert(state.progress, _Saved)
     except msgspec.ValidationError as error:
-        raise InputError(f"its progress is damaged: {error}") from None
+        raise InputError(f"its progress is damaged: {str(error)!r:.200}") from None
     statistics = Statistics.restored(saved.statistics)
     if statistics.second > state.tick // TICKS_A_SECOND:
         raise InputError("its statistics run into the future")

@@ -93,7 +93,7 @@ class Statistics:
         try:
             saved = msgspec.convert(data, _Saved)
         except msgspec.ValidationError as error:
-            raise InputError(f"the statistics are damaged: {error}") from None
+            raise InputError(f"the statistics are damaged: {str(error)!r:.200}") from None
         if saved.began > saved.second:
             raise InputError("the statistics are damaged: they end before they begin")
         statistics = cls(saved.began * TICKS_A_SECOND)

@@ -9,6 +9,7 @@ from msgspec import Meta
 from platformdirs import user_config_path
 
 from game.errors import InputError
+from game.storage.nesting import check_nesting
 from game.storage.replacing import replacing
 
 MIN_RENDER_SCALE = 0.25
@@ -98,8 +99,9 @@ def _read_document(path: Path) -> dict[str, Any]:
             return {}
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is not an ordinary file of at most {MAX_BYTES:,} bytes")
-        return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+        check_nesting(text := path.read_bytes())
+        return msgspec.json.decode(text, type=dict[str, Any])
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(str(error)) from None

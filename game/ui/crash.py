@@ -15,6 +15,7 @@ import pygame
 from game.errors import InputError
 from game.storage.logs import log_error
 from game.storage.rescue import Rescued
+from game.storage.shelf import save_name
 from game.ui.app import App, Screen, is_unseen
 from game.ui.dialogs import Choice, Message, Waiting
 from game.ui.theme import COLOURS
@@ -73,7 +74,7 @@ def _rescue(app: App, broken: Screen) -> list[str]:
     if not (rescued := rescuing.result()):
         return []
     what = "The factory was" if rescued.is_whole else "Its buildings and goals were"
-    return [f"{what} saved as {rescued.path}", untouched]
+    return [f"{what} saved as “{save_name(rescued.path):.80}”.", untouched]
 
 
 def _tell(app: App, lines: list[str]) -> None:

@@ -66,14 +66,14 @@ def _note_places(parent, path, places):
             _note_places(parent[key], inner, places)
 
 
-def damage_save(source, target, rng):
+def damage_save(source, target, rng, table_share=0.6):
     """It knows only how the manifest describes tables, so new tables and fields are covered."""
     with ZipFile(source) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     documents = {name: json.loads(members[name]) for name in members if name.endswith(".json")}
     tables = documents["manifest.json"]["tables"]
     changes = rng.choice([1, 1, 1, 2, 4])
-    of_tables = 0 if len(documents) > 1 else sum(rng.random() < 0.6 for _ in range(changes))
+    of_tables = 0 if len(documents) > 1 else sum(rng.random() < table_share for _ in range(changes))
     for _ in range(of_tables):
         name = rng.choice([name for name in tables if tables[name]["rows"]])
         columns = {

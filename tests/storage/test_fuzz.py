@@ -83,7 +83,13 @@ def play_on(simulation, path):
         simulation.execute(commands.Remove(simulation.world.layout().where(slice(0, None, 7))))
         simulation.execute(commands.Undo())
         simulation.advance(50)
-        write_save(path, Save(simulation.state()))
+        state = simulation.state()
+        counts = [*state.delivered.values(), *state.trashed.values(), *state.poured.values()]
+        if state.tick > 2**56 or max(counts, default=0) > 2**62:  # it began at a stated limit
+            with pytest.raises(InputError, match="cannot be saved"):
+                write_save(path, Save(state))
+            return
+        write_save(path, Save(state))
         with closing(games.resume(read_save(path).state, 1)) as again:
             assert again.hash() == simulation.hash()
 
@@ -109,6 +115,14 @@ def test_saves(saves, tmp_path):
         return games.resume(read_save(tmp_path / "damaged").state, 1)
 
     fuzz(150, read, lambda simulation: play_on(simulation, tmp_path / "again"))
+
+
+@pytest.mark.parametrize("part", ["goals", "statistics"])
+def test_a_key_from_the_file_is_quoted_in_one_short_line(part):
+    state = games.new_game(7, threads=1).state()
+    state.progress[part]["\n" * 1000] = 0
+    with pytest.raises(InputError, match=r"\A.{1,300}\Z"):
+        games.resume(state)
 
 
 def test_recordings(tmp_path):

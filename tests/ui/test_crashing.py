@@ -135,7 +135,7 @@ def test_an_error_leaves_a_rescue_save_and_a_log_and_tells_of_both(game, plant):
     told = game.crash(lambda screen: plant(game, screen))
     (log,) = game.folders.glob("logs/* error *")
     rescued = saves_folder() / "Good rescued 1.shapemill"
-    assert str(log) in told and str(rescued) in told
+    assert str(log) in told and rescued.stem in told
     assert told.startswith("ZeroDivisionError")
     assert "Traceback" in log.read_text("utf-8") and told.splitlines()[0] in log.read_text("utf-8")
     save = read_save(rescued)

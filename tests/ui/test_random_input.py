@@ -9,12 +9,14 @@ import pygame
 import pytest
 
 from game.campaign import games
-from game.storage.saves import read_save
+from game.errors import InputError
+from game.storage.saves import Marker, read_save
 from game.ui import keys
-from game.ui.opening import examples
+from game.ui.menu import play
+from game.ui.opening import examples, resume
 from game.ui.playing import Playing
-from tests.storage.mutations import LENGTH
-from tests.ui.test_screens import SCENES
+from tests.storage.mutations import LENGTH, damage_save
+from tests.ui.test_screens import SCENES, factory
 
 GESTURES = 30 * min(LENGTH, 10)
 KEYS = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890", *(f"F{number}" for number in range(1, 13))]
@@ -132,3 +134,24 @@ def test_nothing_breaks_and_what_was_built_is_saved(
         built = set(player.ask(lambda simulation: simulation.world.layout()))
         saved = games.resume(read_save(game.saving(player.screen.markers.all)()).state, 1)
         assert set(saved.world.layout()) == built
+
+
+def test_a_damaged_save_that_opens_can_be_shown_and_saved(player, folders):
+    """What only the window uses, such as the camera and the goals, gets past `test_fuzz`."""
+    markers = (Marker("Mill", 3, 4),)
+    game = factory(player, "mixing", seconds=20, pinned=("CuCuCuCu",)).screen.game
+    sound, opened = game.saving(markers)(), 0
+    for seed in range(25 * LENGTH):
+        damage_save(sound, folders / "damaged", random.Random(seed), table_share=0)
+        try:
+            opening = resume(folders / "damaged")
+        except InputError:
+            continue
+        print("seed", seed)
+        play(player.app, opening)
+        for key in "PK":
+            player.press(key)
+            player.app.dialogs = []
+        player.screen.game.saving(player.screen.markers.all)()
+        opened += 1
+    assert opened
