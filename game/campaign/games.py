@@ -21,7 +21,9 @@ class _Saved(msgspec.Struct, forbid_unknown_fields=True):
 
 def new_game(seed: int, sandbox: bool = False, threads: int | None = None) -> Simulation:
     simulation = Simulation.new(seed, threads)
-    simulation.ledger.referee = Referee(simulation, None if sandbox else Progress(), Statistics())
+    referee = Referee(simulation, None if sandbox else Progress(), Statistics())
+    simulation.ledger.referee = referee
+    referee.announce()
     return simulation
 
 

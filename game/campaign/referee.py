@@ -16,7 +16,7 @@ from game.campaign.goals import Goal, campaign
 from game.campaign.progress import MINUTE, Progress, Score
 from game.campaign.statistics import Statistics
 from game.catalog.kinds import KINDS
-from game.shapes.value import Shape
+from game.shapes.value import NOTHING, Shape
 from game.sim.simulation import Simulation, landing_after
 from game.world.world import World
 
@@ -56,7 +56,8 @@ class Referee:
         """The goals being worked on, and the tick from which deliveries count for each."""
         self._landings: set[int] = set()
         if progress:
-            self._landings = set(map(landing_after, progress.finished.values()))
+            causes = (*progress.finished.values(), *[progress.endless_at] * bool(progress.endless))
+            self._landings = set(map(landing_after, causes))
             self._open_goals(progress)
             self._lock(progress, simulation.tick)
 
@@ -81,6 +82,14 @@ class Referee:
             speed = max(goal.belt_speed for goal in _landed(self._progress, tick))
             if speed > self._simulation.belt_speed:
                 self._simulation.change_speed(tick, speed)
+            self.announce()
+
+    def announce(self) -> None:
+        """Tell goal receivers the goals that are on show."""
+        standing = self.standing()
+        current, side = (attempt and attempt.goal for attempt in (standing.current, standing.side))
+        goals = current, standing.following, side
+        self._simulation.announce([goal.shape if goal else NOTHING for goal in goals])
 
     def saved(self) -> dict[str, Any]:
         goals = msgspec.json.decode(msgspec.json.encode(self._progress))
@@ -126,9 +135,9 @@ class Referee:
     def _finish(self, progress: Progress, goal: Goal, tick: int) -> None:
         if goal in campaign().goals:
             progress.finished[goal.name] = tick
-            self._landings.add(landing_after(tick))
         else:
             progress.endless, progress.endless_at = progress.endless + 1, tick
+        self._landings.add(landing_after(tick))
         self._open_goals(progress)
 
     def _open_goals(self, progress: Progress) -> None:

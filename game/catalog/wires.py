@@ -30,9 +30,7 @@ _logic = partial(Kind, family=Family.LOGIC)
 _wire = partial(_logic, logic=Logic.WIRE)
 _constant = partial(_logic, logic=Logic.CONSTANT, connectors=(_writes(EAST),))
 _display = partial(_logic, logic=Logic.DISPLAY, connectors=(_reads(WEST),))
-_binary = partial(
-    _logic, connectors=(_reads(NORTH, meaning="a"), _reads(SOUTH, meaning="b"), _writes(EAST))
-)
+_binary = partial(_logic, connectors=(_reads(NORTH), _reads(SOUTH), _writes(EAST)))
 _virtual = partial(_logic, logic=Logic.VIRTUAL, connectors=(_reads(WEST), _writes(EAST)))
 _tower = partial(_logic, tiles=block(range(-1, 2), range(-1, 2), range(FLOORS)))
 _ALL_ROUND = (_plug(WEST), _plug(EAST), _plug(NORTH), _plug(SOUTH))
@@ -85,8 +83,9 @@ WIRES = (
            connectors=(_reads(WEST), _writes(EAST))),
     _logic("if", "IF gate", "LogicGateIf", logic=Logic.IF, handed=True,
            connectors=_side_fed("value", "condition")),
-    _binary("compare", "Compare", "LogicGateCompare", logic=Logic.COMPARE, handed=True,
-            setting=Setting.COMPARISON),
+    _logic("compare", "Compare", "LogicGateCompare", logic=Logic.COMPARE, handed=True,
+           setting=Setting.COMPARISON,
+           connectors=(_reads(NORTH, meaning="a"), _reads(SOUTH, meaning="b"), _writes(EAST))),
     _logic("analyzer", "Analyzer", "VirtualAnalyzerDefault", logic=Logic.ANALYZER, handed=True,
            connectors=_forked("shape", "colour")),
     _virtual("virtual-rotator-cw", "Virtual rotator", "VirtualRotatorDefault",

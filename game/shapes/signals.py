@@ -54,6 +54,6 @@ def is_true(signal: Signal) -> bool:
 @inner
 def combined(one: Signal, other: Signal) -> Signal:
     """What a net carries when both are written to it."""
-    if one == NULL or one == other:
+    if one in (NULL, other):
         return other
     return one if other == NULL else CONFLICT

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Carries, Connector, Role
+from game.catalog.kind import Behaviour, Carries, Connector, Role, Track
 from game.catalog.kinds import KINDS
 from game.catalog.tables import PORTS, TRAITS
 from game.kernels import Record
@@ -150,7 +150,7 @@ class Patient:
             intakes = max(len(self._joints) - 1, 1)
             top = int(self._joints["litres"][0]) * intakes * speed / min(HEADWAYS)
             return int(self._joints["moved"][-1]) * LITRES_A_MINUTE, top
-        if not len(self._pieces) or kind.behaviour == Behaviour.INERT:
+        if not len(self._pieces):
             return 0, 0
         flow, now = self._tables.flow, self._simulation.tick
         rates = [
@@ -160,12 +160,14 @@ class Patient:
             return round(sum(rates), 1), 0
         join = max if kind.behaviour == Behaviour.MACHINE else sum
         top = speed / kind.per_belt
+        if kind.behaviour == Behaviour.UNLOADER:
+            top *= max(np.count_nonzero(self._lanes["capacity"]), 1)
         return min(round(join(rates[index] for index in self._outlets), 1), top), top
 
     def _trouble(self, downstream: bool | None = None) -> tuple[int | None, bool]:
         """The piece that holds the building back, and whether its trouble lies downstream."""
         behaviour = self._kind.behaviour
-        if not self._outlets or behaviour == Behaviour.INERT or self._lacks_paint():
+        if not self._outlets or self._stall == Stall.SHUT or self._lacks_paint():
             return None, False
         full = (self._lanes["count"] >= self._lanes["length"]) & (self._pieces["lane"] > 0)
         if self._is_lane:
@@ -174,7 +176,7 @@ class Patient:
         if starved and (behaviour != Behaviour.MERGER or len(starved) == len(self._inlets)):
             return min(starved, key=lambda index: self._rank(index, "previous")), False
         blocked = [i for i in self._outlets if full[i] or not self._lanes["capacity"][i]]
-        if not blocked or self._stall == Stall.NOTHING_TO_GIVE:
+        if not blocked or self._stall in (Stall.NOTHING_TO_GIVE, Stall.NO_INPUT):
             return None, False
         return min(blocked, key=lambda index: self._rank(index, "next")), True
 
@@ -194,7 +196,11 @@ class Patient:
     def _troubled_pipe(self) -> tuple[int, bool] | None:
         """The segment that holds the building back, and whether its trouble lies downstream."""
         joints = self._joints
-        if not len(joints) or self._stall in (Stall.OTHER_COLOUR, Stall.NOTHING_TO_GIVE):
+        if not len(joints) or self._stall in (
+            Stall.OTHER_COLOUR,
+            Stall.NOTHING_TO_GIVE,
+            Stall.SHUT,
+        ):
             return None
         first = int(joints["segment"][0])
         if self._outlets:
@@ -228,6 +234,9 @@ class Patient:
     def _is_dead_end(self, segment: int, downstream: bool) -> bool:
         row = self._tables.segments.rows[segment]
         is_rigged = row["drained"] if downstream else row["refill"] >= 0
+        world, joints = self._simulation.world, self._tables.joints.rows
+        kinds = world.buildings.rows["kind"][joints["building"][joints["segment"] == segment]]
+        is_rigged |= (Track.LOADING if downstream else Track.UNLOADING) in TRAITS["track"][kinds]
         return not is_rigged and next(self._taps(segment, downstream), None) is None
 
     def _far_end(self, piece: int, downstream: bool) -> int:
@@ -255,8 +264,6 @@ class Patient:
         ]
 
     def _reason(self, piece: int | None, downstream: bool, slow: bool) -> str:
-        if self._kind.behaviour == Behaviour.INERT and self._kind.connectors:
-            return "It does not work yet."
         if piece is None:
             if self._stall:
                 return self._stall_reason()
@@ -282,6 +289,13 @@ class Patient:
         """For a stall that no lane explains. It adds to the stall's name, shown beside it."""
         if self._stall == Stall.OTHER_COLOUR:
             return "Its pipe holds another colour. Flush it, or let it drain."
+        if self._stall == Stall.SHUT:
+            wants = "a shape or a number" if len(self._pieces) else "its colour, or a number but 0"
+            return f"It opens when its wire carries {wants}."
+        if self._kind.track:
+            if self._stall == Stall.BLOCKED or self._outlets:
+                return "It is waiting for a train."
+            return "No shapes reach it."
         if self._stall == Stall.NOTHING_TO_GIVE:
             return "It stands on no field." if self._kind.needs_field else "It is not set yet."
         if (pipe := self._troubled_pipe()) and self._is_dead_end(*pipe):

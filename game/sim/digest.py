@@ -1,10 +1,11 @@
 """The state hash.
 
-Each building, timer, shape and store of paint is hashed with its place, and the results are
+Each building and each row of state is hashed with its place, and the results are
 added. A sum has no order, so it is as canonical as a sort and needs no copy of the world.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,20 +16,23 @@ from game.kernels import Records
 from game.world.layout import Layout
 
 
-def digest(header: object, parts: Iterable[tuple[Layout, Records, Records, Records]]) -> str:
-    """`header` is plain data with a stable `repr`; a part is buildings, timers, cargo, paint."""
-    sums = np.zeros(4, np.uint64)
+def digest(header: object, parts: Iterable[tuple[Layout, dict[str, Records]]]) -> str:
+    """`header` is plain data with a stable `repr`; a part is buildings and their tables."""
+    sums: Counter[str] = Counter()
     names = _of_texts(kind.name for kind in KINDS)
-    for layout, *tables in parts:
+    for layout, tables in parts:
         rows = layout.rows
         place = _mixed(rows["x"], rows["y"], rows["floor"])
         settings = _of_texts(layout.settings)[rows["setting"]]
-        hashes = [_mixed(place, rows["rotation"], names[rows["kind"]], settings)]
-        for table in tables:
+        sums["buildings"] += int(
+            _mixed(place, rows["rotation"], names[rows["kind"]], settings).sum()
+        )
+        for title, table in tables.items():
             columns = (table[name] for name in table.dtype.names if name != "building")
-            hashes.append(_mixed(place[table["building"]], *columns))
-        sums += np.array([each.sum() for each in hashes], np.uint64)
-    return hashlib.blake2b(repr((header, sums.tolist())).encode(), digest_size=16).hexdigest()
+            sums[title] += int(_mixed(place[table["building"]], *columns).sum())
+    # An empty table is left out, so a new one changes the hash of no world that has none of it.
+    totals = sorted((title, total % 2**64) for title, total in (+sums).items())
+    return hashlib.blake2b(repr((header, totals)).encode(), digest_size=16).hexdigest()
 
 
 def _of_texts(texts: Iterable[str]) -> NDArray[np.uint64]:

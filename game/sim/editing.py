@@ -1,7 +1,7 @@
 """One edit, from the grid to the repaired graph.
 
-Its cost follows the lanes and segments that it touches. It first finds them, changing nothing
-that flows; then their clusters are brought to the present; and only then are they rebuilt.
+Its cost follows the lanes, segments and circuits that it touches. It first finds them, changing
+nothing that flows; then their clusters are brought to the present; and only then are they rebuilt.
 """
 
 from collections import Counter
@@ -15,6 +15,8 @@ from game.kernels import Ints, Records
 from game.sim import graph, joints, patterns, pieces, plumbing
 from game.sim.flow import SEATS, Tables
 from game.sim.pairing import pair
+from game.sim.trains.railway import Railway, tracked
+from game.sim.wires import circuits, terminals
 from game.world.history import places_of
 from game.world.layout import Layout
 from game.world.rig import Rig
@@ -30,6 +32,7 @@ class Editor:
     def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
         """`catch_up` brings clusters to the present."""
         self._world, self._tables, self._catch_up = world, tables, catch_up
+        self.railway = Railway(world, tables, catch_up)
         self._lists: dict[str, Ints] = {}
         rig = world.rig or Rig()
         self._rig = patterns.Harness(
@@ -50,6 +53,8 @@ class Editor:
         lane even where they are unlinked.
         """
         world, tables = self._world, self._tables
+        torn_up = tracked(world, removed)
+        holds = self.railway.holds_of(torn_up) if len(torn_up) else {}
         world.lift(removed)
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
@@ -59,17 +64,23 @@ class Editor:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
         chains = self._list("chains", int(site.changed[0]))
-        edit = patterns.Edit(removed, added, chains, self._list("retired", tables.lanes.used), now)
+        retired = self._list("retired", tables.lanes.used)
+        watched = self._list("watched", tables.terminals.used)
+        edit = patterns.Edit(removed, added, chains, retired, watched, now)
         listed = self._list("clusters", tables.clusters.used)
         slots = patterns.survey(tables.flow, site, edit, listed)
         pipes = self._trace_pipes(removed, added, repaired)
-        self._catch_up(
-            np.union1d(contents(listed), plumbing.clusters_of(tables, pipes))
-            if pipes
-            else contents(listed)
-        )
-        dropped = self._rebuild(site, edit, slots, pipes)
+        wires = self._trace_wires(edit, repaired, pipes)
+        clusters = contents(listed)
+        if pipes:
+            clusters = np.union1d(clusters, plumbing.clusters_of(tables, pipes))
+        if wires:
+            clusters = np.union1d(clusters, circuits.clusters_of(world, tables, wires))
+        self._catch_up(clusters)
+        dropped = self._rebuild(site, edit, slots, pipes, wires)
         self._load_sources(added)
+        if len(laid := tracked(world, added)) + len(torn_up):
+            self.railway.edit(torn_up, laid, holds, now)
         world.forget(removed)
         if len(removed) + len(added) > _BULK:
             self._lists.clear()
@@ -119,13 +130,40 @@ class Editor:
         found = self._list("joints", tables.joints.used)
         return plumbing.traced(world, tables, gone, np.concatenate((added, repaired)), found)
 
+    def _trace_wires(
+        self, edit: patterns.Edit, repaired: Ints, pipes: plumbing.Survey | None
+    ) -> circuits.Survey | None:
+        """A circuit is rebuilt too when a lane or segment is that it reads or steers."""
+        world, tables = self._world, self._tables
+        gone, added, repaired = (
+            circuits.wired(world, n) for n in (edit.removed, edit.added, repaired)
+        )
+        watched = contents(edit.watched)
+        if pipes:
+            watched = np.concatenate((watched, tables.joints.rows["building"][pipes.members]))
+        watched = watched.compress(
+            tables.terminals.rows["circuit"][world.buildings.rows["terminal"][watched]]
+        )
+        if not len(gone) + len(added) + len(watched):
+            return None
+        fresh = int(TRAITS["terminals"][world.buildings.rows["kind"][added]].sum())
+        tables.terminals.reserve(fresh)
+        found = self._list("terminals", tables.terminals.used + fresh)
+        standing = np.concatenate((added, repaired, watched))
+        return circuits.traced(world, tables, added, gone, standing, found)
+
     def _rebuild(
-        self, site: pieces.Site, edit: patterns.Edit, slots: int, pipes: plumbing.Survey | None
+        self,
+        site: pieces.Site,
+        edit: patterns.Edit,
+        slots: int,
+        pipes: plumbing.Survey | None,
+        wires: circuits.Survey | None,
     ) -> Counter[int]:
         tables, chains = self._tables, int(edit.chains[0])
         segments = int(pipes.groups.max(initial=-1)) + 1 if pipes else 0
-        # Every new node is one of a chain's two ends, or a segment's.
-        fresh = 2 * chains + segments
+        # Every new node is one of a chain's two ends, or a segment's, or a circuit's.
+        fresh = 2 * chains + segments + (int(wires.groups.max(initial=-1)) + 1 if wires else 0)
         tables.nodes.reserve(fresh)
         tables.lanes.reserve(chains)
         tables.slots.reserve(slots)
@@ -140,10 +178,13 @@ class Editor:
         patterns.weave(flow, site, edit, self._rig, lanes, roots)
         if pipes:
             dropped = plumbing.replumb(self._world, tables, self._rig, pipes, roots, edit.now)
+        made = circuits.rewire(self._world, tables, wires, roots, edit.now) if wires else NOBODY
         spare = (self._list(name, nodes) for name in ("touched", "path", "undecided", "sorted"))
         graph.repair(flow, graph.Repair(lanes, roots, *spare), edit.now)
         if pipes:
             joints.tie(flow, pipes.members)
+        if wires:
+            terminals.tie(flow, tables.wiring, made, wires.freed, edit.now)
         return dropped
 
     def _load_sources(self, added: Ints) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.kernels import Ints, Records
+from game.shapes.value import SHAPE
 from game.world.table import BOOK_LENGTH, Table
 
 TICKS_A_SECOND = 60
@@ -14,6 +15,10 @@ HEADWAYS = {120: 30, 150: 24, 180: 20}
 WINDOW = 20
 """The most ticks that one pass covers. No headway is shorter, so within a window a node fires
 at most once, and no shape that enters a lane reaches its end."""
+BEAT = 5
+"""Ticks between two settlings of a circuit."""
+DELAY = 60
+"""What reaches other clusters lands at least this many ticks later, when none has run past it."""
 NEVER = 1 << 62
 SEATS = 16
 LITRE = 3600
@@ -60,8 +65,8 @@ SLOT = np.dtype(
 NODE = np.dtype(
     [
         ("free_at", np.int64),  # when its period has passed
-        ("low", np.int64),  # the shape that a source gives
-        ("high", np.uint32),  # for others: the joint that a machine draws from, or a segment
+        ("low", np.int64),  # the shape that a source gives or a filter looks for
+        ("high", np.uint32),  # for others: its joint, segment, circuit or hold
         ("lanes", np.int32, (4,)),  # inlets, then outlets
         ("seat", np.int32),  # block * SEATS + index; 0 while it has none
         ("loop", np.int32),  # the first node of its loop in update order, or 0
@@ -69,7 +74,7 @@ NODE = np.dtype(
         ("reach", np.int32),
         ("next", np.int32),  # chains nodes during an edit, and counts firings between edits
         ("behaviour", np.int8),
-        ("operation", np.int8),
+        ("operation", np.int8),  # for a filter: SHUT, STRAIGHT, ASIDE or MATCHING
         ("period", np.int8),  # headways; 0 marks an attendant
         ("inlets", np.int8),
         ("ports", np.int8),
@@ -78,6 +83,7 @@ NODE = np.dtype(
         ("queued", np.int8),
     ]
 )
+SHUT, STRAIGHT, ASIDE, MATCHING = -2, 1, 2, 3
 # A stretch of a cluster's update order. Empty seats hold node 0.
 BLOCK = np.dtype(
     [
@@ -86,7 +92,8 @@ BLOCK = np.dtype(
         ("next", np.int32),
         ("previous", np.int32),
         ("cluster", np.int32),
-        ("count", np.int32),
+        ("count", np.int16),
+        ("circuits", np.int16),  # how many of its nodes are circuits
         ("wake", np.int64, (SEATS,)),  # no later than the node's next firing
         ("node", np.int32, (SEATS,)),
     ]
@@ -98,10 +105,12 @@ CLUSTER = np.dtype(
         ("first", np.int32),
         ("last", np.int32),
         ("size", np.int32),  # nodes; 0 for a free row
+        ("circuits", np.int32),
         ("listed", np.int32),  # these three are 0 between uses
         ("bound", np.int32),
         ("next", np.int32),
-    ]
+    ],
+    align=True,
 )
 # What one building adds to a segment. A machine's joint is a tap, with a tank of its own.
 JOINT = np.dtype(
@@ -116,7 +125,7 @@ JOINT = np.dtype(
         ("moved", np.int32),  # into or out of the tank in the last window
         ("group", np.int32),  # serves searches, and is 0 between them
         ("colour", np.int8),
-        ("gives", np.int8),  # the colour that a well or the rig makes, or -1
+        ("gives", np.int8),  # a well's or the rig's colour, or -1; a pump's only one, or SHUT
         ("tap", np.int8),  # 0, PUSHES or PULLS
         ("behaviour", np.int8),
         ("index", np.int8),  # among its building's joints
@@ -135,14 +144,72 @@ SEGMENT = np.dtype(
         ("moved", np.int64),  # drawn from it in the last window
         ("first", np.int32),  # its first tap
         ("anchor", np.int32),  # its first joint in reading order, which names it in a save
-        ("node", np.int32),  # 0 if it has no tap
+        ("node", np.int32),  # 0 if it has neither a tap nor a tank
         ("next", np.int32),
         ("colour", np.int16),  # means nothing while it is empty
         ("refill", np.int16),  # the colour that the rig keeps it full of, or -1
         ("drained", np.int32),  # whether the rig takes all that it holds
     ]
 )
+# What one building adds to a net: all of a wire, or one connector of a gate. Here anything that
+# reads or writes a signal is a gate.
+TERMINAL = np.dtype(
+    [
+        ("low", np.int64),  # the signal that it writes
+        ("high", np.int64),
+        ("net_low", np.int64),  # these three on a net's first terminal: what the net carries,
+        ("net_high", np.int64),
+        ("first", np.int32),  # and its first writer
+        ("next", np.int32),  # the net's next writer
+        ("net", np.int32),  # its net's first terminal
+        ("circuit", np.int32),
+        ("building", np.int32),
+        ("group", np.int32),  # serves searches, and is 0 between them
+        ("node", np.int32),  # on a gate's first terminal: the filter that it steers,
+        ("joint", np.int32),  # its tank or pump,
+        ("lane", np.int32),  # or the piece that it reads
+        ("offset", np.int32),
+        ("option", np.int16),  # an operation, a comparison or a goal's number
+        ("length", np.int8),
+        ("logic", np.int8),
+        ("index", np.int8),  # among its building's terminals
+        ("count", np.int8),  # how many those are,
+        ("reads", np.int8),  # and how many of them are inputs
+    ],
+    align=True,
+)
+# A gate's first terminal, or minus a net's.
+STEP = np.dtype({"names": ["terminal", "next"], "formats": [np.int32] * 2, "offsets": [0, 0]})
+CIRCUIT = np.dtype(
+    [
+        ("due", np.int64),  # when it must settle even if no sensor has changed
+        ("first", np.int32),  # its run of steps,
+        ("length", np.int32),
+        ("sensors", np.int32),  # which begins with this many belt readers and tanks
+        ("listens", np.int32),  # whether it has a goal receiver or an end of a channel
+        ("node", np.int32),
+        ("next", np.int32),
+    ]
+)
+BROADCAST = np.dtype(
+    [(name, np.int64) for name in ("tick", "channel_low", "channel_high", "low", "high")]
+)
+GOALS = 3
+"""The current one, the next and the side goal."""
+LOADS = 12
+# What a station or a train holds. A load's `low` is 0 for paint, whose colour is in `high`.
+HOLD = np.dtype(
+    [
+        ("low", np.int64, (LOADS,)),
+        ("high", np.uint32, (LOADS,)),
+        ("amount", np.int32, (LOADS,)),
+        ("count", np.int32),
+        ("total", np.int32),
+        ("next", np.int64),
+    ]
+)
 PIECES, LANES, SLOTS, NODES, BLOCKS, CLUSTERS, JOINTS, SEGMENTS = range(8)
+TERMINALS, STEPS_BOOK, CIRCUITS = range(8, 11)
 """Rows of `Flow.books`."""
 
 
@@ -154,8 +221,18 @@ class Flow(NamedTuple):
     clusters: Records
     joints: Records
     segments: Records
+    holds: Records
     books: Ints
     headway: int
+
+
+class Wiring(NamedTuple):
+    terminals: Records
+    steps: Records
+    circuits: Records
+    board: Records
+    """What each window hears on the channels, in order."""
+    goals: Records
 
 
 class Tables:
@@ -163,7 +240,7 @@ class Tables:
 
     def __init__(self, headway: int) -> None:
         self.headway = headway
-        self._books = books = np.zeros((8, BOOK_LENGTH), np.int64)
+        self._books = books = np.zeros((CIRCUITS + 1, BOOK_LENGTH), np.int64)
         self.pieces = Table(PIECE, books[PIECES])
         self.lanes = Table(LANE, books[LANES], ready=NEVER)
         self.slots = Table(SLOT, books[SLOTS])
@@ -172,6 +249,12 @@ class Tables:
         self.clusters = Table(CLUSTER, books[CLUSTERS], time=NEVER, split_at=NEVER)
         self.joints = Table(JOINT, books[JOINTS], gives=-1)
         self.segments = Table(SEGMENT, books[SEGMENTS], refill=-1)
+        self.terminals = Table(TERMINAL, books[TERMINALS])
+        self.steps = Table(STEP, books[STEPS_BOOK])
+        self.circuits = Table(CIRCUIT, books[CIRCUITS])
+        self.holds = Table(HOLD)
+        self.board: Records = np.empty(0, BROADCAST)
+        self.goals: Records = np.zeros(GOALS, SHAPE)
 
     @property
     def bytes_used(self) -> int:
@@ -192,6 +275,13 @@ class Tables:
             self.clusters.rows,
             self.joints.rows,
             self.segments.rows,
+            self.holds.rows,
             self._books,
             self.headway,
         )
+
+    @property
+    def wiring(self) -> Wiring:
+        tables = self.terminals, self.steps, self.circuits
+        terminals, steps, circuits = (table.rows for table in tables)
+        return Wiring(terminals, steps, circuits, self.board, self.goals)

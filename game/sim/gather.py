@@ -8,15 +8,27 @@ import numpy as np
 from game.catalog.kind import STEPS, Behaviour
 from game.catalog.tables import THROWS, TRAITS
 from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
-from game.sim.flow import WINDOW, Flow
+from game.sim.flow import WINDOW, Flow, Wiring
 from game.sim.gather_paint import is_paintworks, read_paint
 from game.sim.inspection import stall_of
 from game.sim.lanes import shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, position
 from game.sim.pieces import port_of
-from game.sim.plumbing import plumbed
 from game.sim.simulation import Simulation
-from game.sim.snapshot import ITEM, MACHINE, PAINT, Detail, Snapshot, Stall, Still, View
+from game.sim.snapshot import (
+    ITEM,
+    MACHINE,
+    PAINT,
+    SIGNAL,
+    STATION,
+    Detail,
+    Snapshot,
+    Stall,
+    Still,
+    View,
+)
+from game.sim.trains.gather import Timetable, read_stations
+from game.sim.wires.inspection import read_signals
 from game.world.area import Area
 from game.world.layout import Layout
 from game.world.table import contents, new_list
@@ -25,6 +37,7 @@ _BUFFERS = 3
 """One being drawn, one finished and one being filled."""
 _MARGIN = THROWS[0]
 """A shape in view may belong to a launcher this far outside it."""
+_HAVING = TRAITS["joints"] > 0, TRAITS["terminals"] > 0, TRAITS["track"] * TRAITS["ports"] > 0
 _SNAP = 4
 """The area searched is rounded out to this, so that a slow pan seldom searches anew."""
 
@@ -35,7 +48,11 @@ class _Sight(NamedTuple):
     numbers: Ints
     """The buildings in view."""
     plumbed: Ints
-    """Those of them that have joints."""
+    """Those of them that have joints,"""
+    wired: Ints
+    """terminals,"""
+    holding: Ints
+    """or a hold."""
     left: int
     top: int
     width: int
@@ -55,17 +72,21 @@ class _Moving(NamedTuple):
     items: Records
     machines: Records
     paint: Records
+    signals: Records
+    stations: Records
 
 
 class Gatherer:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self._still: tuple[object, Still] | None = None
-        self._numbers: tuple[object, Ints, Ints] | None = None
+        self._numbers: tuple[object, Ints, Ints, Ints, Ints] | None = None
         self._recent: _Moving | None = None
         self._items: list[Records] = [np.empty(0, ITEM)] * _BUFFERS
         self._machines: list[Records] = [np.empty(0, MACHINE)] * _BUFFERS
         self._paint: list[Records] = [np.empty(0, PAINT)] * _BUFFERS
+        self._signals: list[Records] = [np.empty(0, SIGNAL)] * _BUFFERS
+        self._timetable = Timetable(simulation.railway)
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""
@@ -78,21 +99,27 @@ class Gatherer:
         tables = self._simulation.tables
         listed = new_list(tables.clusters.used)
         if not self._reusable(view):
-            _list_clusters(tables.flow, self._sight(_roomy(view), 0.0), listed)
+            _list_clusters(tables.flow, tables.wiring, self._sight(_roomy(view), 0.0), listed)
         return contents(listed)
 
     def read(self, view: View, time: float) -> Snapshot:
         """`time` is at most a tick before the present."""
         simulation, flow = self._simulation, self._simulation.tables.flow
         self._recent = moving = self._reusable(view) or self._read_moving(_roomy(view), time)
+        view = view._replace(area=moving.view.area)
+        trains, cars = self._timetable.read(flow.holds, view, time)
         return Snapshot(
-            view._replace(area=moving.view.area),
+            view,
             self._read_still(view),
             time,
             time / (2 * flow.headway) % 1,
             moving.items,
             moving.machines,
             moving.paint,
+            moving.signals,
+            moving.stations,
+            cars,
+            trains,
             tuple(simulation.edits),
             simulation.ledger.delivered_so_far(),
             simulation.world.count,
@@ -117,7 +144,13 @@ class Gatherer:
         items, machines = self._read_items(flow, sight), self._read_machines(flow, sight)
         paint = _next_buffer(self._paint, len(sight.plumbed))
         read_paint(flow, sight.buildings, sight.plumbed, sight.left, sight.top, paint)
-        return _Moving(view, simulation.tick, simulation.revision, items, machines, paint)
+        signals, corner = _next_buffer(self._signals, len(sight.wired)), (sight.left, sight.top)
+        read_signals(simulation.tables.wiring, sight.buildings, sight.wired, *corner, signals)
+        stations = np.empty(len(sight.holding), STATION)
+        read_stations(flow, sight.buildings, sight.holding, *corner, stations)
+        return _Moving(
+            view, simulation.tick, simulation.revision, items, machines, paint, signals, stations
+        )
 
     def _sight(self, view: View, lag: float) -> _Sight:
         simulation, area = self._simulation, view.area
@@ -128,8 +161,11 @@ class Gatherer:
         searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
         key = (searched, floors, simulation.revision)
         if not self._numbers or self._numbers[0] != key:
-            numbers = simulation.world.numbers_in(searched, floors)
-            self._numbers = key, numbers, plumbed(simulation.world, numbers)
+            world = simulation.world
+            numbers = world.numbers_in(searched, floors)
+            kinds = world.buildings.rows["kind"][numbers]
+            joints, terminals, holds = (numbers.compress(has.take(kinds)) for has in _HAVING)
+            self._numbers = key, numbers, joints, terminals, holds
         return _Sight(
             simulation.world.buildings.rows,
             simulation.tables.pieces.rows,
@@ -179,7 +215,7 @@ def _next_buffer(ring: list[Records], size: int) -> Records:
 
 
 @kernel
-def _list_clusters(flow: Flow, sight: _Sight, listed: Ints) -> None:
+def _list_clusters(flow: Flow, wiring: Wiring, sight: _Sight, listed: Ints) -> None:
     previous = previous_segment = 0
     for number in sight.numbers:
         building = sight.buildings[number]
@@ -195,6 +231,11 @@ def _list_clusters(flow: Flow, sight: _Sight, listed: Ints) -> None:
         if segment != previous_segment:
             previous_segment = segment
             list_cluster(flow, cluster_of(flow, flow.segments[segment].node), listed)
+    for number in sight.wired:
+        first = np.int64(sight.buildings[number].terminal)
+        for terminal in (first, first + wiring.terminals[first].count - 1):
+            circuit = wiring.circuits[wiring.terminals[terminal].circuit]
+            list_cluster(flow, cluster_of(flow, circuit.node), listed)
 
 
 @kernel
@@ -203,7 +244,7 @@ def _read_machines(flow: Flow, sight: _Sight, machines: Records) -> int:
     for number in sight.numbers:
         building = sight.buildings[number]
         seated, node = building.node, flow.nodes[building.node]
-        if node.behaviour != Behaviour.INERT:
+        if seated:
             wait, period = node.free_at - sight.now, node.period * flow.headway
         elif is_paintworks(building):
             # Its period is the window, so that it starts and stops only where it would rest.

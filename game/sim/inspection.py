@@ -12,6 +12,7 @@ from game.sim.flow import (
     LITRE,
     LONG_IDLE,
     PUSHES,
+    SHUT,
     TICKS_A_MINUTE,
     TICKS_A_SECOND,
     WINDOW,
@@ -23,6 +24,8 @@ from game.sim.nodes import inputs_ready
 from game.sim.paint import capacity_of, clashes, dose_of
 from game.sim.plumbing import Survey, pipework
 from game.sim.snapshot import STALL_REASONS, Stall
+from game.sim.trains.routes import track_beyond
+from game.sim.wires.terminals import Loom, terminal_beyond
 from game.world.layout import Layout
 from game.world.table import append, contents, new_list
 from game.world.world import World
@@ -45,11 +48,15 @@ class Segment:
 
 
 def connected(world: World, tables: Tables, start: int) -> Ints:
-    """The buildings that shapes or paint could pass between. A trash or the vortex ends it."""
+    """The buildings that shapes, paint, signals or trains could pass between.
+
+    A trash or the vortex ends it.
+    """
     found = new_list(world.count)
     if start:
         seen = np.zeros(world.buildings.used, np.bool_)
-        _flood(pipework(world, tables), tables.pieces.rows, start, seen, found)
+        loom = Loom(world.grid.chunks, world.buildings.rows, tables.terminals.rows)
+        _flood(pipework(world, tables), loom, tables.pieces.rows, start, seen, found)
     return contents(found)
 
 
@@ -58,7 +65,9 @@ def clusters_of(world: World, tables: Tables, number: int) -> Ints:
     traits, piece, joint = TRAITS[building["kind"]], building["piece"], building["joint"]
     lanes = tables.lanes.rows[tables.pieces.rows["lane"][piece : piece + traits["pieces"]]]
     segments = tables.segments.rows[tables.joints.rows["segment"][joint : joint + traits["joints"]]]
-    nodes = [building["node"]], lanes["producer"], lanes["consumer"], segments["node"]
+    terminals = tables.terminals.rows[building["terminal"] :][: traits["terminals"]]
+    circuits = tables.circuits.rows["node"][terminals["circuit"]]
+    nodes = [building["node"]], lanes["producer"], lanes["consumer"], segments["node"], circuits
     return tables.clusters_of(np.concatenate(nodes))
 
 
@@ -95,8 +104,12 @@ def stall_of(flow: Flow, building: Record, now: int) -> int:
     if not building.node:
         working = tap.tap and not TRAITS[building.kind].pairing
         return _paint_stall(flow, building.joint) if working else Stall.NONE.value
-    if node.behaviour == Behaviour.INERT or now - node.free_at < _PATIENCE:
+    if now - node.free_at < _PATIENCE:
         return Stall.NONE.value
+    if node.operation == SHUT:
+        return Stall.SHUT.value
+    if node.behaviour == Behaviour.UNLOADER:
+        return Stall.BLOCKED.value if flow.holds[node.high].count else Stall.NO_INPUT.value
     if building.joint and tap.amount < dose_of(tap, node):
         return Stall.NO_PAINT.value
     if not node.inlets and not node.low:
@@ -112,6 +125,9 @@ def _paint_stall(flow: Flow, first: int) -> int:
         return Stall.NONE.value
     if out.count == 1 and out.gives < 0:
         return Stall.NOTHING_TO_GIVE.value
+    intake = flow.joints[first]
+    if out.count > 1 and intake.gives != -1 and intake.gives != intake.colour:
+        return Stall.SHUT.value
     for tap in flow.joints[first : first + out.count]:
         if clashes(tap, flow.segments[tap.segment]):
             return Stall.OTHER_COLOUR.value
@@ -124,7 +140,9 @@ def _paint_stall(flow: Flow, first: int) -> int:
 
 
 @kernel
-def _flood(work: Pipework, pieces: Records, start: int, seen: np.ndarray, found: Ints) -> None:
+def _flood(
+    work: Pipework, loom: Loom, pieces: Records, start: int, seen: np.ndarray, found: Ints
+) -> None:
     seen[0], at = True, 0
     _reach(start, seen, found)
     while at < found[0]:
@@ -137,6 +155,10 @@ def _flood(work: Pipework, pieces: Records, start: int, seen: np.ndarray, found:
                 _reach(pieces[piece.previous].building, seen, found)
         for flange in range(traits.flanges):
             _reach(work.joints[joint_beyond(work, building, flange)].building, seen, found)
+        for plug in range(traits.plugs):
+            _reach(loom.terminals[terminal_beyond(loom, building, plug)].building, seen, found)
+        for side in range(4 if traits.track else 0):
+            _reach(track_beyond(work.chunks, work.buildings, found[at], side), seen, found)
         _reach(building.partner, seen, found)
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour, Role
+from game.catalog.kind import STEPS, Behaviour, Role, Track
 from game.catalog.paint import TANK_BOOST
 from game.catalog.tables import FLANGES, TRAITS
 from game.kernels import Ints, Record, Records, inner, kernel
@@ -68,10 +68,12 @@ def form(
     start = 0
     for stop in range(1, len(members) + 1):
         if stop == len(members) or groups[stop] != groups[start]:
-            number = _form_one(flow, work, rig, members[start:stop])
+            own = members[start:stop]
+            number = _form_one(flow, work, rig, own)
             segment, start = flow.segments[number], stop
             segment.due = -(-now // WINDOW) * WINDOW
-            if segment.first:
+            # A wire or a train reaches a tank through its cluster, so even an idle one needs one.
+            if segment.first or segment.volume > len(own) * _PIPE_LITRES * LITRE:
                 segment.node = new_node(flow, nodes, Behaviour.PIPE.value, 0, 0)
                 flow.nodes[segment.node].high = number
 
@@ -141,7 +143,10 @@ def _form_one(flow: Flow, work: Pipework, rig: Harness, members: Ints) -> int:
     for at in range(len(members) - 1, -1, -1):
         joint = work.joints[members[at]]
         joint.segment, joint.next = number, 0
-        segment.volume += TRAITS[work.buildings[joint.building].kind].volume * LITRE
+        traits = TRAITS[work.buildings[joint.building].kind]
+        segment.volume += traits.volume * LITRE
+        if traits.track:
+            ways |= PULLS if traits.track == Track.LOADING else PUSHES
         _set_tap(flow, work, rig, members[at])
         if joint.tap:
             joint.next, segment.first, ways = segment.first, members[at], ways | joint.tap

@@ -8,22 +8,26 @@ import numpy as np
 from game.catalog.kind import Behaviour
 from game.kernels import Ints, Records, inlined
 from game.shapes.value import SHAPE_FIELDS, Shape
+from game.sim.flow import BROADCAST
 
 _ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
 _RECENT = 1024
-ENTRIES, HANDOVERS = 0, 1
+ENTRIES, HANDOVERS, SENT = range(3)
 
 
 class Tally(NamedTuple):
     entries: Records
     recent: Ints
     """Where an entry was last written, by its hash. A miss only makes a second entry."""
+    sent: Records
+    """What has been sent on channels."""
     counts: Ints
-    """`ENTRIES` and `HANDOVERS`, padded so that two workers' never share a cache line."""
+    """`ENTRIES`, `HANDOVERS` and `SENT`, padded so that two workers' never share a cache line."""
 
 
-def new_tally(capacity: int) -> Tally:
-    return Tally(np.empty(capacity, _ENTRY), np.zeros(_RECENT, np.int32), np.zeros(16, np.int64))
+def new_tally(entries: int, sent: int) -> Tally:
+    recent, counts = np.zeros(_RECENT, np.int32), np.zeros(16, np.int64)
+    return Tally(np.empty(entries, _ENTRY), recent, np.empty(sent, BROADCAST), counts)
 
 
 @inlined
@@ -70,6 +74,8 @@ class Ledger:
         """Paint that the rig has taken, by colour."""
         self.handovers = 0
         """Shapes that have passed between a lane and a node since this simulation was made."""
+        self.sent: list[Records] = []
+        """What is not on the air yet."""
         self.referee: Referee | None = None
         self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
 
@@ -77,6 +83,8 @@ class Ledger:
         for low, high, sink, tick, count in tally.entries[: tally.counts[ENTRIES]].tolist():
             self._pending[tick].append((sink, (low, high), count))
         self.handovers += int(tally.counts[HANDOVERS])
+        if tally.counts[SENT]:
+            self.sent.append(tally.sent[: tally.counts[SENT]].copy())
         tally.counts[:] = 0
 
     def settle(self, slowest: int) -> None:

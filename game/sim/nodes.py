@@ -4,10 +4,11 @@ from game.catalog.kind import Behaviour
 from game.kernels import Record, inlined
 from game.shapes.operations import operate
 from game.shapes.value import NOTHING, Shape
-from game.sim.flow import NEVER, Flow
+from game.sim.flow import MATCHING, NEVER, SHUT, STRAIGHT, Flow
 from game.sim.lanes import pop, push, room, shape_in, slot_of
 from game.sim.ledger import HANDOVERS, Tally, record
 from game.sim.paint import dose_of, move_paint
+from game.sim.trains.holds import visit_station
 
 
 @inlined
@@ -15,12 +16,15 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
     """Run a node over the ticks from `start` up to `end`. Returns when to visit it next."""
     if node.behaviour == Behaviour.PIPE:
         return move_paint(flow, tally, node.high, start)
+    if node.behaviour >= Behaviour.LOADER:
+        return visit_station(flow, tally, node, start, end) if node.ports else NEVER
     tick = max(start, _earliest(flow, node))
     if tick >= end:
         return tick
-    if node.behaviour == Behaviour.MACHINE:
-        tap = flow.joints[node.high]
-        if node.high:
+    if _chooses_by_shape(node):
+        joint = node.high if node.behaviour == Behaviour.MACHINE else 0
+        tap = flow.joints[joint]
+        if joint:
             # The segment may come later in the order, but its paint moves before any node fires.
             refill = move_paint(flow, tally, tap.segment, start)
             if tap.amount < dose_of(tap, node):
@@ -29,7 +33,7 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
         tick = max(tick, _room_for(flow, node, 0, first), _room_for(flow, node, 1, second))
         if tick >= end:
             return tick
-        if node.high:
+        if joint:
             tap.amount -= dose_of(tap, node)
         inlet, inlets, outlet = 0, node.inlets, node.inlets
     else:
@@ -54,21 +58,26 @@ def visit(flow: Flow, tally: Tally, node: Record, start: int, end: int) -> int:
 
 @inlined
 def inputs_ready(flow: Flow, node: Record) -> int:
-    """When a merger has any input, or another node all of them."""
+    """When a merger or a station has any input, or another node all of them."""
     soonest, latest = NEVER, 0
     for port in range(node.inlets):
         ready = flow.lanes[node.lanes[port]].ready
         soonest, latest = min(soonest, ready), max(latest, ready)
-    return soonest if node.behaviour == Behaviour.MERGER else latest
+    return soonest if node.behaviour in (Behaviour.MERGER.value, Behaviour.LOADER.value) else latest
+
+
+@inlined
+def _chooses_by_shape(node: Record) -> bool:
+    return node.behaviour in (Behaviour.MACHINE.value, Behaviour.FILTER.value)
 
 
 @inlined
 def _earliest(flow: Flow, node: Record) -> int:
     """When it can fire. A machine's outlets are left out: which it needs depends on the shape."""
-    if node.behaviour == Behaviour.INERT or (not node.inlets and not node.low):
+    if node.operation == SHUT or (not node.inlets and not node.low):
         return NEVER
     tick = max(node.free_at, inputs_ready(flow, node))
-    if node.behaviour == Behaviour.MACHINE or node.inlets == node.ports:
+    if _chooses_by_shape(node) or node.inlets == node.ports:
         return int(tick)
     opening = NEVER
     for port in range(node.inlets, node.ports):
@@ -83,8 +92,12 @@ def _offered(flow: Flow, node: Record, port: int) -> Shape:
 
 @inlined
 def _results(flow: Flow, node: Record, colour: int) -> tuple[Shape, Shape]:
+    first = _offered(flow, node, 0)
+    if node.behaviour == Behaviour.FILTER:
+        matches = node.operation == MATCHING and first == shape_in(node)
+        return (first, NOTHING) if matches or node.operation == STRAIGHT else (NOTHING, first)
     second = _offered(flow, node, 1) if node.inlets == 2 else NOTHING
-    return operate(node.operation, _offered(flow, node, 0), second, colour)
+    return operate(node.operation, first, second, colour)
 
 
 @inlined

@@ -1,6 +1,7 @@
 """A cluster's update order: a list of blocks of seats, in which any two nodes compare at once."""
 
-from game.kernels import Ints, Record, inner
+from game.catalog.kind import Behaviour
+from game.kernels import Ints, Record, inlined, inner
 from game.sim.flow import BLOCKS, CLUSTERS, NEVER, SEATS, Flow
 from game.sim.lanes import wake
 from game.world.table import append, each, give_back, take
@@ -64,6 +65,7 @@ def unseat(flow: Flow, node: int) -> None:
     block.count -= 1
     cluster = flow.clusters[block.cluster]
     cluster.size -= 1
+    _count_circuit(flow, block, node, -1)
     if not block.count:
         _join(flow, cluster, block.previous, block.next)
         give_back(flow.blocks, flow.books[BLOCKS], seat // SEATS, 1)
@@ -90,6 +92,7 @@ def seat_after(flow: Flow, number: int, anchor: int, run: Ints) -> None:
             block, index, added = _add_block(flow, number, block), 0, added + 1
         flow.blocks[block].node[index] = run[at]
         flow.blocks[block].count += 1
+        _count_circuit(flow, flow.blocks[block], run[at], 1)
         flow.nodes[run[at]].seat = block * SEATS + index
         wake(flow, run[at], cluster.time)
         index += 1
@@ -117,7 +120,15 @@ def merge(flow: Flow, earlier: int, later: int) -> None:
     _join(flow, whole, one.last, two.first)
     whole.first, whole.last = one.first, two.last
     whole.size, whole.split_at = one.size + two.size, min(one.split_at, two.split_at)
+    whole.circuits = one.circuits + two.circuits
     give_back(flow.clusters, flow.books[CLUSTERS], lost, 1)
+
+
+@inlined
+def _count_circuit(flow: Flow, block: Record, node: int, change: int) -> None:
+    if flow.nodes[node].behaviour == Behaviour.CIRCUIT:
+        block.circuits += change
+        flow.clusters[block.cluster].circuits += change
 
 
 @inner

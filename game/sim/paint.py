@@ -9,7 +9,17 @@ the first of its segments does, so the order of segments does not matter.
 from game.catalog.kind import Behaviour
 from game.kernels import Record, inlined, inner
 from game.shapes.colours import LETTERS, mixed
-from game.sim.flow import HEADWAYS, LITRE, LONG_IDLE, PULLS, PUSHES, TICKS_A_MINUTE, WINDOW, Flow
+from game.sim.flow import (
+    HEADWAYS,
+    LITRE,
+    LONG_IDLE,
+    NEVER,
+    PULLS,
+    PUSHES,
+    TICKS_A_MINUTE,
+    WINDOW,
+    Flow,
+)
 from game.sim.ledger import Tally, record
 
 OWN_TANK = 60 * LITRE
@@ -26,6 +36,8 @@ _PER_WINDOW = LITRE * WINDOW * _BASE_HEADWAY // TICKS_A_MINUTE
 def move_paint(flow: Flow, tally: Tally, number: int, start: int) -> int:
     """Give a segment its turn for the window, unless it has had it. Returns the next one's tick."""
     segment = flow.segments[number]
+    if not segment.first:
+        return NEVER
     if segment.due <= start:
         _take_turn(flow, tally, segment, start)
         segment.due = start + WINDOW
@@ -154,6 +166,7 @@ def _work(flow: Flow, first: int, tick: int) -> None:
     if one.count > 1:
         amount = min(amount, one.amount, other.amount)
         colour = mixed(one.colour, other.colour) if parts > 1 else one.colour
+        amount *= one.gives in (-1, colour)
     if colour >= 0 and amount and (not out.amount or out.colour == colour):
         for intake in range(first, first + one.count - 1):
             flow.joints[intake].amount -= amount

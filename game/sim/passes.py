@@ -5,14 +5,17 @@ within a loop need no order, because room that opens in them is a whole headway 
 """
 
 from game.kernels import Ints, Record, fetch_and_add, inlined, kernel, prefetch
-from game.sim.flow import NEVER, SEATS, WINDOW, Flow
+from game.sim.flow import NEVER, SEATS, WINDOW, Flow, Wiring
 from game.sim.lanes import row_of
 from game.sim.ledger import Tally
 from game.sim.nodes import visit
+from game.sim.wires.logic import settle_cluster
 
 
 @kernel
-def advance(flow: Flow, tally: Tally, queue: Ints, cursor: Ints, batch: int, to: int) -> None:
+def advance(
+    flow: Flow, wiring: Wiring, tally: Tally, queue: Ints, cursor: Ints, batch: int, to: int
+) -> None:
     """Take batches from the queue of clusters until it is empty. Every worker runs this.
 
     No lane joins two clusters, so each cluster's rows have one writer at a time.
@@ -23,6 +26,8 @@ def advance(flow: Flow, tally: Tally, queue: Ints, cursor: Ints, batch: int, to:
             cluster = flow.clusters[queue[index]]
             while cluster.time < to:
                 end = min(to, cluster.time - cluster.time % WINDOW + WINDOW)
+                if cluster.circuits:
+                    end = min(end, settle_cluster(flow, wiring, tally, cluster))
                 _run_window(flow, tally, cluster, end)
                 cluster.time = end
         start = fetch_and_add(cursor, batch)

@@ -15,6 +15,7 @@ from game.sim.order import cluster_of, list_cluster, node_from, unseat
 from game.sim.pieces import EMPTIED, LOADED, TRACED, Site, length_of, port_of
 from game.world.table import append, each, give_back, size_class, take
 
+_SINKS = (Behaviour.TRASH.value, Behaviour.DELIVERY.value)
 _SPLIT_PACE = 64
 """A cluster waits a tick for this many nodes after an edit before it is searched for splits."""
 
@@ -26,6 +27,8 @@ class Edit(NamedTuple):
     """A list of the last piece of each changed chain."""
     retired: Ints
     """A list of the lanes that they replace."""
+    watched: Ints
+    """A list of the buildings along those chains that have a terminal."""
     now: int
 
 
@@ -60,7 +63,10 @@ def survey(flow: Flow, site: Site, edit: Edit, clusters: Ints) -> int:
                 piece = site.pieces[number]
                 piece.flags |= TRACED
                 _retire(flow, edit, piece.lane, clusters)
-                list_cluster(flow, cluster_of(flow, site.buildings[piece.building].node), clusters)
+                building = site.buildings[piece.building]
+                list_cluster(flow, cluster_of(flow, building.node), clusters)
+                if building.terminal and not building.node:
+                    append(edit.watched, piece.building)
                 length += length_of(site, piece)
                 number = piece.previous
             slots += size_class(length + 1)[1]
@@ -103,7 +109,7 @@ def weave(flow: Flow, site: Site, edit: Edit, rig: Harness, lanes: Ints, nodes: 
     for number in edit.added:
         building = site.buildings[number]
         traits = TRAITS[building.kind]
-        if traits.ports and not traits.is_lane and traits.inlets < traits.ports:
+        if traits.ports and not traits.is_lane and traits.behaviour not in _SINKS:
             building.node = new_node(flow, nodes, traits.behaviour, traits.inlets, traits.ports)
             node = flow.nodes[building.node]
             node.operation, node.period, node.free_at = traits.operation, traits.per_belt, edit.now
@@ -238,7 +244,7 @@ def _feed_side(site: Site, rig: Harness, first: int) -> int:
 def _sink(site: Site, rig: Harness, last: int) -> int:
     """The behaviour of the sink at the end of a chain that feeds no machine, or 0."""
     behaviour = TRAITS[site.buildings[site.pieces[last].building].kind].behaviour
-    if behaviour == Behaviour.TRASH or behaviour == Behaviour.DELIVERY:
+    if behaviour in _SINKS:
         return int(behaviour)
     taken = rig.present if behaviour == Behaviour.LAUNCHER else rig.takes_open_outlets
     return Behaviour.DELIVERY.value if taken else 0

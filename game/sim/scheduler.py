@@ -8,6 +8,7 @@ costs about the same. None is ever more than two windows behind.
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Scheduler:
         """Every cluster has reached this tick."""
         self._tables, self._ledger = tables, ledger
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="worker")
-        self._tallies = [new_tally(1) for _ in range(self.threads)]
+        self._tallies = [new_tally(1, 1) for _ in range(self.threads)]
         self._swept = 0
 
     def close(self) -> None:
@@ -70,17 +71,18 @@ class Scheduler:
         return contents(found)
 
     def _advance(self, queue: Ints, to: int, meanwhile: Callable[[], None] | None = None) -> None:
-        flow = self._tables.flow
+        flow, wiring = self._tables.flow, self._tables.wiring
         nodes = int(flow.clusters["size"].take(queue).sum())
         spare = len(queue) if meanwhile else len(queue) - 1
         workers = min(self.threads - 1, spare) if nodes >= max(WORTH_SHARING, 1) else 0
         tallies = [self._tally(index, nodes) for index in range(workers + 1)]
         shared = queue, np.zeros(1, np.int64), len(queue) // (_BATCHES_A_WORKER * len(tallies)) + 1
-        jobs = [self._pool.submit(passes.advance, flow, own, *shared, to) for own in tallies[1:]]
+        advance = partial(passes.advance, flow, wiring)
+        jobs = [self._pool.submit(advance, own, *shared, to) for own in tallies[1:]]
         try:
             if meanwhile:
                 meanwhile()
-            passes.advance(flow, tallies[0], *shared, to)
+            advance(tallies[0], *shared, to)
         finally:
             for job in jobs:
                 job.result()
@@ -88,9 +90,11 @@ class Scheduler:
             self._ledger.collect(tally)
 
     def _tally(self, worker: int, nodes: int) -> Tally:
-        """With room for every node to deliver something different in each window."""
-        if len(self._tallies[worker].entries) < nodes * _MOST_WINDOWS_BEHIND:
-            self._tallies[worker] = new_tally(2 * nodes * _MOST_WINDOWS_BEHIND)
+        """With room for every node to deliver and every gate to send in each window."""
+        tally = self._tallies[worker]
+        entries, sent = (n * _MOST_WINDOWS_BEHIND for n in (nodes, self._tables.steps.used))
+        if len(tally.entries) < entries or len(tally.sent) < sent:
+            self._tallies[worker] = new_tally(max(2 * entries, len(tally.entries)), 2 * sent)
         return self._tallies[worker]
 
 

@@ -4,10 +4,9 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
-import json
 from collections import deque
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -16,18 +15,20 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
-from game.shapes.colours import LETTERS, parse_colour
-from game.sim import capture, inspection, plumbing
+from game.shapes.value import Shape
+from game.sim import freezing, inspection, plumbing
 from game.sim.chores import Shift, do_chores
 from game.sim.diagnosis import Inspection, Patient, wrong_ways
-from game.sim.digest import digest
 from game.sim.editing import NOBODY, Editor
-from game.sim.flow import HEADWAYS, NEVER, WINDOW, Tables
+from game.sim.flow import DELAY, HEADWAYS, NEVER, WINDOW, Tables
 from game.sim.lanes import change_headway
 from game.sim.ledger import Ledger
 from game.sim.scheduler import Scheduler
 from game.sim.splitting import split_clusters
 from game.sim.state import State
+from game.sim.trains.inspection import Load, TrainReport, report_on, stations, stock_of
+from game.sim.wires.channels import on_air
+from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
 from game.world.commands import (
     REFUSALS,
@@ -40,6 +41,7 @@ from game.world.commands import (
     Redo,
     Remove,
     SetBeltSpeed,
+    SetGoal,
     Undo,
     Verdict,
 )
@@ -48,10 +50,7 @@ from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.world import World
 
-DELAY = 60
-"""What reaches other clusters lands at least this many ticks later, when none has run past it."""
 _EDITS_KEPT = 64
-_HASHED_AT_ONCE = 1 << 15
 
 
 class Simulation:
@@ -66,10 +65,13 @@ class Simulation:
         self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
         self.listener: Callable[[Command], None] | None = None
         """Is told of each command once it has been carried out."""
+        self.speed_changes: dict[int, int] = {}
+        self.goal_changes: dict[int, str] = {}
+        """Both by the tick at which they land."""
         self._history = History()
-        self._speed_changes: dict[int, int] = {}
         self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
         self._editor = Editor(world, self.tables, self.catch_up)
+        self.railway = self._editor.railway
 
     @classmethod
     def new(cls, seed: int, threads: int | None = None) -> Self:
@@ -89,24 +91,8 @@ class Simulation:
     def restore(cls, state: State, threads: int | None = None) -> Self:
         """Its `progress` is for the caller, who sets the referee."""
         simulation = cls(World(state.seed, state.rig), state.belt_speed, threads, state.tick)
-        for tick, speed in state.speed_changes:
-            if tick % WINDOW or tick <= state.tick or speed not in HEADWAYS:
-                raise InputError("a change of belt speed is due at an impossible time")
-            simulation._speed_changes[tick] = speed
-        for counts, codes in (
-            (simulation.ledger.delivered, state.delivered),
-            (simulation.ledger.trashed, state.trashed),
-        ):
-            counts.update({parse_shape(code): count for code, count in codes.items()})
-        simulation.ledger.poured.update({parse_colour(c): n for c, n in state.poured.items()})
         numbers = simulation._load(state.layout, state.cargo)
-        buildings, tables = simulation.world.buildings.rows, simulation.tables
-        timed = buildings[numbers[state.timers["building"]]]
-        capture.write_timers(tables, timed, state.timers, state.tick)
-        pieces = buildings["piece"][numbers[state.cargo["building"]]] + state.cargo["piece"]
-        capture.write_cargo(tables, pieces, state.cargo, state.tick)
-        joints = buildings["joint"][numbers[state.paint["building"]]] + state.paint["joint"]
-        capture.write_paint(tables, joints, state.paint)
+        freezing.thaw(simulation, state, numbers)
         return simulation
 
     def close(self) -> None:
@@ -170,6 +156,9 @@ class Simulation:
             case SetBeltSpeed(speed):
                 self.change_speed(landing_after(self.tick), speed)
                 outcome = Outcome(self.tick)
+            case SetGoal(code):
+                self.goal_changes[landing_after(self.tick)] = shape_code(parse_shape(code))
+                outcome = Outcome(self.tick)
         if isinstance(command, Build | Remove | Clear):
             self._history.note(outcome.placed, outcome.removed, command.continues)
         if self.listener:
@@ -179,7 +168,18 @@ class Simulation:
     def change_speed(self, landing: int, shapes_a_minute: int) -> None:
         """At the start of a window to come, or of the one whose effects are landing."""
         _headway(shapes_a_minute)
-        self._speed_changes[landing] = shapes_a_minute
+        self.speed_changes[landing] = shapes_a_minute
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """The codes that goal receivers give."""
+        return tuple(shape_code(shape) if shape[0] else "" for shape in self.tables.goals.tolist())
+
+    def announce(self, goals: list[Shape]) -> None:
+        """Change the first goals, in a new world or at the start of a window."""
+        clusters = self.tables.clusters
+        self.catch_up(np.flatnonzero(clusters.rows["circuits"][: clusters.used]))
+        self.tables.goals[: len(goals)] = goals
 
     def catch_up_with(self, number: int) -> None:
         """Bring what a building is part of to the present."""
@@ -194,16 +194,12 @@ class Simulation:
         self.ledger.settle(self.tick)
 
     def state(self) -> State:
-        layout, timers, cargo, paint = self._capture(self.world.numbers())
-        return replace(self._header(), layout=layout, timers=timers, cargo=cargo, paint=paint)
+        self.synchronise()
+        return freezing.state_of(self)
 
     def hash(self) -> str:
-        state, numbers = self._header(), self.world.numbers()
-        rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
-        counts = state.tick, state.delivered, state.trashed, state.poured
-        progress = json.dumps(state.progress, sort_keys=True)
-        slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
-        return digest((rules, counts, progress), map(self._capture, slices))
+        self.synchronise()
+        return freezing.hash_of(self)
 
     def inspect(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
@@ -220,6 +216,19 @@ class Simulation:
         """Those that the building on a tile is part of: a mixer or a pump has several."""
         survey = self._editor.segments_of(self.world.numbers_at(x, y, floor))
         return inspection.described(self.world, self.tables, survey)
+
+    def nets_at(self, x: int, y: int, floor: int) -> list[Net]:
+        return nets_of(self.world, self.tables, self._present_at(x, y, floor))
+
+    def stock_at(self, x: int, y: int, floor: int) -> tuple[Load, ...]:
+        return stock_of(self.world, self.tables, self._present_at(x, y, floor))
+
+    def train_of(self, x: int, y: int, floor: int) -> TrainReport | None:
+        train = self.railway.trains.get((x, y, floor))
+        return report_on(self.world, self.tables, train, self.tick) if train else None
+
+    def stations(self) -> Layout:
+        return stations(self.world)
 
     def connected(self, x: int, y: int, floor: int) -> Layout:
         start = self.world.number_at(x, y, floor)
@@ -238,6 +247,11 @@ class Simulation:
     def bytes_used(self) -> int:
         """By every table of the world and the simulation, freed rows included."""
         return self.world.buildings.bytes_used + self.world.grid.bytes_used + self.tables.bytes_used
+
+    def _present_at(self, x: int, y: int, floor: int) -> int:
+        if number := self.world.number_at(x, y, floor):
+            self.catch_up_with(number)
+        return number
 
     def _build(self, build: Build, restoring: bool = False) -> Outcome:
         verdicts, removed = self.world.plan(build, restoring)
@@ -261,14 +275,21 @@ class Simulation:
         return Outcome(self.tick, dropped=plumbing.litres_by_letter(dropped))
 
     def _land_delayed_effects(self) -> None:
-        if self.ledger.referee:
-            self.ledger.settle(self._scheduler.slowest)
-            self.ledger.referee.land(self.tick)
-        if speed := self._speed_changes.pop(self.tick, 0):
+        tables, ledger = self.tables, self.ledger
+        if ledger.sent or len(tables.board):
+            tables.board = on_air(tables.board, ledger.sent, self.tick - DELAY)
+            ledger.sent.clear()
+        if ledger.referee:
+            ledger.settle(self._scheduler.slowest)
+            ledger.referee.land(self.tick)
+        if self.tick in self.goal_changes:
+            self.announce([parse_shape(self.goal_changes.pop(self.tick))])
+        if speed := self.speed_changes.pop(self.tick, 0):
             self._scheduler.catch_up_all(self.tick)
-            before = self.tables.flow
-            self.belt_speed, self.tables.headway = speed, HEADWAYS[speed]
-            change_headway(before, self.tables.flow, self.tick)
+            before = tables.flow
+            self.belt_speed, tables.headway = speed, HEADWAYS[speed]
+            change_headway(before, tables.flow, self.tick)
+        self.railway.land(self.tick)
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:
         """Place a whole world's buildings, all of which must fit."""
@@ -279,39 +300,6 @@ class Simulation:
             reason = REFUSALS[Verdict(verdicts[row])].lower()
             raise InputError(f"{KINDS[kind].title} at {x},{y} on floor {floor}: {reason}")
         return self._editor.edit(NOBODY, layout, self.tick, cargo)[0]
-
-    def _header(self) -> State:
-        """The state, less its buildings."""
-        layout, timers, cargo, paint = self._capture(NOBODY)
-        delivered, trashed = (
-            dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
-            for counts in (self.ledger.delivered, self.ledger.trashed)
-        )
-        return State(
-            self.world.seed,
-            self.world.rig,
-            self.tick,
-            self.belt_speed,
-            tuple(sorted(self._speed_changes.items())),
-            delivered,
-            trashed,
-            layout,
-            timers,
-            cargo,
-            paint,
-            dict(sorted((LETTERS[colour], n) for colour, n in self.ledger.poured.items())),
-            self.ledger.referee.saved() if self.ledger.referee else None,
-        )
-
-    def _capture(self, numbers: Ints) -> tuple[Layout, Records, Records, Records]:
-        self.synchronise()
-        buildings = self.world.buildings.rows
-        return (
-            self.world.layout_of(numbers),
-            capture.read_timers(self.tables, buildings, numbers, self.tick),
-            capture.read_cargo(self.tables, buildings, numbers, self.tick),
-            capture.read_paint(self.tables, buildings, numbers),
-        )
 
 
 def landing_after(cause: int) -> int:

@@ -116,6 +116,7 @@ class Stall(IntEnum):
     NOTHING_TO_GIVE = 3
     NO_PAINT = 4
     OTHER_COLOUR = 5
+    SHUT = 6
 
 
 STALL_REASONS = {
@@ -124,6 +125,7 @@ STALL_REASONS = {
     Stall.NOTHING_TO_GIVE: "nothing to give",
     Stall.NO_PAINT: "no paint",
     Stall.OTHER_COLOUR: "another colour in the pipe",
+    Stall.SHUT: "shut by its wire",
 }
 
 

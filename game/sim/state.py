@@ -7,6 +7,7 @@ import numpy as np
 
 from game.kernels import Records
 from game.shapes.value import SHAPE_FIELDS
+from game.sim.flow import BROADCAST
 from game.world.layout import Layout
 from game.world.rig import Rig
 
@@ -34,6 +35,44 @@ PAINT = np.dtype(
         ("colour", np.int8),
     ]
 )
+OUTPUT = np.dtype(
+    [
+        ("low", np.int64),  # a signal that a gate writes; null has no row
+        ("high", np.int64),
+        ("building", np.int32),
+        ("terminal", np.int8),  # which of its wire connectors
+    ]
+)
+STOCK = np.dtype(
+    [
+        *SHAPE_FIELDS,  # for paint, 0 and its colour
+        ("amount", np.int32),  # in 1/3600 L; a shape counts as 10 L
+        ("building", np.int32),  # a station for shapes, or a train's depot
+        ("rank", np.int8),  # among its loads
+    ]
+)
+JOURNEY = np.dtype(
+    [
+        ("elapsed", np.int64),  # ticks since it left a station or came to one
+        ("building", np.int32),  # its depot
+        ("length", np.int32),  # of its route, in tiles
+        ("stop", np.int8),
+        ("status", np.int8),
+    ]
+)
+# A corner of a train's route, and how many tiles along it that is.
+CORNER = np.dtype([(name, np.int32) for name in ("building", "x", "y", "along")])
+TABLES = {
+    "timers": TIMER,
+    "cargo": CARGO,
+    "paint": PAINT,
+    "signals": OUTPUT,
+    "stock": STOCK,
+    "journeys": JOURNEY,
+    "corners": CORNER,
+    "broadcasts": BROADCAST,
+}
+"""The fields of a `State` that are arrays."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +88,18 @@ class State:
     trashed: dict[str, int]
     layout: Layout
     """Every building, the vortex included."""
-    timers: Records
-    cargo: Records
+    timers: Records = field(default_factory=lambda: np.empty(0, TIMER))
+    cargo: Records = field(default_factory=lambda: np.empty(0, CARGO))
     paint: Records = field(default_factory=lambda: np.empty(0, PAINT))
+    signals: Records = field(default_factory=lambda: np.empty(0, OUTPUT))
+    stock: Records = field(default_factory=lambda: np.empty(0, STOCK))
+    journeys: Records = field(default_factory=lambda: np.empty(0, JOURNEY))
+    corners: Records = field(default_factory=lambda: np.empty(0, CORNER))
+    broadcasts: Records = field(default_factory=lambda: np.empty(0, BROADCAST))
+    """What is heard on the channels in this window and those to come."""
+    goals: tuple[str, ...] = ()
+    """The codes that goal receivers give. A blank is none."""
+    goal_changes: tuple[tuple[int, str], ...] = ()
     poured: dict[str, int] = field(default_factory=dict)
     """Paint that the rig has taken, in 1/3600 L by colour letter."""
     progress: dict[str, Any] | None = None

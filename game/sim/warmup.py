@@ -11,12 +11,14 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from game.catalog.schedule import Schedule, Stop
 from game.shapes.colours import mix
 from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING
 from game.sim import passes
+from game.sim.flow import DELAY
 from game.sim.gather import Gatherer
-from game.sim.simulation import DELAY, Simulation
+from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
 from game.world.area import Area
 from game.world.commands import Build, Remove, SetBeltSpeed
@@ -25,6 +27,13 @@ from game.world.world import World
 
 _LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
 _PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe", -5, 2)])
+_WIRES = Layout.of([Building("constant", -6, 4, setting="1"), Building("not", -5, 4)])
+_RAILS = Layout.of(
+    [
+        Building("depot", -9, 2, rotation=1, setting=Schedule(1, (Stop("A", 1),)).text),
+        Building("loader", -9, 0, setting="A"),
+    ]
+)
 _AREA = Area(-8, -8, 8, 8)
 
 
@@ -63,6 +72,17 @@ def _plumb(simulation: Simulation) -> None:
     simulation.execute(Build(_PIPES))
 
 
+def _wire(simulation: Simulation) -> None:
+    simulation.execute(Build(_WIRES))
+
+
+def _ride(simulation: Simulation) -> None:
+    simulation.execute(Build(_RAILS))
+    simulation.advance(DELAY)
+    simulation.train_of(-9, 2, 0)
+    simulation.advance(4 * DELAY)
+
+
 def _run(simulation: Simulation) -> None:
     simulation.execute(SetBeltSpeed(150))
     simulation.execute(Remove(_LINE.moved(1, 0)))
@@ -81,7 +101,9 @@ STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
     ("Laying pipes", _with_factory(_plumb)),
+    ("Running wires", _with_factory(_wire)),
     ("Starting the belts", _with_factory(_run)),
+    ("Laying rails", _with_factory(_ride)),
     ("Counting shapes", _with_factory(_inspect)),
     (
         "Setting up the camera",

@@ -78,7 +78,9 @@ def _entries(layout: Layout, own_settings: bool) -> msgspec.Raw:
 def _ending(number: int, text: str, own_settings: bool) -> bytes:
     """The JSON of an entry's id and settings, without the opening brace."""
     kind, keys = KINDS[number], {"T": IDS[number]}
-    if encoded := encode_setting(kind, text) or encode_setting(kind, ""):
+    if not kind.shapez2_id:
+        keys |= {OWN_KEY: text} if text else {}
+    elif encoded := encode_setting(kind, text) or encode_setting(kind, ""):
         keys["C"] = encoded
         if own_settings and kind.setting != Setting.NONE and decode_setting(kind, encoded) != text:
             keys[OWN_KEY] = text

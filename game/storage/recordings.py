@@ -24,7 +24,9 @@ class _Event(Struct, omit_defaults=True):
     """Each uses only the fields that its command has."""
 
     tick: Annotated[int, Meta(ge=0, le=2**56)]
-    do: Literal["build", "remove", "empty", "clear", "flush", "belt-speed", "undo", "redo", "check"]
+    do: Literal[
+        "build", "remove", "empty", "clear", "flush", "belt-speed", "goal", "undo", "redo", "check"
+    ]
     buildings: tuple[_Building, ...] = ()
     removing: tuple[_Building, ...] = ()
     replace: commands.Replace = commands.Replace.NOTHING
@@ -32,6 +34,7 @@ class _Event(Struct, omit_defaults=True):
     area: tuple[_Place, _Place, _Place, _Place] = (0, 0, 0, 0)
     floor: _Floor = 0
     speed: Literal[120, 150, 180] = 120
+    code: str = "--------"
     hash: str = ""
 
 
@@ -75,6 +78,8 @@ def _encoded(tick: int, what: commands.Command | str) -> _Event:
             return _Event(tick, "flush", area=_plain(Area(x, y, x + 1, y + 1)), floor=int(floor))
         case commands.SetBeltSpeed(speed):
             return msgspec.convert({"tick": tick, "do": "belt-speed", "speed": speed}, _Event)
+        case commands.SetGoal(code):
+            return _Event(tick, "goal", code=code)
         case commands.Undo():
             return _Event(tick, "undo")
         case commands.Redo():
@@ -92,6 +97,7 @@ def _decoded(event: _Event) -> commands.Command | str:
         "clear": commands.Clear(area, event.floor, event.continues),
         "flush": commands.Flush(area.left, area.top, event.floor),
         "belt-speed": commands.SetBeltSpeed(event.speed),
+        "goal": commands.SetGoal(event.code),
         "undo": commands.Undo(),
         "redo": commands.Redo(),
         "check": event.hash,

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from game.campaign.games import referee_of, resume
 from game.shapes.codes import shape_code
 from game.sim.simulation import Simulation
-from game.sim.state import CARGO, TIMER, State
+from game.sim.state import State
 from game.storage.saves import Save, write_save
 from game.storage.shelf import new_save_path
 
@@ -47,7 +45,6 @@ def _at_rest(simulation: Simulation) -> State:
         delivered={shape_code(shape): count for shape, count in ledger.delivered.items()},
         trashed={shape_code(shape): count for shape, count in ledger.trashed.items()},
         layout=world.layout(),
-        timers=np.zeros(0, TIMER),
-        cargo=np.zeros(0, CARGO),
+        goals=simulation.goals,
         progress=referee_of(simulation).saved(),
     )

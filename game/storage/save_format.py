@@ -26,6 +26,17 @@ COLUMNS = {
     "timers": {"building": "<i4", "wait": "<i2", "turn": "|i1"},
     "cargo": {"low": "<i8", "high": "<u4", "building": "<i4", "piece": "<i2", "travelled": "<i2"},
     "paint": {"amount": "<i8", "building": "<i4", "joint": "|i1", "own": "|i1", "colour": "|i1"},
+    "signals": {"low": "<i8", "high": "<i8", "building": "<i4", "terminal": "|i1"},
+    "stock": {"low": "<i8", "high": "<u4", "amount": "<i4", "building": "<i4", "rank": "|i1"},
+    "journeys": {
+        "elapsed": "<i8",
+        "building": "<i4",
+        "length": "<i4",
+        "stop": "|i1",
+        "status": "|i1",
+    },
+    "corners": {"building": "<i4", "x": "<i4", "y": "<i4", "along": "<i4"},
+    "broadcasts": dict.fromkeys(("tick", "channel_low", "channel_high", "low", "high"), "<i8"),
 }
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
@@ -89,3 +100,5 @@ class Manifest(Header):
     played: Annotated[float, Meta(ge=0, le=1e12)] = 0
     pinned: tuple[str, ...] = ()
     coached: bool = True
+    goals: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
+    goal_changes: tuple[tuple[_Tick, str], ...] = ()

@@ -13,7 +13,7 @@ from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
-from game.sim.state import CARGO, PAINT, TIMER, State
+from game.sim.state import TABLES, State
 from game.storage.archive import check_size, is_save, open_zip, read_member, write_member
 from game.storage.nesting import check_nesting
 from game.storage.replacing import replacing
@@ -86,12 +86,7 @@ def write_save(path: Path, save: Save) -> None:
     buildings = state.layout.rows.copy()
     kinds = _keep_used(buildings["kind"], [kind.name for kind in KINDS])
     settings = _keep_used(buildings["setting"], state.layout.settings)
-    tables = {
-        "buildings": buildings,
-        "timers": state.timers,
-        "cargo": state.cargo,
-        "paint": state.paint,
-    }
+    tables = {"buildings": buildings, **{name: getattr(state, name) for name in TABLES}}
     with _explained("cannot be saved"):
         manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
         check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
@@ -177,6 +172,8 @@ def _manifest(
         played=save.played,
         pinned=save.pinned,
         coached=save.coached,
+        goals=state.goals,
+        goal_changes=state.goal_changes,
     )
 
 
@@ -229,11 +226,11 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
         delivered=manifest.delivered,
         trashed=manifest.trashed,
         layout=Layout(buildings, manifest.settings),
-        timers=_read_table(archive, manifest, "timers", TIMER),
-        cargo=_read_table(archive, manifest, "cargo", CARGO),
-        paint=_read_table(archive, manifest, "paint", PAINT),
+        goals=manifest.goals,
+        goal_changes=manifest.goal_changes,
         poured=manifest.poured,
         progress=manifest.progress,
+        **{name: _read_table(archive, manifest, name, record) for name, record in TABLES.items()},
     )
 
 

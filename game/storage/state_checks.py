@@ -7,16 +7,20 @@ when the simulation is restored.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.catalog.kind import FLOORS
+from game.catalog.kind import FLOORS, Logic
 from game.catalog.kinds import KINDS
+from game.catalog.schedule import MAX_STOPS
 from game.catalog.settings import check_setting
 from game.catalog.tables import THROWS, TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
 from game.shapes.colours import LETTERS, parse_colour
-from game.sim.flow import HEADWAYS
+from game.shapes.signals import COLOUR
+from game.sim.flow import HEADWAYS, LOADS
+from game.sim.snapshot import Journey
 from game.sim.state import State
+from game.sim.trains.routes import LONGEST_ROUTE
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
@@ -31,6 +35,10 @@ def check_state(state: State) -> None:
     _check_timers(state.timers, kinds, headway)
     _check_cargo(state.cargo, kinds, headway)
     _check_paint(state.paint, kinds)
+    _check_signals(state, kinds)
+    _check_trains(state, kinds)
+    for code in (*filter(None, state.goals), *(code for _, code in state.goal_changes)):
+        parse_shape(code)
     if not -(2**63) <= state.seed < 2**64:
         raise InputError("its seed has more than 64 bits")
     for code in (*state.delivered, *state.trashed, *(state.rig.feeds if state.rig else ())):
@@ -81,6 +89,40 @@ def _check_paint(paint: Records, kinds: Ints) -> None:
     check_range("some paint's store", paint["own"], 0, 2)
     check_range("some paint's colour", paint["colour"], 0, len(LETTERS))
     check_range("some paint's amount", paint["amount"], 1, 2**62)
+
+
+def _check_signals(state: State, kinds: Ints) -> None:
+    signals, air = state.signals, state.broadcasts
+    check_range("a signal's building", signals["building"], 0, len(kinds))
+    traits = TRAITS[kinds[signals["building"]]]
+    outputs = (traits["terminals"] - traits["reads"]) * (traits["logic"] > Logic.CONSTANT)
+    check_range("a signal's output", signals["terminal"] - traits["reads"], 0, outputs)
+    for rows, prefix in ((signals, ""), (air, ""), (air, "channel_")):
+        low, high = rows[prefix + "low"], rows[prefix + "high"]
+        shapes, (number, tag) = low != 0, np.divmod(high[low == 0], 4)
+        check_range("a signal's colour", number[tag == COLOUR], 0, len(LETTERS))
+        check_range("a signal's number", number, 1 - 10**10, 10**10)
+        bare = (tag == 0) | (tag == 1) & (number != 0)
+        if bare.any() or (high[shapes] >> 32).any() or not _are_shapes(low[shapes], high[shapes]):
+            raise InputError("a wire carries something that is no signal")
+
+
+def _check_trains(state: State, kinds: Ints) -> None:
+    stock, journeys, corners = state.stock, state.journeys, state.corners
+    for rows in (stock, journeys, corners):
+        check_range("a train's depot or station", rows["building"], 0, len(kinds))
+    check_range("a load's rank", stock["rank"], 0, LOADS)
+    check_range("a load's amount", stock["amount"], 1, 2**31)
+    check_range("a load's colour", stock["high"][stock["low"] == 0], 0, len(LETTERS))
+    shapes = stock[stock["low"] != 0]
+    if not _are_shapes(shapes["low"], shapes["high"]):
+        raise InputError("a load is not a shape")
+    check_range("a train's time", journeys["elapsed"], 0, state.tick + 1)
+    check_range("a route's length", journeys["length"], 0, LONGEST_ROUTE + 1)
+    check_range("a train's stop", journeys["stop"], 0, MAX_STOPS)
+    check_range("a train's status", journeys["status"], 0, len(Journey))
+    for axis in "xy":
+        check_range(f"a route's {axis}", corners[axis], -WORLD_LIMIT, WORLD_LIMIT + 1)
 
 
 def _are_shapes(low: Ints, high: Ints) -> bool:

@@ -83,6 +83,13 @@ class SetBeltSpeed:
 
 
 @dataclass(frozen=True)
+class SetGoal:
+    """Give goal receivers a shape's code, as a delayed effect. It is for a game without goals."""
+
+    code: str
+
+
+@dataclass(frozen=True)
 class Flush:
     """Empty the segments of the building on a tile, and the tanks of the machines on them."""
 
@@ -108,7 +115,7 @@ class Redo:
     """Make the last edit that was undone again."""
 
 
-Command = Build | Remove | Clear | SetBeltSpeed | Flush | Empty | Undo | Redo
+Command = Build | Remove | Clear | SetBeltSpeed | SetGoal | Flush | Empty | Undo | Redo
 
 
 @dataclass(frozen=True)

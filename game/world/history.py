@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.kernels import Ints
 from game.world.area import WORLD_LIMIT
 from game.world.commands import Build, Replace
 from game.world.layout import NO_BUILDINGS, Layout
@@ -59,5 +60,9 @@ class History:
 
 def places_of(layout: Layout) -> NDArray[np.uint64]:
     """Each building's origin tile as one number."""
-    x, y = ((layout.rows[axis] + np.int64(WORLD_LIMIT)).astype(np.uint64) for axis in "xy")
-    return np.asarray(x << 33 | y << 2 | layout.rows["floor"].astype(np.uint64))
+    return place_keys(layout.rows["x"], layout.rows["y"], layout.rows["floor"])
+
+
+def place_keys(x: Ints, y: Ints, floor: Ints | int) -> NDArray[np.uint64]:
+    east, south = ((axis + np.int64(WORLD_LIMIT)).astype(np.uint64) for axis in (x, y))
+    return np.asarray(east << 33 | south << 2 | np.asarray(floor, np.uint64))

@@ -39,6 +39,18 @@ class Table:
             self.rows = _zeros((self.used + extra) * 3 // 2, self.rows.dtype)
             self.rows.view(np.uint8)[: len(kept)] = kept
 
+    def take_row(self) -> int:
+        """As `take` does in a kernel."""
+        self.reserve(1)
+        row = int(self.book[1] or self.book[0])
+        self.book[:2] = self.book[0] + (not self.book[1]), self.rows["next"][row]
+        self.rows[row] = self.rows[0]
+        return row
+
+    def free_row(self, row: int) -> None:
+        self.rows[row] = self.rows[0]
+        self.rows["next"][row], self.book[1] = self.book[1], row
+
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Records:
     """Aligned so that a 64-byte record is one cache line. Untouched rows cost no memory."""

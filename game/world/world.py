@@ -23,8 +23,9 @@ from game.world.terrain import FIELD, NO_PAINT, Terrain
 STANDING = np.dtype(
     [
         *BUILDING.descr,
-        ("piece", np.int32),  # the simulation sets these four: its first piece of lane,
+        ("piece", np.int32),  # the simulation sets these five: its first piece of lane,
         ("joint", np.int32),  # its first joint of pipe,
+        ("terminal", np.int32),  # its first terminal of wire,
         ("node", np.int32),
         ("partner", np.int32),  # and the other building of its launcher or underground pair
         ("next", np.int32),
@@ -43,6 +44,8 @@ class World:
         self.count = 0
         self.locked = np.zeros(len(KINDS), np.bool_)
         """By kind: what the player cannot build yet."""
+        self.texts: tuple[str, ...] = ("",)
+        """Every setting that a building has had, by its number."""
         self._settings = {"": 0}
 
     def number_at(self, x: int, y: int, floor: int) -> int:
@@ -76,6 +79,9 @@ class World:
         number = self.number_at(x, y, floor)
         return next(iter(self.layout_of(np.array([number])))) if number else None
 
+    def setting_of(self, number: int) -> str:
+        return self.texts[int(self.buildings.rows["setting"][number])]
+
     def buildings_in(self, area: Area, floors: range) -> Layout:
         return self.layout_of(self.numbers_in(area, floors))
 
@@ -85,7 +91,7 @@ class World:
     def layout_of(self, numbers: Ints) -> Layout:
         whole = self.buildings.rows.view(np.uint8).reshape(-1, STANDING.itemsize)
         rows = whole.take(numbers, axis=0)[:, : BUILDING.itemsize].copy()
-        return Layout(rows.view(BUILDING).ravel(), tuple(self._settings))
+        return Layout(rows.view(BUILDING).ravel(), self.texts)
 
     def judge(self, build: Build) -> NDArray[np.uint8]:
         """The `Verdict` that each building of the command would get now."""
@@ -131,6 +137,8 @@ class World:
             [self._settings.setdefault(text, len(self._settings)) for text in layout.settings],
             np.int32,
         )
+        if len(self._settings) > len(self.texts):
+            self.texts = tuple(self._settings)
         self.buildings.reserve(len(layout))
         rows, book = self.buildings.rows, self.buildings.book
         numbers = np.empty(len(layout), np.int32)
@@ -152,8 +160,7 @@ class World:
         given = self._ground_under(sources)
         chosen = TRAITS["needs_field"][sources["kind"]] == 0
         settings, which = np.unique(sources["setting"][chosen], return_inverse=True)
-        texts = tuple(self._settings)
-        given[chosen] = np.array([_field(texts[setting]) for setting in settings], FIELD)[which]
+        given[chosen] = np.array([_field(self.texts[each]) for each in settings], FIELD)[which]
         return given
 
     def _ground_under(self, rows: Records) -> Records:

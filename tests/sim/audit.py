@@ -1,5 +1,7 @@
 """Checks the structures that edits repair against what they stand for."""
 
+from collections import Counter
+
 from game.sim.flow import SEATS
 
 
@@ -33,7 +35,7 @@ def check_order(simulation):
             block, previous = row["next"], block
         assert (cluster["last"], cluster["size"]) == (previous, size)
         assert not cluster["listed"] and not cluster["bound"]
-    assert len(seats) == (nodes["behaviour"] | nodes["ports"] > 0).sum()
+    assert len(seats) == (nodes["behaviour"] > 0).sum()
     for name in ("mark", "reach", "queued"):
         assert not nodes[name].any()
     for lane in tables.lanes.rows[: tables.lanes.used]:
@@ -41,9 +43,25 @@ def check_order(simulation):
             upstream, downstream = seats[lane["producer"]], seats[lane["consumer"]]
             assert upstream[0] == downstream[0]
             assert lane["capacity"] > lane["length"] or downstream < upstream
+    _check_circuits(tables, seats)
     for joint in tables.joints.rows[: tables.joints.used]:
         assert not joint["group"]
         if joint["tap"]:
             run = tables.joints.rows[tables.joints.rows["building"] == joint["building"]]
             tied = {*tables.segments.rows["node"][run["segment"]], joint["node"]} - {0}
             assert len({seats[node][0] for node in tied}) == 1
+
+
+def _check_circuits(tables, seats):
+    """Each is counted by its cluster, and shares that with all that it reads or steers."""
+    circuits, clusters = tables.circuits.rows["node"], tables.clusters.rows["circuits"]
+    counted = Counter(seats[node][0] for node in circuits[circuits > 0])
+    assert counted == +Counter(dict(enumerate(clusters.tolist())))
+    assert tables.blocks.rows["circuits"].sum() == counted.total()
+    terminals = tables.terminals.rows
+    assert not terminals["group"].any()
+    for terminal in terminals[terminals["circuit"] > 0]:
+        lane = tables.lanes.rows[terminal["lane"]]
+        segment = tables.segments.rows[tables.joints.rows["segment"][terminal["joint"]]]
+        tied = terminal["node"], lane["producer"], lane["consumer"], segment["node"]
+        assert len({seats[node][0] for node in (circuits[terminal["circuit"]], *tied) if node}) == 1

@@ -1,5 +1,7 @@
 """Where the tiles and connectors of a `Building` are, read straight from the catalog."""
 
+from functools import cache
+
 from game.catalog.kind import STEPS, Carries, Role, turned
 from game.catalog.kinds import KINDS, NUMBER
 
@@ -31,12 +33,17 @@ def across(tile, side, distance=1):
     return tile[0] + dx * distance, tile[1] + dy * distance, tile[2]
 
 
-def flanges_of(building):
-    """Paint connectors as (role, tile, side)."""
+def plugs_of(building):
+    return flanges_of(building, Carries.SIGNAL)
+
+
+@cache
+def flanges_of(building, carries=Carries.PAINT):
+    """Paint connectors, or others, as (role, tile, side)."""
     return [
         (c.role, tile_at(building, c.tile), (c.side + building.rotation) % 4)
         for c in kind_of(building).connectors
-        if c.carries == Carries.PAINT
+        if c.carries == carries
     ]
 
 

@@ -10,9 +10,11 @@ from game.catalog.kind import Behaviour
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.colours import LETTERS
 from game.shapes.operations import apply
+from game.shapes.signals import signal_text
 from game.shapes.value import NOTHING
 from tests.sim.geometry import across, kind_of, pairs, ports_of
-from tests.sim.paint_model import DOSES, PaintModel
+from tests.sim.paint_model import DOSES, PaintModel, volume
+from tests.sim.wire_model import WireModel, is_true, sort_of
 
 LANE_LIKE = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
 SINKS = (Behaviour.TRASH, Behaviour.DELIVERY)
@@ -60,7 +62,7 @@ class Model:
         self.buildings, self.lanes = set(), []
         self.waits, self.turns, self.speed_changes = Counter(), Counter(), {}
         self.delivered, self.trashed = Counter(), Counter()
-        self.paint = PaintModel(rig)
+        self.paint, self.wires, self.goal_changes = PaintModel(rig), WireModel(), {}
         self.edit([], buildings)
 
     def edit(self, removed, added):
@@ -76,6 +78,7 @@ class Model:
         self.buildings = self.buildings - removed | set(added)
         self._build()
         self.paint.edit(self.buildings, removed)
+        self.wires.edit(self.buildings, removed)
         starts = {}
         for lane in self.lanes:
             left = lane.length
@@ -102,14 +105,27 @@ class Model:
             self.paint.flush(building)
 
     def set_belt_speed(self, speed):
-        self.speed_changes[
-            next(t for t in range(self.tick + 60, self.tick + 80) if t % 20 == 0)
-        ] = speed
+        self.speed_changes[self._landing()] = speed
+
+    def set_goal(self, code):
+        self.goal_changes[self._landing()] = code
+
+    def _landing(self):
+        return next(t for t in range(self.tick + 60, self.tick + 80) if t % 20 == 0)
+
+    def _sense(self, building):
+        if kind_of(building).art == "tank":
+            segment = self.paint.segment_of[building, 0]
+            return str(-(-100 * segment.amount // volume(segment.joints)))
+        held = (item for item in self._on(self.lane_of[building]) if item[0] == building)
+        return next((shape_code(item[3]) for item in held), "null")
 
     def advance(self, ticks):
         for _ in range(ticks):
+            if self.tick % 5 == 0:
+                self.wires.settle(self.tick, self._sense)
             if self.tick % 20 == 0:
-                self.paint.move(3600 // self.headway)
+                self.paint.move(3600 // self.headway, self.wires.control)
             for node in self.order:
                 if not self.waits[node.building]:
                     self._fire(node)
@@ -117,6 +133,7 @@ class Model:
                 lane.move(self.headway)
             self.waits = +Counter({building: wait - 1 for building, wait in self.waits.items()})
             self.tick += 1
+            self.wires.goal = self.goal_changes.pop(self.tick, self.wires.goal)
             if self.tick in self.speed_changes:
                 self._change_headway(3600 // self.speed_changes.pop(self.tick))
 
@@ -142,6 +159,8 @@ class Model:
             "trashed": dict(self.trashed),
             "paint": self.paint.stores(),
             "poured": dict(+self.paint.poured),
+            "signals": {(*pin, s) for pin, s in self.wires.written.items() if s != "null"},
+            "air": {row for row in self.wires.air if row[0] > self.tick - 20},
         }
 
     def _change_headway(self, new):
@@ -163,8 +182,16 @@ class Model:
         if None in inlets + outlets or not all(lane.ready() for lane in inlets):
             return
         shapes = [lane.items[0][1] for lane in inlets] or [node.gives]
-        if node.behaviour == Behaviour.INERT or shapes == [NOTHING]:
+        if shapes == [NOTHING]:
             return
+        if node.behaviour == Behaviour.FILTER:
+            signal = self.wires.control(node.building)
+            if signal in (None, "null", "conflict"):
+                return
+            straight = (
+                is_true(signal) if sort_of(signal) == "integer" else signal == shape_code(shapes[0])
+            )
+            shapes = [*shapes, NOTHING] if straight else [NOTHING, *shapes]
         tank, dose = self.paint.tanks[node.building, 0], DOSES.get(kind and kind.art, 0)
         if tank.amount < dose:
             return
@@ -231,6 +258,7 @@ class Model:
             if chain:
                 self.lanes.append(Lane([(*own, halves[own]) for own in chain]))
                 self._attach(self.lanes[-1], nodes, ring=piece is not None)
+        self.lane_of = {piece[0]: lane for lane in self.lanes for piece in lane.pieces}
         self._sort()
 
     def _product(self, building):
@@ -296,4 +324,12 @@ def summary(simulation):
             for amount, row, joint, own, colour in state.paint.tolist()
         },
         "poured": state.poured,
+        "signals": {
+            (buildings[row], index, signal_text((low, high)))
+            for low, high, row, index in state.signals.tolist()
+        },
+        "air": {
+            (row[0], signal_text(row[1:3]), signal_text(row[3:]))
+            for row in state.broadcasts.tolist()
+        },
     }

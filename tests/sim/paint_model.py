@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from game.catalog.kind import Role
 from game.cli.shape import work
 from tests.sim.geometry import across, flanges_of, kind_of, pairs
+from tests.sim.wire_model import sort_of
 
 LITRE = 3600
 DOSES = {"painter": 10 * LITRE, "crystal-generator": 20 * LITRE}
+TANKS = {"tank": 2400, "paint-loader": 16_000, "paint-unloader": 16_000}
 RATES = {
     "well": 300, "painter": 300, "mixer": 300, "crystal-generator": 400, "pump": 1200,
     "pipe-exit": 1200, "pipe-entrance": 1200, "paint-source": 28_800,
@@ -27,7 +29,7 @@ def name_of(joint):
 
 
 def volume(joints):
-    return sum(2400 if name_of(joint) == "tank" else 10 for joint in joints) * LITRE
+    return sum(TANKS.get(name_of(joint), 10) for joint in joints) * LITRE
 
 
 def reading_order(joint):
@@ -106,23 +108,23 @@ class PaintModel:
     def _rate(self, joint, speed):
         building = joint[0]
         beside = {name_of(j) for index in (0, 1) for j in self.links[building, index]}
-        boost = 4 if name_of(joint) == "pump" and "tank" in beside else 1
+        boost = 4 if name_of(joint) == "pump" and beside & TANKS.keys() else 1
         return RATES[name_of(joint)] * boost * LITRE * speed // 120 // 180
 
     def _pushes(self, joint):
         outlets = (("well", 0), ("paint-source", 0), ("pipe-exit", 0), ("pump", 1), ("mixer", 2))
         return (name_of(joint), joint[1]) in outlets
 
-    def move(self, speed):
+    def move(self, speed, control):
         for joint in self.segment_of:
             if self._pushes(joint) and joint[0] not in self.paired:
-                self._work(joint, speed)
+                self._work(joint, speed, control(joint[0]))
         for segment in self.segments:
             taps = [j for j in segment.joints if name_of(j) in RATES and j[0] not in self.paired]
             if taps:
                 self._take_turn(segment, taps, speed)
 
-    def _work(self, joint, speed):
+    def _work(self, joint, speed, signal):
         building, out = joint[0], self.tanks[joint]
         intakes = [self.tanks[building, index] for index in range(joint[1])]
         colours = [tank.colour for tank in intakes] or [self.rig.paints[building.rotation ^ 2]]
@@ -130,6 +132,8 @@ class PaintModel:
         room = (240 if building.kind == "paint-source" else 60) * LITRE - out.amount
         amount = min(self._rate(joint, speed), room // len(colours), *(t.amount for t in intakes))
         colour = building.setting if building.kind == "paint-source" else colour
+        if signal and signal != colour and (sort_of(signal) != "integer" or signal == "0"):
+            return
         if colour and amount and (not out.amount or out.colour == colour):
             out.amount, out.colour = out.amount + amount * len(colours), colour
             for tank in intakes:
@@ -139,7 +143,8 @@ class PaintModel:
         whole = volume(segment.joints)
         pushers = [self.tanks[joint] for joint in taps if self._pushes(joint)]
         pullers = [joint for joint in taps if not self._pushes(joint)]
-        if self.rig.fills_unfed_segments and not pushers:
+        names = set(map(name_of, segment.joints))
+        if self.rig.fills_unfed_segments and not pushers and "paint-unloader" not in names:
             ends = sorted((j for j in segment.joints if self.open[j]), key=lambda j: j in taps)
             segment.amount, segment.colour = (
                 whole,
@@ -161,7 +166,7 @@ class PaintModel:
         for joint in taps:
             if name_of(joint) == "pipe-exit":
                 self.tanks[joint].amount = 0
-        if self.rig.drains_unused_segments and not pullers:
+        if self.rig.drains_unused_segments and not pullers and "paint-loader" not in names:
             self.poured[segment.colour] += segment.amount
             segment.amount = 0
 

@@ -7,14 +7,17 @@ from dataclasses import replace
 
 import pytest
 
+from game.catalog.kind import Behaviour
 from game.cli.scenes import loop
 from game.sim import scheduler
+from game.sim.flow import DELAY, SHUT
 from game.sim.gather import Gatherer
-from game.sim.simulation import DELAY, Simulation, landing_after
-from game.sim.snapshot import Detail, View
+from game.sim.simulation import Simulation, landing_after
+from game.sim.snapshot import Detail, Journey, View
+from game.sim.trains.holds import ONE_SHAPE
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
-from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed
+from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed, SetGoal
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
@@ -50,7 +53,7 @@ def plainly(tale):
 
 @each_seed
 def test_the_engine_agrees_with_the_plain_model(seed):
-    tale = story(seed)
+    tale = story(seed, trains=False)
     simulation, model = start(tale), Model(tale.buildings, tale.rig, tale.belt_speed)
     for ticks, commands in tale.chapters:
         simulation.advance(ticks)
@@ -60,6 +63,8 @@ def test_the_engine_agrees_with_the_plain_model(seed):
             model.edit(outcome.removed, outcome.placed)
             if isinstance(command, SetBeltSpeed):
                 model.set_belt_speed(command.shapes_a_minute)
+            if isinstance(command, SetGoal):
+                model.set_goal(command.code)
             if isinstance(command, Empty):
                 model.empty(set(command.layout))
             if isinstance(command, Flush):
@@ -67,7 +72,7 @@ def test_the_engine_agrees_with_the_plain_model(seed):
         assert summary(simulation) == model.summary()
 
 
-def test_the_stories_hold_loops_jams_deliveries_and_paint():
+def test_the_stories_hold_loops_jams_deliveries_paint_wires_and_trains():
     seen = Counter()
     for seed in range(25):
         tale = story(seed)
@@ -88,9 +93,28 @@ def test_the_stories_hold_loops_jams_deliveries_and_paint():
             joints = simulation.tables.joints.rows
             seen["mixed"] += ((joints["index"] == 2) & (joints["moved"] > 0)).any()
             seen["painted"] += ((joints["node"] > 0) & (joints["moved"] > 0)).any()
+            nodes, state = simulation.tables.nodes.rows, simulation.state()
+            filters = nodes[nodes["behaviour"] == Behaviour.FILTER]
+            seen["filtered"] += (filters["free_at"] > simulation.tick).any()
+            seen["shut"] += (joints["gives"] == SHUT).any()
+            seen["feedback"] += _has_feedback(simulation.tables)
+            seen["on the air"] += bool(len(state.broadcasts))
+            seen["conflict"] += (simulation.tables.terminals.rows["net_high"] == 1).any()
+            seen.update(Journey(status) for status in state.journeys["status"])
+            seen["shapes by rail"] += (state.stock["low"] != 0).any()
+            seen["paint by rail"] += (state.stock["low"] == 0).any()
             for command in commands:
                 seen["dropped"] += bool(simulation.execute(command).dropped)
-    assert len(+seen) == 11 and min(seen.values()) >= 3, seen
+    assert len(+seen) == 23 and min(seen.values()) >= 3, seen
+
+
+def _has_feedback(tables):
+    """A loop's nets come twice among the steps."""
+    rows = tables.circuits.rows
+    runs = (
+        tables.steps.rows["terminal"][c["first"] :][: c["length"]] for c in rows[rows["node"] > 0]
+    )
+    return any(len(set(run)) < len(run) for run in runs)
 
 
 @each_seed
@@ -184,13 +208,18 @@ def test_shapes_are_conserved(seed):
     filled = start(replace(tale, rig=replace(tale.rig, feeds_open_inlets=True)))
     filled.advance(3000)
     state = filled.state()
-    layout = Layout.of(building._replace(setting="") for building in state.layout)
+    layout = Layout.of(map(_dried_up, state.layout))
     rig = replace(state.rig, feeds=("--------",) * 4)
     simulation = Simulation.restore(replace(state, rig=rig, layout=layout))
 
     def accounted():
         now = simulation.state()
-        return len(now.cargo) + sum(now.delivered.values()) + sum(now.trashed.values())
+        return (
+            len(now.cargo)
+            + _in_stock(now).total()
+            + sum(now.delivered.values())
+            + sum(now.trashed.values())
+        )
 
     total = accounted()
     assert len(state.cargo)
@@ -198,17 +227,31 @@ def test_shapes_are_conserved(seed):
         simulation.advance(ticks)
         assert accounted() == total
         for command in commands:
-            if isinstance(command, Empty) or (
-                isinstance(command, Build) and any(command.layout.settings)
-            ):
+            if isinstance(command, Empty):
                 continue
-            before = summary(simulation)["cargo"]
-            removed = set(simulation.execute(command).removed)
+            if isinstance(command, Build):
+                command = replace(command, layout=Layout.of(map(_dried_up, command.layout)))
+            before, stock = summary(simulation)["cargo"], _in_stock(simulation.state())
+            outcome = simulation.execute(command)
+            removed = set(outcome.removed)
+            razed = {b[:4] for b in removed} - {b[:4] for b in outcome.placed}
+            total -= sum(stock[place] for place in razed)
             after = summary(simulation)["cargo"]
             kept = [item for item in before if item[0] not in removed]
             airborne = [item for item in kept if item[0].kind == "launcher"]
             assert len(kept) - len(airborne) <= len(after) <= len(before)
             total -= len(before) - len(after)
+
+
+def _dried_up(building):
+    return building._replace(setting="") if building.kind == "item-source" else building
+
+
+def _in_stock(state):
+    buildings, counts = list(state.layout), Counter()
+    for low, amount, row in state.stock[["low", "amount", "building"]].tolist():
+        counts[buildings[row][:4]] += amount // ONE_SHAPE if low else 0
+    return counts
 
 
 def test_the_hash_sees_every_part_of_the_state():
@@ -293,4 +336,4 @@ def test_the_hash_of_a_known_factory_never_changes():
     layout = diagram("E> > S> > L> . A> F> > H> T>\n. . . . . . Q>")
     simulation = Simulation.on_rig(layout, Rig())
     simulation.advance(2000)
-    assert simulation.hash() == "943338912933b4764a9ca191a0819a94"
+    assert simulation.hash() == "ef2340a7e8ead602ad755744b504b03f"

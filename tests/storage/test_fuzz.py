@@ -32,6 +32,7 @@ from game.world import commands
 from game.world.area import Area
 from game.world.layout import Building, Layout
 from game.world.rig import rig_for
+from tests.sim.stories import SCHEDULES
 from tests.storage.mutations import LENGTH, change_json, damage_save, text_near
 
 OLD_SAVES = sorted(Path(__file__).parent.glob("*.shapemill"))
@@ -43,6 +44,8 @@ SETTINGS = {
     Setting.SWITCH: "on",
     Setting.COMPARISON: ">=",
     Setting.GOAL: "2",
+    Setting.NAME: "Mine",
+    Setting.SCHEDULE: SCHEDULES[1],
 }
 EVERY_KIND = Layout.of(
     Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS.get(kind.setting, ""))

@@ -4,7 +4,10 @@ from contextlib import closing
 from pathlib import Path
 
 from game.shapes.codes import shape_code
+from game.sim.recording import replay
 from game.sim.simulation import Simulation
+from game.sim.state import TABLES
+from game.storage.recordings import read_recording
 from game.storage.saves import Marker, Save, Viewpoint, read_save, write_save
 from game.world.layout import Building
 
@@ -20,7 +23,8 @@ def by_place(state):
     }
     paint = {(buildings[row], *rest, amount) for amount, row, *rest in state.paint.tolist()}
     tables = {"layout": set(buildings), "timers": timers, "cargo": cargo, "paint": paint}
-    return {**vars(state), **tables}
+    rest = {name: getattr(state, name).tolist() for name in TABLES}
+    return {**vars(state), **rest, **tables}
 
 
 def test_format_1_opens_whole():
@@ -52,3 +56,11 @@ def test_format_1_carries_on_and_saves_again(tmp_path):
     assert (state.delivered, state.trashed) == ({"--RuRu--": 56}, {"----RuRu": 61})
     write_save(tmp_path / "again.shapemill", Save(state))
     assert by_place(read_save(tmp_path / "again.shapemill").state) == by_place(state)
+
+
+def test_a_recording_of_format_1_with_wires_and_trains_replays_to_its_hashes():
+    start, events = vars(read_recording(FORMAT_1.with_suffix(".recording"))).values()
+    assert all(len(getattr(start, name)) for name in TABLES)
+    assert sum(isinstance(event.what, str) for event in events) > 2
+    with closing(Simulation.restore(start, 1)) as simulation:
+        assert replay(simulation, events, lambda _: None) is None

@@ -1,0 +1,1 @@
+"""Railways: routes, trains, and what they and their stations hold."""

@@ -1,0 +1,119 @@
+"""What a train is doing, and what it or a station holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from game.catalog.kind import Track
+from game.catalog.schedule import Schedule
+from game.catalog.tables import TRAITS
+from game.kernels import Record
+from game.shapes.codes import shape_code
+from game.shapes.colours import LETTERS
+from game.sim.flow import LITRE, TICKS_A_SECOND, Tables
+from game.sim.snapshot import Journey
+from game.sim.trains.holds import ONE_SHAPE, WAGON
+from game.sim.trains.railway import Train
+from game.world.layout import Building, Layout
+from game.world.world import World
+
+
+class Load(NamedTuple):
+    what: str
+    amount: float
+    """A shape's code and a count, or a colour's letter and litres."""
+
+
+@dataclass(frozen=True)
+class TrainReport:
+    depot: Building
+    schedule: Schedule
+    stop: int
+    status: Journey
+    reason: str
+    seconds_left: float | None
+    """Until it arrives, or leaves a timed stop."""
+    tiles_left: int
+    loads: tuple[Load, ...]
+    fill: float
+    route: tuple[tuple[int, int], ...]
+    """The corners of the way that it is on."""
+
+
+def stations(world: World) -> Layout:
+    kinds = world.buildings.rows["kind"][: world.buildings.used]
+    # A freed row's kind is -1.
+    is_station = np.append(TRAITS["track"] >= Track.LOADING, False)
+    return world.layout_of(np.flatnonzero(is_station[kinds]))
+
+
+def stock_of(world: World, tables: Tables, number: int) -> tuple[Load, ...]:
+    """Its cluster is at the present."""
+    building = world.buildings.rows[number]
+    if not number or TRAITS["track"][building["kind"]] < Track.LOADING:
+        return ()
+    segment = tables.segments.rows[tables.joints.rows["segment"][building["joint"]]]
+    if segment["amount"]:
+        return (Load(LETTERS[segment["colour"]], int(segment["amount"]) / LITRE),)
+    return _loads(tables.holds.rows[tables.nodes.rows["high"][building["node"]]])
+
+
+def report_on(world: World, tables: Tables, train: Train, now: int) -> TrainReport:
+    depot, hold, route = (
+        world.building_at(*train.depot[:3]),
+        tables.holds.rows[train.hold],
+        train.route,
+    )
+    assert depot
+    left, way = None, []
+    if train.status == Journey.TRAVELLING:
+        left = (train.due - now) / TICKS_A_SECOND
+        way = [(x, y) for x, y, along in route.corners.tolist() if 0 <= along <= route.length]
+    elif train.status == Journey.AT_STATION:
+        until = train.schedule.stops[train.stop].until
+        left = (
+            None if isinstance(until, str) else max(until - (now - train.since) / TICKS_A_SECOND, 0)
+        )
+    return TrainReport(
+        depot,
+        train.schedule,
+        train.stop,
+        train.status,
+        _reason(world, train),
+        left,
+        route.length - train.tiles_behind(now),
+        _loads(hold),
+        min(int(hold["total"]) / (train.schedule.wagons * WAGON), 1),
+        tuple(way),
+    )
+
+
+def _reason(world: World, train: Train) -> str:
+    if not train.schedule.stops:
+        return "It has no stops."
+    name, until = train.schedule.stops[train.stop].station, train.schedule.stops[train.stop].until
+    match train.status:
+        case Journey.TRAVELLING:
+            return f"On its way to {name}."
+        case Journey.AT_STATION:
+            loading = TRAITS["track"][world.buildings.rows["kind"][train.station]] == Track.LOADING
+            doing, end = ("Loading", "full") if loading else ("Unloading", "empty")
+            return f"{doing} at {name}" + (
+                f" until it is {end}." if isinstance(until, str) else "."
+            )
+        case Journey.NO_ROUTE if any(station.setting == name for station in stations(world)):
+            return f"No route: no rail leads from here to {name}."
+        case Journey.NO_ROUTE:
+            return f"No route: there is no station called {name}."
+    return f"Looking for a route to {name}."
+
+
+def _loads(hold: Record) -> tuple[Load, ...]:
+    columns = (hold[name][: hold["count"]].tolist() for name in ("low", "high", "amount"))
+    return tuple(
+        Load(shape_code((low, high)), amount // ONE_SHAPE)
+        if low
+        else Load(LETTERS[high], amount / LITRE)
+        for low, high, amount in zip(*columns, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Circuits of wires and gates, and the channels between them."""
