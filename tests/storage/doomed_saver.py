@@ -22,10 +22,12 @@ STEPS = {"open", "write", "flush", "fsync", "replace", "unlink", "mkdir"}
 
 
 def kill_at(moment):
-    moments = count()
+    moments, writes = count(), count()
 
     def watch(_, event, function):
         is_step = event == "c_return" and function.__name__ in STEPS
+        if is_step and function.__name__ == "write":
+            is_step = next(writes) % 4 == 0  # most are a few bytes of a member's header
         if is_step and next(moments) == moment:
             os.kill(os.getpid(), signal.SIGKILL)
 
