@@ -61,6 +61,8 @@ def _signal(data: bytes) -> str:
 
 _READERS: dict[Setting, Callable[[bytes], str]] = {
     Setting.TEXT: _text,
+    Setting.NAME: _text,
+    Setting.SCHEDULE: _text,
     Setting.SHAPE: _shape,
     Setting.COLOUR: _colour,
     Setting.SIGNAL: _signal,
@@ -94,6 +96,8 @@ def _signal_bytes(text: str) -> bytes:
 _WRITERS: dict[Setting, Callable[[str], bytes]] = {
     Setting.NONE: lambda _: b"",
     Setting.TEXT: _text_bytes,
+    Setting.NAME: _text_bytes,
+    Setting.SCHEDULE: _text_bytes,
     Setting.SHAPE: _shape_bytes,
     Setting.COLOUR: _colour_bytes,
     Setting.SIGNAL: _signal_bytes,

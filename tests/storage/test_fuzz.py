@@ -37,6 +37,7 @@ from tests.storage.mutations import LENGTH, change_json, damage_save, text_near
 
 OLD_SAVES = sorted(Path(__file__).parent.glob("*.shapemill"))
 SETTINGS = {
+    Setting.NONE: "",
     Setting.TEXT: "Words",
     Setting.SHAPE: "CrRgSbWy:P-cr----",
     Setting.COLOUR: "g",
@@ -48,7 +49,7 @@ SETTINGS = {
     Setting.SCHEDULE: SCHEDULES[1],
 }
 EVERY_KIND = Layout.of(
-    Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS.get(kind.setting, ""))
+    Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS[kind.setting])
     for i, kind in enumerate(KINDS)
     for floor in [2 if "down" in kind.name else 0]
     if not kind.fixed
