@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, STEPS, Role
-from game.catalog.tables import FLANGES, PORTS
+from game.catalog.tables import FLANGES, PLUGS, PORTS
 from game.kernels import Ints, Records
 from game.render.buildings import Buildings, Looks, each_of
 from game.render.detail import MIDDLE_FROM, TERRAIN_PIXELS, step_at
@@ -27,7 +27,7 @@ class Ghost(NamedTuple):
     colour: Colour
     opacity: float = 0.75
     marks: bool = False
-    """Show the belt and paint connectors that the layout does not join up by itself."""
+    """Show the belt, paint and wire connectors that the layout does not join up by itself."""
     wash: float = 0.4
     """How much of the colour replaces the art's own."""
 
@@ -63,6 +63,7 @@ def _add_marks(nodes: DrawList, rows: Records, sprites: Sprites, player_floor: i
     for table, first, count, marks in (
         (PORTS, "first_port", "ports", sprites.port_marks),
         (FLANGES, "first_flange", "flanges", sprites.flange_marks),
+        (PLUGS, "first_plug", "plugs", sprites.plug_marks),
     ):
         owners, places = each_of(rows["kind"], first, count)
         ports = table[places, rows["rotation"][owners]]

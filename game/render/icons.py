@@ -12,18 +12,21 @@ from game.render.atlas import Atlas
 from game.render.draw_list import NODE
 from game.render.panes import FILLS
 from game.render.shape_art import ICON_UNITS, shape_image
+from game.render.signals import look_of
 from game.render.sprites import NO_SPRITE, all_sprites
 from game.render.vectors import LANES, ONE
 from game.shapes.colours import parse_colour
+from game.shapes.signals import NULL, Signal, parse_signal
 from game.shapes.value import Shape
 
 _SAMPLE = parse_colour("m")
+_LIT = parse_signal("1")
 
 
 @lru_cache(maxsize=512)
-def kind_icon(name: str, size: int, rotation: int = 0) -> pygame.Surface:
+def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) -> pygame.Surface:
     """A kind of building at rest, as large as fits a square. An empty pipe is hard to make out,
-    so what can hold paint is full."""
+    so what can hold paint is full, and wires carry a signal."""
     sprites, kind = all_sprites(), NUMBER[name]
     left, top, right, bottom = EXTENTS[kind, 0].tolist()
     atlas = Atlas(sprites, capacity=2 * (size + LANES) ** 2)
@@ -33,6 +36,9 @@ def kind_icon(name: str, size: int, rotation: int = 0) -> pygame.Surface:
     layers = [sprites.whole[kind, rotation % 4], *paint]
     if len(paint) and sprites.parts[kind, 0] != NO_SPRITE:
         layers.append(sprites.parts[kind, rotation % 4])
+    cores = sprites.signals.cores[kind, rotation % 4]["sprite"]
+    if (right - left, bottom - top) == (1, 1) and signal != NULL:
+        layers += (cores[cores != 0] + look_of(*signal)).tolist()
     wanted = np.array([(0, 0, sprite, 0) for sprite in layers], NODE)
     atlas.supply(wanted)
     for _ in atlas.sharpen():

@@ -17,6 +17,7 @@ from game.render.land import Land
 from game.render.paint import add_paint
 from game.render.projection import Projection
 from game.render.shape_art import main_colour
+from game.render.signals import add_cores, add_faces, add_settings
 from game.render.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.shapes.value import Shape
@@ -79,6 +80,7 @@ class Scene:
             self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
         if near and nodes.shows(Layer.WORDS):
+            add_settings(nodes, self._buildings.with_settings, self.slots)
             self._add_words(nodes)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
@@ -92,6 +94,8 @@ class Scene:
             )
         if len(snapshot.paint) and self.detail != Detail.FAR:
             add_paint(nodes, snapshot.paint, snapshot.view.area, self._sprites.panes, self.floor)
+        if len(snapshot.signals) and self.detail != Detail.FAR:
+            self._add_signals(nodes, snapshot)
         if self.detail == Detail.NEAR:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
@@ -156,6 +160,11 @@ class Scene:
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
             layers = Layer.WORDS + rows["floor"] * STILL_STRIDE
             nodes.add(*corners(rows), sprites + rows["rotation"] % 2, layers)
+
+    def _add_signals(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        signals, area, sprites = snapshot.signals, snapshot.view.area, self._sprites.signals
+        add_cores(nodes, signals, area, sprites.cores, self.floor)
+        add_faces(nodes, signals, area, sprites, self.slots, self.floor)
 
     def _add_parts(self, nodes: DrawList, snapshot: Snapshot) -> None:
         machines, area = snapshot.machines, snapshot.view.area

@@ -7,7 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from game.catalog.kind import STEPS
+from game.render.art import UNITS
 from game.render.atlas import SLOTS, Atlas
+from game.render.faces import Face, face_picture
 from game.render.labels import TILES, label_picture
 from game.render.pictures import Picture, pixels_of
 from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
@@ -16,16 +19,21 @@ from game.render.sprites import NO_SPRITE, Sprites
 from game.render.tints import tint
 from game.shapes.value import Shape
 
+Key = Shape | str | Face
+
 HEIGHTS = 5
 """A shape's first sprites show it on a belt and then ever higher in a throw."""
 FIELD, DOT, BADGE = range(HEIGHTS, HEIGHTS + 3)
 """The rest show a tile of its field, a dot of its mean colour, and the badge of a whole field."""
 BADGE_TILES = 16
+AT_SIDE = 1
+"""A face's first sprite has it in the middle. From this one on, it is moved to each side."""
 IDLE_FRAMES = 1200
 
 _GROWTH = in_tile(turn(0, np.linspace(1, 1.16, HEIGHTS)))[:, None]
 _ON_FIELD = in_tile(turn(0, 1.2)), tint(opacity=0.7)
 _ON_BADGE = turn([0], BADGE_TILES)
+_FACE_PLACES = shift(*np.array([(0, 0), *STEPS]).T * 36 / UNITS)[:, None]
 _DOT_GAIN = 1.45
 """A dot is smaller than the icon, whose mean has its dark outlines in it."""
 _LABEL_CENTRED = shift(-TILES[0] / 2, -TILES[1] / 2)
@@ -35,24 +43,24 @@ _LABEL_UPRIGHT = shift(TILES[1] / 2, TILES[0] / 2) @ turn(-90) @ _LABEL_CENTRED
 class Slots:
     def __init__(self, atlas: Atlas, sprites: Sprites, count: int = SLOTS) -> None:
         self._atlas, self._sprites = atlas, sprites
-        self._held: OrderedDict[Shape | str, tuple[int, int]] = OrderedDict()
+        self._held: OrderedDict[Key, tuple[int, int]] = OrderedDict()
         """Each one's slot and the frame that last used it, stalest first."""
         self._free = list(range(count))
         self._frame = 0
         self._seconds = math.inf
-        self._waiting: dict[Shape | str, None] = {}
+        self._waiting: dict[Key, None] = {}
 
     def __len__(self) -> int:
         return len(self._held)
 
-    def __contains__(self, key: Shape | str) -> bool:
+    def __contains__(self, key: Key) -> bool:
         return key in self._held
 
     def next_frame(self, seconds: float = math.inf) -> None:
         """The frame may spend so long on drawing new pictures."""
         self._frame, self._seconds = self._frame + 1, seconds
 
-    def sprite(self, key: Shape | str) -> int:
+    def sprite(self, key: Key) -> int:
         """The first sprite of a shape, or of a label's text: level, then upright.
 
         It is `NO_SPRITE` when this frame has used every slot, or all its time for new ones.
@@ -92,15 +100,22 @@ class Slots:
             return True
         return False
 
-    def _add(self, key: Shape | str) -> None:
+    def _add(self, key: Key) -> None:
         if self._free or self._evict(unused_for=1):
             began, slot = time.perf_counter(), self._free.pop()
             if isinstance(key, str):
                 self._add_label(slot, key)
+            elif isinstance(key, Face):
+                self._add_face(slot, key)
             else:
                 self._add_shape(slot, key)
             self._held[key] = slot, self._frame
             self._seconds -= time.perf_counter() - began
+
+    def _add_face(self, slot: int, face: Face) -> None:
+        picture = self._atlas.fill_slot(slot, face_picture(face, self._sprites.patterned))
+        for place, stamps in enumerate(stamp(picture, _FACE_PLACES), self._atlas.slot_sprite(slot)):
+            self._atlas.define(place, stamps, (face.tiles, face.tiles))
 
     def _add_shape(self, slot: int, shape: Shape) -> None:
         patterned, first = self._sprites.patterned, self._atlas.slot_sprite(slot)

@@ -34,6 +34,7 @@ from game.render.recipes import (
     stamp,
     turn,
 )
+from game.render.signal_sprites import SignalSprites
 from game.render.tints import BLACK, Tint, mixed, tint
 from game.sim.snapshot import PANES, Stall
 
@@ -51,6 +52,7 @@ _BADGED = {
     Stall.NO_PAINT: ("stall-no-paint", (Behaviour.MACHINE, *_PAINTWORKS)),
     Stall.OTHER_COLOUR: ("stall-other-colour", _PAINTWORKS),
     Stall.BLOCKED: ("stall-blocked", (Behaviour.MACHINE,)),
+    Stall.SHUT: ("sign-shut", (Behaviour.PUMP,)),
 }
 """The stalls that are worth a badge. A full pipe, or an extractor to spare, is no trouble."""
 _SHORES = {"paint-field-cape": 0b0001, "paint-field-shore": 0b0011, "paint-field-bay": 0b1011}
@@ -86,6 +88,7 @@ class Sprites:
             self._add_kind(number, kind)
         self._add_marks()
         self._add_stalls()
+        self.signals = SignalSprites(self._art, self._keep, self._add)
         self._add_land()
         self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
 
@@ -165,9 +168,13 @@ class Sprites:
         self.blocks = self._add([stamp(self._square, turn(0, sizes))], np.stack([sizes] * 2, -1))
         """[n]: a white square of 2ⁿ tiles."""
         at_edges = in_tile(_QUARTERS @ shift(0.5, 0) @ turn([180, 0, 0])[:, None])
-        self.port_marks, self.flange_marks = (
+        self.port_marks, self.flange_marks, self.plug_marks = (
             self._add([stamp([[self._art(n)] for n in names], at_edges[: len(names)])], bleed=0.5)
-            for names in (("inlet", "outlet"), ("paint-inlet", "paint-outlet", "paint-port"))
+            for names in (
+                ("inlet", "outlet"),
+                ("paint-inlet", "paint-outlet", "paint-port"),
+                ("wire-inlet", "wire-outlet", "wire-port"),
+            )
         )
         """[role, side]"""
 

@@ -10,7 +10,7 @@ from game.render.detail import MIDDLE_FROM
 from game.render.renderer import Renderer
 from game.render.sprites import all_sprites
 from game.shapes.codes import parse_shape
-from game.sim.snapshot import ITEM, PAINT, Snapshot, Still
+from game.sim.snapshot import ITEM, PAINT, SIGNAL, Snapshot, Still
 from game.world.layout import Building, Layout
 from game.world.terrain import Terrain
 
@@ -20,12 +20,14 @@ def _draw_art() -> None:
 
 
 def _draw_a_frame() -> None:
-    """One belt with one item on it, and a drop of paint, call every kernel that drawing has."""
+    """One belt with one item on it, a drop of paint and a signal call every kernel of drawing."""
     camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
     still = Still(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
     items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0)], ITEM)
-    snapshot = Snapshot(view, still, items=items, paint=np.zeros(1, PAINT))
+    snapshot = Snapshot(
+        view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)
+    )
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
 
 

@@ -1,27 +1,14 @@
-"""What the game tells the player, or asks them, of its own accord."""
+"""What the game tells the player of its own accord."""
 
-from collections.abc import Callable
-
-from game.catalog.kind import Setting
-from game.catalog.settings import MAX_SETTING_LENGTH, check_setting
 from game.sim.snapshot import Snapshot
-from game.ui.dialogs import Message, Prompt
+from game.ui.dialogs import Message
 from game.ui.edits import Deed
 from game.ui.gauges import Words
-from game.ui.offer import kind_named
 from game.ui.refusals import Refused
-from game.ui.swatches import Swatches
 from game.ui.wording import litres_of
 from game.world.commands import Outcome
-from game.world.layout import Building
 
 _MOST_SKIPPED = 10
-_FIRST_SHAPE = "CuCuCuCu"
-_SETTING_ADVICE = {
-    Setting.TEXT: "Click the label to change it later.",
-    Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
-    "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
-}
 
 
 def overload_warning(snapshot: Snapshot | None) -> Words | None:
@@ -66,17 +53,3 @@ def report(outcome: Outcome, deed: Deed) -> Words | None:
 
 def _litres(by_letter: dict[str, float]) -> str:
     return " and ".join(litres_of(*amount) for amount in by_letter.items()) + " paint"
-
-
-def setting_prompt(building: Building, change: Callable[[str], None]) -> Prompt | Swatches:
-    kind = kind_named(building.kind)
-    if kind.setting == Setting.COLOUR:
-        return Swatches(kind.title, building.setting, change)
-
-    def accept(text: str) -> None:
-        check_setting(kind, text.strip())
-        change(text.strip())
-
-    text = building.setting or (_FIRST_SHAPE if kind.setting == Setting.SHAPE else "")
-    advice = _SETTING_ADVICE.get(kind.setting, f"It takes {kind.setting.value}.")
-    return Prompt(kind.title, advice, text, accept, MAX_SETTING_LENGTH)

@@ -11,6 +11,7 @@ from game.catalog.kind import Behaviour, Carries
 from game.render.art import COLOURS as PAINTS
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.colours import LETTERS
+from game.shapes.signals import COLOUR, CONFLICT, Signal
 from game.shapes.value import Shape
 from game.sim.diagnosis import Inspection
 from game.ui.app import App
@@ -22,6 +23,7 @@ from game.ui.pace import Pace
 from game.ui.panel import Board
 from game.ui.probe import Probe, Reading, Run
 from game.ui.sheet import PAD, Box, Sheet
+from game.ui.signal_wording import signal_icon, signal_words, terminal_names
 from game.ui.theme import Theme, Type, rounded
 from game.ui.wording import (
     colour_name,
@@ -37,6 +39,7 @@ ROOM = WIDTH - 2 * PAD
 RIGHT = WIDTH - PAD
 _SHAPES = 4
 _SMALL_LINE = 17
+_SIGNAL_ROW = 32
 
 
 class Meter(NamedTuple):
@@ -64,6 +67,7 @@ class Facts(NamedTuple):
     """None for what cannot hold a shape."""
     paint: tuple[Meter, ...]
     offers: tuple[tuple[str, Action], ...]
+    signals: tuple[tuple[str, Signal], ...]
 
 
 class Card(Floating[Facts]):
@@ -89,6 +93,7 @@ class Card(Floating[Facts]):
         trouble = len(reason) * _SMALL_LINE + _SMALL_LINE * bool(shown.headline)
         height = 48 + sum(meter.height for meter in (*shown.rate, *shown.paint))
         height += (trouble + 20) * bool(trouble) + 38 * (shown.holds is not None)
+        height += _SIGNAL_ROW * len(shown.signals)
         sheet = Sheet(theme, WIDTH, height + 23 * len(shown.offers) + 4)
         sheet.picture(kind_icon(shown.kind, theme.px(28)), (PAD + 14, 25))
         sheet.text(kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38)
@@ -99,7 +104,8 @@ class Card(Floating[Facts]):
         if shown.holds is not None:
             _paint_holds(sheet, shown.holds, top + 18)
             top += 38
-        _paint_offers(sheet, shown.offers, _paint_meters(sheet, shown.paint, top))
+        top = _paint_signals(sheet, shown.signals, _paint_meters(sheet, shown.paint, top))
+        _paint_offers(sheet, shown.offers, top)
         return sheet
 
 
@@ -138,8 +144,9 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
         tuple(Counter(inspection.holds).items()) if carries and inspection.top_rate else None,
         (*tanks, *(_segment_meter(run, paused) for run in reading.runs)),
         tuple(offers),
+        tuple(zip(terminal_names(inspection.building), reading.signals, strict=False)),
     )
-    return facts if facts.reason or facts.rate or facts.paint else None
+    return facts if facts.reason or facts.rate or facts.paint or facts.signals else None
 
 
 def _rate_meter(inspection: Inspection) -> Meter:
@@ -204,6 +211,19 @@ def _paint_holds(sheet: Sheet, holds: tuple[tuple[Shape, int], ...], middle: flo
             sheet.box((right - 13, middle + 3, 15, 15), "raised")
             sheet.text(str(count), (right - 5.5, middle + 10.5), Type.CAPTION, align=0.5)
         right -= 37
+
+
+def _paint_signals(sheet: Sheet, signals: tuple[tuple[str, Signal], ...], top: float) -> float:
+    for name, signal in signals:
+        middle, has_icon = top + _SIGNAL_ROW / 2 - 2, signal[0] or signal[1] % 4 == COLOUR
+        sheet.text(name, (PAD, middle), Type.SMALL, "quiet")
+        if has_icon:
+            sheet.picture(signal_icon(signal, sheet.theme.px(28)), (RIGHT - 14, middle))
+        right, ink = RIGHT - 34 * bool(has_icon), "danger" if signal == CONFLICT else "text"
+        room = right - PAD - sheet.theme.width(name, Type.SMALL) - 6
+        sheet.text(signal_words(signal), (right, middle), Type.SMALL, ink, 1, room)
+        top += _SIGNAL_ROW
+    return top
 
 
 def _paint_offers(sheet: Sheet, offers: tuple[tuple[str, Action], ...], top: float) -> None:

@@ -11,11 +11,13 @@ from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.ui.guide_pages import Plan
 from game.ui.panel import Pixel
-from game.world.commands import Build, SetBeltSpeed
+from game.world.commands import Build, Replace, SetBeltSpeed, SetGoal
 from game.world.rig import Rig
 
 WARMUP_TICKS = 40 * TICKS_A_SECOND
 """Enough to fill every belt, and to leave a tank still filling."""
+TURN_TICKS = 150
+"""Between two changes of a demonstration's buttons, constants or goal."""
 
 
 class Demonstration:
@@ -29,6 +31,7 @@ class Demonstration:
             simulation.execute(Build(plan.layout()))
         else:
             self.simulation = simulation = Simulation.on_rig(plan.layout(), Rig(), belt_speed, 1)
+        self._take_turn(0)
         simulation.advance(WARMUP_TICKS)
         self._time = float(simulation.tick)
         self._gatherer = Gatherer(simulation)
@@ -38,7 +41,11 @@ class Demonstration:
 
     def advance(self, seconds: float) -> None:
         self._time += seconds * TICKS_A_SECOND
-        self.simulation.advance(math.ceil(self._time) - self.simulation.tick)
+        while (left := math.ceil(self._time) - self.simulation.tick) > 0:
+            turn, into = divmod(self.simulation.tick - WARMUP_TICKS, TURN_TICKS)
+            if not into:
+                self._take_turn(turn)
+            self.simulation.advance(min(left, TURN_TICKS - into))
 
     def picture(self, size: Pixel) -> pygame.Surface:
         """It is drawn over by the next call."""
@@ -54,3 +61,10 @@ class Demonstration:
         snapshot = self._gatherer.read(view, self._time)
         self._renderer.draw(self._picture, camera, snapshot, finish=is_new)
         return self._picture
+
+    def _take_turn(self, turn: int) -> None:
+        plan = self._plan
+        if plan.turns:
+            self.simulation.execute(Build(plan.layout(turn), Replace.ANYTHING))
+        if plan.goals:
+            self.simulation.execute(SetGoal(plan.goals[turn % len(plan.goals)]))

@@ -11,7 +11,7 @@ from game.catalog.kinds import KINDS
 from game.render.icons import kind_icon
 from game.ui.demonstration import Demonstration
 from game.ui.dialogs import BODY_TOP, INSET, Dialog
-from game.ui.guide_figures import paint_example, paint_mixtures, paint_rules
+from game.ui.guide_figures import paint_example, paint_mixtures, paint_rules, paint_signals
 from game.ui.guide_pages import CHAPTERS, PAGES, Page, page_of
 from game.ui.keys import Action, action_of
 from game.ui.offer import kind_named, purpose, rate
@@ -74,6 +74,8 @@ class Guide(Dialog[Page]):
         rest = (LEFT, TOP + 2 * LINE + PAD, ROOM, HEIGHT - INSET - TOP - 2 * LINE - PAD)
         if shown.rules:
             paint_rules(sheet, shown.rules, rest)
+        elif shown.signals:
+            paint_signals(sheet, shown.signals, rest)
         else:
             paint_mixtures(sheet, shown.mixtures, rest)
         return sheet

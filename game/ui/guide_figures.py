@@ -1,14 +1,16 @@
 """The guide's drawings of what happens to shapes and colours, worked out by the real rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from game.render.icons import shape_icon
+from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import shape_layers
 from game.shapes.colours import LETTERS, mix
+from game.shapes.signals import parse_signal
 from game.shapes.value import Shape
 from game.ui.card import swatch
-from game.ui.guide_pages import Example, Mixtures, Rule
+from game.ui.guide_pages import Example, Mixtures, Rule, SignalCard
 from game.ui.sheet import PAD, Box, Point, Sheet, Tip
+from game.ui.signal_wording import signal_icon
 from game.ui.theme import Type
 from game.ui.wording import colour_name
 
@@ -18,6 +20,7 @@ _CELL = 11
 _SIDE_VIEW = 4 * _CELL + 4
 _TABLE = "rgbymcwku"
 _SWATCH = 24
+_WIRE_TILE = 72
 
 
 def paint_example(sheet: Sheet, example: Example, box: Box, side_views: bool = False) -> None:
@@ -44,15 +47,19 @@ def paint_example(sheet: Sheet, example: Example, box: Box, side_views: bool = F
 
 
 def paint_rules(sheet: Sheet, rules: Sequence[Rule], box: Box) -> None:
-    """On cards, two to a row."""
-    width, height = (box[2] + _GAP) / 2, (box[3] + _GAP) / -(-len(rules) // 2)
-    for place, rule in enumerate(rules):
-        left, top = box[0] + place % 2 * width, box[1] + place // 2 * height
-        sheet.box((left, top, width - _GAP, height - _GAP), "raised")
-        sheet.text(rule.title, (left + PAD, top + 20), Type.STRONG)
-        lines = sheet.theme.wrapped(rule.text, Type.SMALL, width - _GAP - 2 * PAD, most=2)
-        sheet.lines(lines, (left + PAD, top + 42), Type.SMALL)
-        paint_example(sheet, rule.example, (left, top + 72, width - _GAP, height - 88), True)
+    for rule, room in zip(rules, _paint_cards(sheet, rules, box), strict=True):
+        paint_example(sheet, rule.example, room, True)
+
+
+def paint_signals(sheet: Sheet, cards: Sequence[SignalCard], box: Box) -> None:
+    """Each on a stretch of wire, which ends in its picture."""
+    tile, boxes = sheet.theme.px(_WIRE_TILE), _paint_cards(sheet, cards, box)
+    for card, (left, top, width, height) in zip(cards, boxes, strict=True):
+        signal, middle, end = parse_signal(card.value), top + height / 2 - 6, left + width / 2 + 84
+        wire, (x, y) = kind_icon("wire", tile, signal=signal), map(sheet.theme.px, (end, middle))
+        sheet.image.fblits([(wire, (x - n * tile, y - tile // 2)) for n in (1, 2, 3)])
+        sheet.box((end - 4, middle - 32, 64, 64), "well", "edge")
+        sheet.picture(signal_icon(signal, sheet.theme.px(48)), (end + 28, middle))
 
 
 def paint_mixtures(sheet: Sheet, groups: Sequence[Mixtures], box: Box) -> None:
@@ -67,6 +74,18 @@ def paint_mixtures(sheet: Sheet, groups: Sequence[Mixtures], box: Box) -> None:
         for row, pair in enumerate(reversed(group.pairs)):
             _paint_sum(sheet, pair, (left + PAD, start + tall - 34 - row * (_SWATCH + _GAP)))
     _paint_table(sheet, (left + room + _GAP, top, width - room - _GAP, height))
+
+
+def _paint_cards(sheet: Sheet, cards: Sequence[Rule | SignalCard], box: Box) -> Iterator[Box]:
+    """Two to a row. Gives the room that each has left for a figure."""
+    width, height = (box[2] + _GAP) / 2, (box[3] + _GAP) / -(-len(cards) // 2)
+    for place, card in enumerate(cards):
+        left, top = box[0] + place % 2 * width, box[1] + place // 2 * height
+        sheet.box((left, top, width - _GAP, height - _GAP), "raised")
+        sheet.text(card.title, (left + PAD, top + 20), Type.STRONG)
+        lines = sheet.theme.wrapped(card.text, Type.SMALL, width - _GAP - 2 * PAD, most=2)
+        sheet.lines(lines, (left + PAD, top + 42), Type.SMALL)
+        yield left, top + 72, width - _GAP, height - 88
 
 
 def _paint_side_view(sheet: Sheet, shape: Shape, floor: Point) -> None:

@@ -35,9 +35,16 @@ class Plan(_Entry, frozen=True):
     floors: tuple[str, ...]
     legend: _Legend = {}
     place: Place | None = None
+    turns: dict[str, tuple[str, ...]] = {}
+    """The settings that the buildings of a letter take in turn."""
+    goals: tuple[str, ...] = ()
+    """Those that are set in turn."""
 
-    def layout(self) -> Layout:
-        drawn = diagram(*self.floors, **{**_BOOK.legend, **self.legend})  # type: ignore[arg-type]
+    def layout(self, turn: int = 0) -> Layout:
+        legend = _BOOK.legend | self.legend
+        for letter, settings in self.turns.items():
+            legend[letter] = str(legend[letter]), settings[turn % len(settings)]
+        drawn = diagram(*self.floors, **legend)  # type: ignore[arg-type]
         return drawn.moved(self.place.x, self.place.y) if self.place else drawn
 
     def shown(self) -> Area:
@@ -73,6 +80,12 @@ class Mixtures(_Entry, frozen=True):
     pairs: tuple[str, ...]
 
 
+class SignalCard(_Entry, frozen=True):
+    value: str
+    title: str
+    text: str
+
+
 class Page(_Entry, frozen=True):
     title: str
     text: str
@@ -83,6 +96,7 @@ class Page(_Entry, frozen=True):
     example: Example | None = None
     rules: tuple[Rule, ...] = ()
     mixtures: tuple[Mixtures, ...] = ()
+    signals: tuple[SignalCard, ...] = ()
 
     def explains(self, kind: Kind) -> bool:
         return any(fnmatchcase(kind.art, pattern) for pattern in self.kinds)

@@ -34,6 +34,7 @@ from game.ui.signs import Signs
 from game.ui.tester import supplies
 from game.ui.theme import rgb
 from game.ui.trial_panel import TrialPanel
+from game.ui.wire_tags import draw_tags
 from game.ui.wording import litres_of, trouble_colour
 from game.world.commands import Flush, Outcome
 from game.world.layout import Layout
@@ -126,7 +127,13 @@ class Insight:
 
     def draw(self, window: pygame.Surface) -> None:
         """On the map, under the panels."""
-        self.signs.draw(window, self._app.theme, self.probe.reading)
+        theme, reading, preview = self._app.theme, self.probe.reading, self._builder.preview
+        self.signs.draw(window, theme, reading)
+        if reading:
+            building = reading.inspection.building
+            draw_tags(window, theme, self._game.camera, building, reading.signals)
+        elif preview and len(preview.layout) == 1:
+            draw_tags(window, theme, self._game.camera, next(iter(preview.layout)))
 
     def close(self) -> None:
         self.trial.tester.close()
@@ -206,12 +213,14 @@ class Insight:
         return int(nearest["low"]), int(nearest["high"])
 
     def _shape_at_hand(self) -> Shape | None:
-        """In the hovered building, on the field under the mouse, or in a panel's row."""
+        """In the hovered building or its wire, on the field under the mouse, or in a row."""
         tile, reading, terrain = self._pointed_tile(), self.probe.reading, self._game.terrain
         if not tile:
             return self._listed_shape()
         if reading and reading.inspection.holds:
             return reading.inspection.holds[0]
+        if reading and (shapes := [signal for signal in reading.signals if signal[0]]):
+            return shapes[-1]
         low, high, _ = terrain.fields_at([tile[0]], [tile[1]])[0].tolist() if terrain else (0, 0, 0)
         return None if (low, high) == NOTHING else (int(low), int(high))
 

@@ -189,7 +189,8 @@ def _situation(builder: Builder) -> tuple[str, list[Hint]]:
     if not kind or kind.fixed:
         hints = [_SELECT, _PASTE, _UNDO, _LIBRARY, _hint("Menu", Action.BACK), _HOME, _ZOOM]
         return kind.title if kind else "", hints
-    editing = [] if kind.setting == Setting.NONE else [_hint("Edit", "Click")]
+    verb = "Switch" if kind.setting == Setting.SWITCH else "Edit"
+    editing = [] if kind.setting == Setting.NONE else [_hint(verb, "Click")]
     return kind.title, [*editing, _PICK, _TURN, _CONNECTED, _EMPTY, _ERASE]
 
 

@@ -4,24 +4,22 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pygame
 
-from game.catalog.kind import Setting
-from game.catalog.kinds import KINDS
 from game.errors import InputError, naming
 from game.sim.snapshot import Detail, Snapshot
 from game.storage.blueprints import Imported, read_blueprint
 from game.storage.rescue import Rescued
 from game.storage.saves import is_save, read_save
 from game.ui import sound
-from game.ui.advice import report, setting_prompt, skipped_message
+from game.ui.advice import report, skipped_message
 from game.ui.app import App, Screen
 from game.ui.builder import Builder
 from game.ui.chart import Chart
 from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
 from game.ui.dialogs import Choice, Message
+from game.ui.editors import Editors
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice
 from game.ui.goal_wording import lock_words
@@ -48,10 +46,9 @@ from game.ui.sheet import Act, Tip
 from game.ui.steering import STEERING, Steering
 from game.ui.toolbar import Toolbar, Variants
 from game.world.commands import Outcome
-from game.world.layout import Building, Layout
+from game.world.layout import Building
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-_TAKES_TEXT = np.array([kind.setting != Setting.NONE for kind in KINDS])
 
 
 class Playing(Screen):
@@ -68,7 +65,7 @@ class Playing(Screen):
         self.clipboard = Clipboard(app, builder, self.notice)
         self.markers = Markers(app, opening.markers, self._fly_to)
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
-        self._noises = Noises()
+        self._noises, self._editors = Noises(), Editors(app, game, builder)
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
         self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)
@@ -187,13 +184,14 @@ class Playing(Screen):
         self.marks.advance(seconds)
         self.notice.age(seconds)
         self._noises.follow(snapshot)
+        self._editors.follow()
         self.deliveries.advance(seconds)
         for outcome, deed in builder.edits.outcomes():
             self._answer(outcome, deed)
         if self._clicked and self._clicked.done():
             building, self._clicked = self._clicked.result(), None
             if building:
-                self._ask_text(Layout.of([building]), are_new=False)
+                self._editors.open(building)
 
     def _answer(self, outcome: Outcome, deed: Deed) -> None:
         self.marks.answer(outcome)
@@ -201,14 +199,7 @@ class Playing(Screen):
         if words := report(outcome, deed):
             self.notice.post(words)
         if deed == Deed.BUILD and not outcome.placed.rows["setting"].any():
-            self._ask_text(outcome.placed, are_new=True)
-
-    def _ask_text(self, buildings: Layout, are_new: bool) -> None:
-        """Only for those that take any: a new source may have brought a merger with it."""
-        buildings = buildings.where(_TAKES_TEXT[buildings.rows["kind"]])
-        if first := next(iter(buildings), None):
-            change = partial(self.builder.set_text, buildings, are_new)
-            self._app.ask(setting_prompt(first, change))
+            self._editors.open_new(outcome.placed)
 
     def _press(self, event: pygame.Event) -> None:
         key, action = key_of(event), action_of(event)

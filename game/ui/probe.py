@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import FLOORS, Carries
+from game.catalog.kind import FLOORS, Carries, Logic
 from game.kernels import Ints
+from game.shapes.signals import NULL, Signal
 from game.sim.diagnosis import Inspection
 from game.sim.inspection import Segment
 from game.sim.runner import Runner
@@ -25,7 +26,7 @@ from game.world.layout import Building
 INTERVAL = 0.25
 """Between readings of one building, in seconds."""
 _REST = 10
-"""A segment costs time by its length. The simulation gets this many times as long to itself."""
+"""A segment or net costs time by its length. The simulation gets this many times as long."""
 
 
 class Run(NamedTuple):
@@ -48,6 +49,10 @@ class Reading(NamedTuple):
     tick: int
     seconds: float
     """What it cost."""
+    signals: tuple[Signal, ...] = ()
+    """One for each terminal."""
+    nets: tuple[tuple[Ints, Ints], ...] = ()
+    """A wire's, each outlined as a `Run` is."""
 
 
 class Probe:
@@ -67,7 +72,7 @@ class Probe:
             self._question.forget()
             return
         is_new = building != self._subject
-        rest = _REST * self._cost if _has_paint(building) else 0
+        rest = _REST * self._cost if _has_paint(building) or _logic(building) else 0
         if self._age >= max(rest, 0 if is_new else INTERVAL):
             self._subject, self._asked, self._age = building, self._asked + 1, 0.0
         if not self._subject:
@@ -103,6 +108,10 @@ def _has_paint(building: Building) -> bool:
     return any(port.carries == Carries.PAINT for port in kind_named(building.kind).connectors)
 
 
+def _logic(building: Building) -> Logic:
+    return kind_named(building.kind).logic
+
+
 def _read(building: Building, floor: int, area: Area, simulation: Simulation) -> Reading | None:
     began, place = time.thread_time(), (building.x, building.y, building.floor)
     if not (inspection := simulation.inspect(*place)):
@@ -112,4 +121,13 @@ def _read(building: Building, floor: int, area: Area, simulation: Simulation) ->
         Run(each, outline(each.buildings, area, here), outline(each.buildings, area, anywhere))
         for each in (simulation.segments_at(*place) if _has_paint(building) else ())
     )
-    return Reading(inspection, runs, simulation.tick, time.thread_time() - began)
+    nets = simulation.nets_at(*place) if _logic(building) else []
+    outlines = tuple(
+        (outline(net.buildings, area, here), outline(net.buildings, area, anywhere))
+        for net in nets
+        if _logic(building) <= Logic.BRIDGE
+    )
+    # With nothing linked a building is not run, so its null would tell nothing.
+    is_run = outlines or any(len(net.buildings) > 1 or net.signal != NULL for net in nets)
+    signals = tuple(net.signal for net in nets if is_run)
+    return Reading(inspection, runs, simulation.tick, time.thread_time() - began, signals, outlines)

@@ -1,4 +1,4 @@
-"""What is drawn on the map to explain it: segments, troubled connectors and first causes."""
+"""What is drawn on the map to explain it: segments, nets, troubled connectors and first causes."""
 
 import math
 from dataclasses import dataclass
@@ -70,9 +70,10 @@ class Signs:
             self._dead_ends.forget()
 
     def draw(self, window: pygame.Surface, theme: Theme, reading: Reading | None) -> None:
-        for run in reading.runs if reading else ():
-            self._draw_lines(window, run.anywhere, "edge", theme.px(2))
-            self._draw_lines(window, run.here, "text", theme.px(2))
+        runs = [(run.here, run.anywhere) for run in reading.runs] if reading else []
+        for here, anywhere in [*runs, *reading.nets] if reading else ():
+            self._draw_lines(window, anywhere, "edge", theme.px(2))
+            self._draw_lines(window, here, "text", theme.px(2))
         cross = _roundel(self._size(theme, 0.42), "close", "danger")
         spots = (cross.get_rect(center=self._camera.to_screen(at)) for at in self.dead_ends)
         window.fblits([(cross, spot) for spot in spots])

@@ -23,6 +23,7 @@ CANVASES = {
 MARKS = {
     *("tread", "field", "pool", "inlet", "outlet", "paint-inlet", "paint-outlet", "paint-port"),
     *("paint-field", "paint-field-cape", "paint-field-shore", "paint-field-bay"),
+    *("wire-inlet", "wire-outlet", "wire-port", "sign-shut", "sign-way"),
     *("stall-no-paint", "stall-other-colour", "stall-blocked"),
     *("engine", "wagon", "wagon-load", "tank-wagon", "tank-wagon-load"),
     *("sign-no-route", "sign-no-stops"),

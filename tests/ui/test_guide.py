@@ -6,10 +6,11 @@ import pytest
 from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.shapes.codes import shape_code
+from game.shapes.signals import signal_text
 from game.sim.trial import Stopwatch
-from game.ui.demonstration import Demonstration
+from game.ui.demonstration import TURN_TICKS, Demonstration
 from game.ui.guide import Guide, featured
-from game.ui.guide_pages import CHAPTERS, PAGES, page_of
+from game.ui.guide_pages import CHAPTERS, PAGES
 from game.ui.offer import GROUPS, kind_named, purpose
 from game.ui.sheet import Sheet
 from game.ui.theme import Type
@@ -31,7 +32,6 @@ MAKES = {
     "Mergers": {CIRCLE: 30, RED_SQUARE: 30, STAR: 20, BLUE: 20, DIAMOND: 20},
     "Lifts": {RED_SQUARE: 120, BLUE: 120},
     "Launcher": {RED_SQUARE: 120, BLUE: 120},
-    "Belt reader": {DIAMOND: 120},
     "Cutter": {"RrRr----": 30, "----CbCb": 30},
     "Half destroyer": {"RrRr----": 120},
     "Rotators": {"CuRrCuCu": 60, "CuCuRrCu": 60, "CuCuCuRr": 60},
@@ -46,7 +46,29 @@ MAKES = {
     "Pump": {"CcCcCcCc": 30},
     "Mixer": {"CyCyCyCy": 30},
     "Crystal generator": {"CucmCucm": 20},
+    "Wire launcher": {RED_SQUARE: 120},
+    "Wire lifts": {BLUE: 120},
+    "Belt reader": {"WgWg----": 40},
+    "Belt filter": {RED_SQUARE: 60, BLUE: 60},
+    "Goal receiver": {RED_SQUARE: 60, BLUE: 60},
+    "Compare": {"CrCrCrCr": 30},
 }
+SHOWS = {
+    "Wire": ("1 r 1", "0 y 0"),
+    "Wire launcher": ("1", "0"),
+    "Wire lifts": ("c", "m"),
+    "Constant, button": ("CrRgSbWy 1 1", "42 0 conflict"),
+    "Displays": (f"{RED_SQUARE}:{BLUE} " * 3, "2048 " * 3),
+    "Channels": (STAR, "42"),
+    "AND, OR, XOR": ("1 1 0", "0 1 1", "0 1 1", "0 0 0"),
+    "NOT, IF": ("r", "b"),
+    "Analyzer": ("r Cu------", "b Su------"),
+    "Virtual turning": ("CuRrCuCu CuCuCuRr",),
+    "Virtual cutting": ("RrRr---- RrRrCbCb CbCbRrRr",),
+    "Virtual stacking": (f"{RED_SQUARE}:{BLUE} {BLUE} P-P-P-P-:{RED_SQUARE}",),
+    "Virtual paint": ("Cr--Cr-- CrccCrcc",),
+}
+"""What a page's displays show in its first turns, in reading order."""
 
 
 def demonstration(title, belt_speed=120):
@@ -63,16 +85,28 @@ def a_minute_of(shown):
 def test_every_building_that_works_or_is_offered_has_one_page():
     offered = {name for group in GROUPS for name in group}
     for kind in KINDS:
-        wanted = kind.behaviour != Behaviour.INERT or kind.art in offered
+        wanted = bool(kind.behaviour != Behaviour.INERT or kind.logic or kind.art in offered)
         assert sum(page.explains(kind) for page in PAGES) == wanted, kind.name
 
 
 @pytest.mark.parametrize("title", DEMONSTRATED)
 def test_a_demonstration_makes_what_it_is_meant_to(kernels, title):
     shown = demonstration(title)
-    assert a_minute_of(shown) == MAKES[title]
+    assert a_minute_of(shown) == MAKES.get(title, {})
+    assert title in MAKES or title in SHOWS
     standing = Counter(b.kind for b in shown.simulation.world.layout() if b.kind != "vortex")
     assert standing == Counter(b.kind for b in TITLED[title].demonstration.layout())
+
+
+@pytest.mark.parametrize("title", SHOWS)
+def test_a_demonstration_shows_the_signals_that_it_is_meant_to(kernels, title):
+    shown = demonstration(title)
+    layout = shown.simulation.world.layout()
+    displays = sorted((b.y, b.x, b.floor) for b in layout if b.kind.startswith("display"))
+    for expected in SHOWS[title]:
+        shown.advance(TURN_TICKS / 60)
+        nets = (shown.simulation.nets_at(x, y, floor)[0] for y, x, floor in displays)
+        assert [signal_text(net.signal) for net in nets] == expected.split()
 
 
 @pytest.mark.parametrize("title", DEMONSTRATED)
@@ -136,10 +170,9 @@ def test_it_opens_on_the_building_in_hand_or_under_the_mouse(player):
 
 def test_it_opens_on_a_named_kind_or_else_at_the_start(player):
     player.start()
-    for kind, title in (("lift-down-2-left-mirrored", "Lifts"), ("and", "Extractor")):
+    for kind, title in (("lift-down-2-left-mirrored", "Lifts"), ("", "Extractor")):
         player.screen.open_guide(kind)
         assert player.app.dialog.page.title == title
-    assert page_of(kind_named("and")) is None
 
 
 @pytest.fixture
@@ -187,7 +220,7 @@ def test_arrows_turn_pages_and_chapters(player):
     for key in ("DOWN", "RIGHT", "UP", "LEFT"):
         player.press(key)
         titles.append(player.app.dialog.page.title)
-    assert titles == ["Belt", "Splitters", "Sources", "Well"]
+    assert titles == ["Belt", "Splitters", "Sources", CHAPTERS[-1].pages[0].title]
 
 
 def test_the_demonstration_moves_while_the_factory_waits(player):

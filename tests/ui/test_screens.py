@@ -52,6 +52,28 @@ WORKS = diagram(
     V=("paint-source", "b"),
 ).moved(-12, -2)
 ROTATOR, PAINT_SOURCE = (-9, -2), (-12, 1)
+CIRCUIT = diagram(
+    """
+    .  .  .  .  .  T^ .  .  .  .  .  .
+    I> >  R> >  >  F> >  >  >  >  T> .
+    .  .  ~v .  .  ~v .  .  Yv .  .  .
+    .  .  Dv .  .  S^ .  .  ~v .  .  .
+    Y> ~> ~> X> ~> D> .  .  C> ~> ~> D>
+    .  .  .  B^ .  .  .  .  ~v .  .  .
+    B> ~> ~> N< .  .  .  .  N^ .  .  .
+    """,
+    B=("button", "on"),
+    C=("compare", "!="),
+    D="display",
+    F="filter",
+    N=("constant", "42"),
+    R="reader",
+    S=("constant", "CuCuCuCu"),
+    X="wire-bridge",
+    Y=("constant", "y"),
+    **{"~": "wire"},
+).moved(-8, -13)
+COMPARE, CONSTANT = (0, -9), (-3, -10)
 GOALS = {goal.name: goal for goal in campaign().milestones}
 
 
@@ -68,8 +90,8 @@ def scene(*panels):
 @pytest.fixture
 def still(player, folders, monkeypatch):
     """A player for whom no clock runs, and nothing differs from one machine to the next."""
-    frozen = SimpleNamespace(perf_counter=lambda: 1.0, monotonic=lambda: 1.0)
-    for module in ("sim.runner", "ui.loading"):
+    frozen = SimpleNamespace(perf_counter=lambda: 1.0, monotonic=lambda: 1.0, thread_time=float)
+    for module in ("sim.runner", "ui.loading", "ui.probe"):
         monkeypatch.setattr(f"game.{module}.time", frozen)
     monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda: 0))
     monkeypatch.setattr("game.render.patterns.shown", False)
@@ -86,10 +108,10 @@ def still(player, folders, monkeypatch):
     return player
 
 
-def factory(player, at=None, seconds=200, **opening):
+def factory(player, at=None, seconds=200, layout=WORKS, **opening):
     """At a milestone, or in the sandbox."""
     simulation = games.new_game(7, sandbox=True, threads=1)
-    simulation.execute(Build(WORKS))
+    simulation.execute(Build(layout))
     simulation.advance(seconds * 60)
     if at:
         state, names = simulation.state(), list(GOALS)
@@ -246,6 +268,35 @@ def shape_viewer(player):
 @scene("Swatches")
 def swatches(player):
     factory(player).drag(PAINT_SOURCE)
+
+
+def circuit(player, cell):
+    """The mouse is on one of its buildings."""
+    factory(player, layout=CIRCUIT, viewpoint=Viewpoint(-2, -9, 48, 0)).hover(cell)
+    return player
+
+
+@scene("Card")
+def wires(player):
+    circuit(player, COMPARE).choose("Wires")
+    player.hover(COMPARE)
+
+
+@scene("SignalEditor")
+def constant(player):
+    circuit(player, CONSTANT).drag(CONSTANT)
+
+
+@scene("Options")
+def comparison(player):
+    circuit(player, COMPARE).drag(COMPARE)
+
+
+@scene()
+def guide_signals(player):
+    player.app.ask(Guide(120, "wire"))
+    player.frames(1)
+    player.choose("Signals")
 
 
 @scene("LibraryPanel")
