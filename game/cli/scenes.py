@@ -38,6 +38,37 @@ _PAINTERS = """
     .  .  .  .  .  .  >  >  >  M> >  >  M> >  >  M> >  >  >  >  >  >  >  T>
 """
 
+# Cuts a full belt on the top floor, stacks the halves on each other, and paints them.
+_WORKS = (
+    """
+    .
+    .
+    .
+    .  .  v  .  .  .  v  .  .  .  v  .  .  .  v
+    .  .  v  .  .  .  v  .  .  .  v  .  .  .  v
+    .  .  Bv v  .  .  Bv v  .  .  Bv v  .  .  Bv v
+    .  .  Qv Lv .  .  Qv Lv .  .  Qv Lv .  .  Qv Lv
+    -> -> +> -> -> -> +> -> -> -> +> -> -> -> +> -> ->
+    .  .  -v Av .  .  -v Av .  .  -v Av .  .  -v Av
+    .  .  .  Fv .  .  .  Fv .  .  .  Fv .  .  .  Fv
+    .  .  .  >  >  >  >  M> >  >  >  M> >  >  >  M> v
+    .  .  .  .  .  .  .  .  .  T> <  <  <  <  <  <  <
+    """,
+    """
+    .
+    .
+    .
+    .  .  .  Rv .  .  .  Rv .  .  .  Rv .  .  .  Rv
+    .  .  v  <  .  .  v  <  .  .  v  <  .  .  v  <
+    """,
+    """
+    I> >  s> >  >  >  s> >  >  >  s> >  >  >  v
+    .  .  Cv .  .  .  Cv .  .  .  Cv .  .  .  Cv
+    .  .  2v Dv .  .  2v Dv .  .  2v Dv .  .  2v Dv
+    """,
+)
+_WORKS_A_PIPE = 12
+
 
 def lines(buildings: int) -> Layout:
     """Separate lines of an extractor, two rotators and a trash, with 16 belts between."""
@@ -84,6 +115,15 @@ def painters(buildings: int) -> Layout:
     return copies_of(group, max(1, buildings // len(group)))
 
 
+def mixed(buildings: int) -> Layout:
+    """Works with every sort of machine, on three floors. Twelve share a pipe, and so a cluster."""
+    works = diagram(*_WORKS, R="rotator-180", **{"2": "lift-down-2-forward"})
+    row = works.repeated((works.area().width * i, 0) for i in range(_WORKS_A_PIPE))
+    count, (_, _, width, height) = max(1, round(buildings / len(row))), row.area().grown(1)
+    columns = max(1, math.isqrt(count * height // width))
+    return row.repeated((width * (i % columns), height * (i // columns)) for i in range(count))
+
+
 def pipelines(count: int, length: int) -> Layout:
     """Separate pipes, each from a well to the rig."""
     return diagram("Q> " + "-> " * length).repeated((0, y) for y in range(count))
@@ -91,6 +131,7 @@ def pipelines(count: int, length: int) -> Layout:
 
 SCENES: dict[str, Callable[[int], Layout]] = {
     "lines": lines,
+    "mixed": mixed,
     "strips": strips,
     "painters": painters,
     "mesh": mesh,

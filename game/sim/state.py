@@ -7,7 +7,7 @@ import numpy as np
 
 from game.kernels import Records
 from game.shapes.value import SHAPE_FIELDS
-from game.sim.flow import BROADCAST
+from game.sim.flow import BROADCAST, GOALS
 from game.world.layout import Layout
 from game.world.rig import Rig
 
@@ -97,7 +97,7 @@ class State:
     corners: Records = field(default_factory=lambda: np.empty(0, CORNER))
     broadcasts: Records = field(default_factory=lambda: np.empty(0, BROADCAST))
     """What is heard on the channels in this window and those to come."""
-    goals: tuple[str, ...] = ()
+    goals: tuple[str, ...] = ("",) * GOALS
     """The codes that goal receivers give. A blank is none."""
     goal_changes: tuple[tuple[int, str], ...] = ()
     poured: dict[str, int] = field(default_factory=dict)

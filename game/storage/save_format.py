@@ -41,7 +41,7 @@ COLUMNS = {
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
 MAX_BUILDINGS = 50_000_000
-MAX_TABLES_BYTES = 4 * 2**30
+MAX_TABLES_BYTES = 8 * 2**30
 MAX_MANIFEST_BYTES = 64 * 2**20
 MAX_EVENTS_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20
@@ -100,5 +100,5 @@ class Manifest(Header):
     played: Annotated[float, Meta(ge=0, le=1e12)] = 0
     pinned: tuple[str, ...] = ()
     coached: bool = True
-    goals: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
+    goals: Annotated[tuple[str, ...], Meta(min_length=3, max_length=3)] = ("", "", "")
     goal_changes: tuple[tuple[_Tick, str], ...] = ()

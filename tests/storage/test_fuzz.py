@@ -110,7 +110,8 @@ def saves(tmp_path_factory):
         view = Viewpoint(1, 2, 32, 0), (Marker("Here", 1, 2),)
         write_save(folder / name, Save(simulation.state(), b"", *view, pinned=("CuCuCuCu",)))
     assert campaign.state().delivered
-    return [*[folder / "campaign"] * 3, folder / "rig", *examples(), *OLD_SAVES]
+    late = Path(__file__).with_name("format-1.recording")
+    return [*[folder / "campaign", late] * 3, folder / "rig", *examples(), *OLD_SAVES]
 
 
 def test_saves(saves, tmp_path):

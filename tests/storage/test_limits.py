@@ -78,7 +78,7 @@ def test_rows_that_are_only_claimed_take_no_memory(table, zip_agrees, forge):
     ("forgery", "cause"),
     [
         ({"rows": {"buildings": MAX_BUILDINGS + 1}}, "50,000,000 buildings"),
-        ({"rows": {"cargo": MAX_TABLES_BYTES // row_bytes("cargo")}}, "more than 4 GB"),
+        ({"rows": {"cargo": MAX_TABLES_BYTES // row_bytes("cargo")}}, "more than 8 GB"),
         ({"sizes": {"manifest.json": MAX_MANIFEST_BYTES + 1}}, "manifest.json is larger"),
         ({"sizes": {"thumbnail.png": MAX_THUMBNAIL_BYTES + 1}}, "thumbnail.png is larger"),
         ({"sizes": {"events.json": MAX_EVENTS_BYTES + 1}}, "events.json is larger"),

@@ -11,7 +11,9 @@ import pytest
 from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
-from game.sim.state import CARGO, PAINT, TIMER, State
+from game.shapes.signals import parse_signal
+from game.sim.state import CARGO, CORNER, JOURNEY, OUTPUT, PAINT, STOCK, TABLES, TIMER, State
+from game.sim.flow import BROADCAST
 from game.storage.save_format import COLUMNS
 from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save, write_save
 from game.storage.state_checks import check_state
@@ -35,6 +37,8 @@ STATE = State(
             Building("merger-3", 5, 5),
             Building("item-source", -1, 0, setting="CrCrCrCr"),
             Building("mixer", 9, 9),
+            Building("analyzer", 20, 0),
+            Building("depot", 21, 0, setting='{"wagons":8,"stops":[["<é>",30]]}'),
         ]
     ),
     timers=np.array([(2, 96, 0), (3, 1, 2)], TIMER),
@@ -47,6 +51,13 @@ STATE = State(
     ),
     paint=np.array([(2**20, 5, 2, 0, 8), (7, 5, 0, 1, 1)], PAINT),
     poured={"k": 2**50},
+    signals=np.array([(*parse_shape("Wu------"), 6, 1), (*parse_signal("-9999999999"), 6, 2)], OUTPUT),
+    stock=np.array([(*parse_shape("CuCuCuCu"), 36_000, 7, 0), (0, 8, 5, 7, 1)], STOCK),
+    journeys=np.array([(16, 7, 9, 0, 1)], JOURNEY),
+    corners=np.array([(7, 21, 0, 0), (7, 30, 0, 9)], CORNER),
+    broadcasts=np.array([(2**40 + 4, *parse_signal("k"), *parse_signal("conflict"))], BROADCAST),
+    goals=("Ru------", "", "CuCuCuCu"),
+    goal_changes=((2**40 + 64, "Su------"),),
 )
 NO_TIMERS, NO_CARGO = np.zeros(0, TIMER), np.zeros(0, CARGO)
 SAVE = Save(STATE, b"\x89PNG", Viewpoint(-1e9, 0.25, 32.5, 2), (Marker("Home \0 é", -7, 10**9),))
@@ -54,7 +65,7 @@ SAVE = Save(STATE, b"\x89PNG", Viewpoint(-1e9, 0.25, 32.5, 2), (Marker("Home \0 
 
 def contents(save):
     state = save.state
-    tables = {name: getattr(state, name).tolist() for name in ("timers", "cargo", "paint")}
+    tables = {name: getattr(state, name).tolist() for name in TABLES}
     return {**vars(save), "state": {**vars(state), **tables, "layout": list(state.layout)}}
 
 
@@ -98,12 +109,12 @@ def test_no_buildings_and_every_kind_come_back(names, path):
 
 def test_numpy_numbers_are_saved_as_plain_ones(path):
     camera = Viewpoint(np.float64(1.5), np.int32(2), np.float32(8), np.int8(1))
-    write_save(path, Save(replace(STATE, tick=np.int64(9)), camera=camera))
-    assert (read_save(path).state.tick, read_save(path).camera) == (9, Viewpoint(1.5, 2, 8, 1))
+    write_save(path, Save(replace(STATE, tick=np.int64(99)), camera=camera))
+    assert (read_save(path).state.tick, read_save(path).camera) == (99, Viewpoint(1.5, 2, 8, 1))
 
 
 def test_the_format_has_every_column_of_the_engine():
-    records = {"buildings": BUILDING, "timers": TIMER, "cargo": CARGO, "paint": PAINT}
+    records = {"buildings": BUILDING, **TABLES}
     assert {table: set(columns) for table, columns in COLUMNS.items()} == {
         table: set(record.names) for table, record in records.items()
     }
@@ -123,12 +134,7 @@ def test_kinds_go_by_name(path):
 
 def test_settings_that_no_building_has_are_not_kept(path):
     layout = STATE.layout.where([4])
-    write_save(
-        path,
-        Save(
-            replace(STATE, layout=layout, timers=NO_TIMERS, cargo=NO_CARGO, paint=STATE.paint[:0])
-        ),
-    )
+    write_save(path, Save(State(0, None, 0, 120, (), {}, {}, layout)))
     kept = read_save(path).state.layout
     assert (list(kept), kept.settings) == (list(layout), ("", "CrCrCrCr"))
 
@@ -190,7 +196,7 @@ def test_foreign_files_are_named_as_such(path):
         ({"rig": {"feeds": ["CuCuCuCu"]}}, "$.rig.feeds"),
         ({"rig": {"feeds": ["HuHuHuHuHuHu"] * 4}}, "hexagonal"),
         ({"rig": {"paints": ["r", "g", "b", "x"]}}, "'x' is not a colour"),
-        ({"settings": ["first", "", ""]}, "first setting"),
+        ({"settings": ["first", "", "", ""]}, "first setting"),
         ({"settings": ["", "words", "words"]}, "'words' is not a shape"),
         ({"tables": {}}, "do not have the columns"),
         ({"tables": {"buildings": {"rows": 5, "columns": {"x": "|O"}}}}, "do not have the columns"),
@@ -233,7 +239,7 @@ def test_a_value_out_of_range_is_refused(table, column, values, path):
 def test_a_column_of_the_wrong_length_is_refused(member, path):
     rewrite(path, member, lambda data: data * 2)
     assert f"{member} is larger" in refusal(path)
-    rewrite(path, member, lambda data: data[:1])
+    rewrite(path, member, lambda data: data[:-1])
     assert f"{member} has fewer" in refusal(path)
     rewrite(path, member, lambda _: None)
     assert f"{member} is missing" in refusal(path)
