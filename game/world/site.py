@@ -4,20 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from game.catalog.kind import STEPS, Behaviour, Carries, Family, Role, turned
+from game.catalog.kind import STEPS, Behaviour, Carries, Family, Role, Track, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.world.layout import Building, Layout
 
 Spot = tuple[int, int]
 _Cell = tuple[int, int, int]
-_End = tuple[int, Role]
-"""A connector's side and role."""
+_End = tuple[Carries, int, Role]
+"""What a connector carries, its side and its role."""
 
 _JOINERS = (Behaviour.BELT, Behaviour.SPLITTER, Behaviour.MERGER, Behaviour.PIPE)
 _PIECES = {
-    frozenset(((c.side + turns) % 4, c.role) for c in kind.connectors): (kind.name, turns)
+    frozenset((c.carries, (c.side + turns) % 4, c.role) for c in kind.connectors): (
+        kind.name,
+        turns,
+    )
     for kind in reversed(KINDS)
-    if kind.behaviour in _JOINERS and len(kind.tiles) == 1 and kind.family != Family.LOGIC
+    if kind.behaviour in _JOINERS or kind.track in (Track.RAIL, Track.CROSSING)
+    if len(kind.tiles) == 1 and kind.family != Family.LOGIC
     for turns in (3, 2, 1, 0)
 }
 """The first kind and rotation that has just these connectors."""
@@ -55,6 +59,18 @@ class Site:
     def pipe(self, *spots: Spot, floor: int = 0) -> None:
         self._run(Carries.PAINT, spots, floor)
 
+    def rail(self, *spots: Spot, floor: int = 0) -> None:
+        """It runs through the stations and depots on its way, and crosses only rails."""
+        for (x, y), stop in pairwise(spots):
+            side = STEPS.index((_sign(stop[0] - x), _sign(stop[1] - y)))
+            while (x, y) != stop:
+                self._ends[x, y, floor].add((Carries.TRAINS, side, Role.BOTH))
+                x, y = x + STEPS[side][0], y + STEPS[side][1]
+                self._ends[x, y, floor].add((Carries.TRAINS, side ^ 2, Role.BOTH))
+        for end in (self._ends[*spot, floor] for spot in (spots[0], spots[-1])):
+            if len(end) == 1:
+                end |= {(carries, side ^ 2, role) for carries, side, role in end}
+
     def layout(self) -> Layout:
         pieces = (
             Building(kind, *cell, rotation)
@@ -77,8 +93,8 @@ class Site:
                 if abs(there[0] - here[0]) + abs(there[1] - here[1]) > 1:
                     self.put(sender, here, side, floor)
                     self.put(receiver, there, side, floor)
-                self._ends[*here, floor].add((side, leaving))
-                self._ends[*there, floor].add((side ^ 2, arriving))
+                self._ends[*here, floor].add((carries, side, leaving))
+                self._ends[*there, floor].add((carries, side ^ 2, arriving))
 
     def _landings(self, start: Spot, stop: Spot, side: int, floor: int) -> Iterator[Spot]:
         """The two ends of a straight stretch, and the free tiles between them."""
