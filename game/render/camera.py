@@ -36,6 +36,8 @@ class Camera:
     floor: int = 0
     widest: float = WIDEST_VIEW
     """The most tiles that the window's longer side may show."""
+    is_riding: bool = field(default=False, init=False)
+    """It lasts from `ride_to` until the camera is moved in any other way."""
     _goal: float | None = field(default=None, init=False)
     _pivot: Point = field(default=(0.0, 0.0), init=False)
     _glide: _Glide | None = field(default=None, init=False)
@@ -84,6 +86,7 @@ class Camera:
 
     def pan(self, dx: float, dy: float) -> None:
         """Move the view right and down by so many pixels. This ends a glide."""
+        self.is_riding &= not (dx or dy)
         self._end_glide()
         self._centre_on(self.x + dx / self.zoom, self.y + dy / self.zoom)
 
@@ -97,6 +100,7 @@ class Camera:
 
     def jump_to(self, x: float, y: float, zoom: float | None = None) -> None:
         self._goal = self._glide = None
+        self.is_riding = False
         self.zoom = self._allowed(zoom or self.zoom)
         self._centre_on(x, y)
 
@@ -104,6 +108,13 @@ class Camera:
         """Start flying to a point, drawing back on the way if it is far."""
         self._goal = self._allowed(_resting(zoom or self.goal_zoom))
         self._glide, self._glided = _Glide((self.x, self.y), (x, y), self.zoom), 0.0
+        self.is_riding = False
+
+    def ride_to(self, x: float, y: float) -> None:
+        """Keep up with something that moves. The zoom goes on easing."""
+        self._end_glide()
+        self._centre_on(x, y)
+        self.is_riding = True
 
     def fit(self, area: Area, glide: bool = False) -> None:
         """Show a whole area with a little room round it, as far as the zoom allows."""

@@ -21,6 +21,8 @@ from game.render.projection import Projection
 from game.render.tints import Tint, tint
 from game.render.vectors import ONE
 
+Span = int | tuple[int, int]
+
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
 LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
 """A tint, and the levels of `vectors.blend`. Layers are drawn in the order of their numbers.
@@ -98,6 +100,20 @@ class DrawList:
         nodes = self.room(np.size(xs))
         for name, tiles, offset in (("x", xs, x), ("y", ys, y)):
             pixels = (np.asarray(tiles, np.int64) * zoom + offset) // ONE
+            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
+        nodes["sprite"], nodes["layer"] = sprites, layers
+        self.count += len(nodes)
+
+    def add_centred(
+        self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, span: Span = 1
+    ) -> None:
+        """Place sprites by their middles, on any points. They are `span` tiles wide and high."""
+        zoom, x, y, _, _ = self.projection
+        nodes, spans = self.room(np.size(xs)), span if isinstance(span, tuple) else (span, span)
+        for name, points, offset, tiles in zip("xy", (xs, ys), (x, y), spans, strict=True):
+            part, whole = np.modf(points)
+            at = whole.astype(np.int64) * zoom + np.rint(part * zoom).astype(np.int64) + offset
+            pixels = (at + ONE // 2) // ONE - -(-tiles * zoom // ONE) // 2
             nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
         nodes["sprite"], nodes["layer"] = sprites, layers
         self.count += len(nodes)

@@ -8,9 +8,11 @@ import pygame
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.render import patterns
+from game.render.art import art_names, read_svg
 from game.render.atlas import Atlas
 from game.render.draw_list import NODE
 from game.render.panes import FILLS
+from game.render.pictures import load_svg
 from game.render.shape_art import ICON_UNITS, shape_image
 from game.render.signals import look_of
 from game.render.sprites import NO_SPRITE, all_sprites
@@ -26,7 +28,9 @@ _LIT = parse_signal("1")
 @lru_cache(maxsize=512)
 def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) -> pygame.Surface:
     """A kind of building at rest, as large as fits a square. An empty pipe is hard to make out,
-    so what can hold paint is full, and wires carry a signal."""
+    so what can hold paint is full, and wires carry a signal. A station has an icon of its own."""
+    if (own := f"{name}.icon") in art_names():
+        return load_svg(read_svg(own), (size, size))
     sprites, kind = all_sprites(), NUMBER[name]
     left, top, right, bottom = EXTENTS[kind, 0].tolist()
     atlas = Atlas(sprites, capacity=2 * (size + LANES) ** 2)

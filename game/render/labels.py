@@ -1,4 +1,6 @@
-"""The words on a label."""
+"""The words on a label, and a station's name."""
+
+from dataclasses import dataclass
 
 import pygame
 
@@ -7,22 +9,32 @@ from game.render.pictures import Picture, Pixels, pixels_of
 
 TILES = (5, 1)
 _LONGEST = 48
-_HEIGHT, _ROOM = 0.42, 4.3
-"""Of the letters and of the line, in tiles."""
+_ON_LABEL, _ON_PLATFORM = (0.42, 4.3), (0.38, 2.7)
+"""The height of the letters and the room for the line, in tiles."""
 _INK = (236, 240, 247)
 
 
-def label_picture(text: str) -> Picture:
+@dataclass(frozen=True)
+class Name:
+    """A station's, which has less room than a label's words."""
+
+    text: str
+
+
+def label_picture(text: str | Name) -> Picture:
     """One line, made smaller until it fits the plate."""
+    text, (height, room) = (
+        (text.text, _ON_PLATFORM) if isinstance(text, Name) else (text, _ON_LABEL)
+    )
     words = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     if len(words) > _LONGEST:
         words = words[: _LONGEST - 1] + "…"
 
     def draw(size: int) -> Pixels:
-        points = round(size * _HEIGHT)
+        points = round(size * height)
         line = Lettering("Bold", points).render(words, _INK)
-        while points > 1 and line.width > size * _ROOM:
-            points = int(points * size * _ROOM / line.width)
+        while points > 1 and line.width > size * room:
+            points = int(points * size * room / line.width)
             line = Lettering("Bold", points).render(words, _INK)
         plate = pygame.Surface((TILES[0] * size, TILES[1] * size), pygame.SRCALPHA)
         plate.blit(line, line.get_rect(center=plate.get_rect().center))

@@ -16,7 +16,7 @@ from game.world.terrain import NO_PAINT, Terrain
 
 PAGE = 64
 """Cells along a side."""
-_PAGES_KEPT = 2048
+_FEWEST_KEPT = 128
 _SCENERY_IN_1024 = 22
 
 
@@ -57,9 +57,12 @@ class Land:
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
         self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
+        self._kept = _FEWEST_KEPT
+        """Twice the most pages that one view has needed, so that a long journey piles up none."""
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
         pages = in_steps(area, PAGE * step)
+        self._kept = max(self._kept, 2 * pages.width * pages.height)
         inks = np.empty((pages.height, PAGE, pages.width, PAGE), np.uint8)
         for x, y in blocks_of(area, PAGE * step):
             inks[y - pages.top, :, x - pages.left] = self._page(x, y, step).inks
@@ -89,18 +92,24 @@ class Land:
     def prepare(self, area: Area, step: int) -> Iterator[None]:
         """A chore: make the pages that panning, then zooming out, then zooming in would need."""
         reach = max(area.width, area.height)
-        for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2)):
-            for x, y in blocks_of(area.grown(margin), PAGE * max(next_step, 1)):
-                if next_step and (x, y, next_step) not in self._pages:
-                    self._page(x, y, next_step)
-                    yield
+        wanted = [
+            (x, y, next_step)
+            for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2))
+            if next_step
+            for x, y in blocks_of(area.grown(margin), PAGE * next_step)
+        ]
+        self._kept = max(self._kept, 2 * len(wanted))
+        for key in wanted:
+            if key not in self._pages:
+                self._page(*key)
+                yield
 
     def _page(self, x: int, y: int, step: int) -> _Page:
         key = x, y, step
         if key in self._pages:
             self._pages.move_to_end(key)
             return self._pages[key]
-        if len(self._pages) == _PAGES_KEPT:
+        if len(self._pages) == self._kept:
             self._pages.popitem(last=False)
         area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
         self._pages[key] = _survey(self.terrain, area, step)

@@ -20,6 +20,7 @@ from game.render.shape_art import main_colour
 from game.render.signals import add_cores, add_faces, add_settings
 from game.render.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
+from game.render.trains import add_names, add_trains
 from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Snapshot, Still
 from game.world.area import Area
@@ -82,6 +83,7 @@ class Scene:
         if near and nodes.shows(Layer.WORDS):
             add_settings(nodes, self._buildings.with_settings, self.slots)
             self._add_words(nodes)
+            add_names(nodes, self._buildings.with_settings, self.slots)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
         if len(snapshot.items):
@@ -101,6 +103,7 @@ class Scene:
             self._buildings.add(nodes, self._treads, self.floor, frame)
             self._add_parts(nodes, snapshot)
             self._add_stalls(nodes, snapshot)
+        add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
         self._add_vortex(nodes, snapshot.time)
 
     def _item_look(self, shape: Shape) -> tuple[int, int]:

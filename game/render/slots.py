@@ -11,7 +11,7 @@ from game.catalog.kind import STEPS
 from game.render.art import UNITS
 from game.render.atlas import SLOTS, Atlas
 from game.render.faces import Face, face_picture
-from game.render.labels import TILES, label_picture
+from game.render.labels import TILES, Name, label_picture
 from game.render.pictures import Picture, pixels_of
 from game.render.recipes import STAY, in_tile, layered, shift, stamp, turn
 from game.render.shape_art import main_colour, shape_image
@@ -19,7 +19,7 @@ from game.render.sprites import NO_SPRITE, Sprites
 from game.render.tints import tint
 from game.shapes.value import Shape
 
-Key = Shape | str | Face
+Key = Shape | str | Name | Face
 
 HEIGHTS = 5
 """A shape's first sprites show it on a belt and then ever higher in a throw."""
@@ -103,7 +103,7 @@ class Slots:
     def _add(self, key: Key) -> None:
         if self._free or self._evict(unused_for=1):
             began, slot = time.perf_counter(), self._free.pop()
-            if isinstance(key, str):
+            if isinstance(key, str | Name):
                 self._add_label(slot, key)
             elif isinstance(key, Face):
                 self._add_face(slot, key)
@@ -127,7 +127,7 @@ class Slots:
             self._atlas.define(first + place, stamps)
         self._atlas.define(first + BADGE, stamp(picture, _ON_BADGE), (BADGE_TILES, BADGE_TILES))
 
-    def _add_label(self, slot: int, text: str) -> None:
+    def _add_label(self, slot: int, text: str | Name) -> None:
         picture = self._atlas.fill_slot(slot, label_picture(text))
         sprite = self._atlas.slot_sprite(slot)
         self._atlas.define(sprite, layered(stamp(picture)), TILES)

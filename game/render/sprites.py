@@ -36,6 +36,7 @@ from game.render.recipes import (
 )
 from game.render.signal_sprites import SignalSprites
 from game.render.tints import BLACK, Tint, mixed, tint
+from game.render.train_sprites import TrainSprites
 from game.sim.snapshot import PANES, Stall
 
 NO_SPRITE = -1
@@ -90,6 +91,8 @@ class Sprites:
         self._add_stalls()
         self.signals = SignalSprites(self._art, self._keep, self._add)
         self._add_land()
+        seals = [self._keep(seal_picture(c)) for c in range(len(COLOURS))] if patterned else []
+        self.trains = TrainSprites(self._art, self._add, self.dot, seals)
         self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
 
     def vortex_parts(self, phase: float) -> Records:

@@ -26,7 +26,7 @@ MARKS = {
     *("wire-inlet", "wire-outlet", "wire-port", "sign-shut", "sign-way"),
     *("stall-no-paint", "stall-other-colour", "stall-blocked"),
     *("engine", "wagon", "wagon-load", "tank-wagon", "tank-wagon-load"),
-    *("sign-no-route", "sign-no-stops"),
+    *("sign-no-route", "sign-no-stops", "train-dot"),
 }
 
 # The loader skips anything else without a word.
@@ -50,13 +50,14 @@ def drawings():
 def test_there_is_a_file_for_everything_and_no_other():
     parts = {part["image"] for parts in MOTIONS.values() for part in parts}
     scenery = {f"scenery-{n}" for n in range(sum(name.startswith("scenery") for name in ART))}
-    optional = {f"{art}.top" for art in CANVASES}
+    optional = {f"{art}.{part}" for art in CANVASES for part in ("top", "icon")}
     assert ART.keys() - optional == CANVASES.keys() | parts | MARKS | scenery
 
 
 def test_every_canvas_is_its_footprint():
     for path, svg in drawings():
         owner = path.name.split(".")[0] if path.parent.name == "art" else None
+        owner = None if path.stem.endswith(".icon") else owner
         width, height = CANVASES.get(owner, (128, 128))
         found = svg.get("width"), svg.get("height"), svg.get("viewBox")
         assert found == (str(width), str(height), f"0 0 {width} {height}"), path.name
