@@ -12,13 +12,15 @@ from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
 from game.ui.ground import Cell
-from game.ui.lines import LINE_OF, Line
+from game.ui.lines import LINE_OF, RAIL, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
 from game.ui.refusals import explained, refusal
 from game.ui.routing import line
 from game.ui.selecting import Box, Purpose, Selector, in_place, move
+from game.ui.stations import named
 from game.ui.tools import Drag, Paste, Tool
+from game.ui.track_laying import LONGEST_TRACK
 from game.world import arranging
 from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo, Verdict
 from game.world.layout import Building, Layout
@@ -38,6 +40,8 @@ class Builder:
         self.hand: Tool | Paste | None = None
         self.cell: Cell = (0, 0)
         self.floor = 0
+        self.slack = 0
+        """By how many tiles the mouse may be missing what it means."""
         self.drag: Drag | None = None
         self.box: Box | None = None
         self.erasing = False
@@ -79,6 +83,10 @@ class Builder:
     def line(self) -> Line | None:
         """What that drag lays."""
         return self.tool.line if self.tool and self.drag else None
+
+    @property
+    def builds_from_afar(self) -> bool:
+        return bool(self.paste or (self.tool and self.tool.line == RAIL))
 
     @property
     def is_dragging(self) -> bool:
@@ -144,12 +152,12 @@ class Builder:
         if self.erasing and cell != before:
             self._erase(line(before, cell)[1:], continues=True)
         if self.drag:
-            self.drag = self.drag.to(cell, floor)
+            self.drag = self.drag.to(cell, floor)._replace(slack=(self.drag.slack[0], self.slack))
         if self.box:
             self.box = self.box._replace(end=cell, floor=floor)
 
     def start_laying(self) -> None:
-        self.drag = Drag.at(self.cell, self.floor)
+        self.drag = self._drag_here()
 
     def start_moving(self) -> None:
         if chosen := self.selection:
@@ -231,13 +239,17 @@ class Builder:
         else:
             self._boxed.forget()
         if (hand := self._in_hand()) and on_map and not self.erasing:
-            drag = self.drag or Drag.at(self.cell, self.floor)
+            drag = self.drag or self._drag_here()
             self.preview = self._preview.ask((hand, drag, revision), partial(_preview, hand, drag))
             return
         self._preview.forget()
         if on_map and not self.box:
             work = partial(_building_at, self.cell, self.floor)
             self.hovered = self._hovered.ask((self.cell, self.floor, revision), work)
+
+    def _drag_here(self) -> Drag:
+        drag = Drag.at(self.cell, self.floor)._replace(slack=(self.slack, self.slack))
+        return drag._replace(reach=LONGEST_TRACK) if self.tool and self.builds_from_afar else drag
 
     def _in_hand(self) -> Tool | Paste | None:
         if self.paste and not self.paste.moving:
@@ -248,7 +260,7 @@ class Builder:
 
     def _as_shown(self, hand: Tool | Paste) -> Tool | Paste:
         """A building that has turned to match a belt turns on from there."""
-        if isinstance(hand, Tool) and not (hand.line or hand.is_aimed) and self.preview:
+        if isinstance(hand, Tool) and hand.turns_to_match and self.preview:
             ghost = next(iter(self.preview.layout), None)
             if ghost and ghost.kind == hand.kind:
                 return hand._replace(rotation=ghost.rotation)
@@ -299,7 +311,8 @@ def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
     build = hand.command(drag, sim.world)
     verdicts = sim.world.judge(build)
     why = refusal(build, verdicts, sim.world)
-    outcome = sim.execute(replace(build, layout=build.layout.where(verdicts < Verdict.OCCUPIED)))
+    standing = named(build.layout.where(verdicts < Verdict.OCCUPIED), sim)
+    outcome = sim.execute(replace(build, layout=standing))
     return explained(replace(outcome, verdicts=verdicts), why)
 
 

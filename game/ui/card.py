@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 import pygame
 
-from game.catalog.kind import Behaviour, Carries
+from game.catalog.kind import Behaviour, Carries, Setting, Track
+from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
 from game.render.art import COLOURS as PAINTS
 from game.render.icons import kind_icon, shape_icon
+from game.shapes.codes import parse_shape
 from game.shapes.colours import LETTERS
 from game.shapes.signals import COLOUR, CONFLICT, Signal
 from game.shapes.value import Shape
 from game.sim.diagnosis import Inspection
+from game.sim.snapshot import Journey
+from game.sim.trains.inspection import Load, TrainReport
 from game.ui.app import App
 from game.ui.chart import WIDTH
 from game.ui.floating import Floating
@@ -25,6 +29,7 @@ from game.ui.probe import Probe, Reading, Run
 from game.ui.sheet import PAD, Box, Sheet
 from game.ui.signal_wording import signal_icon, signal_words, terminal_names
 from game.ui.theme import Theme, Type, rounded
+from game.ui.train_wording import is_paint, status_of
 from game.ui.wording import (
     colour_name,
     figure,
@@ -68,6 +73,8 @@ class Facts(NamedTuple):
     paint: tuple[Meter, ...]
     offers: tuple[tuple[str, Action], ...]
     signals: tuple[tuple[str, Signal], ...]
+    name: str = ""
+    """Its own, which stands in for its kind's."""
 
 
 class Card(Floating[Facts]):
@@ -96,7 +103,9 @@ class Card(Floating[Facts]):
         height += _SIGNAL_ROW * len(shown.signals)
         sheet = Sheet(theme, WIDTH, height + 23 * len(shown.offers) + 4)
         sheet.picture(kind_icon(shown.kind, theme.px(28)), (PAD + 14, 25))
-        sheet.text(kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38)
+        sheet.text(
+            shown.name or kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38
+        )
         top = _paint_meters(sheet, shown.rate, 46)
         if trouble:
             _paint_trouble(sheet, shown, reason, (PAD, top + 2, ROOM, trouble + 12))
@@ -146,7 +155,41 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
         tuple(offers),
         tuple(zip(terminal_names(inspection.building), reading.signals, strict=False)),
     )
+    if reading.train:
+        return _with_train(facts, reading.train)
+    if kind.setting == Setting.NAME:
+        return _with_stock(facts, reading)
     return facts if facts.reason or facts.rate or facts.paint or facts.signals else None
+
+
+def _with_train(facts: Facts, train: TrainReport) -> Facts:
+    headline, detail, colour = status_of(train)
+    is_well = train.status < Journey.NO_STOPS
+    full = Meter("Load", f"{figure(train.fill * 100)}%", round(train.fill, 2), "accent")
+    paint = (Meter("", litres_of(*load)) for load in train.loads if is_paint(load))
+    return facts._replace(
+        headline="" if is_well else headline,
+        reason=train.reason if is_well else detail,
+        colour=colour,
+        rate=(full, *paint),
+        holds=_shapes_in(train.loads) or None,
+    )
+
+
+def _with_stock(facts: Facts, reading: Reading) -> Facts:
+    """A paint station's stock is its pipe's."""
+    kind, name = kind_named(facts.kind), reading.inspection.building.setting
+    if reading.runs:
+        return facts._replace(name=name)
+    held, most = sum(load.amount for load in reading.stock), STATION_WAGONS * WAGON_SHAPES
+    does = "To load" if kind.track == Track.LOADING else "Unloaded"
+    stock = Meter(does, f"{figure(held)} of {most:,}", round(held / most, 2), "accent")
+    return facts._replace(name=name, rate=(*facts.rate, stock), holds=_shapes_in(reading.stock))
+
+
+def _shapes_in(loads: tuple[Load, ...]) -> tuple[tuple[Shape, int], ...]:
+    """Each once: the meter above gives their number."""
+    return tuple((parse_shape(load.what), 1) for load in loads if not is_paint(load))
 
 
 def _rate_meter(inspection: Inspection) -> Meter:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pygame
 
 from game.render.art import GROUND
@@ -17,7 +18,7 @@ from game.ui.panel import Anchor, Panel, Pixel
 from game.ui.playthrough import Playthrough
 from game.ui.question import Question
 from game.ui.sheet import Act, Sheet, Tip
-from game.ui.theme import COLOURS, Theme, Type, icon
+from game.ui.theme import COLOURS, Theme, Type, icon, rounded
 
 WIDTH = Markers.WIDTH
 MAP = (6, 6, WIDTH - 12, 144)
@@ -96,6 +97,12 @@ class Chart(Panel[bool]):
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
         pygame.draw.rect(window, COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
+        if snapshot := self._game.snapshot:
+            xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
+            dots = np.stack([xs, ys], -1) * zoom
+            dots = dots[(abs(dots) < np.array(within.size) / 2).all(1)] + within.center
+            dot = rounded((theme.px(6), theme.px(6)), theme.px(3), "white", "well")
+            window.fblits([(dot, at) for at in (dots - theme.px(3)).tolist()])
         pin = icon("marker", theme.px(14), "caution")
         for marker in self._markers.all:
             if within.collidepoint(at := pixel_of(marker.x + 0.5, marker.y + 0.5)):

@@ -98,6 +98,8 @@ class GoalHint(Dialog[int]):
         _paint_product(sheet, product, (left + 23, _FIELDS_TOP + 24), 34)
         is_paint = isinstance(product, int)
         name = _name(product).capitalize() if is_paint else _FORM_NAMES[_name(product)[0]]
+        if not is_paint and len(set(_name(product)[::2])) > 1:
+            name = "Far field"
         sheet.text(name, (left + 44, _FIELDS_TOP + 15), Type.STRONG)
         sheet.text("Fly there", (left + 44, _FIELDS_TOP + 33), Type.SMALL, "accent")
         sheet.spot(box, name, self.closing(partial(self._visit, product)))

@@ -99,7 +99,7 @@ class Marks:
             floors = "all floors" if box.every_floor else "this floor"
             words = f"{_BOX_VERBS[box.purpose]} {len(builder.boxed or ()):,} on {floors}"
             image = _remark(theme, words, _BOX_COLOURS[box.purpose])
-        elif builder.tool and not is_near:
+        elif builder.tool and not (is_near or builder.builds_from_afar):
             image = _remark(theme, "Zoom in to build", "danger", "warning")
         elif builder.preview and (words := builder.preview.refusal):
             refused = int((builder.preview.verdicts >= Verdict.OCCUPIED).sum())

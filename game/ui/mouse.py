@@ -43,9 +43,11 @@ class Mouse:
         self._builder.forcing = bool(modifiers & pygame.KMOD_SHIFT)
 
     def point(self, pixel: Pixel) -> None:
-        if not self.is_near and (self._builder.tool or self._builder.erasing):
-            self._builder.end_drags()
-        self._builder.point_at(self._camera.tile_at(pixel), self._camera.floor)
+        builder = self._builder
+        if not (self.is_near or builder.builds_from_afar) and (builder.tool or builder.erasing):
+            builder.end_drags()
+        builder.slack = 0 if self.is_near else math.ceil(SLACK / self._camera.zoom)
+        builder.point_at(self._camera.tile_at(pixel), self._camera.floor)
 
     def release(self) -> None:
         self._clicks.clear()
@@ -91,7 +93,7 @@ class Mouse:
             builder.start_box(Purpose.ADD)
         elif self._modifiers & CTRL and builder.selector.is_in_use:
             builder.start_box(Purpose.SUBTRACT)
-        elif builder.tool and self.is_near:
+        elif builder.tool and (self.is_near or builder.builds_from_afar):
             builder.start_laying()
         elif builder.selector.covers(builder.cell, loosely=not self.is_near):
             self._clicks[pygame.BUTTON_LEFT] = pixel, builder.start_moving

@@ -1,8 +1,9 @@
 """What the toolbar offers, and how it explains each building."""
 
-from game.catalog.kind import Behaviour, Carries, Kind
+from game.catalog.kind import Behaviour, Carries, Kind, Track
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.paint import TANK_BOOST
+from game.catalog.rails import STATION_WAGONS, TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
 
 Group = tuple[str, ...]
 """The variants that share a slot."""
@@ -118,7 +119,10 @@ _PURPOSES = {
     "channel-sender": "Sends a signal to every receiver on the same channel, however far away.",
     "channel-receiver": "Gives what is sent on its channel, about a second later.",
     "rail": "Carries trains both ways. Drag to lay a track: it joins or crosses what it meets.",
-    "depot": "Keeps one train, with its wagons and its list of stops.",
+    "rail-corner": "Turns a track to one side. A dragged rail makes its own.",
+    "rail-t": "Lets trains go any way. Drag a rail from or to the side of another to make one.",
+    "rail-cross": "Lets trains go only straight on. Drag a rail across another to make one.",
+    "depot": "Keeps one train. Put it on a straight rail, and click it to choose the stops.",
     "loader": "Takes shapes from belts, and loads them onto trains.",
     "paint-loader": "Takes paint from pipes, and loads it onto trains.",
     "unloader": "Unloads shapes from trains onto belts.",
@@ -153,6 +157,12 @@ def purpose(kind: Kind) -> str:
 
 
 def rate(kind: Kind, belt_speed: int) -> str:
+    if kind.track in (Track.RAIL, Track.CROSSING):
+        return f"Trains run {TILES_A_SECOND} tiles a second"
+    if kind.track == Track.DEPOT:
+        return f"A wagon holds {WAGON_SHAPES} shapes or {WAGON_LITRES:,} L"
+    if kind.behaviour in (Behaviour.LOADER, Behaviour.UNLOADER):
+        return f"{len(kind.tiles) // 2} full belts · holds {STATION_WAGONS * WAGON_SHAPES:,}"
     if kind.behaviour == Behaviour.INERT:
         return ""
     if kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY):

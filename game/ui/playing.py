@@ -40,6 +40,7 @@ from game.ui.opening import Opening, resume
 from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
+from game.ui.railway import Railway
 from game.ui.save_browser import play_time
 from game.ui.saving import Saver
 from game.ui.sheet import Act, Tip
@@ -69,6 +70,7 @@ class Playing(Screen):
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
         self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)
+        self.railway: Railway = Railway(app, game, self.notice, lambda: self.board, self._fly_to)
         self.overload = Note(self.insight.overload_warning)
         self.board = Board(
             [
@@ -76,7 +78,7 @@ class Playing(Screen):
                 goals.panel,
                 *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
                 *(self.toolbar, Variants(self.toolbar), goals.fanfare, goals.coach),
-                *(self.overload, self.notice),
+                *(self.overload, self.notice, self.railway.panel),
                 *self.insight.floating_panels,
             ]
         )
@@ -105,10 +107,11 @@ class Playing(Screen):
         game.adopt(app.settings)
         self.saver.advance(0 if app.dialog and app.dialog.pauses else seconds)
         game.renderer.options.lower_floors = self.floors.shows_lower
-        snapshot = game.exchange()
+        snapshot = self.railway.follow(game.exchange(), seconds)
         self._follow(snapshot, seconds)
         ghosts = [*self.debug.ghosts(snapshot), *self.insight.ghosts(snapshot)]
         game.draw(window, [*ghosts, *self.marks.ghosts(snapshot.still.area)])
+        self.railway.draw(window, snapshot)
         self.insight.draw(window)
         self.goals.coach.point(window, app.theme)
         self.marks.draw(window, app.theme, self.markers.all)
@@ -176,7 +179,7 @@ class Playing(Screen):
         self._mouse.is_near = snapshot.view.detail != Detail.FAR
         if mouse:
             self._mouse.point(mouse)
-        can_aim = self._mouse.is_near or bool(builder.paste)
+        can_aim = self._mouse.is_near or builder.builds_from_afar
         builder.update(snapshot.still.revision, bool(mouse) and can_aim)
         self.insight.follow(snapshot, seconds, mouse)
         self.goals.follow(seconds)
@@ -190,7 +193,7 @@ class Playing(Screen):
             self._answer(outcome, deed)
         if self._clicked and self._clicked.done():
             building, self._clicked = self._clicked.result(), None
-            if building:
+            if building and not self.railway.open(building):
                 self._editors.open(building)
 
     def _answer(self, outcome: Outcome, deed: Deed) -> None:
@@ -198,7 +201,9 @@ class Playing(Screen):
         self._noises.answer(outcome)
         if words := report(outcome, deed):
             self.notice.post(words)
-        if deed == Deed.BUILD and not outcome.placed.rows["setting"].any():
+        if deed == Deed.BUILD and self.railway.open_new(outcome.placed):
+            self.builder.drop()
+        elif deed == Deed.BUILD and not outcome.placed.rows["setting"].any():
             self._editors.open_new(outcome.placed)
 
     def _press(self, event: pygame.Event) -> None:
@@ -293,7 +298,7 @@ class Playing(Screen):
 
     def _click(self) -> None:
         self.builder.selector.clear()
-        if self._mouse.is_near:
+        if self._app.mouse and not self.railway.click(self._app.mouse) and self._mouse.is_near:
             self._clicked = self.builder.building_here()
 
     def _back(self) -> None:
@@ -302,7 +307,7 @@ class Playing(Screen):
             builder.end_drags()
         elif builder.hand or builder.selection:
             builder.put_away()
-        elif not (self.insight.dismiss() or self.goals.fanfare.dismiss()):
+        elif not (self.railway.dismiss() or self.insight.dismiss() or self.goals.fanfare.dismiss()):
             self._pause()
 
     def _pause(self) -> None:

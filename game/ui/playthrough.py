@@ -72,8 +72,8 @@ class Playthrough:
                 self.runner.ask(lambda simulation: simulation.use_threads(threads))
             self._settings = settings
 
-    def exchange(self) -> Snapshot:
-        wait = self.gathers_in_step or self.snapshot is None
+    def exchange(self, wait: bool = False) -> Snapshot:
+        wait |= self.gathers_in_step or self.snapshot is None
         self.snapshot = self.runner.exchange(self.renderer.view(self.camera), wait)
         assert self.snapshot
         return self.snapshot

@@ -16,6 +16,7 @@ from game.sim.inspection import Segment
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Stall
+from game.sim.trains.inspection import Load, TrainReport
 from game.ui.averages import Averages
 from game.ui.offer import kind_named
 from game.ui.outlines import outline
@@ -53,6 +54,10 @@ class Reading(NamedTuple):
     """One for each terminal."""
     nets: tuple[tuple[Ints, Ints], ...] = ()
     """A wire's, each outlined as a `Run` is."""
+    train: TrainReport | None = None
+    """A depot's."""
+    stock: tuple[Load, ...] = ()
+    """A station's."""
 
 
 class Probe:
@@ -130,4 +135,6 @@ def _read(building: Building, floor: int, area: Area, simulation: Simulation) ->
     # With nothing linked a building is not run, so its null would tell nothing.
     is_run = outlines or any(len(net.buildings) > 1 or net.signal != NULL for net in nets)
     signals = tuple(net.signal for net in nets if is_run)
-    return Reading(inspection, runs, simulation.tick, time.thread_time() - began, signals, outlines)
+    railway = simulation.train_of(*place), simulation.stock_at(*place)
+    seconds = time.thread_time() - began
+    return Reading(inspection, runs, simulation.tick, seconds, signals, outlines, *railway)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from game.campaign.referee import locked_kinds
-from game.catalog.kind import FLOORS, Behaviour, Carries, Role
+from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
 from game.ui.fitting import fit, merge
 from game.ui.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
-from game.ui.lines import LINE_OF, Line
+from game.ui.lines import LINE_OF, RAIL, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
+from game.ui.track_laying import is_through_track, lies_along, snapped, track_along
 from game.world import arranging
 from game.world.commands import Build, Replace, Verdict
 from game.world.layout import NO_BUILDINGS, Building, Layout
@@ -35,6 +36,9 @@ class Drag(NamedTuple):
     backwards: bool = False
     is_varied: bool = False
     """It crosses other lines in the second of its line's two ways."""
+    reach: int = LONGEST_DRAG
+    slack: tuple[int, int] = (0, 0)
+    """By how many tiles the mouse may have missed at each end, as it does from far away."""
 
     @classmethod
     def at(cls, cell: Cell, floor: int) -> "Drag":
@@ -45,7 +49,7 @@ class Drag(NamedTuple):
         drag = self if floor == self.legs[-1].floor else self.anchored()
         start, end, _, across_first = drag.legs[-1]
         x, y = (
-            min(max(to, at - LONGEST_DRAG), at + LONGEST_DRAG)
+            min(max(to, at - self.reach), at + self.reach)
             for at, to in zip(start, cell, strict=True)
         )
         dx, dy = abs(x - start[0]), abs(y - start[1])
@@ -85,6 +89,11 @@ class Tool(NamedTuple):
         line = LINE_OF.get(self.kind)
         return line if line and line.tool == self.kind else None
 
+    @property
+    def turns_to_match(self) -> bool:
+        """A station across its rail would be of no use, so turning one only swaps its sides."""
+        return not self.line and (not self.is_aimed or is_through_track(self.kind))
+
     def turned(self, quarters: int) -> "Tool":
         return self._replace(rotation=(self.rotation + quarters) % 4, is_aimed=True)
 
@@ -95,16 +104,21 @@ class Tool(NamedTuple):
         lookup = lookup_in(world)
         if line := self.line:
             ground = Ground(lookup, line.carries, locked_kinds(world))
-            steps = Route(drag.legs, self.rotation, drag.backwards).steps(ground)
+            legs = snapped(drag.legs, drag.slack, ground, world) if line == RAIL else drag.legs
+            steps = Route(legs, self.rotation, drag.backwards).steps(ground)
             if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
                 return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
-            is_click = all(leg.start == leg.end for leg in drag.legs)
+            if line == RAIL and len(steps) > 1:
+                return track_along(steps, ground, world)
+            is_click = all(leg.start == leg.end for leg in legs)
             pieces, lifted = fit(ground, steps, drag.is_varied, is_click)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
-        if not self.is_aimed:
+        if self.turns_to_match:
             one = one._replace(rotation=_matching(one, drag.legs[0].start, lookup))
         row = _row(Layout.of([one]), drag)
+        if is_through_track(self.kind):
+            row = Layout.of(_inheriting(new, lookup) for new in row)
         # Only for a building that will stand may another give way.
         lifted = [old for new in row for old in _giving_way(new, lookup)]
         verdicts = world.judge(Build(row, Replace.BELTS, Layout.of(lifted)))
@@ -172,6 +186,11 @@ def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
     if not old or not (is_plain(old) or group_of(old.kind) == group_of(held.kind)):
         return held.rotation
 
+    if is_through_track(held.kind):
+        here = held._replace(x=cell[0], y=cell[1])
+        turns = (here._replace(rotation=(held.rotation + more) % 4) for more in range(2))
+        return next((new for new in turns if lies_along(old, new)), held).rotation
+
     def likeness(rotation: int) -> tuple[int, bool, bool]:
         new = held._replace(x=cell[0], y=cell[1], rotation=rotation)
         kept = [
@@ -185,6 +204,17 @@ def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
     return max(range(4), key=likeness)
 
 
+def _inheriting(new: Building, lookup: Lookup) -> Building:
+    """A station or depot keeps the name or schedule of the one that it replaces. A station with
+    none is named as it is built."""
+    old, setting = lookup(*new[1:4]), kind_named(new.kind).setting
+    if old and old[1:4] == new[1:4] and kind_named(old.kind).setting == setting:
+        return (
+            new._replace(setting=old.setting) if setting == Setting.NAME or not new.setting else new
+        )
+    return new._replace(setting="") if setting == Setting.NAME else new
+
+
 def _giving_way(new: Building, lookup: Lookup) -> Iterator[Building]:
     """A building replaces one of its toolbar group in place, and the plain pipes, wires or rails
     that it has a connector for. Belts give way to anything."""
@@ -192,5 +222,7 @@ def _giving_way(new: Building, lookup: Lookup) -> Iterator[Building]:
         if old and old != new:
             is_variant = old[1:4] == new[1:4] and group_of(old.kind) == group_of(new.kind)
             line = LINE_OF.get(old.kind)
+            if line == RAIL and is_through_track(new.kind) and not lies_along(old, new):
+                continue
             if is_variant or (line and not line.is_one_way and ports_of(new, line.carries)):
                 yield old

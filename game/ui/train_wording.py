@@ -1,0 +1,53 @@
+"""How a train's state and its load are put into words."""
+
+import math
+from typing import NamedTuple
+
+from game.catalog.schedule import Stop
+from game.sim.snapshot import Journey
+from game.sim.trains.inspection import Load, TrainReport
+from game.ui.wording import figure
+
+
+class Status(NamedTuple):
+    headline: str
+    detail: str
+    colour: str = "text"
+
+
+def status_of(report: TrainReport) -> Status:
+    stops = report.schedule.stops
+    if report.status == Journey.NO_STOPS or not stops:
+        return Status("No stops", "Add a station to load at, and one to unload at.", "caution")
+    stop = stops[report.stop % len(stops)]
+    left = "" if report.seconds_left is None else _duration(report.seconds_left)
+    match report.status:
+        case Journey.NO_ROUTE:
+            return Status("No route", _sentence(report.reason.removeprefix("No route: ")), "danger")
+        case Journey.TRAVELLING:
+            return Status(f"To {stop.station}", f"{report.tiles_left:,} tiles to go · {left}")
+        case Journey.AT_STATION:
+            return Status(f"At {stop.station}", f"Leaves in {left}" if left else report.reason)
+    return Status(f"To {stop.station}", "Looking for a route")
+
+
+def leaving_words(stop: Stop, word: str = "") -> str:
+    """`word` is what its station waits for, if it is known."""
+    return _duration(stop.until) if isinstance(stop.until, int) else f"until {word or stop.until}"
+
+
+def is_paint(load: Load) -> bool:
+    return len(load.what) == 1
+
+
+def amount_words(load: Load) -> str:
+    return figure(load.amount) + " L" * is_paint(load)
+
+
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _duration(seconds: float) -> str:
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return " ".join([f"{minutes} min"] * bool(minutes) + [f"{rest} s"] * bool(rest or not minutes))
