@@ -30,6 +30,17 @@ def yields_of(seed):
     return {(low, high) if paint == NO_PAINT else paint for low, high, paint in ample} - {NOTHING}
 
 
+def far_yield(seed):
+    """Of the field that the railway's hint flies to, which must be well away from home."""
+    (goal,), terrain = (goal for goal in MILESTONES if goal.name == "railway"), Terrain(seed)
+    x, y = nearest_field(terrain, goal.shape)
+    assert 128 < max(abs(x), abs(y)) < 8000
+    assert {"rail", "rail-t", "depot", "loader"} <= unlocked_by(
+        MILESTONES[: MILESTONES.index(goal)]
+    )
+    return terrain.fields_at(x, y).tolist()[:2]
+
+
 def unlocked_by(milestones):
     return set(campaign().start).union(*(goal.unlocks for goal in milestones))
 
@@ -57,7 +68,7 @@ def made(recipe, yields, unlocked):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_recipe_yields_its_goal(seed):
-    yields, names = yields_of(seed), [goal.name for goal in MILESTONES]
+    yields, names = yields_of(seed) | {far_yield(seed)}, [goal.name for goal in MILESTONES]
     cases = [(goal, unlocked_by(MILESTONES[:row])) for row, goal in enumerate(MILESTONES)]
     for goal in campaign().side_goals:
         cases.append((goal, unlocked_by(MILESTONES[: names.index(goal.after) + 1])))
@@ -76,7 +87,16 @@ def test_every_product_is_needed_again_and_no_goal_repeats():
     goals = campaign().goals
     assert len(MILESTONES) >= 20
     assert len({goal.shape for goal in goals}) == len(goals)
-    last_of_their_line = {"pins", "overhangs", "crystal-pins", "crown", "valves", "orders", "gaps"}
+    last_of_their_line = {
+        "pins",
+        "railway",
+        "overhangs",
+        "crystal-pins",
+        "crown",
+        "valves",
+        "orders",
+        "gaps",
+    }
     for row, goal in enumerate(MILESTONES):
         reused = any(goal.recipe in unfolded(later.recipe) for later in goals[row + 1 :])
         assert reused != (goal.name in last_of_their_line), goal.name

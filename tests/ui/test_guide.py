@@ -52,6 +52,10 @@ MAKES = {
     "Belt filter": {RED_SQUARE: 60, BLUE: 60},
     "Goal receiver": {RED_SQUARE: 60, BLUE: 60},
     "Compare": {"CrCrCrCr": 30},
+    "Rails": {RED_SQUARE: 120},
+    "Depot": {STAR: 120},
+    "Stations": {BLUE: 480},
+    "Paint stations": {"CgCgCgCg": 30},
 }
 SHOWS = {
     "Wire": ("1 r 1", "0 y 0"),
