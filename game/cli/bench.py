@@ -7,6 +7,7 @@ import typer
 
 from game.cli.bench_edits import time_edits
 from game.cli.bench_frames import FRAMES, time_frames
+from game.cli.bench_trains import time_trains
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.run import measure, run_for
 from game.cli.scenes import SCENES, pipelines, strips
@@ -37,6 +38,7 @@ def bench(
             report = {name: _bench_scene(name, buildings, announce) for name in SCENES}
             report["segments"] = _bench_segments(max(buildings // max(_PIPE_LENGTHS), 1), announce)
             report["frames"] = _bench_frames(buildings, announce)
+            report["trains"] = time_trains(buildings // 10, buildings // 1000, announce)
         show(report, as_json)
 
 

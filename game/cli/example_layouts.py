@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST
+from game.catalog.schedule import Schedule, Stop
 from game.world.diagrams import diagram
 from game.world.layout import Layout
 from game.world.site import Site, Spot
@@ -108,6 +109,50 @@ def showcase() -> Layout:
     ):
         _label(site, words, x, y)
     return site.layout()
+
+
+def railway() -> Layout:
+    site = Site()
+    site.put("unloader", (-1, -5), SOUTH, text="Vortex")
+    site.put("unloader", (-18, -18), SOUTH, text="Paint shop")
+    site.put("paint-unloader", (-26, -18), SOUTH, text="Red tank")
+    site.put("pump", (-25, -16), SOUTH)
+    site.pipe((-25, -16), (-25, -12), (-9, -12))
+    site.belt((-17, -17), (-17, -14), (-14, -14))
+    _bank(site, "painter", range(-14, -6, 2), -14, -8, main=-12)
+    site.belt((-8, -8), (-8, -1), (-3, -1))
+
+    _railhead(site, (2156, -28), "Jewel mine", belts=4)
+    _railhead(site, (2274, -28), "Star mine", belts=2)
+    site.put("paint-loader", (2181, 31), text="Red wells")
+    site.pipe(_wells(site, (2177, 44), NORTH, 8), (2177, 31), (2180, 31))
+    for x, wagons, start, end in (
+        (-9, 4, "Red wells", "Red tank"),
+        (-6, 3, "Star mine", "Paint shop"),
+        (-3, 5, "Jewel mine", "Vortex"),
+        (0, 5, "Jewel mine", "Vortex"),
+    ):
+        schedule = Schedule(wagons, (Stop(start, "full"), Stop(end, "empty")))
+        site.put("depot", (x, -18), text=schedule.text)
+    site.rail((-31, -18), (2120, -18), (2120, -28), (2280, -28))
+    site.rail((6, -18), (6, -5), (-6, -5))
+    site.rail((2181, -28), (2181, 34))
+    _label(site, "Click a depot, and ride", -5, -16)
+    _label(site, "Paint from 2,200 tiles", -29, -15)
+    _label(site, "Stars to be painted", -21, -15)
+    _label(site, "A station at the vortex", 0, -7)
+    return site.layout()
+
+
+def _railhead(site: Site, spot: Spot, name: str, belts: int) -> None:
+    """A loading station on a track that runs east, with pairs of mines to its north."""
+    x, y = spot
+    site.put("loader", spot, SOUTH, text=name)
+    for out in range(belts // 2):
+        for inlet, away, facing in ((x - out, -1, EAST), (x + 1 + out, 1, WEST)):
+            mouth = _mine(site, (inlet + away * (2 + 3 * out), y - 13), facing, SOUTH)
+            bend = [(mouth[0], y - 4), (inlet, y - 4)] if out else []
+            site.belt(mouth, *bend, (inlet, y - 1))
 
 
 def _chequered_circles(site: Site) -> None:

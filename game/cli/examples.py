@@ -46,6 +46,16 @@ EXAMPLES = {
     "paint-and-mixing": Example(
         example_layouts.paint_and_mixing, Viewpoint(-19.5, -8, 34, 0), (_CIRCLES, _RED, _GREEN)
     ),
+    "railway": Example(
+        example_layouts.railway,
+        Viewpoint(-11, -7.5, 36, 0),
+        (
+            Marker("Depots", -5, -19),
+            Marker("Jewel mine", 2160, -26),
+            Marker("Red wells", 2184, 34),
+            Marker("Star mine", 2278, -26),
+        ),
+    ),
     "showcase": Example(
         example_layouts.showcase,
         Viewpoint(-11.2, -7.2, 36, 0),

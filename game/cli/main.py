@@ -8,6 +8,7 @@ import typer
 from game.cli.bench import bench
 from game.cli.bench_edits import bench_edits
 from game.cli.bench_frames import bench_frames
+from game.cli.bench_trains import bench_trains
 from game.cli.examples import examples
 from game.cli.export import export
 from game.cli.output import printable
@@ -38,6 +39,7 @@ app.command()(examples)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)
+benchmarks.command("trains")(bench_trains)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -15,8 +15,10 @@ PRODUCTS = {
     "first-steps": ["CuCuCuCu", "--RuRu--"],
     "on-two-floors": ["RuRuRuRu:CuCu----"],
     "paint-and-mixing": ["CyCyCyCy"],
+    "railway": ["SrSrWrSr"],
     "showcase": ["cccccccc:RbRbRbRb:CrCyCrCy", "CuCu----"],
 }
+BY_STATION = {"railway": {"RuCgCgRu:WuSgWuSg": 480}}
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +49,15 @@ def test_an_example_mines_all_that_it_uses_and_delivers_full_belts(name):
     assert len(state.layout) == len(EXAMPLES[name].layout()) + 1, "a building was refused"
     assert not {building.kind for building in state.layout} & {"item-source", "paint-source"}
     report = measure(Simulation.restore(state, 1), 60, False, lambda *_: None)
-    assert report["delivered"] == dict.fromkeys(PRODUCTS[name], 120)
+    assert report["delivered"] == dict.fromkeys(PRODUCTS[name], 120) | BY_STATION.get(name, {})
+
+
+def test_the_railway_keeps_delivering_what_is_mined_far_away():
+    state = read_save(SHIPPED / "railway.shapemill").state
+    assert min(b.x for b in state.layout if b.kind in ("extractor", "well")) > 2000
+    delivered = measure(Simulation.restore(state, 1), 1200, False, lambda *_: None)["delivered"]
+    assert delivered["SrSrWrSr"] == 20 * 120
+    assert delivered["RuCgCgRu:WuSgWuSg"] >= 19 * 480
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path, capsys):

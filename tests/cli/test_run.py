@@ -79,7 +79,9 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     monkeypatch.setattr(bench, "FRAMES", 4)
     monkeypatch.setattr(bench_edits, "_SINGLE_EDITS", 20)
     every = report("bench", "--buildings=200")
-    assert every.keys() == {*SCENES, "segments", "frames"}
+    assert every.keys() == {*SCENES, "segments", "frames", "trains"}
+    assert every["trains"]["ride"]["frames_with_holes"] == 0
+    assert every["trains"]["fleet"]["shapes_carried_a_minute"] > 0
     assert all(every[scene]["handovers_a_second"] > 0 for scene in SCENES)
     edits = report("bench", "edits", save)
     assert edits["pasted"] == 10_000

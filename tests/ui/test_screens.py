@@ -36,6 +36,7 @@ from game.ui.preferences import PAGES
 from game.ui.settings_screen import SettingsScreen
 from game.world.commands import Build
 from game.world.diagrams import diagram
+from tests.render.test_trains import yard
 
 SIZES = {1: (1280, 720), 2: (2560, 1440)}
 """By interface scale."""
@@ -216,6 +217,24 @@ def understanding(player):
     player.screen.overload.shows = lambda: overload_warning(
         Snapshot(None, None, game_speed=0.5, overloaded=True)
     )
+
+
+@scene("TrainPanel")
+def train(player):
+    simulation = games.new_game(7, sandbox=True, threads=1)
+    simulation.execute(Build(yard().moved(100, 40)))
+    simulation.advance(2950)
+    play(player.app, Opening(simulation, "Factory", viewpoint=Viewpoint(105, 44, 32, 0)))
+    player.frames()
+    player.drag((101, 42))
+
+
+@scene()
+def train_stops(player):
+    train(player)
+    player.frames()
+    player.choose("Add a stop")
+    player.hover((104, 41))
 
 
 @scene("GoalHint")
