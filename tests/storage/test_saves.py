@@ -51,7 +51,9 @@ STATE = State(
     ),
     paint=np.array([(2**20, 5, 2, 0, 8), (7, 5, 0, 1, 1)], PAINT),
     poured={"k": 2**50},
-    signals=np.array([(*parse_shape("Wu------"), 6, 1), (*parse_signal("-9999999999"), 6, 2)], OUTPUT),
+    signals=np.array(
+        [(*parse_shape("Wu------"), 6, 1), (*parse_signal("-9999999999"), 6, 2)], OUTPUT
+    ),
     stock=np.array([(*parse_shape("CuCuCuCu"), 36_000, 7, 0), (0, 8, 5, 7, 1)], STOCK),
     journeys=np.array([(16, 7, 9, 0, 1)], JOURNEY),
     corners=np.array([(7, 21, 0, 0), (7, 30, 0, 9)], CORNER),

@@ -89,7 +89,12 @@ def a_minute_of(shown):
 def test_every_building_that_works_or_is_offered_has_one_page():
     offered = {name for group in GROUPS for name in group}
     for kind in KINDS:
-        wanted = bool(kind.behaviour != Behaviour.INERT or kind.logic or kind.art in offered)
+        wanted = bool(
+            kind.behaviour != Behaviour.INERT
+            or kind.logic
+            or kind.art in offered
+            or bool(kind.track)
+        )
         assert sum(page.explains(kind) for page in PAGES) == wanted, kind.name
 
 
