@@ -1,9 +1,8 @@
 """The layouts of the example factories, which all stand on one map."""
 
-from collections.abc import Sequence
-
-from game.catalog.kind import EAST, NORTH, SOUTH, STEPS, WEST
+from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.schedule import Schedule, Stop
+from game.cli.example_parts import bank, label, mine, mixers, wells
 from game.world.diagrams import diagram
 from game.world.layout import Layout
 from game.world.site import Site, Spot
@@ -30,18 +29,18 @@ _CHEQUERS = """
 
 def first_steps() -> Layout:
     site = Site()
-    site.belt(_mine(site, (-15, 3), EAST, NORTH), (-13, -1), (-3, -1))
-    squares = _mine(site, (15, -1), WEST, NORTH)
+    site.belt(mine(site, (-15, 3), EAST, NORTH), (-13, -1), (-3, -1))
+    squares = mine(site, (15, -1), WEST, NORTH)
     site.belt(squares, (13, -9), (10, -9))
-    _bank(site, "half-destroyer", (10, 9, 8), -9, -5)
+    bank(site, "half-destroyer", (10, 9, 8), -9, -5)
     site.belt((8, -5), (5, -5))
-    _bank(site, "rotator-cw", (5, 4), -5, -9)
+    bank(site, "rotator-cw", (5, 4), -5, -9)
     site.belt((4, -9), (0, -9), (0, -3))
-    _label(site, "4 extractors fill a belt", -15, -3)
-    _label(site, "Belts feed the vortex", -8, -3)
-    _label(site, "Splitters share work", 10, -11)
-    _label(site, "Mergers gather shapes", 8, -3)
-    _label(site, "Rotators turn halves", 3, -11)
+    label(site, "4 extractors fill a belt", -15, -3)
+    label(site, "Belts feed the vortex", -8, -3)
+    label(site, "Splitters share work", 10, -11)
+    label(site, "Mergers gather shapes", 8, -3)
+    label(site, "Rotators turn halves", 3, -11)
     return site.layout()
 
 
@@ -51,33 +50,33 @@ def on_two_floors() -> Layout:
     site.put("lift-up-1-forward", (-7, -1), NORTH)
     site.belt((-9, 1), (-9, 3), (-7, 3), (-7, -1))
     site.belt((-7, -1), (-7, -11), (-3, -11), floor=1)
-    _bank(site, "stacker", range(-3, 3), -11, -7, floors=2)
+    bank(site, "stacker", range(-3, 3), -11, -7, floors=2)
     site.belt((2, -7), (6, -7), (6, 0), (2, 0))
-    squares = _mine(site, (13, 2), WEST, NORTH)
+    squares = mine(site, (13, 2), WEST, NORTH)
     site.belt(squares, (11, -5), (-5, -5), (-5, -11), (-3, -11))
-    _label(site, "Cut, and turn one half", -13, -4)
-    _label(site, "Q and E change floor", -8, 5)
-    _label(site, "Halves go on top", -11, -9, floor=1)
-    _label(site, "Stackers span 2 floors", 0, -13, floor=1)
-    _label(site, "Launchers throw across", 10, -7)
+    label(site, "Cut, and turn one half", -13, -4)
+    label(site, "Q and E change floor", -8, 5)
+    label(site, "Halves go on top", -11, -9, floor=1)
+    label(site, "Stackers span 2 floors", 0, -13, floor=1)
+    label(site, "Launchers throw across", 10, -7)
     return site.layout()
 
 
 def paint_and_mixing() -> Layout:
     site = Site()
-    site.pipe(_wells(site, (-37, -11), NORTH, 6), (-37, -16), (-27, -16))
-    site.pipe(_wells(site, (-22, -42), SOUTH, 6), (-22, -18), (-32, -18))
-    _mixers(site, (-32, -30, -28), -14, to=-25)
+    site.pipe(wells(site, (-37, -11), NORTH, 6), (-37, -16), (-27, -16))
+    site.pipe(wells(site, (-22, -42), SOUTH, 6), (-22, -18), (-32, -18))
+    mixers(site, (-32, -30, -28), -14, to=-25)
     site.put("tank", (-24, -11))
     site.put("pump", (-23, -12))
     site.pipe((-23, -12), (-9, -12))
-    site.belt(_mine(site, (-21, 1), NORTH, EAST), (-18, -14), (-14, -14))
-    _bank(site, "painter", range(-14, -6, 2), -14, -8, main=-12)
+    site.belt(mine(site, (-21, 1), NORTH, EAST), (-18, -14), (-14, -14))
+    bank(site, "painter", range(-14, -6, 2), -14, -8, main=-12)
     site.belt((-8, -8), (0, -8), (0, -3))
-    _label(site, "Wells stand on paint", -39, -9)
-    _label(site, "Red and green: yellow", -30, -9)
-    _label(site, "A tank holds a reserve", -23, -14)
-    _label(site, "Painters share a pipe", -11, -16)
+    label(site, "Wells stand on paint", -39, -9)
+    label(site, "Red and green: yellow", -30, -9)
+    label(site, "A tank holds a reserve", -23, -14)
+    label(site, "Painters share a pipe", -11, -16)
     return site.layout()
 
 
@@ -85,17 +84,17 @@ def showcase() -> Layout:
     site = Site()
     _chequered_circles(site)
     _showcase_paint(site)
-    site.belt(_mine(site, (13, 2), WEST, NORTH), (11, -24), (-10, -24), (-10, -21))
-    _bank(site, "painter", range(-10, -18, -2), -21, -15, main=-19)
+    site.belt(mine(site, (13, 2), WEST, NORTH), (11, -24), (-10, -24), (-10, -21))
+    bank(site, "painter", range(-10, -18, -2), -21, -15, main=-19)
     site.belt((-16, -15), (-18, -15), (-18, -11), (-15, -11))
     site.put("lift-up-1-forward", (-16, -6), NORTH)
     site.belt((-18, -5), (-18, -4), (-16, -4), (-16, -6))
     site.belt((-16, -6), (-16, -11), (-15, -11), floor=1)
-    _bank(site, "stacker", range(-15, -9), -11, -7, floors=2)
+    bank(site, "stacker", range(-15, -9), -11, -7, floors=2)
     site.belt((-10, -7), (-8, -7))
-    _bank(site, "pin-pusher", range(-8, -5), -7, -11)
+    bank(site, "pin-pusher", range(-8, -5), -7, -11)
     site.belt((-6, -11), (-5, -11), (-5, -12), (-3, -12))
-    _bank(site, "crystal-generator", range(-3, 9, 2), -12, -6, main=-10)
+    bank(site, "crystal-generator", range(-3, 9, 2), -12, -6, main=-10)
     site.belt((7, -6), (8, -6), (8, -1), (2, -1))
     site.add(diagram(_HALVES, R="rotator-180"), (-16, -3))
     site.belt((-9, 0), (-9, 1), (-7, 1), (-7, -1), (-3, -1))
@@ -107,7 +106,7 @@ def showcase() -> Layout:
         ("Lift on pins", -7, -5),
         ("Grow crystals", 5, -4),
     ):
-        _label(site, words, x, y)
+        label(site, words, x, y)
     return site.layout()
 
 
@@ -119,13 +118,13 @@ def railway() -> Layout:
     site.put("pump", (-25, -16), SOUTH)
     site.pipe((-25, -16), (-25, -12), (-9, -12))
     site.belt((-17, -17), (-17, -14), (-14, -14))
-    _bank(site, "painter", range(-14, -6, 2), -14, -8, main=-12)
+    bank(site, "painter", range(-14, -6, 2), -14, -8, main=-12)
     site.belt((-8, -8), (-8, -1), (-3, -1))
 
     _railhead(site, (2156, -28), "Jewel mine", belts=4)
     _railhead(site, (2274, -28), "Star mine", belts=2)
     site.put("paint-loader", (2181, 31), text="Red wells")
-    site.pipe(_wells(site, (2177, 44), NORTH, 8), (2177, 31), (2180, 31))
+    site.pipe(wells(site, (2177, 44), NORTH, 8), (2177, 31), (2180, 31))
     for x, wagons, start, end in (
         (-9, 4, "Red wells", "Red tank"),
         (-6, 3, "Star mine", "Paint shop"),
@@ -137,10 +136,10 @@ def railway() -> Layout:
     site.rail((-31, -18), (2120, -18), (2120, -28), (2280, -28))
     site.rail((6, -18), (6, -5), (-6, -5))
     site.rail((2181, -28), (2181, 34))
-    _label(site, "Click a depot, and ride", -5, -16)
-    _label(site, "Paint from 2,200 tiles", -29, -15)
-    _label(site, "Stars to be painted", -21, -15)
-    _label(site, "A station at the vortex", 0, -7)
+    label(site, "Click a depot, and ride", -5, -16)
+    label(site, "Paint from 2,200 tiles", -29, -15)
+    label(site, "Stars to be painted", -21, -15)
+    label(site, "A station at the vortex", 0, -7)
     return site.layout()
 
 
@@ -150,14 +149,14 @@ def _railhead(site: Site, spot: Spot, name: str, belts: int) -> None:
     site.put("loader", spot, SOUTH, text=name)
     for out in range(belts // 2):
         for inlet, away, facing in ((x - out, -1, EAST), (x + 1 + out, 1, WEST)):
-            mouth = _mine(site, (inlet + away * (2 + 3 * out), y - 13), facing, SOUTH)
+            mouth = mine(site, (inlet + away * (2 + 3 * out), y - 13), facing, SOUTH)
             bend = [(mouth[0], y - 4), (inlet, y - 4)] if out else []
             site.belt(mouth, *bend, (inlet, y - 1))
 
 
 def _chequered_circles(site: Site) -> None:
     site.add(diagram(_CHEQUERS), (-28, -10))
-    site.belt(_mine(site, (-18, 1), NORTH, WEST), (-30, -1), (-30, -10))
+    site.belt(mine(site, (-18, 1), NORTH, WEST), (-30, -1), (-30, -10))
     site.belt((-18, -10), (-18, -5))
     for y in (-10, -9, -6, -5):
         site.belt((-30, y), (-28, y))
@@ -165,78 +164,18 @@ def _chequered_circles(site: Site) -> None:
 
 
 def _showcase_paint(site: Site) -> None:
-    site.pipe(_wells(site, (-37, -9), NORTH, 6), (-37, -20), (-22, -20))
+    site.pipe(wells(site, (-37, -9), NORTH, 6), (-37, -20), (-22, -20))
     site.pipe((-37, -9), (-37, -4), (-28, -4))
     site.put("tank", (-37, 2))
     site.put("pump", (-36, 1))
-    site.pipe(_wells(site, (-39, 27), NORTH, 10), (-39, 2), (-38, 2))
+    site.pipe(wells(site, (-39, 27), NORTH, 10), (-39, 2), (-38, 2))
     site.pipe((-36, 1), (-33, 1), (-33, -13), (-20, -13), (-20, -19), (5, -19))
-    site.pipe(_wells(site, (-22, -43), SOUTH, 8), (-22, -27), (-22, -22), (-25, -22))
+    site.pipe(wells(site, (-22, -43), SOUTH, 8), (-22, -27), (-22, -22), (-25, -22))
     site.pipe((-22, -27), (4, -27), (4, -21), (-4, -21))
 
-    _mixers(site, (-23, -25), -18, to=-32)
+    mixers(site, (-23, -25), -18, to=-32)
     site.pipe((-32, -15), (-32, -8), (-28, -8))
     site.pipe((-37, -12), (-35, -12), (-35, -11), (-28, -11))
     site.put("tank", (7, -14))
-    _mixers(site, range(-4, 6, 2), -17, to=6)
+    mixers(site, range(-4, 6, 2), -17, to=6)
     site.pipe((7, -15), (9, -15), (9, -10), (-4, -10))
-
-
-def _mine(site: Site, first: Spot, facing: int, along: int) -> Spot:
-    """Four extractors in a row, and the belt that gathers from them. Returns where it ends."""
-    (dx, dy), (ahead_x, ahead_y) = STEPS[along], STEPS[facing]
-    places = [(first[0] + dx * i, first[1] + dy * i) for i in range(4)]
-    mouths = [(x + 2 * ahead_x, y + 2 * ahead_y) for x, y in places]
-    for place, mouth in zip(places, mouths, strict=True):
-        site.put("extractor", place, facing)
-        site.belt(place, mouth)
-    site.belt(*mouths)
-    return mouths[-1]
-
-
-def _wells(site: Site, first: Spot, along: int, count: int) -> Spot:
-    """Pairs of wells astride a pipe that runs north or south. Returns where it ends."""
-    pipe = [(first[0], first[1] + STEPS[along][1] * i) for i in range(count // 2)]
-    for x, y in pipe:
-        for side, facing in ((-1, EAST), (1, WEST)):
-            site.put("well", (x + side, y), facing)
-            site.pipe((x + side, y), (x, y))
-    site.pipe(*pipe)
-    return pipe[-1]
-
-
-def _mixers(site: Site, xs: Sequence[int], y: int, to: int) -> None:
-    """They face south, draw from the pipes two and four rows up, and fill one three rows down."""
-    site.pipe(*((x, y + 3) for x in xs), (to, y + 3))
-    for x in xs:
-        site.put("mixer", (x, y), SOUTH)
-        site.pipe((x, y - 4), (x, y))
-        site.pipe((x + 1, y - 2), (x + 1, y))
-        site.pipe((x, y + 2), (x, y + 3))
-
-
-def _bank(
-    site: Site,
-    kind: str,
-    xs: Sequence[int],
-    feed: int,
-    drain: int,
-    floors: int = 1,
-    main: int | None = None,
-) -> None:
-    """Machines side by side, between the belts in two rows. `main` is the row of their pipe."""
-    facing, y = (SOUTH, drain - 2) if drain > feed else (NORTH, drain + 2)
-    site.belt(*((x, drain) for x in xs))
-    for floor in range(floors):
-        site.belt(*((x, feed) for x in xs), floor=floor)
-    for x in xs:
-        site.put(kind, (x, y), facing)
-        site.belt((x, y), (x, drain))
-        for floor in range(floors):
-            site.belt((x, feed), (x, y), floor=floor)
-        if main is not None:
-            site.pipe((x - 1, main), (x - 1, y))
-
-
-def _label(site: Site, words: str, x: int, y: int, floor: int = 0) -> None:
-    site.put("label", (x, y), floor=floor, text=words)

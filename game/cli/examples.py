@@ -7,12 +7,13 @@ from typing import Annotated, NamedTuple
 from typer import Argument
 
 from game.cli import example_layouts
+from game.cli.example_to_order import FIRST_GOAL, wired_to_order
 from game.errors import naming
 from game.render.camera import Camera
 from game.sim.flow import TICKS_A_MINUTE
 from game.sim.simulation import Simulation
 from game.storage.saves import SUFFIX, Marker, Save, Viewpoint, write_save
-from game.world.commands import Build
+from game.world.commands import Build, SetGoal
 from game.world.layout import Layout
 
 _MINUTES = 6
@@ -27,10 +28,13 @@ class Example(NamedTuple):
     layout: Callable[[], Layout]
     camera: Viewpoint
     markers: tuple[Marker, ...]
+    goal: str = ""
 
     def running(self) -> Simulation:
         simulation = Simulation.new(example_layouts.SEED, threads=1)
         simulation.execute(Build(self.layout()))
+        if self.goal:
+            simulation.execute(SetGoal(self.goal))
         simulation.advance(_MINUTES * TICKS_A_MINUTE)
         return simulation
 
@@ -60,6 +64,12 @@ EXAMPLES = {
         example_layouts.showcase,
         Viewpoint(-11.2, -7.2, 36, 0),
         (_RED, _GREEN, _BLUE),
+    ),
+    "wired-to-order": Example(
+        wired_to_order,
+        Viewpoint(-7, -19.5, 20, 0),
+        (Marker("Stars", -2, 46), Marker("Diamonds", 42, -8)),
+        FIRST_GOAL,
     ),
 }
 

@@ -35,7 +35,7 @@ _FACES = {
     "display-2": (0, 2, 212, False),
     "display-3": (0, 3, 340, False),
     "reader": (0, 1, 34, True),
-    "filter": (0, 1, 50, True),
+    "filter": (0, 1, 70, True),
     "goal-receiver": (0, 3, 216, True),
     "channel-sender": (1, 3, 112, True),
     "channel-receiver": (1, 3, 112, True),

@@ -12,7 +12,7 @@ from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
 from game.ui.ground import Cell
-from game.ui.lines import LINE_OF, RAIL, Line
+from game.ui.lines import LINE_OF, RAIL, WIRE, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
 from game.ui.refusals import explained, refusal
@@ -33,6 +33,8 @@ class Preview:
     displaced: Layout
     """What would go to make room."""
     refusal: str
+    named: Building | None
+    """The one whose connectors are worth naming: a lone ghost, or what a wire is held over."""
 
 
 class Builder:
@@ -303,7 +305,10 @@ def _preview(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
     build = hand.command(drag, sim.world)
     verdicts, displaced = sim.world.plan(build)
     why = refusal(build, verdicts, sim.world)
-    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why)
+    named = next(iter(build.layout)) if len(build.layout) == 1 else None
+    if isinstance(hand, Tool) and hand.line == WIRE:
+        named = _building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named)
 
 
 def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:

@@ -132,8 +132,8 @@ class Insight:
         if reading:
             building = reading.inspection.building
             draw_tags(window, theme, self._game.camera, building, reading.signals)
-        elif preview and len(preview.layout) == 1:
-            draw_tags(window, theme, self._game.camera, next(iter(preview.layout)))
+        elif preview and preview.named:
+            draw_tags(window, theme, self._game.camera, preview.named)
 
     def close(self) -> None:
         self.trial.tester.close()

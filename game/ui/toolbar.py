@@ -1,5 +1,6 @@
 """The toolbar, and the row of variants that opens above it."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -7,11 +8,11 @@ import pygame
 
 from game.campaign.goals import campaign
 from game.campaign.referee import Standing
-from game.catalog.kind import Kind, Setting
+from game.catalog.kind import Kind, Logic, Setting
 from game.render.icons import kind_icon
 from game.ui.builder import Builder
 from game.ui.goal_wording import lock_words
-from game.ui.keys import SLOT_KEYS, Action, key_names
+from game.ui.keys import SLOT_KEYS, Action
 from game.ui.lines import LINE_OF
 from game.ui.offer import (
     GROUPS,
@@ -142,9 +143,9 @@ class Toolbar(Panel[Shown]):
             sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
         else:
             sheet.picture(kind_icon(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
-        if floors := climb(kind):
+        if tag := _tag(kind):
             sheet.box((left + size - 19, top + size - 14, 18, 13), "panel", radius=4)
-            sheet.text(f"{floors:+}", (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
+            sheet.text(tag, (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
         lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
         sheet.spot(box, kind.name, act, Tip(kind.title, lines))
 
@@ -161,7 +162,7 @@ class Toolbar(Panel[Shown]):
                 sheet.box(box, "accent", radius=5)
                 ink = "on_accent"
             sheet.text(name, (SPACE + box[2] / 2, box[1] + height / 2), Type.CAPTION, ink, 0.5)
-            tip = Tip(name, (f"{key_names()[Action.SHELF]} goes on to the next shelf.",))
+            tip = Tip(name, action=Action.SHELF)
             sheet.spot(box, name, partial(self.open_shelf, name), tip)
 
     def _show(self, name: str) -> None:
@@ -211,6 +212,13 @@ def _soonest(group: Group) -> str:
     """The one that the campaign gives first."""
     order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))
     return next((kind for kind in order if kind in group), group[0])
+
+
+def _tag(kind: Kind) -> str:
+    """What tells apart those whose icons are alike."""
+    if kind.logic == Logic.DISPLAY and len(kind.tiles) > 1:
+        return f"×{math.isqrt(len(kind.tiles))}"
+    return f"{climb(kind):+}" if climb(kind) else ""
 
 
 def _faded(name: str, size: int) -> pygame.Surface:

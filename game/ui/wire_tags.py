@@ -25,9 +25,13 @@ def draw_tags(
     building: Building,
     signals: Sequence[Signal] = (),
 ) -> None:
-    """A ghost has no signals."""
+    """A ghost has no signals. A wire has one tag, over its tile."""
     kind = kind_named(building.kind)
     if kind.logic <= Logic.BRIDGE:
+        if len(signals) == 1:
+            tag = _tag(theme, "", signals[0])
+            x, y = camera.to_screen((building.x + 0.5, building.y))
+            window.blit(tag, tag.get_rect(midbottom=(x, y - theme.px(4))))
         return
     carried: dict[Connector, Signal] = dict(zip(plugs_of(kind), signals, strict=False))
     for connector in kind.connectors:

@@ -9,6 +9,7 @@ from game.cli.main import main
 from game.cli.run import measure
 from game.sim.simulation import Simulation
 from game.storage.saves import read_save
+from game.world.commands import SetGoal
 
 SHIPPED = files("game.saves")
 PRODUCTS = {
@@ -17,8 +18,10 @@ PRODUCTS = {
     "paint-and-mixing": ["CyCyCyCy"],
     "railway": ["SrSrWrSr"],
     "showcase": ["cccccccc:RbRbRbRb:CrCyCrCy", "CuCu----"],
+    "wired-to-order": [],
 }
-BY_STATION = {"railway": {"RuCgCgRu:WuSgWuSg": 480}}
+"""In full belts."""
+OTHER_RATES = {"railway": {"RuCgCgRu:WuSgWuSg": 480}, "wired-to-order": {"CuRuSuWu": 30}}
 
 
 @pytest.fixture(scope="module")
@@ -44,12 +47,12 @@ def test_a_shipped_example_is_what_the_code_builds(name, rebuilt):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_mines_all_that_it_uses_and_delivers_full_belts(name):
+def test_an_example_mines_all_that_it_uses_and_delivers_at_its_rate(name):
     state = read_save(SHIPPED / f"{name}.shapemill").state
     assert len(state.layout) == len(EXAMPLES[name].layout()) + 1, "a building was refused"
     assert not {building.kind for building in state.layout} & {"item-source", "paint-source"}
     report = measure(Simulation.restore(state, 1), 60, False, lambda *_: None)
-    assert report["delivered"] == dict.fromkeys(PRODUCTS[name], 120) | BY_STATION.get(name, {})
+    assert report["delivered"] == dict.fromkeys(PRODUCTS[name], 120) | OTHER_RATES.get(name, {})
 
 
 def test_the_railway_keeps_delivering_what_is_mined_far_away():
@@ -58,6 +61,19 @@ def test_the_railway_keeps_delivering_what_is_mined_far_away():
     delivered = measure(Simulation.restore(state, 1), 1200, False, lambda *_: None)["delivered"]
     assert delivered["SrSrWrSr"] == 20 * 120
     assert delivered["RuCgCgRu:WuSgWuSg"] >= 19 * 480
+
+
+def test_the_wired_example_follows_the_goal_whatever_was_left_of_the_last():
+    simulation = Simulation.restore(read_save(SHIPPED / "wired-to-order.shapemill").state, 1)
+    parts = ["--", "Cu", "Ru", "Su", "Wu"]
+    # Each part comes in each quarter, and each quarter and each half is once alone.
+    goals = ["".join((parts * 2)[first : first + 4]) for first in range(5)]
+    goals += [("--" * quarter + "Su").ljust(8, "-") for quarter in range(4)]
+    for goal in (*goals, "RuWu----", "----WuCu", "Cu--Ru--", "WuWuWuWu"):
+        for hasty, seconds in (("CrCrCrCr:Ru------", 7), ("Su--SuCu", 11), (goal, 150)):
+            simulation.execute(SetGoal(hasty))
+            simulation.advance(seconds * 60)
+        assert measure(simulation, 60, False, lambda *_: None)["delivered"] == {goal: 30}
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path, capsys):

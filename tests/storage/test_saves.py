@@ -12,8 +12,8 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.signals import parse_signal
-from game.sim.state import CARGO, CORNER, JOURNEY, OUTPUT, PAINT, STOCK, TABLES, TIMER, State
 from game.sim.flow import BROADCAST
+from game.sim.state import CARGO, CORNER, JOURNEY, OUTPUT, PAINT, STOCK, TABLES, TIMER, State
 from game.storage.save_format import COLUMNS
 from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save, write_save
 from game.storage.state_checks import check_state

@@ -5,7 +5,6 @@ from contextlib import closing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.catalog.kind import Carries
 from game.sim.simulation import Simulation
 from game.ui.ground import Ground, lookup_in
 from game.ui.refusals import refusal
@@ -14,7 +13,7 @@ from game.ui.tools import Drag, Tool
 
 cells = st.tuples(st.integers(10, 16), st.integers(10, 16))
 stops = st.lists(st.tuples(cells, st.sampled_from([0, 0, 0, 1])), min_size=2, max_size=3)
-drags = st.lists(st.tuples(st.sampled_from(["belt", "pipe"]), stops), max_size=6)
+drags = st.lists(st.tuples(st.sampled_from(["belt", "pipe", "wire"]), stops), max_size=6)
 
 
 @settings(deadline=None, max_examples=100)
@@ -25,7 +24,7 @@ def test_a_drag_that_is_not_refused_joins_its_two_ends(kernels, drags):
             drag = Drag.at(*first)
             for stop in later:
                 drag = drag.anchored().to(*stop)
-            carries = Carries.SHAPES if kind == "belt" else Carries.PAINT
+            carries = Tool(kind).line.carries
             steps = Route(drag.legs).steps(Ground(lookup_in(simulation.world), carries))
             build = Tool(kind).command(drag, simulation.world)
             verdicts = simulation.world.judge(build)
@@ -35,3 +34,6 @@ def test_a_drag_that_is_not_refused_joins_its_two_ends(kernels, drags):
             simulation.execute(build)
             last = simulation.world.building_at(*steps[-1].inlet.tile)
             assert last in set(simulation.connected(*steps[0].outlet.tile))
+            if kind == "wire":  # a bridge is connected to a wire that it keeps apart
+                nets = simulation.nets_at(*steps[0].outlet.tile)
+                assert any(last in set(net.buildings) for net in nets)

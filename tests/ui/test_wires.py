@@ -170,9 +170,12 @@ def test_the_shape_on_a_wire_can_be_viewed(player):
     assert player.app.dialog.shape == parse_signal("SuSuSuSu")
 
 
-def test_a_ghost_says_what_its_connectors_mean(player, monkeypatch):
+@pytest.mark.parametrize(
+    ("key", "words"), [("4", {"matches", "rest", "wanted"}), ("1", {"value", "condition"})]
+)
+def test_connectors_are_named_on_a_ghost_and_under_a_held_wire(player, monkeypatch, key, words):
     tags, tag = [], wire_tags._tag
     monkeypatch.setattr(wire_tags, "_tag", lambda *args: tags.append(args[1]) or tag(*args))
-    player.start().press("Z", "4")
+    player.start(Building("if", *HERE)).press("Z", key)
     player.hover(HERE)
-    assert set(tags) == {"matches", "rest", "wanted"}
+    assert set(tags) == words
