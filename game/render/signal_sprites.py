@@ -22,7 +22,7 @@ CORE = np.dtype([("sprite", np.int32), ("x", np.int8), ("y", np.int8), ("termina
 """The first of a sprite for each look, or 0 for none, and the tile that it is placed by."""
 MOST_CORES = 4
 
-_WIDTHS = (8, 11, 11, 16, *[16] * len(PAINT_TINTS))
+_WIDTHS = (8, 12, 12, 16, *[16] * len(PAINT_TINTS))
 _TINTS = [*map(tint, INKS), *PAINT_TINTS]
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">{}</svg>'
 _STROKE = '<path d="{}" fill="none" stroke="#fff" stroke-width="{}" stroke-dasharray="{}"/>'

@@ -149,7 +149,7 @@ def climb(kind: Kind) -> int:
 
 def purpose(kind: Kind) -> str:
     if not (floors := climb(kind)):
-        return _PURPOSES.get(kind.art, "It stands still in this version of the game.")
+        return _PURPOSES[kind.art]
     height = "one floor" if abs(floors) == 1 else "two floors"
     way = ("straight on", "to the right", "back", "to the left")[kind.connectors[-1].side]
     load = _LOADS[kind.connectors[0].carries]

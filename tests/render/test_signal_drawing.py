@@ -8,6 +8,8 @@ from game.catalog.kind import STEPS, Carries, Logic, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.render.art import COLOURS
 from game.render.camera import Camera
+from game.render.detail import MIDDLE_FROM
+from game.render.faces import Face, face_picture
 from game.render.renderer import Renderer
 from game.shapes.colours import parse_colour
 from game.shapes.signals import parse_signal
@@ -93,3 +95,10 @@ def test_a_button_a_comparison_and_a_shut_pump_show_their_state(picture):
     assert_all_differ([middle(picture("button", value)) for value in "01"])
     assert_all_differ([middle(picture("compare", setting=text)) for text in ("", "<", ">=", "!=")])
     assert_all_differ([middle(picture("pump", stall=stall)) for stall in (Stall.NONE, Stall.SHUT)])
+
+
+@pytest.mark.parametrize("patterned", [False, True])
+def test_a_face_can_be_drawn_at_every_size_that_shows_it(patterned):
+    for value in (*VALUES, "-1234567890"):
+        draw = face_picture(Face(parse_signal(value), 1, 34, True), patterned).draw
+        assert all(draw(size).any() for size in range(MIDDLE_FROM, 24)), value

@@ -20,6 +20,7 @@ def test_the_toolbar_offers_and_explains_every_working_building():
     made = {"vortex", "rail-cross", *LINE_OF} - {"corner", *(line.tool for line in LINES.values())}
     offered = [name for group in GROUPS for name in group]
     assert sorted(offered) == sorted(k.name for k in KINDS if k.name not in made and not k.mirrored)
+    assert len({purpose(kind) for kind in KINDS}) >= len({kind.art for kind in KINDS})
     assert len({purpose(kind_named(name)) for name in offered}) == len(offered)
     assert rate(kind_named("stacker"), 120) == "20 a minute · 6 fill a belt"
     assert purpose(kind_named("lift-down-2-left-mirrored")) == (

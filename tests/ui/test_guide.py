@@ -11,7 +11,7 @@ from game.sim.trial import Stopwatch
 from game.ui.demonstration import TURN_TICKS, Demonstration
 from game.ui.guide import Guide, featured
 from game.ui.guide_pages import CHAPTERS, PAGES
-from game.ui.offer import GROUPS, kind_named, purpose
+from game.ui.offer import GROUPS, kind_named
 from game.ui.sheet import Sheet
 from game.ui.theme import Type
 from game.world.layout import Building
@@ -125,7 +125,6 @@ def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(kernels, tit
     seen = [b for b in simulation.world.layout() if area.left <= b.x < area.right]
     assert featured(page)
     for kind in featured(page):
-        assert "stands still" not in purpose(kind)
         x, y, floor = next(b[1:4] for b in seen if kind_named(b.kind).art == kind.name)
         busy = simulation.inspect(x, y, floor).rate or any(
             segment.litres for segment in simulation.segments_at(x, y, floor)
