@@ -16,6 +16,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core.registry import CPUDispatcher
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
@@ -77,6 +78,25 @@ def _prefetch_row(_: Any, array: Any, index: Any) -> Any:
 
 prefetch: Callable[[Records, int], None] = intrinsic(_prefetch_row)
 """Start loading a row into the cache."""
+
+
+def _compare_lanes(_: Any, array: Any, limit: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        vector = ir.VectorType(ir.IntType(64), array.shape[0])
+        limits = vector(ir.Undefined)
+        for index in range(vector.count):
+            limits = builder.insert_element(limits, values[1], ir.IntType(32)(index))
+        loaded = builder.load(builder.bitcast(data, vector.as_pointer()), align=8)
+        bits = builder.bitcast(builder.icmp_signed("<", loaded, limits), ir.IntType(vector.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    return numba.int64(array, numba.int64), generate
+
+
+below: Callable[[Ints, int], int] = intrinsic(_compare_lanes)
+"""A bit for each element of a record's int64 array that is less than a limit."""
+lowest_bit: Callable[[int], int] = trailing_zeros
 
 
 class _Inner(CPUDispatcher):  # type: ignore[misc]

@@ -48,9 +48,9 @@ LANE = np.dtype(
         ("capacity", np.int32),  # length; one more in a loop; 0 for an unlinked outlet
         ("producer", np.int32),
         ("consumer", np.int32),
-        ("retiring", np.int32),
-        ("next", np.int32),
-        ("pace", np.float32),  # a running mean of the ticks between shapes, only for display
+        ("next", np.int32),  # during an edit, whether it is being retired
+        ("entered", np.uint32),  # only for display: the low bits of the tick after the last entry,
+        ("pace", np.float32),  # and a running mean of the ticks between entries
     ]
 )
 SLOT = np.dtype(
@@ -115,7 +115,8 @@ CLUSTER = np.dtype(
 # What one building adds to a segment. A machine's joint is a tap, with a tank of its own.
 JOINT = np.dtype(
     [
-        ("due", np.int64),  # on a building's first joint: when it next makes, mixes or pumps
+        ("worked", np.int32),  # on a building's first joint: the last window it made paint in
+        ("ahead", np.int32),  # a tap some way down the list, to load before it is needed
         ("building", np.int32),  # 0 once the building is removed
         ("segment", np.int32),
         ("next", np.int32),  # the segment's next tap, in reading order

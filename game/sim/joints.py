@@ -14,6 +14,7 @@ from game.world.grid import Chunks, number_at
 from game.world.table import append, give_back, take
 
 _PIPE_LITRES = 10
+_TAPS_AHEAD = 12
 
 
 class Pipework(NamedTuple):
@@ -150,6 +151,11 @@ def _form_one(flow: Flow, work: Pipework, rig: Harness, members: Ints) -> int:
         _set_tap(flow, work, rig, members[at])
         if joint.tap:
             joint.next, segment.first, ways = segment.first, members[at], ways | joint.tap
+    tap, ahead = segment.first, segment.first
+    for _ in range(_TAPS_AHEAD):
+        ahead = work.joints[ahead].next
+    while tap:
+        work.joints[tap].ahead, tap, ahead = ahead, work.joints[tap].next, work.joints[ahead].next
     if rig.fills_unfed_segments and not ways & PUSHES:
         segment.refill = rig.feeds[_open_side(work, members)].paint
     segment.drained = rig.drains_unused_segments and ways == PUSHES

@@ -47,7 +47,7 @@ def push(flow: Flow, lane: Record, shape: Shape, tick: int) -> None:
     due = tick + lane.length * flow.headway
     if due - lane.epoch > _LARGEST_STAMP:
         _renew_epoch(flow, lane, tick)
-    gap = _since_last_entry(flow, lane, tick)
+    gap, lane.entered = _since_last_entry(lane, tick), tick + 1
     steady = gap < 4 * lane.pace and lane.pace < 4 * gap
     lane.pace += (gap - lane.pace) * (_SMOOTHING if steady else 1)
     _store(flow, lane, shape, due)
@@ -117,7 +117,7 @@ def lay(flow: Flow, lane: Record, shape: Shape, place: int, now: int) -> bool:
 def rate_through(flow: Flow, number: int, now: int) -> float:
     """Shapes a tick that have been entering a lane. It fades, and then stops, when they do."""
     lane = flow.lanes[number]
-    gap = _since_last_entry(flow, lane, now)
+    gap = _since_last_entry(lane, now)
     if lane.pace <= 0 or gap > 4 * lane.pace:
         return 0.0
     return float(1 / max(lane.pace, gap / 2, flow.headway))
@@ -155,11 +155,9 @@ def _store(flow: Flow, lane: Record, shape: Shape, due: int) -> None:
 
 
 @inlined
-def _since_last_entry(flow: Flow, lane: Record, tick: int) -> int:
-    """The last shape's slot keeps its stamp even after it has left. 0 if there has been none."""
-    free = row_of(lane, lane.count)
-    last = flow.slots[free - 1 if free > lane.base else lane.base + lane.length]
-    return int(tick + lane.length * flow.headway - lane.epoch - last.stamp) if last.low else 0
+def _since_last_entry(lane: Record, tick: int) -> int:
+    """0 if there has been none."""
+    return int(tick + 1 - lane.entered & _LARGEST_STAMP) if lane.entered else 0
 
 
 @inner

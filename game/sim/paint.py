@@ -7,7 +7,7 @@ the first of its segments does, so the order of segments does not matter.
 """
 
 from game.catalog.kind import Behaviour
-from game.kernels import Record, inlined, inner
+from game.kernels import Record, inlined, inner, prefetch
 from game.shapes.colours import LETTERS, mixed
 from game.sim.flow import (
     HEADWAYS,
@@ -81,6 +81,7 @@ def _take_turn(flow: Flow, tally: Tally, segment: Record, tick: int) -> None:
     number, offered = segment.first, -1
     while number:
         tap = flow.joints[number]
+        prefetch(flow.joints, tap.ahead)
         if not tap.node:
             _work(flow, number - tap.index, tick)
         pushing = tap.tap == PUSHES and tap.amount
@@ -156,9 +157,10 @@ def _demand(flow: Flow, tap: Record, segment: Record) -> int:
 def _work(flow: Flow, first: int, tick: int) -> None:
     """Make, mix or pump a window's paint. A building's last joint is its outlet."""
     one = flow.joints[first]
-    if one.due > tick:
+    window = tick // WINDOW % 2**30 + 1
+    if one.worked == window:
         return
-    one.due = tick + 1
+    one.worked = window
     out, other = flow.joints[first + one.count - 1], flow.joints[first + one.count // 3]
     parts = max(one.count - 1, 1)
     amount = min(rate_of(one, flow.headway), (capacity_of(out) - out.amount) // parts)

@@ -4,7 +4,7 @@ Nodes run downstream first, so each sees the room that opened ahead of it in thi
 within a loop need no order, because room that opens in them is a whole headway away.
 """
 
-from game.kernels import Ints, Record, fetch_and_add, inlined, kernel, prefetch
+from game.kernels import Ints, Record, below, fetch_and_add, inlined, kernel, lowest_bit, prefetch
 from game.sim.flow import NEVER, SEATS, WINDOW, Flow, Wiring
 from game.sim.lanes import row_of
 from game.sim.ledger import Tally
@@ -22,28 +22,35 @@ def advance(
     """
     start = fetch_and_add(cursor, batch)
     while start < len(queue):
-        for index in range(start, min(start + batch, len(queue))):
+        stop = min(start + batch, len(queue))
+        for index in range(start, stop):
             cluster = flow.clusters[queue[index]]
+            upcoming = flow.clusters[queue[min(index + 1, stop - 1)]].first
             while cluster.time < to:
                 end = min(to, cluster.time - cluster.time % WINDOW + WINDOW)
                 if cluster.circuits:
                     end = min(end, settle_cluster(flow, wiring, tally, cluster))
-                _run_window(flow, tally, cluster, end)
+                _run_window(flow, tally, cluster, upcoming, end)
                 cluster.time = end
         start = fetch_and_add(cursor, batch)
 
 
 @inlined
-def _run_window(flow: Flow, tally: Tally, cluster: Record, end: int) -> None:
+def _run_window(flow: Flow, tally: Tally, cluster: Record, upcoming: int, end: int) -> None:
+    """`upcoming` is the first block of the cluster that runs next."""
     number = cluster.first
     while number:
         block = flow.blocks[number]
+        _fetch(flow, block, upcoming, end)
         if block.soonest < end:
-            _fetch(flow, block, end)
-            for seat in range(SEATS):
-                if block.wake[seat] < end:
-                    node = flow.nodes[block.node[seat]]
-                    block.wake[seat] = visit(flow, tally, node, cluster.time, end)
+            due = below(block.wake, end)
+            while due:
+                seat = lowest_bit(due)
+                node = flow.nodes[block.node[seat]]
+                block.soonest = NEVER
+                block.wake[seat] = visit(flow, tally, node, cluster.time, end)
+                # It may have woken a node further on in this block.
+                due = (below(block.wake, end) if block.soonest < end else due) & -2 << seat
             soonest = NEVER
             for seat in range(SEATS):
                 soonest = min(soonest, block.wake[seat])
@@ -52,20 +59,38 @@ def _run_window(flow: Flow, tally: Tally, cluster: Record, end: int) -> None:
 
 
 @inlined
-def _fetch(flow: Flow, block: Record, end: int) -> None:
-    """Load what a block's due nodes will touch side by side, not one cache miss after another."""
-    following = flow.blocks[block.next]
-    prefetch(flow.blocks, following.next)
-    for seat in range(SEATS):
-        if following.wake[seat] < end:
-            prefetch(flow.nodes, following.node[seat])
-    for seat in range(SEATS):
-        if block.wake[seat] < end:
-            for number in flow.nodes[block.node[seat]].lanes:
-                prefetch(flow.lanes, number)
-    for seat in range(SEATS):
-        if block.wake[seat] < end:
-            for number in flow.nodes[block.node[seat]].lanes:
-                lane = flow.lanes[number]
-                prefetch(flow.slots, lane.base + lane.head)
-                prefetch(flow.slots, row_of(lane, lane.count))
+def _fetch(flow: Flow, block: Record, upcoming: int, end: int) -> None:
+    """A node leads to its lanes, and they to their slots. Each of the next three blocks has one
+    of those steps loaded side by side, where a visit would wait for one miss after another."""
+    first = flow.blocks[block.next or upcoming]
+    second = flow.blocks[first.next or upcoming]
+    third = flow.blocks[second.next or upcoming]
+    fourth = flow.blocks[third.next or upcoming]
+    for seat in (-4, 4, 12):
+        prefetch(fourth.wake, seat)
+    prefetch(fourth.node, 8)
+    due = _due(third, end)
+    while due:
+        prefetch(flow.nodes, third.node[lowest_bit(due)])
+        due &= due - 1
+    due = _due(second, end)
+    while due:
+        for number in flow.nodes[second.node[lowest_bit(due)]].lanes:
+            prefetch(flow.lanes, number)
+        due &= due - 1
+    due = _due(first, end)
+    while due:
+        node = flow.nodes[first.node[lowest_bit(due)]]
+        for port in range(node.ports):
+            lane = flow.lanes[node.lanes[port]]
+            is_inlet = port < node.inlets
+            prefetch(flow.slots, row_of(lane, 0 if is_inlet else lane.count))
+            if is_inlet:
+                prefetch(flow.slots, row_of(lane, 1))
+                prefetch(flow.nodes, lane.producer)
+        due &= due - 1
+
+
+@inlined
+def _due(block: Record, end: int) -> int:
+    return below(block.wake, end) if block.soonest < end else 0

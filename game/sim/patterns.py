@@ -128,8 +128,8 @@ def weave(flow: Flow, site: Site, edit: Edit, rig: Harness, lanes: Ints, nodes: 
 @inner
 def _retire(flow: Flow, edit: Edit, number: int, clusters: Ints) -> None:
     lane = flow.lanes[number]
-    if number and not lane.retiring:
-        lane.retiring = 1
+    if number and not lane.next:
+        lane.next = 1
         append(edit.retired, number)
         list_cluster(flow, cluster_of(flow, lane.consumer or lane.producer), clusters)
 
@@ -272,7 +272,8 @@ def _carry_over(
     """Shapes keep their distance from the piece's start. Those past a shortened throw fall."""
     old = flow.lanes[piece.lane]
     shift = (offset + length - piece.offset - piece.length) * flow.headway
-    lane.pace = lane.pace or old.pace
+    if not lane.pace:
+        lane.pace, lane.entered = old.pace, old.entered
     for index in shapes_on(flow, piece, now):
         place = place_of(flow, old, index, now) + shift
         if place >= offset * flow.headway and not piece.flags & EMPTIED:

@@ -71,6 +71,8 @@ class Scheduler:
         return contents(found)
 
     def _advance(self, queue: Ints, to: int, meanwhile: Callable[[], None] | None = None) -> None:
+        if not len(queue) and not meanwhile:
+            return
         flow, wiring = self._tables.flow, self._tables.wiring
         nodes = int(flow.clusters["size"].take(queue).sum())
         spare = len(queue) if meanwhile else len(queue) - 1

@@ -78,8 +78,9 @@ class Grid:
         return chosen[np.lexsort((x[chosen], y[chosen], floor[chosen]))]
 
     def _rebuild(self) -> None:
-        lookup = np.zeros(2 << len(self._headers.rows).bit_length(), np.int32)
-        self.chunks = Chunks(lookup, self._headers.rows, self._cells.rows, self._headers.book)
+        room = min(len(self._headers.rows), len(self._cells.rows))
+        lookup = np.zeros(2 << room.bit_length(), np.int32)
+        self.chunks = Chunks(lookup, self._headers.rows[:room], self._cells.rows, self._headers.book)
         if self._headers.used > 1:
             _rehash(self.chunks)
 

@@ -13,6 +13,9 @@ from game.kernels import Ints, Records, inner
 BOOK_LENGTH = 256
 """A table's book holds the rows used so far, then the first freed run of each size class."""
 _CACHE_LINE = 64
+_SMALL, _OWN_PAGES = 1 << 20, 32 << 20
+"""An allocator clears a block of up to `_OWN_PAGES` bytes by writing to all of it, and may never
+give it back. A table that is not small asks for more, and gets untouched pages of its own."""
 
 
 class Table:
@@ -54,6 +57,8 @@ class Table:
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Records:
     """Aligned so that a 64-byte record is one cache line. Untouched rows cost no memory."""
+    if count * dtype.itemsize > _SMALL:
+        count = max(count, _OWN_PAGES // dtype.itemsize + 1)
     raw = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + count * dtype.itemsize].view(dtype)

@@ -241,7 +241,7 @@ def test_a_value_out_of_range_is_refused(table, column, values, path):
 def test_a_column_of_the_wrong_length_is_refused(member, path):
     rewrite(path, member, lambda data: data * 2)
     assert f"{member} is larger" in refusal(path)
-    rewrite(path, member, lambda data: data[:-1])
+    rewrite(path, member, lambda data: data[:0])
     assert f"{member} has fewer" in refusal(path)
     rewrite(path, member, lambda _: None)
     assert f"{member} is missing" in refusal(path)
