@@ -52,9 +52,9 @@ EXAMPLES = {
     ),
     "railway": Example(
         example_layouts.railway,
-        Viewpoint(-11, -7.5, 36, 0),
+        Viewpoint(-9, -7, 28, 0),
         (
-            Marker("Depots", -5, -19),
+            Marker("Home", 3, -12),
             Marker("Jewel mine", 2160, -26),
             Marker("Red wells", 2184, 34),
             Marker("Star mine", 2278, -26),

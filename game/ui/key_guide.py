@@ -118,8 +118,12 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
 
     def __init__(self, builder: Builder, more: Callable[[], list[Hint]]) -> None:
         self._builder, self._more = builder, more
+        self.makes_way = False
+        """For a panel that its changing height would push about."""
 
-    def shows(self) -> tuple[str, tuple[Hint, ...]]:
+    def shows(self) -> tuple[str, tuple[Hint, ...]] | None:
+        if self.makes_way:
+            return None
         title, hints = _situation(self._builder)
         floor = _FLOOR._replace(does="Lift down, up") if self._builder.route else _FLOOR
         more = [] if self._builder.is_dragging else self._more()

@@ -12,10 +12,12 @@ from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.storage.saves import Marker
 from game.ui.builder import Builder, Preview
+from game.ui.lines import RAIL
 from game.ui.panel import Pixel
 from game.ui.selecting import Box, Purpose
 from game.ui.sheet import Sheet, note
 from game.ui.theme import COLOURS, Theme, Type, icon, rgb
+from game.ui.train_wording import track_words
 from game.world.area import Area
 from game.world.commands import Outcome, Verdict
 from game.world.layout import Building, Layout
@@ -106,6 +108,8 @@ class Marks:
             if len(builder.preview.layout) > 1:
                 words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"
             image = _remark(theme, words, "danger", "warning")
+        elif builder.line == RAIL and builder.is_drawing and builder.preview:
+            image = _remark(theme, track_words(len(builder.preview.layout)), "text")
         else:
             return
         below = mouse[0], mouse[1] + max(theme.px(28), self._camera.zoom)

@@ -44,7 +44,9 @@ class Mouse:
 
     def point(self, pixel: Pixel) -> None:
         builder = self._builder
-        if not (self.is_near or builder.builds_from_afar) and (builder.tool or builder.erasing):
+        if not self.is_near and (
+            builder.erasing or (builder.tool and not builder.builds_from_afar)
+        ):
             builder.end_drags()
         builder.slack = 0 if self.is_near else math.ceil(SLACK / self._camera.zoom)
         builder.point_at(self._camera.tile_at(pixel), self._camera.floor)

@@ -180,7 +180,10 @@ class Playing(Screen):
         if mouse:
             self._mouse.point(mouse)
         can_aim = self._mouse.is_near or builder.builds_from_afar
+        # What streams past under an idle mouse was not pointed at.
+        can_aim &= bool(builder.hand) or not self.game.camera.is_riding
         builder.update(snapshot.still.revision, bool(mouse) and can_aim)
+        self.guide.makes_way = self.railway.timetable.depot is not None
         self.insight.follow(snapshot, seconds, mouse)
         self.goals.follow(seconds)
         self.floors.is_locked = BELT.lift in builder.locked

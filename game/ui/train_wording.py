@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from game.catalog.rails import TILES_A_SECOND
 from game.catalog.schedule import Stop
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
@@ -34,6 +35,10 @@ def status_of(report: TrainReport) -> Status:
 def leaving_words(stop: Stop, word: str = "") -> str:
     """`word` is what its station waits for, if it is known."""
     return _duration(stop.until) if isinstance(stop.until, int) else f"until {word or stop.until}"
+
+
+def track_words(tiles: int) -> str:
+    return f"{tiles:,} tiles · {_duration(tiles / TILES_A_SECOND)} at full speed"
 
 
 def is_paint(load: Load) -> bool:

@@ -80,7 +80,9 @@ class Grid:
     def _rebuild(self) -> None:
         room = min(len(self._headers.rows), len(self._cells.rows))
         lookup = np.zeros(2 << room.bit_length(), np.int32)
-        self.chunks = Chunks(lookup, self._headers.rows[:room], self._cells.rows, self._headers.book)
+        self.chunks = Chunks(
+            lookup, self._headers.rows[:room], self._cells.rows, self._headers.book
+        )
         if self._headers.used > 1:
             _rehash(self.chunks)
 

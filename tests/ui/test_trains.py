@@ -164,6 +164,14 @@ def test_stops_are_reordered_timed_and_removed_and_each_change_is_undone(player)
     assert schedule_of(player) == SHUTTLE
 
 
+def test_the_panel_stays_put_whatever_is_pointed_at(player):
+    panel, places = open_depot(player, Schedule(1, SHUTTLE.stops * 3)).panel, set()
+    for cell in (DEPOT, MINE, (110, Y + 3), (MINE[0], Y - 2)):
+        player.hover(cell)
+        places.add(panel.rect.left)
+    assert places == {12}
+
+
 def test_a_full_list_is_paged_and_takes_no_more(player):
     open_depot(player, Schedule(1, SHUTTLE.stops * (MAX_STOPS // 2)))
     assert "Add a stop" not in player.spots()
@@ -293,7 +301,10 @@ def test_a_rail_dragged_from_far_away_joins_the_loose_ends_that_it_is_near(playe
     player.camera.jump_to(2500, 0, 0.2)
     player.frames()
     assert player.screen.game.snapshot.view.detail == Detail.FAR
-    player.drag((115, Y + 10), (3000, Y + 10), (4985, 690))
+    player.drag((115, Y + 10), (3000, Y + 10), (4985, 690), let_go=False)
+    assert len(player.screen.builder.preview.layout) == 4901 + 700 - Y
+    player.button(False, player.pixel((4985, 690)))
+    player.frames()
     joined = player.ask(lambda simulation: Ground(lookup_in(simulation.world), Carries.TRAINS))
     rails = player.buildings().values()
     loose = [p.tile[:2] for rail in rails for p in joined.ports(rail) if not joined.is_linked(p)]
