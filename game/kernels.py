@@ -6,6 +6,7 @@ wrapper allocates, checks, and then calls. Set NUMBA_BOUNDSCHECK=1 to check ever
 """
 
 import hashlib
+import os
 import re
 from collections.abc import Callable
 from functools import cache
@@ -31,12 +32,23 @@ Ints = NDArray[np.integer[Any]]
 
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
 _IMPORT = re.compile(r"^from (game[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_kernels: list[Any] = []
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code between launches."""
     numba.config.CACHE_DIR = str(_cache_folder(function.__module__))
-    return cast(Function, numba.jit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    _kernels.append(numba.jit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, _kernels[-1])
+
+
+def uncompiled() -> list[Callable[..., Any]]:
+    """The kernels imported so far that the cache lacks."""
+    return [
+        each
+        for each in _kernels
+        if not any(Path(each.stats.cache_path).glob(f"*.{each.__name__}-*.nbi"))
+    ]
 
 
 def inner(function: Function) -> Function:
@@ -135,4 +147,5 @@ def _cache_folder(module: str) -> Path:
                 waiting += [package, *(f"{package}.{word}" for word in re.findall(r"\w+", names))]
     recipe = repr((sorted(sources.items()), numba.__version__, numba.config.BOUNDSCHECK))
     digest = hashlib.sha256(recipe.encode()).hexdigest()[:16]
-    return user_cache_path("shapemill", appauthor=False) / "kernels" / digest
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("shapemill", appauthor=False)
+    return Path(root, "kernels", digest)

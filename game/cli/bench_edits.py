@@ -23,7 +23,7 @@ _PASTES = 5
 def bench_edits(
     file: File, copies: Copies = 1, threads: Threads = None, as_json: AsJson = False
 ) -> None:
-    """Time removing and replacing single buildings, and pasting and undoing 10,000."""
+    """Time removing and replacing single buildings, and pasting, deleting and undoing 10,000."""
     with progress() as announce:
         announce("Building", None)
         simulation = open_factory(file, copies, threads).simulation
@@ -47,11 +47,13 @@ def time_edits(simulation: Simulation, announce: Announce) -> Report:
         singles += [_timed(simulation, Remove(one))[0], _timed(simulation, Build(one))[0]]
     block = _block(layout)
     simulation.execute(Remove(block))
-    pastes, undos = [], []
+    pastes, undos, deletes = [], [], []
     for _ in range(_PASTES):
         milliseconds, outcome = _timed(simulation, Build(block))
         pastes.append(milliseconds)
         undos.append(_timed(simulation, Undo())[0])
+        simulation.execute(Build(block))
+        deletes.append(_timed(simulation, Remove(block))[0])
     return {
         "buildings": len(layout),
         "nodes": nodes,
@@ -60,6 +62,7 @@ def time_edits(simulation: Simulation, announce: Announce) -> Report:
         "edit_ms_p99": round(float(np.percentile(singles, 99)), 3),
         "pasted": len(outcome.placed),
         "paste_ms": round(float(np.median(pastes)), 3),
+        "delete_ms": round(float(np.median(deletes)), 3),
         "undo_ms": round(float(np.median(undos)), 3),
     }
 

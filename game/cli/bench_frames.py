@@ -1,15 +1,17 @@
 """`shapemill bench frames`: times the real game loop, with its panels, along a fixed flight."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from typer import Option
 
+from game.cli.bench_window import unseen_window
 from game.cli.flight import Flight, Waypoint, flight_over
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.play import RenderScale, opening_of
@@ -18,6 +20,7 @@ from game.cli.shot import parse_size
 from game.errors import InputError, naming
 from game.sim.flow import TICKS_A_SECOND
 from game.sim.snapshot import Detail
+from game.storage.saves import SUFFIX
 from game.storage.settings import Settings
 from game.ui.opening import Opening
 from game.world.layout import Layout
@@ -84,16 +87,9 @@ def time_frames(
     savings: bool,
     announce: Announce,
 ) -> Report:
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
-    from game.ui.app import App
-    from game.ui.launch import WARMUP
-    from game.ui.playing import Playing
+    with unseen_window(size, settings, announce) as app:
+        from game.ui.playing import Playing
 
-    app = App(size, replace(settings, autosave_minutes=0))
-    try:
-        for doing, step in WARMUP:
-            announce(doing, None)
-            step()
         screen = Playing(app, opening, app.quit)
         app.show(screen)
         app.dialogs.clear()
@@ -103,11 +99,11 @@ def time_frames(
         announce("Flying", None)
         levels = {detail: _fly(app, game, path) for detail, path in flight.items()}
         report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
+        announce("Saving in flight", None)
+        report["autosave"] = _save_in_flight(app, game, flight[Detail.NEAR])
         if savings:
             report["savings"] = _savings(app, game, flight, announce)
         return report
-    finally:
-        app.close()
 
 
 def _zooms(widest: float, scale: float) -> dict[Detail, tuple[float, float]]:
@@ -136,6 +132,29 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
     game_seconds, wall_seconds = np.subtract(_clocks(game), began)
     frame_ms = (np.diff(stamps) * 1000).tolist()
     return _Timed(frame_ms, panel_ms, game_seconds / wall_seconds, len(moments) / wall_seconds)
+
+
+def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Report:
+    """The longest frame while a save is written, and the longest that the world stood still."""
+    _fly(app, game, path[:1])
+    with TemporaryDirectory() as folder:
+        game.path = Path(folder, f"bench{SUFFIX}")
+        ends: list[object] = []
+        frames, moments = [time.perf_counter()], {0.0: time.perf_counter()}
+        app.in_background(game.saving(()), ends.append, ends.append, saves=True)
+        for waypoint in cycle(path + path[::-1]):
+            game.camera.jump_to(*waypoint)
+            app.frame(time.perf_counter() - frames[-1])
+            frames.append(time.perf_counter())
+            moments.setdefault(game.snapshot.time if game.snapshot else 0.0, frames[-1])
+            if ends:
+                break
+    if ends != [game.path]:
+        raise InputError(str(ends[0]))
+    return {
+        "longest_frame_ms": _rounded(np.diff(frames).max() * 1000),
+        "longest_standstill_ms": _rounded(np.diff([*moments.values(), frames[-1]]).max() * 1000),
+    }
 
 
 def _clocks(game: "Playthrough") -> tuple[float, float]:

@@ -1,10 +1,7 @@
 """`shapemill bench trains`: a long ride through the real game loop, and the cost of a fleet."""
 
-import mmap
-import os
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
@@ -12,6 +9,8 @@ from typer import Option
 
 from game.catalog.kind import SOUTH
 from game.catalog.schedule import Schedule, Stop
+from game.cli.bench_fresh import resident_bytes
+from game.cli.bench_window import FULL_HD, unseen_window
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.run import measure, run_for
 from game.sim.simulation import Simulation
@@ -26,14 +25,13 @@ if TYPE_CHECKING:
     from game.ui.app import App
     from game.ui.playing import Playing
 
-_SEED, _WINDOW = 174, (1920, 1080)
+_SEED = 174
 _DEPOT = (10, 10, 0)
 _STRAIGHT, _JOG = 450, 50
 """The ride goes east, and then south, over and over."""
 _GAME_SPEED = 100
 _WARMUP_SECONDS, _SECONDS = 100, 100
 """With no train to empty it, a station still has room at the end of both."""
-_MEMORY = Path("/proc/self/statm")
 
 
 class _Frame(NamedTuple):
@@ -107,23 +105,14 @@ def _time_fleet(trains: int, announce: Announce) -> Report:
 
 
 def _time_ride(tiles: int, announce: Announce) -> Report:
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
-    from game.ui.app import App
-    from game.ui.launch import WARMUP
-    from game.ui.playing import Playing
+    with unseen_window(FULL_HD, Settings(), announce) as app:
+        from game.ui.playing import Playing
 
-    app = App(_WINDOW, Settings(autosave_minutes=0))
-    try:
-        for doing, step in WARMUP:
-            announce(doing, None)
-            step()
         announce("Laying track", None)
         simulation = Simulation.new(_SEED)
         simulation.execute(Build(long_track(tiles)))
         app.show(screen := Playing(app, Opening(simulation, "Ride"), app.quit))
         frames = _ride(app, screen, tiles, announce)
-    finally:
-        app.close()
     return {
         "tiles": round(frames[-1].tiles),
         "game_speed": _GAME_SPEED,
@@ -149,7 +138,7 @@ def _ride(app: "App", screen: "Playing", tiles: int, announce: Announce) -> list
         (train,), seen = snapshot.trains, camera.area()
         covered = float(train["x"] + train["y"]) - 1 - sum(_DEPOT)
         is_whole = snapshot.still.area.holds(seen) and snapshot.view.area.holds(seen)
-        frames.append(_Frame(covered, seconds * 1000, _megabytes(), is_whole))
+        frames.append(_Frame(covered, seconds * 1000, resident_bytes() / 1e6, is_whole))
         announce("Riding", covered / tiles)
     return frames
 
@@ -163,8 +152,3 @@ def _summary(frames: list[_Frame]) -> Report:
         "frame_ms_p99": slow,
         "memory_mb": memory,
     }
-
-
-def _megabytes() -> float:
-    """The process's resident memory, which only Linux reports this way. Elsewhere it is 0."""
-    return int(_MEMORY.read_text().split()[1]) * mmap.PAGESIZE / 1e6 if _MEMORY.exists() else 0.0

@@ -1,6 +1,7 @@
 """The recipes of all the sprites that the catalog and the art give. A sprite is a number."""
 
 from functools import cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -251,10 +252,11 @@ class Sprites:
 
 def all_sprites(patterned: bool = False) -> Sprites:
     """They never change, so every renderer on every thread shares them."""
-    return _shared_sprites(patterned)
+    with _making:
+        return _shared_sprites(patterned)
 
 
-_shared_sprites = cache(Sprites)
+_shared_sprites, _making = cache(Sprites), Lock()
 
 
 def _span(kind: int, rotation: int) -> tuple[int, int]:

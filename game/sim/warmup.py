@@ -1,21 +1,11 @@
-"""Runs every kernel of the engine once, so that none compiles in the middle of a game.
+"""Runs every kernel of the engine once, so that none compiles in the middle of a game."""
 
-Numba compiles on one core. On first launch a second process runs this module, and leaves the
-kernels that advance and show a world in the cache while the steps compile those that edit one.
-"""
-
-import subprocess
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from threading import Thread
-from typing import Any
 
 from game.catalog.schedule import Schedule, Stop
 from game.shapes.colours import mix
 from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING
-from game.sim import passes
 from game.sim.flow import DELAY
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
@@ -37,16 +27,13 @@ _RAILS = Layout.of(
 _AREA = Area(-8, -8, 8, 8)
 
 
-def _share_the_work() -> None:
-    largest: Any = passes.advance
-    if not any(Path(largest.stats.cache_path).glob("*.nbi")):
-        Thread(
-            target=subprocess.call, args=([sys.executable, "-Pm", __name__],), daemon=True
-        ).start()
+def run_nothing() -> None:
+    """Compile the largest kernels, which advance and show a world, without those that edit one."""
+    nothing = Simulation(World(0, None), 120, threads=1)
+    nothing.step(1, gather=lambda: _look(nothing))
 
 
 def _survey() -> None:
-    _share_the_work()
     world = World(0, None)
     scattered = _LINE.repeated((100 * step, 0) for step in range(100))
     world.judge(Build(scattered))
@@ -97,6 +84,10 @@ def _inspect(simulation: Simulation) -> None:
     apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))
 
 
+def _look(simulation: Simulation) -> None:
+    Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
+
+
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
@@ -105,17 +96,5 @@ STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Starting the belts", _with_factory(_run)),
     ("Laying rails", _with_factory(_ride)),
     ("Counting shapes", _with_factory(_inspect)),
-    (
-        "Setting up the camera",
-        _with_factory(lambda sim: Gatherer(sim).gather(View(_AREA, _AREA, range(1), Detail.NEAR))),
-    ),
+    ("Setting up the camera", _with_factory(_look)),
 )
-
-if __name__ == "__main__":
-    nothing = Simulation(World(0, None), 120, threads=1)
-    nothing.synchronise()
-    Gatherer(nothing).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
-    nothing.state()
-    nothing.stalled()
-    nothing.census()
-    apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))

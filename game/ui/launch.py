@@ -9,22 +9,21 @@ import pygame
 from msgspec.structs import replace
 
 from game.errors import InputError
-from game.render import warmup as render_warmup
-from game.sim import warmup as engine_warmup
+from game.kernels import uncompiled
 from game.storage.logs import logging_fatal_errors
 from game.storage.settings import Settings, aside_path, read_settings, settings_path
 from game.ui import crash, sound
 from game.ui.app import App
 from game.ui.dialogs import Message
-from game.ui.loading import Loading, Step
+from game.ui.loading import Loading
 from game.ui.menu import MainMenu, play_or_offer
 from game.ui.opening import Opening
 from game.ui.panel import Pixel
 from game.ui.recovery import Damaged
+from game.ui.warmup import WARMUP
 
 Opener = Callable[[], Opening | Damaged]
 
-WARMUP: tuple[Step, ...] = (*engine_warmup.STEPS, *render_warmup.STEPS)
 _ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
 """Ctrl+C in the terminal, or closing it, saves just as closing the window does."""
 _STANDARD_ERROR = 2
@@ -68,8 +67,13 @@ def start(app: App, opener: Opener | None, overrides: Mapping[str, object]) -> N
         opened: list[Opening | Damaged] = []
         steps = (*WARMUP, ("Opening the factory", lambda: opened.append(opener())))
         app.show(Loading(app, steps, lambda: _begin(app, opened.pop())))
-    else:
+    elif uncompiled():
         app.show(Loading(app, WARMUP, lambda: app.show(MainMenu(app))))
+    else:
+        # The menu needs no kernel, and whatever it opens is queued behind these steps.
+        app.show(MainMenu(app))
+        for _, step in WARMUP:
+            app.in_background(step, lambda _: None, app.complain("The engine did not start"))
 
 
 def _begin(app: App, opened: Opening | Damaged) -> None:

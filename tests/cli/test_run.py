@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 
 from game.cli import bench, bench_edits
+from game.cli.bench_fresh import time_saving
 from game.cli.main import main
 from game.cli.scenes import SCENES
+from game.sim.simulation import Simulation
 from game.storage.saves import Save, read_save, write_save
 from tests.sim.factories import factory
 
@@ -78,14 +80,28 @@ def test_shape_prints_one_result_a_line(command):
 def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     monkeypatch.setattr(bench, "FRAMES", 4)
     monkeypatch.setattr(bench_edits, "_SINGLE_EDITS", 20)
-    every = report("bench", "--buildings=200")
-    assert every.keys() == {*SCENES, "segments", "frames", "trains"}
+    parts = [name for name in bench.PARTS if name not in ("start", "scale")]
+    monkeypatch.setattr(bench, "time_saving", lambda *_: {})
+    every = report("bench", "--buildings=200", *(f"--only={name}" for name in parts))
+    assert list(every) == parts
+    assert every["mixed"]["frames"]["autosave"]["longest_frame_ms"] > 0
     assert every["trains"]["ride"]["frames_with_holes"] == 0
     assert every["trains"]["fleet"]["shapes_carried_a_minute"] > 0
-    assert all(every[scene]["handovers_a_second"] > 0 for scene in SCENES)
+    assert all(every[scene]["handovers_a_building_a_second"] > 0 for scene in SCENES)
     edits = report("bench", "edits", save)
     assert edits["pasted"] == 10_000
     assert all(edits[name] > 0 for name in ("edit_ms_p50", "edit_ms_p99", "paste_ms", "undo_ms"))
+    assert edits["delete_ms"] > 0
+
+
+def test_a_save_is_timed_and_opened_in_a_fresh_process(save):
+    figures = time_saving(Simulation.restore(read_save(save).state), lambda *_: None)
+    assert list(figures) == ["save_seconds", "save_mb", "load_seconds", "resident_bytes_a_building"]
+
+
+def test_an_unknown_benchmark_is_named(command):
+    status, _, err = command("bench", "--only=mixd")
+    assert status == 2 and "'mixd' is none of lines, mixed" in err
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import pytest
 from game.sim.simulation import Simulation
 from game.storage.settings import Settings
 from game.ui.app import App
-from game.ui.launch import WARMUP
 from game.ui.menu import play
 from game.ui.opening import Opening
+from game.ui.warmup import WARMUP
 from game.world.commands import Build
 from game.world.layout import Layout
 
@@ -62,6 +62,7 @@ class Player:
         while not condition():
             assert time.monotonic() < deadline
             self.frames(1, 0.05)
+            time.sleep(0.002)  # as the frame cap does, or other threads never get the interpreter
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))

@@ -1,0 +1,28 @@
+"""The steps that load or compile every kernel.
+
+Numba compiles on one core. So on first launch a second process runs this module, and leaves in
+the cache what the later steps need while the first ones compile the kernels that edit a world.
+"""
+
+import subprocess
+import sys
+from threading import Thread
+
+from game.kernels import uncompiled
+from game.render import warmup as drawing
+from game.sim import passes
+from game.sim import warmup as engine
+
+
+def _share_the_work() -> None:
+    if passes.advance in uncompiled():
+        command = [sys.executable, "-Pm", __name__]
+        Thread(target=subprocess.call, args=(command,), daemon=True).start()
+
+
+WARMUP = (("Starting", _share_the_work), *engine.STEPS, *drawing.STEPS)
+
+if __name__ == "__main__":
+    engine.run_nothing()
+    for _, step in drawing.STEPS:
+        step()
