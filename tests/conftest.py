@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from game.kernels import uncompiled
+from game.ui.warmup import WARMUP
 from tests import pictures
 
 
@@ -15,6 +17,14 @@ def pytest_addoption(parser):
     parser.addoption(
         "--renew-pictures", action="store_true", help="replace the tests' pictures/*.png"
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Or each of the processes that share the tests would compile every kernel."""
+    if session.config.getoption("numprocesses") and uncompiled():
+        for _, step in WARMUP:
+            step()
 
 
 @pytest.fixture

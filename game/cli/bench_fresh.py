@@ -71,7 +71,7 @@ def resident_bytes() -> int:
 
 
 def _time_loading(path: Path) -> Report:
-    for _, step in warmup.STEPS:
+    for _, step in (*warmup.EDITING, *warmup.RUNNING):
         step()
     empty, began = resident_bytes(), time.perf_counter()
     simulation = Simulation.restore(read_save(path).state)

@@ -24,6 +24,7 @@ from game.world.table import contents, new_list
 from game.world.world import World, rig_fields
 
 NOBODY: Ints = np.empty(0, np.int32)
+_GIVES = np.isin(TRAITS["behaviour"], (Behaviour.SOURCE, Behaviour.WELL))
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
 
@@ -189,11 +190,8 @@ class Editor:
 
     def _load_sources(self, added: Ints) -> None:
         buildings, tables = self._world.buildings.rows, self._tables
-        behaviours = TRAITS["behaviour"][buildings["kind"][added]]
-        sources = buildings[
-            added[(behaviours == Behaviour.SOURCE) | (behaviours == Behaviour.WELL)]
-        ]
-        if len(sources):
+        if len(added := added.compress(_GIVES[buildings["kind"][added]])):
+            sources = buildings[added]
             given, wells = self._world.products(sources), sources["joint"] > 0
             for word in ("low", "high"):
                 tables.nodes.rows[word][sources["node"][~wells]] = given[word][~wells]

@@ -1,8 +1,11 @@
 """A simulation as a `State` or a hash, and back. Every cluster is at the present."""
 
 import json
+from collections.abc import Callable
+from copy import copy
 from dataclasses import astuple, replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,16 +22,27 @@ from game.sim.trains import capture as trains
 from game.sim.wires.channels import on_air
 from game.sim.wires.circuits import read_signals, write_signals
 from game.world.layout import NO_BUILDINGS, Layout
+from game.world.table import Table
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
+
+Owner = TypeVar("Owner")
 
 _HASHED_AT_ONCE = 1 << 15
 
 
 def state_of(simulation: "Simulation") -> State:
-    layout, tables = _read(simulation, simulation.world.numbers())
-    return replace(_header(simulation), layout=layout, **tables)
+    return _filled(_header(simulation), simulation)
+
+
+def state_later(simulation: "Simulation") -> Callable[[], State]:
+    """Copying the tables is several times quicker than reading them, which can then wait."""
+    twin = copy(simulation)
+    twin.world, twin.tables = _frozen(simulation.world), _frozen(simulation.tables)
+    twin.railway = copy(simulation.railway)
+    twin.railway.trains = {at: copy(train) for at, train in simulation.railway.trains.items()}
+    return partial(_filled, _header(simulation), twin)
 
 
 def hash_of(simulation: "Simulation") -> str:
@@ -98,6 +112,17 @@ def _header(simulation: "Simulation") -> State:
         poured=dict(sorted((LETTERS[colour], n) for colour, n in ledger.poured.items())),
         progress=ledger.referee.saved() if ledger.referee else None,
     )
+
+
+def _frozen(owner: Owner) -> Owner:
+    twin = copy(owner)
+    vars(twin).update({k: v.frozen() for k, v in vars(owner).items() if isinstance(v, Table)})
+    return twin
+
+
+def _filled(header: State, simulation: "Simulation") -> State:
+    layout, tables = _read(simulation, simulation.world.numbers())
+    return replace(header, layout=layout, **tables)
 
 
 def _read(simulation: "Simulation", numbers: Ints) -> tuple[Layout, dict[str, Any]]:

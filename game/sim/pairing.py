@@ -32,6 +32,8 @@ def pair(world: World, removed: Ints, added: Ints, changed: Ints) -> Ints:
     buildings = world.buildings.rows
     moved = np.concatenate((removed, added))
     moved = moved[TRAITS["pairing"][buildings["kind"][moved]] != 0]
+    if not len(moved):
+        return moved
     dx, dy = np.array(STEPS)[buildings["rotation"][moved]].T
     rearmost_first = np.argsort(buildings["x"][moved] * dx + buildings["y"][moved] * dy)
     _sweep(_Line(world.grid.chunks, buildings, changed), removed, moved[rearmost_first])

@@ -74,7 +74,7 @@ class Scheduler:
         if not len(queue) and not meanwhile:
             return
         flow, wiring = self._tables.flow, self._tables.wiring
-        nodes = int(flow.clusters["size"].take(queue).sum())
+        nodes = int(flow.clusters["size"][queue].sum())
         spare = len(queue) if meanwhile else len(queue) - 1
         workers = min(self.threads - 1, spare) if nodes >= max(WORTH_SHARING, 1) else 0
         tallies = [self._tally(index, nodes) for index in range(workers + 1)]

@@ -197,6 +197,11 @@ class Simulation:
         self.synchronise()
         return freezing.state_of(self)
 
+    def state_later(self) -> Callable[[], State]:
+        """The state as it is now, for another thread to work out while the world moves on."""
+        self.synchronise()
+        return freezing.state_later(self)
+
     def hash(self) -> str:
         self.synchronise()
         return freezing.hash_of(self)

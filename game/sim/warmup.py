@@ -30,7 +30,8 @@ _AREA = Area(-8, -8, 8, 8)
 def run_nothing() -> None:
     """Compile the largest kernels, which advance and show a world, without those that edit one."""
     nothing = Simulation(World(0, None), 120, threads=1)
-    nothing.step(1, gather=lambda: _look(nothing))
+    nothing.step(1, gather=lambda: None)
+    _look(nothing)
 
 
 def _survey() -> None:
@@ -88,11 +89,13 @@ def _look(simulation: Simulation) -> None:
     Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
 
 
-STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
+EDITING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
     ("Laying pipes", _with_factory(_plumb)),
     ("Running wires", _with_factory(_wire)),
+)
+RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Starting the belts", _with_factory(_run)),
     ("Laying rails", _with_factory(_ride)),
     ("Counting shapes", _with_factory(_inspect)),

@@ -97,12 +97,12 @@ class Playthrough:
     def saving(self, markers: tuple[Marker, ...]) -> Callable[[], Path]:
         """Note how things stand. The slow part is returned, to run on another thread."""
         picture, save_of = self.picture(), self._save_of(markers)
-        state = self.runner.ask(lambda simulation: simulation.state())
+        state = self.runner.ask(lambda simulation: simulation.state_later())
 
         def write() -> Path:
             path = self.path or new_save_path(self.name)
             with naming(path):
-                write_save(path, save_of(state.result(), _thumbnail(picture)))
+                write_save(path, save_of(state.result()(), _thumbnail(picture)))
             self.path = path
             return path
 

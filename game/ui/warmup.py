@@ -14,13 +14,29 @@ from game.sim import passes
 from game.sim import warmup as engine
 
 
+_sharing: list[Thread] = []
+
+
 def _share_the_work() -> None:
     if passes.advance in uncompiled():
         command = [sys.executable, "-Pm", __name__]
-        Thread(target=subprocess.call, args=(command,), daemon=True).start()
+        _sharing.append(Thread(target=subprocess.call, args=(command,), daemon=True))
+        _sharing[-1].start()
 
 
-WARMUP = (("Starting", _share_the_work), *engine.STEPS, *drawing.STEPS)
+def _await_the_largest() -> None:
+    """Starting on it here would take longer than whatever the other process has left."""
+    while _sharing and _sharing[-1].is_alive() and passes.advance in uncompiled():
+        _sharing[-1].join(0.2)
+
+
+WARMUP = (
+    ("Starting", _share_the_work),
+    *engine.EDITING,
+    ("Oiling the gears", _await_the_largest),
+    *engine.RUNNING,
+    *drawing.STEPS,
+)
 
 if __name__ == "__main__":
     engine.run_nothing()

@@ -4,7 +4,8 @@ Row 0 of a table means "none". It is also the blank that fresh and freed rows ar
 A freed run of rows waits, linked through the field `next`, for another run of its size.
 """
 
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -41,6 +42,13 @@ class Table:
             kept = self.rows[: self.used].view(np.uint8)
             self.rows = _zeros((self.used + extra) * 3 // 2, self.rows.dtype)
             self.rows.view(np.uint8)[: len(kept)] = kept
+
+    def frozen(self) -> Self:
+        """A copy that can be read while this one changes."""
+        twin = copy(self)
+        twin.book = self.book.copy()
+        twin.rows = self.rows[: self.used].view(np.uint8).copy().view(self.rows.dtype)
+        return twin
 
     def take_row(self) -> int:
         """As `take` does in a kernel."""

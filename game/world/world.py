@@ -109,11 +109,11 @@ class World:
         verdicts = np.zeros(len(rows), np.uint8)
         if not restoring:
             verdicts[TRAITS["fixed"][kinds] > 0] = Verdict.FIXED
-            miners = np.flatnonzero(TRAITS["needs_field"][kinds])
-            ground = self._ground_under(rows[miners])
-            wells = TRAITS["behaviour"][kinds[miners]] == Behaviour.WELL
-            verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
-            verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
+            if len(miners := np.flatnonzero(TRAITS["needs_field"][kinds])):
+                ground = self._ground_under(rows[miners])
+                wells = TRAITS["behaviour"][kinds[miners]] == Behaviour.WELL
+                verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
+                verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
             verdicts[self.locked[kinds]] = Verdict.LOCKED
         case = validator.Case(
             self.grid.chunks,

@@ -186,6 +186,19 @@ def test_saving_and_reloading_changes_nothing(seed, tmp_path):
 
 
 @each_seed
+def test_a_state_worked_out_later_is_the_one_that_was_asked_for(seed):
+    tale, asked = story(seed), []
+
+    def asking(simulation, ticks):
+        simulation.advance(ticks)
+        asked.append((simulation.state_later(), simulation.hash()))
+
+    hashes(tale, start(tale), asking)
+    for later, then in asked[::4]:
+        assert Simulation.restore(later(), 1).hash() == then
+
+
+@each_seed
 def test_the_repaired_graph_is_the_one_built_from_scratch(seed):
     tale = story(seed)
 

@@ -146,7 +146,7 @@ def test_an_error_leaves_a_rescue_save_and_a_log_and_tells_of_both(game, plant):
 
 
 def test_an_engine_that_fails_again_still_leaves_the_buildings(game):
-    told = game.crash(lambda _: game.break_on("", passes, "advance"))
+    told = game.crash(lambda _: game.break_on("", scheduler.Scheduler, "_advance"))
     assert "buildings and goals were saved" in told
     assert UNSAVED in read_save(saves_folder() / "Good rescued 1.shapemill").state.layout
 

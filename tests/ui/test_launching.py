@@ -11,10 +11,14 @@ import pytest
 from game.cli.flight import flight_over
 from game.cli.main import main
 from game.cli.scenes import lines
+from game.kernels import uncompiled
 from game.render.lettering import plain
+from game.sim import passes
 from game.sim.snapshot import Detail
-from game.ui import keys
+from game.ui import keys, launch
 from game.ui.dialogs import Prompt, clipboard_text
+from game.ui.loading import Loading
+from game.ui.menu import MainMenu
 
 
 @pytest.mark.parametrize(
@@ -39,6 +43,16 @@ def test_bad_input_gets_one_line(capsys, arguments, cause):
 def test_other_commands_do_not_load_pygame():
     check = "import sys, game.cli.main; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_the_menu_waits_for_kernels_only_while_some_must_be_compiled(player, monkeypatch):
+    assert not uncompiled()
+    launch.start(player.app, None, {})
+    assert isinstance(player.screen, MainMenu)
+    monkeypatch.setattr(launch, "uncompiled", lambda: [passes.advance])
+    launch.start(player.app, None, {})
+    assert isinstance(player.screen, Loading)
+    player.until(lambda: isinstance(player.screen, MainMenu))
 
 
 def test_the_flight_always_moves_over_buildings_and_keeps_to_each_level():
