@@ -33,7 +33,7 @@ def pair(world: World, removed: Ints, added: Ints, changed: Ints) -> Ints:
     moved = np.concatenate((removed, added))
     moved = moved[TRAITS["pairing"][buildings["kind"][moved]] != 0]
     if not len(moved):
-        return moved
+        return contents(changed)
     dx, dy = np.array(STEPS)[buildings["rotation"][moved]].T
     rearmost_first = np.argsort(buildings["x"][moved] * dx + buildings["y"][moved] * dy)
     _sweep(_Line(world.grid.chunks, buildings, changed), removed, moved[rearmost_first])

@@ -16,7 +16,7 @@ from game.world.layout import Building, Layout
 from game.world.world import World
 
 _LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
-_PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe", -5, 2)])
+_PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe-entrance", -5, 2)])
 _WIRES = Layout.of([Building("constant", -6, 4, setting="1"), Building("not", -5, 4)])
 _RAILS = Layout.of(
     [

@@ -13,7 +13,6 @@ from game.render import warmup as drawing
 from game.sim import passes
 from game.sim import warmup as engine
 
-
 _sharing: list[Thread] = []
 
 
