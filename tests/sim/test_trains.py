@@ -153,6 +153,24 @@ def test_rail_that_it_has_passed_or_that_gains_a_branch_does_not_stop_it():
     assert simulation.train_of(*DEPOT) == before
 
 
+def test_a_platform_built_over_its_way_stops_it():
+    simulation = running(line(500))
+    homeward(simulation, 300)
+    simulation.execute(Build(Layout.of([Building("loader", 1, 400)]), Replace.ANYTHING))
+    report = until(simulation, lambda report: report.status != Journey.TRAVELLING)
+    assert report.status != Journey.AT_STATION
+
+
+def test_a_crossing_built_where_it_was_to_turn_stops_it():
+    simulation = running(line(500))
+    branch = [Building("rail-t", 0, 400), Building("unloader", 2, 400, 0, 1, "Home")]
+    simulation.execute(Build(Layout.of(branch), Replace.ANYTHING))
+    assert homeward(simulation, 300).route[-1] == (2, 400)
+    simulation.execute(Build(Layout.of([Building("rail-cross", 0, 400)]), Replace.ANYTHING))
+    simulation.advance(20)
+    assert simulation.train_of(*DEPOT).route[-1] == (0, 500)
+
+
 @pytest.mark.parametrize("ticks", [0, 7, 100])
 def test_removing_the_rail_under_it_loses_no_cargo_even_over_a_save(ticks, tmp_path):
     simulation = running(line(200))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Track
+from game.catalog.kind import SOUTH, Behaviour, Track
 from game.catalog.schedule import Schedule, parse_schedule
 from game.catalog.tables import TILES, TRAITS, WAYS
 from game.kernels import Ints, Records
@@ -25,7 +25,10 @@ from game.world.world import World
 
 Place = tuple[int, int, int]
 _CALL = np.dtype([(name, np.int32) for name in ("station", "hold", "wagons", "done")])
-_END = np.dtype([(name, np.int64) for name in ("x", "y", "floor", "side")])
+_PASSAGE = np.dtype([(name, np.int64) for name in ("x", "y", "floor", "pair")])
+_PAIRS = np.array([0b0101, 0b1010, 0b0011, 0b0110, 0b1100, 0b1001])
+"""Of sides, as in `WAYS`. The first two lead straight on."""
+_TURNS = np.arange(len(_PAIRS)) >= 2
 _HOLDING = (Behaviour.LOADER, Behaviour.UNLOADER)
 _BOUND = (Journey.TRAVELLING, Journey.AT_STATION)
 _WAITING = (Journey.NO_STOPS, Journey.NO_ROUTE)
@@ -94,7 +97,7 @@ class Railway:
             self._tables.nodes.rows["high"][node] = hold
         for hold in [*holds.values(), *self._replace_depots(gone, new, now)]:
             self._tables.holds.free_row(hold)
-        self._halt_before(np.setdiff1d(_ends_of(gone), _ends_of(new)), now)
+        self._halt_before(np.setdiff1d(_passages_of(gone), _passages_of(new)), now)
         if max(TRAITS["track"][rows["kind"]].max(initial=0) for rows in (gone, new)) >= Track.DEPOT:
             self.check_stations(now)
         for train in self.trains.values():
@@ -167,7 +170,7 @@ class Railway:
         self.set_status(train, Journey.STARTING, now)
 
     def _halt_before(self, lost: np.ndarray, now: int) -> None:
-        """Halt each train that has yet to pass a tile which has lost an end of its track."""
+        """Halt each train that has yet to pass a tile which has lost a way through it."""
         if not len(lost):
             return
         box = lost["x"].min(), lost["y"].min(), lost["x"].max(), lost["y"].max()
@@ -215,18 +218,18 @@ def _next_name(train: Train) -> str | None:
     return train.schedule.stops[train.stop].station if train.schedule.stops else None
 
 
-def _ends_of(rows: Records) -> Records:
-    """Each tile of the buildings, once for each side that their track leads to."""
-    traits, ends = TRAITS[rows["kind"]], []
+def _passages_of(rows: Records) -> Records:
+    """Each tile of the buildings' track, once for each pair of sides that it joins."""
+    traits, passages = TRAITS[rows["kind"]], []
     for index in range(traits["tiles"].max(initial=1)):
         own = rows[traits["tiles"] > index]
         tiles = TILES[TRAITS["first_tile"][own["kind"]] + index, own["rotation"]]
-        row, side = np.nonzero(WAYS[own["kind"], own["rotation"], None] >> np.arange(4) & 1)
-        columns = (
-            (own["x"] + tiles["x"])[row],
-            (own["y"] + tiles["y"])[row],
-            own["floor"][row],
-            side,
-        )
-        ends.append(np.stack(columns, 1, dtype=np.int64).view(_END).ravel())
-    return np.concatenate(ends)
+        ways = WAYS[own["kind"], own["rotation"]]
+        beside = np.where(ways & 1 << SOUTH, tiles["x"], tiles["y"]) != 0
+        crossing = TRAITS["track"][own["kind"]] == Track.CROSSING
+        joined = (ways[:, None] & _PAIRS == _PAIRS) & ~(crossing[:, None] & _TURNS)
+        row, pair = np.nonzero(joined & ~beside[:, None])
+        x, y = own["x"] + tiles["x"], own["y"] + tiles["y"]
+        columns = x[row], y[row], own["floor"][row], pair
+        passages.append(np.stack(columns, 1, dtype=np.int64).view(_PASSAGE).ravel())
+    return np.concatenate(passages)
