@@ -34,4 +34,4 @@ def parse_schedule(text: str) -> Schedule:
     try:
         return msgspec.json.decode(text or "{}", type=Schedule)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"a train's schedule is not valid: {error!s:.200}") from None
+        raise InputError(f"a train's schedule is not valid: {str(error)!r:.200}") from None

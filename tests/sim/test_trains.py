@@ -1,13 +1,15 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from game.catalog.schedule import Schedule, Stop
+from game.catalog.schedule import Schedule, Stop, parse_schedule
 from game.errors import InputError
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, Journey, View
+from game.sim.trains.routes import Router
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
 from game.world.arranging import mirrored, turned
@@ -171,6 +173,32 @@ def test_a_crossing_built_where_it_was_to_turn_stops_it():
     assert simulation.train_of(*DEPOT).route[-1] == (0, 500)
 
 
+def test_trains_with_no_route_share_one_search_of_the_network(monkeypatch):
+    def legs_tried(trains):
+        depots = [Building("depot", 0, -y, 0, 1, SHUTTLE.text) for y in range(1, trains + 1)]
+        simulation = running(Layout.of([*depots, *(Building("rail-t", 0, y) for y in range(200))]))
+        tried.clear()
+        simulation.advance(20)
+        assert simulation.train_of(0, -trains, 0).status == Journey.NO_ROUTE
+        return len(tried)
+
+    tried, leg = [], Router._leg
+    monkeypatch.setattr(Router, "_leg", lambda *given: tried.append(given) or leg(*given))
+    assert legs_tried(20) < 2 * legs_tried(1)
+
+
+def test_an_edit_beside_a_long_route_does_not_walk_all_of_it():
+    simulation = running(line(50_000, Schedule(1, (Stop("Home", 1),))))
+    simulation.advance(200)
+    simulation.execute(Build(rails(-9)))  # the first edit makes the work lists
+    tracemalloc.start()
+    simulation.execute(Remove(rails(40_000)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert simulation.train_of(*DEPOT).status == Journey.STARTING
+    assert peak < 200_000
+
+
 @pytest.mark.parametrize("ticks", [0, 7, 100])
 def test_removing_the_rail_under_it_loses_no_cargo_even_over_a_save(ticks, tmp_path):
     simulation = running(line(200))
@@ -241,3 +269,8 @@ def test_an_impossible_train_is_refused(table, column, value, cause):
     rows[column][0] = value
     with pytest.raises(InputError, match=cause):
         Simulation.restore(replace(state, **{table: rows}))
+
+
+def test_a_schedules_unknown_key_is_quoted_on_one_line():
+    with pytest.raises(InputError, match=r"\A.{1,300}\Z"):
+        parse_schedule('{"a\\nb": 1}')

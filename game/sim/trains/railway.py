@@ -6,7 +6,7 @@ cluster to the present, as an edit would, so a railway joins no clusters.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -98,15 +98,16 @@ class Railway:
         for hold in [*holds.values(), *self._replace_depots(gone, new, now)]:
             self._tables.holds.free_row(hold)
         self._halt_before(np.setdiff1d(_passages_of(gone), _passages_of(new)), now)
-        if max(TRAITS["track"][rows["kind"]].max(initial=0) for rows in (gone, new)) >= Track.DEPOT:
-            self.check_stations(now)
+        if TRAITS["track"][gone["kind"]].max(initial=0) >= Track.DEPOT:
+            self.check_stations(now, removed.tolist())
         for train in self.trains.values():
             if train.status in _WAITING:
                 self.set_status(train, Journey.STARTING, now)
 
-    def check_stations(self, now: int) -> None:
-        """Halt each train whose route no longer ends at a station of its stop's name."""
-        bound, world = [t for t in self.trains.values() if t.status in _BOUND], self._world
+    def check_stations(self, now: int, removed: Iterable[int] = ()) -> None:
+        """Find the station of each train that has lost its own, or else halt it."""
+        lost, world = {0, *removed}, self._world
+        bound = [t for t in self.trains.values() if t.station in lost and t.status in _BOUND]
         ends = Layout.of(Building("rail", *t.route.end[:2], t.depot.floor) for t in bound)
         numbers = world.number_under_each(ends)
         found = world.buildings.rows[numbers]
@@ -183,8 +184,9 @@ class Railway:
             near = west <= right and left < east and north <= bottom and top < south
             if near and train.status == Journey.TRAVELLING:
                 if route not in last:
-                    passed = np.isin(place_keys(*route.tiles(), train.depot.floor), keys)
-                    last[route] = int(np.flatnonzero(passed).max(initial=-1))
+                    x, y, along = route.tiles_within((left, top), (right, bottom))
+                    passed = np.isin(place_keys(x, y, train.depot.floor), keys)
+                    last[route] = int(along[passed].max(initial=-1))
                 if last[route] >= train.tiles_behind(now):
                     self._halt(train, now)
 
@@ -196,7 +198,7 @@ class Railway:
             depot, schedule = Pose(x, y, floor, heading), parse_schedule(self._world.texts[text])
             if train := old.pop((x, y, floor), None):
                 names, name = [stop.station for stop in schedule.stops], _next_name(train)
-                train.depot, train.schedule = depot, schedule
+                train.depot, train.schedule, train.station = depot, schedule, 0
                 train.stop %= max(len(names), 1)
                 if name in names and names[train.stop] != name:
                     train.stop = names.index(name)

@@ -1,5 +1,6 @@
 """Finds the shortest way along the rails. What it has found is kept until a rail changes."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
@@ -68,10 +69,19 @@ class Route:
         """How long it takes. That is whole windows, and longer than `DELAY`."""
         return -(-(self.length * TICKS_A_SECOND // TILES_A_SECOND + _RAMP) // WINDOW) * WINDOW
 
-    def tiles(self) -> tuple[Ints, Ints]:
-        along = np.arange(self.length + 1)
-        x, y = (np.interp(along, self.corners[:, 2], self.corners[:, axis]) for axis in (0, 1))
-        return x.astype(np.int64), y.astype(np.int64)
+    def tiles_within(self, low: tuple[int, int], high: tuple[int, int]) -> tuple[Ints, Ints, Ints]:
+        """The x, y and distance along of each tile, from its first in a box to its last."""
+        corners = self.corners.astype(np.int64)
+        starts, ends = corners[:-1, :2], corners[1:, :2]
+        meets = ((np.minimum(starts, ends) <= high) & (np.maximum(starts, ends) >= low)).all(1)
+        entries, exits = (
+            (corners[:-1, 2] + np.abs(each.clip(low, high) - starts).sum(1))[meets]
+            for each in (starts, ends)
+        )
+        first, last = entries.min(initial=self.length + 1), exits.max(initial=-1)
+        along = np.arange(max(first, 0), min(last, self.length) + 1)
+        x, y = (np.interp(along, corners[:, 2], corners[:, axis]) for axis in (0, 1))
+        return x.astype(np.int64), y.astype(np.int64), along
 
 
 @kernel
@@ -99,11 +109,14 @@ class Router:
         self._world = world
         self._legs: dict[tuple[Pose, int], _Leg] = {}
         self._routes: dict[tuple[Pose, str | None], tuple[Route, int] | None] = {}
+        self._hopeless: defaultdict[str, set[Pose]] = defaultdict(set)
+        """By a station's name: where no rail leads to one from."""
         self._corners = np.empty((_CORNERS_A_LEG, 3), np.int32)
 
     def forget(self) -> None:
         self._legs.clear()
         self._routes.clear()
+        self._hopeless.clear()
 
     def find(self, start: Pose, name: str | None) -> tuple[Route, int] | None:
         """The route to the nearest station of a name, and that station; or one that goes nowhere,
@@ -122,13 +135,15 @@ class Router:
         while name and not (leg.station and world.setting_of(leg.station) == name):
             for way in ways:
                 ahead = self._leg(way, LONGEST_ROUTE)
-                if ahead.corners and distance + ahead.corners[-1][2] <= LONGEST_ROUTE:
+                if ahead.corners and ahead.end not in self._hopeless[name]:
                     heappush(
                         waiting, (distance + ahead.corners[-1][2], ahead.end, way, leg.end, ahead)
                     )
             while waiting and waiting[0][1] in before:
                 heappop(waiting)
             if not waiting:
+                self._hopeless[name].update(before)
+            if not waiting or waiting[0][0] > LONGEST_ROUTE:
                 leg, name = here, None
                 break
             distance, _, _, previous, leg = heappop(waiting)
