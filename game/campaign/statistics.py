@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 import msgspec
 
 from game.errors import InputError
-from game.shapes.codes import parse_shape, shape_code
+from game.shapes.codes import by_code, parse_shape, shape_code
 from game.shapes.value import NOTHING, Shape
 from game.sim.flow import TICKS_A_SECOND
 
@@ -81,9 +81,9 @@ class Statistics:
         return {
             "began": self._began,
             "second": self.second,
-            "open": _by_code(self._open),
+            "open": by_code(self._open),
             "spans": [
-                [[step, _by_code(counts)] for step, counts in steps.items()]
+                [[step, by_code(counts)] for step, counts in steps.items()]
                 for steps in self._steps.values()
             ],
         }
@@ -117,11 +117,6 @@ class Statistics:
 def _add(counts: _Counts, more: Mapping[Shape, int]) -> None:
     for shape, count in more.items():
         counts[shape] = counts.get(shape, 0) + count
-
-
-def _by_code(counts: _Counts) -> dict[str, int]:
-    """Sorted, because the order within a tick depends on which thread delivered first."""
-    return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
 
 
 def _by_shape(counts: dict[str, int], known: dict[str, Shape]) -> _Counts:

@@ -1,5 +1,6 @@
 """Shapes as text: layers from the bottom up, joined by `:`, each of four two-letter parts."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from game.errors import InputError
@@ -36,6 +37,11 @@ def parse_shape(code: str) -> Shape:
 @lru_cache(maxsize=4096)
 def shape_code(shape: Shape) -> str:
     return ":".join("".join(layer) for layer in shape_layers(shape))
+
+
+def by_code(counts: Mapping[Shape, int]) -> dict[str, int]:
+    """Sorted, because the order of counts may depend on which thread delivered first."""
+    return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
 
 
 def shape_layers(shape: Shape) -> list[list[str]]:

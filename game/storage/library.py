@@ -15,12 +15,12 @@ from game.storage.blueprints import Imported, read_blueprint
 from game.storage.export import blueprint_string
 from game.storage.file_names import checked, claim_path, name_file, name_of
 from game.storage.replacing import replacing
+from game.storage.save_format import MAX_THUMBNAIL_BYTES
 from game.world.layout import Layout
 
 SUFFIX = ".spz2bp"
 TOP = ""
 """The name of the library's own folder."""
-MAX_THUMBNAIL_BYTES = 16 * 2**20
 
 
 class NameTakenError(InputError):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.campaign.games import referee_of, resume
-from game.shapes.codes import shape_code
+from game.shapes.codes import by_code
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage.saves import Save, write_save
@@ -42,8 +42,8 @@ def _at_rest(simulation: Simulation) -> State:
         tick=simulation.tick,
         belt_speed=simulation.belt_speed,
         speed_changes=(),
-        delivered={shape_code(shape): count for shape, count in ledger.delivered.items()},
-        trashed={shape_code(shape): count for shape, count in ledger.trashed.items()},
+        delivered=by_code(ledger.delivered),
+        trashed=by_code(ledger.trashed),
         layout=world.layout(),
         goals=simulation.goals,
         progress=referee_of(simulation).saved(),

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from game.catalog.kind import EAST, FLOORS, NORTH, SOUTH, STEPS, WEST, Carries, Role
 from game.catalog.kinds import KINDS, NUMBER
+from game.world.diagrams import ARROWS
 from game.world.layout import Building, Layout
 
 PLATFORM_TILES = 20
@@ -88,7 +89,6 @@ _ALL_THREE = """
     ....└──┐│.....
     .....vv││.....
 """
-_ARROWS = ">v<^"
 _LINES = ("─┌└├┬┴┼", "│┌┐├┤┬┼", "─┐┘┤┬┴┼", "│└┘├┤┴┼")
 """[side]: the characters that reach it."""
 
@@ -210,10 +210,10 @@ def _follow(drawing: list[str], x: int, y: int, heading: int) -> Iterator[Stretc
     if not (0 <= y < len(drawing) and 0 <= x < len(drawing[y])):
         return
     inlets, (dx, dy) = Sides([heading ^ 2]), STEPS[heading]
-    if drawing[y][x] == _ARROWS[heading]:
+    if drawing[y][x] == ARROWS[heading]:
         yield Stretch(x + _INSET, y + _INSET, inlets, Sides())
         x, y = x + dx, y + dy
-        while drawing[y][x] != _ARROWS[heading]:
+        while drawing[y][x] != ARROWS[heading]:
             x, y = x + dx, y + dy
         inlets, outlets = Sides(), Sides([heading])
     else:

@@ -11,7 +11,7 @@ from game.catalog.kind import STEPS, Carries, Role, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.world.layout import Building, Layout
 
-_ARROWS = ">v<^"
+ARROWS = ">v<^"
 LEGEND = {
     "E": "extractor",
     "I": "item-source",
@@ -65,7 +65,7 @@ def _building(
     kind, setting = (meaning, "") if isinstance(meaning, str) else meaning
     if len(word) > 1 and word[0].islower():
         kind += "-mirrored"
-    return Building(kind, x, y, floor, _ARROWS.index(word[-1]), setting)
+    return Building(kind, x, y, floor, ARROWS.index(word[-1]), setting)
 
 
 def _feeds(building: Building) -> Iterator[tuple[int, int, int, int]]:
