@@ -23,7 +23,7 @@ from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
 from tests.sim.audit import check_order, lanes_by_place
 from tests.sim.model import Model, summary
-from tests.sim.stories import SIZE, story
+from tests.sim.stories import RADIO, RAILWAY, SIZE, story
 
 SEEDS = range(int(os.environ.get("SHAPEMILL_SEEDS", 25)))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -291,6 +291,21 @@ def test_the_hash_sees_every_part_of_the_state():
         label = Layout.of([Building("label", 9, 9, 0, rotation, text)])
         states.append(replace(state, layout=layout.joined(label)))
     assert len({Simulation.restore(each).hash() for each in states}) == len(states)
+
+
+def test_the_hash_sees_wires_and_trains():
+    simulation = Simulation.on_rig(RADIO.joined(RAILWAY), Rig(), threads=1)
+    simulation.advance(2000)
+    state = simulation.state()
+    states = [state, replace(state, goal_changes=((2100, "RuRuRuRu"),))]
+    states += [replace(state, goals=("", "RuRuRuRu", "")), replace(state, stock=state.stock[:0])]
+    states += [replace(state, signals=state.signals[:0])]
+    states += [replace(state, broadcasts=state.broadcasts[:0])]
+    journeys, corners = state.journeys.copy(), state.corners.copy()
+    journeys["elapsed"][journeys["elapsed"].argmax()] -= 20
+    corners["x"] += 100
+    states += [replace(state, journeys=journeys), replace(state, corners=corners)]
+    assert len({Simulation.restore(each, 1).hash() for each in states}) == len(states)
 
 
 def test_edits_to_one_large_cluster_behave_as_a_rebuild():

@@ -1,3 +1,6 @@
+import random
+import time
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -8,12 +11,14 @@ from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.sim.simulation import Simulation
 from game.sim.state import CARGO
-from game.world.commands import Build, Remove, SetBeltSpeed
+from game.world.commands import Build, Clear, Remove, SetBeltSpeed
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
+from tests.shapes import plain
 from tests.sim.factories import a_minute_of, factory, rate
 from tests.sim.geometry import across, ports_of, tiles_of
 from tests.sim.model import summary
+from tests.sim.stories import story
 
 SPEEDS = (120, 150, 180)
 WORKING = [k for k in KINDS if Behaviour.BELT <= k.behaviour <= Behaviour.MERGER]
@@ -72,6 +77,24 @@ def _chain(names, x):
             _, tile, heading = outlets[0]
             spot = across(tile, heading)
     return chain
+
+
+@pytest.mark.parametrize("speed", SPEEDS)
+def test_a_filter_carries_a_full_belt_at_every_speed(speed):
+    assert rate(factory("I> F> L>\n. C^", speed=speed, F="filter", C=("constant", "1"))) == speed
+
+
+def test_stackers_agree_with_the_plain_rules_on_random_shapes():
+    rng, buildings, expected = random.Random(0), [], Counter()
+    parts = ("--", "--", "P-", "cr", "Cu", "Rg", "Sb", "Wy")
+    for x in range(0, 1000, 5):
+        stacker = Building("stacker", x, 0)
+        codes = ["Cu" + "".join(rng.choices(parts, k=3)) for _ in range(2)]
+        for (_, tile, side), code in zip(ports_of(stacker), codes, strict=False):
+            buildings.append(Building("item-source", *across(tile, side), side ^ 2, code))
+        buildings += [stacker, Building("launcher", x + 1, 0)]
+        expected[plain.write(plain.stack(*map(plain.read, codes)))] += 20
+    assert a_minute_of(factory(Layout.of(buildings)))["delivered"] == expected
 
 
 def test_a_trash_takes_four_full_belts():
@@ -163,6 +186,21 @@ def test_editing_one_tile_keeps_the_shapes_on_every_other():
         simulation.execute(Build(removed))
         simulation.execute(Build(diagram(">").moved(10, 0)))
         assert summary(simulation)["cargo"] == kept
+
+
+def test_a_mass_delete_costs_no_more_for_each_building_than_a_small_one():
+    """The factory has loops, paint, wires and trains. A cost that grew as the square would show."""
+
+    def seconds_each(copies):
+        layout = Layout.of(story(1).buildings).repeated((40 * n, 0) for n in range(copies))
+        simulation = factory(layout)
+        simulation.advance(200)
+        began = time.thread_time()
+        simulation.execute(Clear(layout.area(), 0))
+        return (time.thread_time() - began) / copies
+
+    small = min(seconds_each(10) for _ in range(2))
+    assert seconds_each(200) < 3 * small
 
 
 def test_a_change_of_speed_lands_on_a_window_at_least_a_second_later():

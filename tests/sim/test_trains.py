@@ -72,6 +72,12 @@ def test_one_track_of_2000_tiles_carries_four_full_belts_and_joins_no_clusters()
     assert simulation.census()[1] == 2
 
 
+@pytest.mark.parametrize("speed", [150, 180])
+def test_stations_keep_up_with_faster_belts(speed):
+    simulation = Simulation.on_rig(line(20, Schedule(8, SHUTTLE.stops)), Rig(), speed, threads=1)
+    assert a_minute_of(simulation, 400)["delivered"] == {"CuCuCuCu": 4 * speed}
+
+
 def test_it_leaves_when_full_when_empty_or_on_time():
     simulation = running(
         line(100, Schedule(2, (Stop("Mine", "full"), Stop("Home", "empty"), Stop("Mine", 7))))
