@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from game.cli.bench_edits import time_edits
+from game.cli.bench_edits import WARMUP_SECONDS, time_edits
 from game.cli.bench_frames import FRAMES, time_frames
 from game.cli.bench_fresh import time_saving, time_start
 from game.cli.bench_trains import time_trains
@@ -22,7 +22,6 @@ from game.ui.opening import Opening
 from game.world.layout import Layout
 from game.world.rig import rig_for
 
-_WARMUP_SECONDS = 60
 _SECONDS = 20
 _PIPE_LENGTHS = (10, 100, 1000)
 _FLOWN_OVER = ("mixed", "mesh")
@@ -88,7 +87,7 @@ def _running(
     announce("Building", None)
     layout = scene(size)
     simulation = Simulation.on_rig(layout, rig_for(layout), threads=1)
-    run_for(simulation, _WARMUP_SECONDS, False, announce, "Warming up")
+    run_for(simulation, WARMUP_SECONDS, False, announce, "Warming up")
     return layout, simulation
 
 

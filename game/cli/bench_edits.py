@@ -14,7 +14,7 @@ from game.sim.simulation import Simulation
 from game.world.commands import Build, Command, Outcome, Remove, Undo
 from game.world.layout import Layout
 
-_WARMUP_SECONDS = 60
+WARMUP_SECONDS = 60
 _SINGLE_EDITS = 500
 _PASTED = 10_000
 _PASTES = 5
@@ -27,7 +27,7 @@ def bench_edits(
     with progress() as announce:
         announce("Building", None)
         simulation = open_factory(file, copies, threads).simulation
-        run_for(simulation, _WARMUP_SECONDS, False, announce, "Warming up")
+        run_for(simulation, WARMUP_SECONDS, False, announce, "Warming up")
         with naming(file):
             report = time_edits(simulation, announce)
     show(report, as_json)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.catalog.kind import Behaviour
+from game.catalog.kind import Behaviour, Track
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim import graph, joints, patterns, pieces, plumbing
@@ -60,7 +60,8 @@ class Editor:
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
         site = self._relink(removed, added, repaired, emptied)
-        self._keep_cargo(removed, added)
+        renamed = self._renamed(torn_up, added)
+        self._keep_cargo(removed, added, renamed)
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
@@ -70,7 +71,7 @@ class Editor:
         edit = patterns.Edit(removed, added, chains, retired, watched, now)
         listed = self._list("clusters", tables.clusters.used)
         slots = patterns.survey(tables.flow, site, edit, listed)
-        pipes = self._trace_pipes(removed, added, repaired)
+        pipes = self._trace_pipes(removed, added, repaired, renamed)
         wires = self._trace_wires(edit, repaired, pipes)
         clusters = contents(listed)
         if pipes:
@@ -108,8 +109,21 @@ class Editor:
         pieces.throw(site, repaired)
         return site
 
-    def _keep_cargo(self, removed: Ints, added: Ints) -> None:
-        """A belt that replaces a belt takes over its place in the old lane, and so its shapes."""
+    def _renamed(self, torn_up: Ints, added: Ints) -> list[tuple[int, int]]:
+        """Each removed station with the new one that differs from it only by name."""
+        if not len(torn_up):
+            return []
+        rows, pose = self._world.buildings.rows, ["x", "y", "floor", "rotation", "kind"]
+        old, new = (
+            dict(zip(rows[stations][pose].tolist(), stations.tolist(), strict=True))
+            for numbers in (torn_up, added)
+            for stations in [numbers[TRAITS["track"][rows["kind"][numbers]] >= Track.LOADING]]
+        )
+        return [(old[key], new[key]) for key in old.keys() & new.keys()]
+
+    def _keep_cargo(self, removed: Ints, added: Ints, renamed: list[tuple[int, int]]) -> None:
+        """A belt that replaces a belt takes over its place in the old lane, and so its shapes.
+        So does a renamed station."""
         if not len(removed) or not len(added):
             return
         world, rows = self._world, self._tables.pieces.rows
@@ -118,16 +132,25 @@ class Editor:
         was, now = (places_of(world.layout_of(numbers)) for numbers in belts)
         _, *same = np.intersect1d(was, now, return_indices=True)
         old, new = (world.buildings.rows["piece"][n[i]] for n, i in zip(belts, same, strict=True))
+        for both in renamed:
+            firsts = world.buildings.rows["piece"][list(both)]
+            each = np.arange(TRAITS["pieces"][kinds[both[0]]])
+            old, new = np.append(old, firsts[0] + each), np.append(new, firsts[1] + each)
         for field in ("lane", "offset", "length"):
             rows[field][new] = rows[field][old]
 
-    def _trace_pipes(self, removed: Ints, added: Ints, repaired: Ints) -> plumbing.Survey | None:
+    def _trace_pipes(
+        self, removed: Ints, added: Ints, repaired: Ints, renamed: list[tuple[int, int]]
+    ) -> plumbing.Survey | None:
         world, tables = self._world, self._tables
         gone, added, repaired = (plumbing.plumbed(world, n) for n in (removed, added, repaired))
         if not len(gone) + len(added):
             return None
         tables.joints.reserve(int(TRAITS["joints"][world.buildings.rows["kind"][added]].sum()))
         joints.fit(plumbing.pipework(world, tables), tables.joints.book, added)
+        segments, joint = tables.joints.rows["segment"], world.buildings.rows["joint"]
+        for old, new in renamed:
+            segments[joint[new]] = segments[joint[old]]
         found = self._list("joints", tables.joints.used)
         return plumbing.traced(world, tables, gone, np.concatenate((added, repaired)), found)
 

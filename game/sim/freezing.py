@@ -11,7 +11,7 @@ import numpy as np
 
 from game.errors import InputError
 from game.kernels import Ints, Records
-from game.shapes.codes import parse_shape, shape_code
+from game.shapes.codes import by_code, parse_shape
 from game.shapes.colours import LETTERS, parse_colour
 from game.shapes.value import NOTHING
 from game.sim import capture
@@ -93,18 +93,14 @@ def _thaw_header(simulation: "Simulation", state: State) -> None:
 def _header(simulation: "Simulation") -> State:
     """The state, less its buildings."""
     ledger, now = simulation.ledger, simulation.tick
-    delivered, trashed = (
-        dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
-        for counts in (ledger.delivered, ledger.trashed)
-    )
     return State(
         simulation.world.seed,
         simulation.world.rig,
         now,
         simulation.belt_speed,
         tuple(sorted(simulation.speed_changes.items())),
-        delivered,
-        trashed,
+        by_code(ledger.delivered),
+        by_code(ledger.trashed),
         NO_BUILDINGS,
         broadcasts=on_air(simulation.tables.board, ledger.sent, now - now % WINDOW),
         goals=simulation.goals,

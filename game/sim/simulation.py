@@ -26,7 +26,7 @@ from game.sim.ledger import Ledger
 from game.sim.scheduler import Scheduler
 from game.sim.splitting import split_clusters
 from game.sim.state import State
-from game.sim.trains.inspection import Load, TrainReport, report_on, stations, stock_of
+from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
 from game.sim.wires.channels import on_air
 from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
@@ -150,6 +150,7 @@ class Simulation:
             case Empty(layout):
                 numbers = world.numbers_under(layout)
                 self._editor.edit(NOBODY, NO_BUILDINGS, self.tick, emptied=numbers)
+                self.railway.empty(numbers)
                 outcome = self._flush(numbers)
             case Flush(x, y, floor):
                 outcome = self._flush(world.numbers_at(x, y, floor))
@@ -229,11 +230,12 @@ class Simulation:
         return stock_of(self.world, self.tables, self._present_at(x, y, floor))
 
     def train_of(self, x: int, y: int, floor: int) -> TrainReport | None:
-        train = self.railway.trains.get((x, y, floor))
-        return report_on(self.world, self.tables, train, self.tick) if train else None
+        if train := self.railway.trains.get((x, y, floor)):
+            return report_on(self.world, self.tables, self.railway, train, self.tick)
+        return None
 
     def stations(self) -> Layout:
-        return stations(self.world)
+        return self.world.layout_of(np.array(sorted(self.railway.stations), np.int32))
 
     def connected(self, x: int, y: int, floor: int) -> Layout:
         start = self.world.number_at(x, y, floor)

@@ -1,6 +1,5 @@
 """Measures a running factory: what it delivers, and which machines run below their rate."""
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,8 +9,7 @@ import numpy as np
 from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.kernels import Ints
-from game.shapes.codes import shape_code
-from game.shapes.value import Shape
+from game.shapes.codes import by_code
 from game.sim.diagnosis import Inspection, Patient
 from game.sim.flow import TICKS_A_MINUTE, TICKS_A_SECOND
 from game.sim.plumbing import litres_by_letter
@@ -57,8 +55,8 @@ class Stopwatch:
         self._simulation.synchronise()
         ledger = self._simulation.ledger
         return (
-            _by_code(ledger.delivered - self._before[0]),
-            _by_code(ledger.trashed - self._before[1]),
+            by_code(ledger.delivered - self._before[0]),
+            by_code(ledger.trashed - self._before[1]),
             litres_by_letter(ledger.poured - self._poured),
             ledger.handovers - self._handovers,
         )
@@ -124,7 +122,3 @@ def try_out(
         stopwatch = Stopwatch(simulation)
         run_for(simulation, 60)
         return stopwatch.trial()
-
-
-def _by_code(counts: Counter[Shape]) -> dict[str, int]:
-    return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))

@@ -13,7 +13,7 @@ from game.sim.trains.routes import Router
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
 from game.world.arranging import mirrored, turned
-from game.world.commands import Build, Remove, Replace, Undo
+from game.world.commands import Build, Empty, Remove, Replace, Undo
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
 from tests.sim.factories import a_minute_of
@@ -230,6 +230,41 @@ def test_a_new_name_or_schedule_keeps_the_stock_the_cargo_and_the_journey():
     after = simulation.train_of(*DEPOT)
     assert (after.stop, after.loads, after.tiles_left) == (0, before.loads, before.tiles_left)
     assert simulation.stock_at(0, 0, 0) == stock != ()
+
+
+def test_stations_are_listed_without_reading_every_building():
+    simulation = running(line(100).joined(rails(*range(200, 100_000))))
+    simulation.execute(Remove(Layout.of([Building("loader", 0, 0)])))
+    simulation.advance(20)
+    tracemalloc.start()
+    names, report = [s.setting for s in simulation.stations()], simulation.train_of(*DEPOT)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert names == ["Home"] and "no station called Mine" in report.reason
+    assert peak < 50_000
+
+
+def test_a_renamed_station_keeps_its_paint_and_the_shapes_on_its_connectors():
+    ends = Layout.of(Building("pipe-entrance", 2, y) for y in range(18, 22))
+    for paint, feed in ((False, "CuCuCuCu"), (True, "b")):
+        simulation = running(line(20, feeds=(feed,) * 4, paint=paint))
+        simulation.execute(Remove(ends))
+        simulation.advance(3000)
+        before = simulation.state()
+        renamed = Layout.of(b._replace(setting="New") for b in simulation.stations())
+        assert not simulation.execute(Build(renamed, Replace.ANYTHING)).dropped
+        assert len(simulation.state().cargo) == len(before.cargo)
+        assert simulation.stock_at(0, 20, 0)
+
+
+def test_clearing_contents_empties_a_station_and_a_depots_train():
+    simulation = running(line(2000))
+    simulation.advance(6000)
+    assert simulation.stock_at(0, 0, 0) and simulation.train_of(*DEPOT).loads
+    simulation.execute(Empty(simulation.world.layout()))
+    assert not len(simulation.state().stock)
+    simulation.advance(300)
+    assert simulation.stock_at(0, 0, 0)
 
 
 def test_cars_move_smoothly_and_stay_on_the_track():

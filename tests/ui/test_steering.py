@@ -13,6 +13,12 @@ def test_every_action_has_keys_of_its_own_and_a_name(player):
     assert [names[a] for a in (Action.NORTH, Action.BACK, Action.SAVE)] == ["W", "Esc", "Ctrl+S"]
 
 
+def test_hints_name_the_keys_as_the_layout_prints_them(player, monkeypatch):
+    azerty = {pygame.KSCAN_W: pygame.K_z, pygame.KSCAN_A: pygame.K_q}
+    monkeypatch.setattr("game.ui.keys.layout", lambda: azerty)
+    assert [key_names()[action] for action in (Action.NORTH, Action.WEST)] == ["Z", "Q"]
+
+
 def test_movement_goes_by_position_and_not_by_letter(player):
     player.start().post(pygame.KEYDOWN, key=pygame.K_z, scancode=pygame.KSCAN_W, mod=0)
     player.frames()

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from game.catalog.kind import Track
 from game.catalog.schedule import Schedule
 from game.catalog.tables import TRAITS
@@ -14,8 +12,8 @@ from game.shapes.colours import LETTERS
 from game.sim.flow import LITRE, TICKS_A_SECOND, Tables
 from game.sim.snapshot import Journey
 from game.sim.trains.holds import ONE_SHAPE, WAGON
-from game.sim.trains.railway import Train
-from game.world.layout import Building, Layout
+from game.sim.trains.railway import Railway, Train
+from game.world.layout import Building
 from game.world.world import World
 
 
@@ -41,13 +39,6 @@ class TrainReport:
     """The corners of the way that it is on."""
 
 
-def stations(world: World) -> Layout:
-    kinds = world.buildings.rows["kind"][: world.buildings.used]
-    # A freed row's kind is -1.
-    is_station = np.append(TRAITS["track"] >= Track.LOADING, False)
-    return world.layout_of(np.flatnonzero(is_station[kinds]))
-
-
 def stock_of(world: World, tables: Tables, number: int) -> tuple[Load, ...]:
     """Its cluster is at the present."""
     building = world.buildings.rows[number]
@@ -59,7 +50,9 @@ def stock_of(world: World, tables: Tables, number: int) -> tuple[Load, ...]:
     return _loads(tables.holds.rows[tables.nodes.rows["high"][building["node"]]])
 
 
-def report_on(world: World, tables: Tables, train: Train, now: int) -> TrainReport:
+def report_on(
+    world: World, tables: Tables, railway: Railway, train: Train, now: int
+) -> TrainReport:
     depot, hold, route = (
         world.building_at(*train.depot[:3]),
         tables.holds.rows[train.hold],
@@ -80,7 +73,7 @@ def report_on(world: World, tables: Tables, train: Train, now: int) -> TrainRepo
         train.schedule,
         train.stop,
         train.status,
-        _reason(world, train),
+        _reason(world, railway, train),
         left,
         route.length - train.tiles_behind(now),
         _loads(hold),
@@ -89,7 +82,7 @@ def report_on(world: World, tables: Tables, train: Train, now: int) -> TrainRepo
     )
 
 
-def _reason(world: World, train: Train) -> str:
+def _reason(world: World, railway: Railway, train: Train) -> str:
     if not train.schedule.stops:
         return "It has no stops."
     name, until = train.schedule.stops[train.stop].station, train.schedule.stops[train.stop].until
@@ -102,7 +95,7 @@ def _reason(world: World, train: Train) -> str:
             return f"{doing} at {name}" + (
                 f" until it is {end}." if isinstance(until, str) else "."
             )
-        case Journey.NO_ROUTE if any(station.setting == name for station in stations(world)):
+        case Journey.NO_ROUTE if name in map(world.setting_of, railway.stations):
             return f"No route: no rail leads from here to {name}."
         case Journey.NO_ROUTE:
             return f"No route: there is no station called {name}."

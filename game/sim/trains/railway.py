@@ -61,6 +61,7 @@ class Railway:
     def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
         self.trains: dict[Place, Train] = {}
         """By the place of its depot."""
+        self.stations: set[int] = set()
         self.revision = 0
         """Counts changes to any train's route or status."""
         self._world, self._tables, self._catch_up = world, tables, catch_up
@@ -91,6 +92,8 @@ class Railway:
         gone, new = self._world.buildings.rows[removed], self._world.buildings.rows[added]
         self._router.forget()
         self.revision += 1
+        self.stations.difference_update(removed.tolist())
+        self.stations.update(added[TRAITS["track"][new["kind"]] >= Track.LOADING].tolist())
         stations = new[np.isin(TRAITS["behaviour"][new["kind"]], _HOLDING)]
         for *key, node in stations[["x", "y", "floor", "kind", "node"]].tolist():
             hold = holds.pop(tuple(key), 0) or self._tables.holds.take_row()
@@ -103,6 +106,13 @@ class Railway:
         for train in self.trains.values():
             if train.status in _WAITING:
                 self.set_status(train, Journey.STARTING, now)
+
+    def empty(self, numbers: Ints) -> None:
+        """Drop the shapes of stations that are at the present, and the loads of depots' trains."""
+        rows = self._world.buildings.rows[numbers]
+        depots = rows[TRAITS["track"][rows["kind"]] == Track.DEPOT][["x", "y", "floor"]].tolist()
+        holds = [*self.holds_of(numbers).values(), *(self.trains[at].hold for at in depots)]
+        self._tables.holds.rows[holds] = self._tables.holds.rows[0]
 
     def check_stations(self, now: int, removed: Iterable[int] = ()) -> None:
         """Find the station of each train that has lost its own, or else halt it."""
