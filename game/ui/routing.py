@@ -54,7 +54,7 @@ class Route:
         tiles: list[Tile] = []
         for place, leg in enumerate(legs):
             _extend(tiles, _best_way(ground, leg, place == 0, place == len(legs) - 1))
-        return _steps_along(ground, tiles, source, target)
+        return steps_along(ground, tiles, source, target)
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -125,7 +125,7 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
         joined = (is_first and ground.is_linked(first)) + (is_last and ground.is_linked(last))
         return is_clear(tiles), joined
 
-    ways = [_elbow(start, end, way) for way in (leg.across_first, not leg.across_first)]
+    ways = [elbow(start, end, way) for way in (leg.across_first, not leg.across_first)]
     ways = [*map(trimmed, ways)]
     if not any(map(is_clear, ways)):
         ways += map(trimmed, _detours(start, end))
@@ -133,18 +133,18 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
     return max(ways, key=merit)
 
 
-def _elbow(start: Tile, end: Tile, across_first: bool) -> list[Tile]:
+def elbow(start: Tile, end: Tile, across_first: bool) -> list[Tile]:
     corner = (end[0], start[1]) if across_first else (start[0], end[1])
     return [(*cell, start[2]) for cell in line(start[:2], corner) + line(corner, end[:2])[1:]]
 
 
 def _detours(start: Tile, end: Tile) -> list[list[Tile]]:
     """Ways that first step aside, to get round a machine that faces away. Shortest first."""
-    ways = ([start, *_elbow(beyond(start, side), end, side % 2 == 1)] for side in range(4))
+    ways = ([start, *elbow(beyond(start, side), end, side % 2 == 1)] for side in range(4))
     return sorted((tiles for tiles in ways if len(set(tiles)) == len(tiles)), key=len)
 
 
-def _steps_along(ground: Ground, tiles: list[Tile], source: Tile, target: Tile) -> list[Step]:
+def steps_along(ground: Ground, tiles: list[Tile], source: Tile, target: Tile) -> list[Step]:
     shafts = [list(shaft) for _, shaft in groupby(tiles, lambda tile: tile[:2])]
     first, last = _outer_ports(ground, tiles, source, target)
     inlets, outlets = [first], []

@@ -9,9 +9,10 @@ import numpy as np
 from game.campaign.referee import locked_kinds
 from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
+from game.ui.detours import made_whole
 from game.ui.fitting import fit, merge
 from game.ui.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
-from game.ui.lines import LINE_OF, RAIL, Line
+from game.ui.lines import LINE_OF, RAIL, WIRE, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
 from game.ui.track_laying import is_through_track, lies_along, snapped, track_along
@@ -110,6 +111,8 @@ class Tool(NamedTuple):
                 return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
             if line == RAIL and len(steps) > 1:
                 return track_along(steps, ground, world)
+            if line == WIRE and len(legs) == 1 and _is_to_or_from_a_machine(ground, legs[0]):
+                steps = made_whole(ground, steps, drag.is_varied)
             is_click = all(leg.start == leg.end for leg in legs)
             pieces, lifted = fit(ground, steps, drag.is_varied, is_click)
             return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
@@ -163,6 +166,10 @@ class Paste:
 
     def command(self, drag: Drag, world: World) -> Build:
         return Build(self.placed(drag), self.replacing, self.moving)
+
+
+def _is_to_or_from_a_machine(ground: Ground, leg: Leg) -> bool:
+    return any(ground.is_terminal((*cell, leg.floor)) for cell in (leg.start, leg.end))
 
 
 def _row(layout: Layout, drag: Drag) -> Layout:

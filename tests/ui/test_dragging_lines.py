@@ -74,6 +74,23 @@ def test_only_a_wire_leaps_what_is_in_its_way(player, shelf, after):
     assert picture(player) == after
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_wire_swings_out_to_leap_the_belt_that_its_reader_stands_in(player, order):
+    belts = [placed("belt", x, 3) for x in (0, 1, 3, 4, 5)]
+    take(player, "Wires", *belts, placed("reader", 2, 3), placed("display", 5, 0))
+    player.drag(*at((2, 3), (5, 0))[::order])
+    assert picture(player) == "    ┌#/    │/    )/──#───/  │ (/  └─┘"
+    assert not player.screen.notice.shows()
+
+
+def test_a_way_round_keeps_clear_of_other_connectors(player):
+    belts = [placed("belt", x, 3) for x in (0, 1, 3, 4, 5)]
+    ends = placed("reader", 2, 3), placed("display", 5, 0)
+    take(player, "Wires", *belts, *ends, placed("button", 3, 6, NORTH))
+    player.drag(*at((2, 3), (5, 0)))
+    assert picture(player) == " ┌───#/ │/ )/──#───/ (│/ └┘/   #"
+
+
 def test_a_rail_runs_through_a_station_that_is_in_line(player):
     take(player, "Trains", placed("loader", 1, 3))
     player.drag(*at((1, 0), (1, 6)))
