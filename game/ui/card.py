@@ -27,9 +27,10 @@ from game.ui.pace import Pace
 from game.ui.panel import Board
 from game.ui.probe import Probe, Reading, Run
 from game.ui.sheet import PAD, Box, Sheet
-from game.ui.signal_wording import signal_icon, signal_words, terminal_names
+from game.ui.signal_wording import comparison_words, signal_icon, signal_words, terminal_names
 from game.ui.theme import Theme, Type, rounded
 from game.ui.train_wording import is_paint, status_of
+from game.ui.wire_advice import wire_trouble
 from game.ui.wording import (
     colour_name,
     figure,
@@ -155,6 +156,10 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
         tuple(offers),
         tuple(zip(terminal_names(inspection.building), reading.signals, strict=False)),
     )
+    if trouble := wire_trouble(kind.logic, reading.signals):
+        facts = facts._replace(headline=trouble[0], reason=trouble[1], colour="danger")
+    if kind.setting == Setting.COMPARISON:
+        return facts._replace(name=f"{kind.title}: {comparison_words(inspection.building.setting)}")
     if reading.train:
         return _with_train(facts, reading.train)
     if kind.setting == Setting.NAME:

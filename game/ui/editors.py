@@ -16,11 +16,13 @@ from game.ui.app import App
 from game.ui.builder import Builder
 from game.ui.dialogs import Prompt
 from game.ui.edits import Deed
+from game.ui.gauges import Notice
 from game.ui.offer import kind_named
 from game.ui.options import Option, Options
 from game.ui.playthrough import Playthrough
 from game.ui.shape_viewer import ShapeViewer
 from game.ui.signal_editor import SignalEditor
+from game.ui.signal_wording import comparison_words
 from game.ui.swatches import Swatches
 from game.world.commands import SetGoal
 from game.world.layout import Building, Layout
@@ -36,20 +38,15 @@ _ADVICE = {
     "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
 }
 _COMPARISONS = [
-    Option(text, words, sign)
-    for text, words, sign in zip(
-        COMPARISONS,
-        ("Equal", "At least", "Greater", "Less", "At most", "Not equal"),
-        ("a = b", "a ≥ b", "a > b", "a < b", "a ≤ b", "a ≠ b"),
-        strict=True,
-    )
+    Option(text, comparison_words(text).capitalize(), f"a {sign} b")
+    for text, sign in zip(COMPARISONS, "=≥><≤≠", strict=True)
 ]
 _GOALS = ("Current goal", "Next goal", "Side goal")
 
 
 class Editors:
-    def __init__(self, app: App, game: Playthrough, builder: Builder) -> None:
-        self._app, self._game, self._builder = app, game, builder
+    def __init__(self, app: App, game: Playthrough, builder: Builder, notice: Notice) -> None:
+        self._app, self._game, self._builder, self._notice = app, game, builder, notice
         self._receiver: tuple[Building, Future[tuple[str, ...]]] | None = None
         """The goal receiver that was clicked, while the goals are asked for."""
 
@@ -108,6 +105,7 @@ class Editors:
 
     def _set_goal(self, shape: Shape) -> None:
         self._builder.edits.submit(Deed.CHANGE, SetGoal(shape_code(shape)))
+        self._notice.tell("Goal set. Receivers give it after a second of play.")
 
 
 def _accept(kind: Kind, change: Change, text: str) -> None:

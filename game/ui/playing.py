@@ -66,7 +66,7 @@ class Playing(Screen):
         self.clipboard = Clipboard(app, builder, self.notice)
         self.markers = Markers(app, opening.markers, self._fly_to)
         self.marks, self.debug = Marks(game.camera, builder), Debug(game)
-        self._noises, self._editors = Noises(), Editors(app, game, builder)
+        self._noises, self._editors = Noises(), Editors(app, game, builder, self.notice)
         self.saver = Saver(app, game, self.markers, self.notice)
         self.chart = Chart(game, self.markers, self._buttons(), self._fly_to_minimap)
         self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)

@@ -5,6 +5,7 @@ from functools import lru_cache
 import pygame
 
 from game.catalog.kind import Carries, Connector, Kind, Logic, Role
+from game.catalog.settings import COMPARISONS
 from game.render import patterns
 from game.render.faces import signal_image
 from game.shapes.signals import COLOUR, Signal, signal_text
@@ -15,6 +16,9 @@ from game.world.layout import Building
 _UNSAID = {Logic.FILTER: "wanted", Logic.VALVE: "open", Logic.READER: "shape", Logic.GOAL: "goal"}
 """What the one wire connector of each means, which the catalog leaves out."""
 _ROLES = {Role.IN: "input", Role.OUT: "output"}
+_COMPARISONS = dict(
+    zip(COMPARISONS, ("equal", "at least", "greater", "less", "at most", "not equal"), strict=True)
+)
 
 
 def signal_words(signal: Signal) -> str:
@@ -22,6 +26,10 @@ def signal_words(signal: Signal) -> str:
     if signal[0]:
         return text
     return (colour_name(text) if signal[1] % 4 == COLOUR else text).capitalize()
+
+
+def comparison_words(setting: str) -> str:
+    return _COMPARISONS[setting or "="]
 
 
 def signal_icon(shown: Signal | str, size: int) -> pygame.Surface:

@@ -4,6 +4,7 @@ import pytest
 
 from game.campaign import games
 from game.campaign.goals import campaign
+from game.catalog.kind import EAST, SOUTH, WEST
 from game.shapes.codes import shape_code
 from game.shapes.signals import parse_signal, signal_text
 from game.ui import wire_tags
@@ -102,6 +103,7 @@ def test_without_goals_a_goal_receiver_lets_the_player_set_one(player):
     player.start(Building("goal-receiver", 7, -6), Building("wire", *NEXT)).drag(HERE)
     player.frames()
     player.type("Cu--RuSu")
+    assert player.screen.notice.shows().text.startswith("Goal set")
     assert carried(player, ticks=100) == "Cu--RuSu"
 
 
@@ -162,6 +164,27 @@ def test_pointing_at_a_bridge_or_a_gate_gives_each_of_its_signals(player, cell, 
 
 def test_a_tank_with_no_wire_is_not_said_to_give_null(player):
     assert pointed_at(player.start(Building("tank", *HERE)), HERE) == {}
+
+
+@pytest.mark.parametrize(
+    ("kind", "constants", "headline"),
+    [
+        ("channel-sender", [], "No channel"),
+        ("channel-receiver", [(8, -8, 0, SOUTH, "null")], "No channel"),
+        ("channel-receiver", [(8, -8, 0, SOUTH, "0")], ""),
+        ("filter", [], "No wire"),
+        ("wire", [(7, -6, 0, EAST, "1"), (9, -6, 0, WEST, "2")], "Conflict"),
+    ],
+)
+def test_a_card_says_what_is_wrong_with_the_wiring(player, kind, constants, headline):
+    player.start(Building(kind, *HERE), *(Building("constant", *each) for each in constants))
+    pointed_at(player, HERE)
+    assert player.screen.insight.card.shows().headline == headline
+
+
+def test_a_card_names_a_comparison(player):
+    pointed_at(player.start(Building("compare", *HERE, setting=">=")), HERE)
+    assert player.screen.insight.card.shows().name == "Compare: at least"
 
 
 def test_the_shape_on_a_wire_can_be_viewed(player):
