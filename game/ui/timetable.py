@@ -5,14 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
-from game.catalog.kind import Tile
+from game.catalog.kind import EAST, Tile
+from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
 from game.catalog.schedule import MAX_STOPS, MAX_WAIT_SECONDS, Schedule, Stop
 from game.errors import InputError
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
+from game.sim.snapshot import Journey, Stall
 from game.sim.trains.inspection import TrainReport
+from game.sim.trains.routes import Pose, Router
 from game.ui.app import App
 from game.ui.dialogs import Prompt
 from game.ui.probe import INTERVAL
@@ -25,6 +29,11 @@ from game.world.layout import Building
 Work = Callable[[Simulation], Outcome | None]
 Stops = tuple[Stop, ...]
 
+_MOST_ROUTED = 18
+"""Of the nearest names. A station that is cut off costs a search of the whole railway."""
+_NEARLY = 0.98
+"""A station that is being drained is never quite full."""
+
 
 class Call(NamedTuple):
     """A row of the panel."""
@@ -33,6 +42,8 @@ class Call(NamedTuple):
     station: Building | None
     """Of those with the name, the nearest to the depot."""
     words: str
+    is_cut_off: bool = False
+    """No rail leads to it from the depot."""
 
 
 class Timetable:
@@ -41,11 +52,13 @@ class Timetable:
         self.report: TrainReport | None = None
         self.choices: tuple[Call, ...] = ()
         """Each name that it can stop at, nearest first."""
+        self.hold_up = ""
+        """Why the station that it is at does not serve it."""
         self.is_picking = False
         self.place = 0
         """A row that is on the page shown."""
         self._app, self._edit = app, edit
-        self._report = Question[tuple[TrainReport | None]](runner)
+        self._report = Question[tuple[TrainReport | None, str]](runner)
         self._choices = Question[dict[str, Call]](runner)
         self._by_name: dict[str, Call] = {}
         self._age = 0.0
@@ -72,12 +85,13 @@ class Timetable:
         if not (depot := self.depot):
             return
         self._age += seconds
-        by_name = self._choices.ask(revision, partial(_choices, depot))
+        routed = _MOST_ROUTED * self.is_picking
+        by_name = self._choices.ask((revision, routed), partial(_choices, depot, routed))
         if by_name is not None and by_name is not self._by_name:
             self._by_name, self.choices = by_name, tuple(by_name.values())
         moment = revision, self._age // INTERVAL
-        if answer := self._report.ask(moment, lambda simulation: (simulation.train_of(*depot),)):
-            (self.report,) = answer
+        if answer := self._report.ask(moment, partial(_report, depot)):
+            self.report, self.hold_up = answer
             if not self.report:
                 self.close()
 
@@ -91,9 +105,10 @@ class Timetable:
         self._change(partial(replace, wagons=wagons))
 
     def add(self, name: str) -> None:
+        """One stop is no use, so the list stays open for a second."""
         if station := self._station(name):
             self._change_stops(lambda stops: (*stops, Stop(name, leaving_word(station))))
-            self.is_picking, self.place = False, len(self.calls)
+            self.is_picking, self.place = not self.calls, len(self.calls)
 
     def remove(self, place: int) -> None:
         self._change_stops(lambda stops: stops[:place] + stops[place + 1 :])
@@ -140,11 +155,36 @@ def _seconds(text: str) -> int | None:
     return int(text)
 
 
-def _choices(depot: Tile, simulation: Simulation) -> dict[str, Call]:
+def _report(depot: Tile, simulation: Simulation) -> tuple[TrainReport | None, str]:
+    report = simulation.train_of(*depot)
+    if not report or report.status != Journey.AT_STATION:
+        return report, ""
+    (station,) = simulation.world.layout_of(np.array([simulation.railway.trains[depot].station]))
+    return report, _hold_up(station, simulation)
+
+
+def _hold_up(station: Building, simulation: Simulation) -> str:
+    """Each fits one line, so that the panel's buttons stay where they are."""
+    tile = station[1:4]
+    if leaving_word(station) == "full":
+        inspection = simulation.inspect(*tile)
+        is_starved = inspection is not None and inspection.stall == Stall.NO_INPUT
+        return "No shapes reach this station." * is_starved
+    held = sum(load.amount for load in simulation.stock_at(*tile))
+    room = sum(pipe.volume for pipe in simulation.segments_at(*tile))
+    is_full = held >= _NEARLY * (room or STATION_WAGONS * WAGON_SHAPES)
+    return "This station has no room for the load." * is_full
+
+
+def _choices(depot: Tile, routed: int, simulation: Simulation) -> dict[str, Call]:
     stations = (s for s in simulation.stations() if s.setting and s.floor == depot[2])
     choices: dict[str, Call] = {}
     for tiles, station in sorted((math.dist(s[1:3], depot[:2]), s) for s in stations):
         does = "loads" if leaving_word(station) == "full" else "unloads"
         words = f"{does} · {tiles:,.0f} tiles"
         choices.setdefault(station.setting, Call(station.setting, station, words))
+    router = Router(simulation.world)
+    for name, call in list(choices.items())[:routed]:
+        if (found := router.find(Pose(*depot, EAST), name)) and not found[1]:
+            choices[name] = call._replace(words="no rail to it", is_cut_off=True)
     return choices

@@ -32,6 +32,7 @@ class Shown(NamedTuple):
     wagons: int
     calls: tuple[Call, ...]
     """The stops, or while one is being picked, the stations."""
+    stops: int
     current: int
     page: int
     is_picking: bool
@@ -60,9 +61,10 @@ class TrainPanel(Floating[Shown]):
             return None
         calls = table.choices if table.is_picking else table.calls
         return Shown(
-            *(status_of(report), report.loads, round(report.fill, 2), report.schedule.wagons),
-            *(calls, report.stop, table.place // ROWS % _pages(calls), table.is_picking),
-            self._is_ridden(),
+            status_of(report, table.hold_up),
+            *(report.loads, round(report.fill, 2), report.schedule.wagons),
+            *(calls, len(report.schedule.stops), report.stop),
+            *(table.place // ROWS % _pages(calls), table.is_picking, self._is_ridden()),
         )
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
@@ -104,7 +106,9 @@ class TrainPanel(Floating[Shown]):
     def _paint_list(self, sheet: Sheet, shown: Shown, top: float) -> None:
         table, pages = self._timetable, _pages(shown.calls)
         sheet.box((PAD, top - 2, ROOM, 1), "edge", radius=0)
-        heading = "Pick a station, here or on the map" if shown.is_picking else "Stops"
+        heading = (
+            f"Pick stop {shown.stops + 1}, here or on the map" if shown.is_picking else "Stops"
+        )
         sheet.text(heading, (PAD, top + 15), Type.SMALL, "accent" if shown.is_picking else "quiet")
         if pages > 1:
             words = f"More ({shown.page + 1}/{pages})"
@@ -131,7 +135,8 @@ class TrainPanel(Floating[Shown]):
         call, middle = shown.calls[place], top + ROW / 2
         _paint_station_icon(sheet, call, (PAD + 12, middle))
         sheet.text(call.name, (PAD + 30, middle), room=ROOM - 156)
-        sheet.text(call.words, (RIGHT - 2, middle), Type.SMALL, "quiet", 1, 122)
+        ink = "caution" if call.is_cut_off else "quiet"
+        sheet.text(call.words, (RIGHT - 2, middle), Type.SMALL, ink, 1, 122)
         sheet.spot(
             (PAD - 4, top, ROOM + 8, ROW), call.name, partial(self._timetable.add, call.name)
         )

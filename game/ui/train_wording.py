@@ -16,7 +16,8 @@ class Status(NamedTuple):
     colour: str = "text"
 
 
-def status_of(report: TrainReport) -> Status:
+def status_of(report: TrainReport, hold_up: str = "") -> Status:
+    """`hold_up` is why the station that it is at does not serve it."""
     stops = report.schedule.stops
     if report.status == Journey.NO_STOPS or not stops:
         return Status("No stops", "Add a station to load at, and one to unload at.", "caution")
@@ -26,7 +27,11 @@ def status_of(report: TrainReport) -> Status:
         case Journey.NO_ROUTE:
             return Status("No route", _sentence(report.reason.removeprefix("No route: ")), "danger")
         case Journey.TRAVELLING:
-            return Status(f"To {stop.station}", f"{report.tiles_left:,} tiles to go · {left}")
+            ahead = report.tiles_left
+            tiles = f"{ahead:,} tile{'s' * (ahead > 1)}"
+            return Status(f"To {stop.station}", f"{tiles} to go · {left}" if ahead else "Arriving")
+        case Journey.AT_STATION if hold_up and not left:
+            return Status(f"At {stop.station}", hold_up, "caution")
         case Journey.AT_STATION:
             return Status(f"At {stop.station}", f"Leaves in {left}" if left else report.reason)
     return Status(f"To {stop.station}", "Looking for a route")

@@ -1,6 +1,7 @@
 """Building, scheduling and riding trains, with the mouse and the keys."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -17,6 +18,7 @@ from game.ui.route_map import route_dots
 from game.ui.routing import Route
 from game.ui.stations import named
 from game.ui.tools import Drag, Tool
+from game.ui.train_wording import status_of
 from game.world.commands import Build
 from game.world.layout import Building, Layout
 from game.world.site import Site
@@ -127,14 +129,47 @@ def test_a_new_depot_opens_and_its_train_runs_to_the_stops_that_are_picked(playe
     player.frames()
     run(player, 1)
     assert player.screen.railway.panel.shows().status.headline == "No stops"
-    for click in (lambda: player.choose("Mine"), lambda: player.drag(MILL)):
-        player.choose("Add a stop")
-        click()
-        player.frames()
+    player.choose("Add a stop")
+    player.choose("Mine")
+    player.frames()
+    player.drag(MILL)
+    player.frames()
     player.choose("Wagons: 1")
     assert schedule_of(player) == Schedule(1, SHUTTLE.stops)
     run(player, 110)
     assert player.ask(lambda simulation: simulation.stock_at(*MILL, 0)) == (("RrRrRrRr", 200),)
+
+
+def test_the_list_of_stations_marks_those_that_no_rail_leads_to(player):
+    panel = open_depot(player, SHUTTLE, Building("loader", 108, Y + 5, setting="Isle")).panel
+    player.choose("Add a stop")
+    player.frames()
+    assert {call.name: call.is_cut_off for call in panel.shows().calls} == {
+        "Isle": True,
+        "Mine": False,
+        "Mill": False,
+    }
+
+
+def test_the_panel_warns_of_a_wait_for_shapes_that_never_come(player):
+    panel = open_depot(player).panel
+    run(player, 8)
+    assert panel.shows().status == ("At Mine", "Loading at Mine until it is full.", "text")
+    player.drag((MINE[0], Y - 2), button=pygame.BUTTON_RIGHT)
+    run(player, 20)
+    assert panel.shows().status.detail == "No shapes reach this station."
+
+
+def test_the_panel_warns_of_a_station_that_is_full(player):
+    site = Site()
+    site.put("paint-loader", MINE, SOUTH, text="Mine")
+    site.put("paint-source", (MINE[0], Y - 2), SOUTH, text="r")
+    site.put("paint-unloader", MILL, SOUTH, text="Mill")
+    site.put("depot", DEPOT, text=Schedule(5, SHUTTLE.stops).text)
+    site.rail((100, Y), (118, Y))
+    start(player, site.layout()).drag(DEPOT)
+    run(player, 70)
+    assert player.screen.railway.panel.shows().status.detail.endswith("no room for the load.")
 
 
 def test_a_depot_put_on_a_depot_keeps_its_schedule(player):
@@ -237,7 +272,10 @@ def test_a_click_on_a_train_opens_it(player, zoom):
     player.camera.jump_to(train["x"], train["y"], zoom)
     player.frames()
     player.drag((int(train["x"]) + 3, int(train["y"])))
-    assert player.screen.railway.timetable.report.status == Journey.TRAVELLING
+    report = player.screen.railway.timetable.report
+    assert report.status == Journey.TRAVELLING
+    last = [status_of(replace(report, tiles_left=n, seconds_left=1)).detail for n in (1, 0)]
+    assert last == ["1 tile to go · 1 s", "Arriving"]
 
 
 def test_the_route_is_dotted_from_the_train_to_its_stop(player):
