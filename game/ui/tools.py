@@ -190,7 +190,9 @@ def _paces(distance: int, size: int) -> range:
 def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
     """The rotation that keeps the most connectors of the line, or the variant, on a cell."""
     old = lookup(*cell, held.floor)
-    if not old or not (is_plain(old) or group_of(old.kind) == group_of(held.kind)):
+    if not old:
+        return _plugged_in(held._replace(x=cell[0], y=cell[1]), lookup)
+    if not (is_plain(old) or group_of(old.kind) == group_of(held.kind)):
         return held.rotation
 
     if is_through_track(held.kind):
@@ -209,6 +211,16 @@ def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
         return len(kept), any(port.role == Role.IN for port in kept), rotation == held.rotation
 
     return max(range(4), key=likeness)
+
+
+def _plugged_in(held: Building, lookup: Lookup) -> int:
+    """A constant, a button or a small display faces a connector beside it. Others keep theirs."""
+    kind, ground = kind_named(held.kind), Ground(lookup, Carries.SIGNAL)
+    if len(kind.connectors) != 1 or len(kind.tiles) != 1:
+        return held.rotation
+    turns = (held._replace(rotation=(held.rotation + more) % 4) for more in range(4))
+    linked = (new for new in turns if any(map(ground.is_linked, ground.ports(new))))
+    return next(linked, held).rotation
 
 
 def _inheriting(new: Building, lookup: Lookup) -> Building:

@@ -133,3 +133,11 @@ def test_a_building_takes_the_place_of_its_line_and_turns_to_match(player, shelf
     player.press(*keys)
     player.drag(*at((1, 1)))
     assert standing(player) & {placed(kind, 1, 1, SOUTH), placed(kind, 1, 1, NORTH)}
+
+
+@pytest.mark.parametrize(("keys", "rotation"), [("22", SOUTH), ("22RR", WEST), ("3", EAST)])
+def test_a_button_faces_the_input_beside_it_unless_it_is_turned(player, keys, rotation):
+    take(player, "Wires", placed("and", 1, 2))
+    player.press(*keys)
+    player.drag(*at((1, 1)))
+    assert [b.rotation for b in standing(player) if b.kind != "and"] == [rotation]
