@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from game.kernels import uncompiled
+from game.kernels import _kernels, uncompiled
 from game.ui.warmup import WARMUP
 from tests import pictures
 
@@ -19,12 +19,32 @@ def pytest_addoption(parser):
     )
 
 
+def warm_up():
+    for _, step in WARMUP:
+        step()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session):
     """Or each of the processes that share the tests would compile every kernel."""
     if session.config.getoption("numprocesses") and uncompiled():
-        for _, step in WARMUP:
-            step()
+        warm_up()
+
+
+@pytest.fixture(scope="session")
+def kernels():
+    warm_up()
+    assert [kernel for kernel in _kernels if not kernel.signatures] == []
+    return _kernels
+
+
+@pytest.fixture(autouse=True)
+def nothing_compiles_after_the_warm_up(kernels):
+    """An array of another type would compile its kernel again, and freeze a player's game."""
+    before = [len(kernel.signatures) for kernel in kernels]
+    yield
+    grown = [k for k, count in zip(kernels, before, strict=True) if len(k.signatures) > count]
+    assert {kernel.__name__: kernel.signatures[-1] for kernel in grown} == {}
 
 
 @pytest.fixture

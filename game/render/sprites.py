@@ -38,6 +38,7 @@ from game.render.recipes import (
 from game.render.signal_sprites import SignalSprites
 from game.render.tints import BLACK, Tint, mixed, tint
 from game.render.train_sprites import TrainSprites
+from game.sim.diagnosis import PAINTWORKS
 from game.sim.snapshot import PANES, Stall
 
 NO_SPRITE = -1
@@ -47,12 +48,11 @@ VORTEX = NUMBER["vortex"]
 
 _JUNCTIONS = (Behaviour.SPLITTER, Behaviour.OVERFLOW, Behaviour.MERGER)
 _TREADED = (Behaviour.BELT, *_JUNCTIONS)
-_PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
-_PHASED = (Behaviour.SOURCE, Behaviour.MACHINE, *_JUNCTIONS, *_PAINTWORKS)
+_PHASED = (Behaviour.SOURCE, Behaviour.MACHINE, *_JUNCTIONS, *PAINTWORKS)
 """A snapshot gives the phases of these. Other kinds' parts are drawn at rest."""
 _BADGED = {
-    Stall.NO_PAINT: ("stall-no-paint", (Behaviour.MACHINE, *_PAINTWORKS)),
-    Stall.OTHER_COLOUR: ("stall-other-colour", _PAINTWORKS),
+    Stall.NO_PAINT: ("stall-no-paint", (Behaviour.MACHINE, *PAINTWORKS)),
+    Stall.OTHER_COLOUR: ("stall-other-colour", PAINTWORKS),
     Stall.BLOCKED: ("stall-blocked", (Behaviour.MACHINE,)),
     Stall.SHUT: ("sign-shut", (Behaviour.PUMP,)),
 }

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _FULL_RATE = 0.98
 _COMPASS = ("east", "south", "west", "north")
-_PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
+PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
 _DEAD_ENDS = {False: "Nothing fills {} pipe.", True: "Nothing draws from {} pipe."}
 """By whether the trouble lies downstream."""
 
@@ -146,7 +146,7 @@ class Patient:
 
     def _rates(self) -> tuple[float, float]:
         kind, speed = self._kind, self._simulation.belt_speed
-        if kind.behaviour in _PAINTWORKS:
+        if kind.behaviour in PAINTWORKS:
             intakes = max(len(self._joints) - 1, 1)
             top = int(self._joints["litres"][0]) * intakes * speed / min(HEADWAYS)
             return int(self._joints["moved"][-1]) * LITRES_A_MINUTE, top
@@ -191,7 +191,7 @@ class Patient:
 
     def _is_held_back(self) -> bool:
         """Whether it has made paint that its pipe did not take. Its rate then comes in gulps."""
-        return self._kind.behaviour in _PAINTWORKS and bool(self._joints["amount"][-1])
+        return self._kind.behaviour in PAINTWORKS and bool(self._joints["amount"][-1])
 
     def _troubled_pipe(self) -> tuple[int, bool] | None:
         """The segment that holds the building back, and whether its trouble lies downstream."""
@@ -205,7 +205,7 @@ class Patient:
         first = int(joints["segment"][0])
         if self._outlets:
             return (first, False) if self._lacks_paint() else None
-        if self._kind.behaviour not in _PAINTWORKS:
+        if self._kind.behaviour not in PAINTWORKS:
             segment = self._tables.segments.rows[first]
             return first, bool(2 * segment["amount"] > segment["volume"])
         if self._is_held_back():

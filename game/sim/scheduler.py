@@ -43,7 +43,7 @@ class Scheduler:
     def catch_up(self, listed: Ints, now: int) -> None:
         """Bring distinct clusters to the present, and clear what `order.list_cluster` set."""
         self._tables.clusters.rows["listed"][listed] = 0
-        self._advance(listed, now)
+        self._advance(listed.astype(np.int32, copy=False), now)
 
     def catch_up_all(self, now: int) -> None:
         self._advance(self._behind(0, self._tables.clusters.used, now), now)

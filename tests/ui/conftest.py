@@ -13,7 +13,6 @@ from game.storage.settings import Settings
 from game.ui.app import App
 from game.ui.menu import play
 from game.ui.opening import Opening
-from game.ui.warmup import WARMUP
 from game.world.commands import Build
 from game.world.layout import Layout
 
@@ -144,12 +143,6 @@ class Player:
         self.frames(1)
 
 
-@pytest.fixture(scope="session")
-def kernels():
-    for _, step in WARMUP:
-        step()
-
-
 @pytest.fixture
 def folders(tmp_path, monkeypatch):
     """The player's folders, on any platform."""
@@ -159,7 +152,7 @@ def folders(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def player(kernels, folders, monkeypatch):
+def player(folders, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     app = App((1280, 720), Settings())

@@ -77,7 +77,7 @@ class Game:
 
 
 @pytest.fixture
-def game(kernels, folders, monkeypatch):
+def game(folders, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     write_settings({"simulation_threads": 2})

@@ -18,7 +18,7 @@ drags = st.lists(st.tuples(st.sampled_from(["belt", "pipe", "wire"]), stops), ma
 
 @settings(deadline=None, max_examples=100)
 @given(drags)
-def test_a_drag_that_is_not_refused_joins_its_two_ends(kernels, drags):
+def test_a_drag_that_is_not_refused_joins_its_two_ends(drags):
     with closing(Simulation.new(0, threads=1)) as simulation:
         for kind, (first, *later) in drags:
             drag = Drag.at(*first)

@@ -99,7 +99,7 @@ def test_every_building_that_works_or_is_offered_has_one_page():
 
 
 @pytest.mark.parametrize("title", DEMONSTRATED)
-def test_a_demonstration_makes_what_it_is_meant_to(kernels, title):
+def test_a_demonstration_makes_what_it_is_meant_to(title):
     shown = demonstration(title)
     assert a_minute_of(shown) == MAKES.get(title, {})
     assert title in MAKES or title in SHOWS
@@ -108,7 +108,7 @@ def test_a_demonstration_makes_what_it_is_meant_to(kernels, title):
 
 
 @pytest.mark.parametrize("title", SHOWS)
-def test_a_demonstration_shows_the_signals_that_it_is_meant_to(kernels, title):
+def test_a_demonstration_shows_the_signals_that_it_is_meant_to(title):
     shown = demonstration(title)
     layout = shown.simulation.world.layout()
     displays = sorted((b.y, b.x, b.floor) for b in layout if b.kind.startswith("display"))
@@ -119,7 +119,7 @@ def test_a_demonstration_shows_the_signals_that_it_is_meant_to(kernels, title):
 
 
 @pytest.mark.parametrize("title", DEMONSTRATED)
-def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(kernels, title):
+def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(title):
     page, simulation = TITLED[title], demonstration(title).simulation
     area = page.demonstration.shown()
     seen = [b for b in simulation.world.layout() if area.left <= b.x < area.right]
@@ -135,14 +135,14 @@ def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(kernels, tit
 @pytest.mark.parametrize(
     ("title", "rates"), [("Splitters", [30, 30, 20, 20, 20]), ("Overflow", [60, 60])]
 )
-def test_splitters_share_as_their_pages_say(kernels, title, rates):
+def test_splitters_share_as_their_pages_say(title, rates):
     simulation = demonstration(title).simulation
     ends = sorted((b.y, b.x) for b in simulation.world.layout() if b.kind == "trash")
     assert [round(simulation.inspect(x - 1, y, 0).rate) for y, x in ends] == rates
 
 
 @pytest.mark.parametrize("title", ["Extractor", "Belt"])
-def test_demonstrations_run_at_the_present_belt_speed(kernels, title):
+def test_demonstrations_run_at_the_present_belt_speed(title):
     assert a_minute_of(demonstration(title, 180)).total() == 180
 
 

@@ -69,7 +69,7 @@ def test_the_flight_always_moves_over_buildings_and_keeps_to_each_level():
 
 
 def test_bench_frames_reports_each_level_and_saving_and_saves_nothing(
-    kernels, folders, blueprint, capsys, monkeypatch
+    folders, blueprint, capsys, monkeypatch
 ):
     monkeypatch.setenv("SDL_VIDEODRIVER", "no-such-display")
     options = ["--size", "640x360", "--frames", "6", "--copies", "2", "--json"]

@@ -78,7 +78,7 @@ def test_a_new_game_of_either_kind(player, shelve, kind):
     assert player.ask(has_goals) == (kind == "Campaign")
 
 
-def test_play_sandbox(kernels, monkeypatch):
+def test_play_sandbox(monkeypatch):
     opened = []
     monkeypatch.setattr("game.ui.launch.launch", lambda opener, *_: opened.append(opener()))
     assert main(["play", "--sandbox"]) == main(["play", "--seed", "3"]) == 0

@@ -77,7 +77,7 @@ class Desktop:
 
 
 @pytest.fixture
-def desktop(tmp_path, kernels):
+def desktop(tmp_path):
     screen = ["-screen", "0", "{}x{}x24".format(*SIZE), "-fbdir", tmp_path, "-noreset"]
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *screen]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

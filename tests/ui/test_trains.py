@@ -115,7 +115,7 @@ def test_a_station_cuts_no_other_track(player, other):
     assert player.buildings() == before
 
 
-def test_no_fresh_name_is_taken(kernels):
+def test_no_fresh_name_is_taken():
     simulation = Simulation.new(7, threads=1)
     row = Layout.of([Building("loader", 0, Y)]).repeated((3 * n, 0) for n in range(400))
     for rows in (row, row.moved(0, 10)):
@@ -350,7 +350,7 @@ def test_a_rail_dragged_from_far_away_joins_the_loose_ends_that_it_is_near(playe
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_long_drag_lays_what_fitting_every_step_would(kernels, seed):
+def test_a_long_drag_lays_what_fitting_every_step_would(seed):
     random, simulation = np.random.default_rng(seed), Simulation.new(7, threads=1)
     simulation.execute(
         Build(Layout.of([Building("loader", 110, Y + 9, 0, (EAST, WEST)[seed % 2])]))
