@@ -8,6 +8,7 @@ import pygame
 from game.render.camera import Camera
 from game.render.detail import MIDDLE_FROM
 from game.render.renderer import Renderer
+from game.render.signals import look_of
 from game.render.sprites import all_sprites
 from game.shapes.codes import parse_shape
 from game.sim.snapshot import ITEM, PAINT, SIGNAL, Snapshot, Still
@@ -29,6 +30,7 @@ def _draw_a_frame() -> None:
         view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)
     )
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
+    look_of(0, 0)
 
 
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
