@@ -106,7 +106,7 @@ RAILWAY = diagram(
 ).moved(SIZE + 6, 0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Story:
     buildings: tuple
     rig: Rig

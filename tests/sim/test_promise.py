@@ -4,6 +4,7 @@ import os
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -47,6 +48,7 @@ def hashes(tale, simulation, advance=Simulation.advance, execute=Simulation.exec
     return [*seen, simulation.hash()]
 
 
+@cache
 def plainly(tale):
     return hashes(tale, start(tale))
 
