@@ -86,7 +86,7 @@ def play_on(simulation, path):
         games.referee_of(simulation).standing()
         simulation.stalled()
         layout = simulation.world.layout()
-    simulation.execute(commands.Remove(layout.where(np.arange(0, len(layout), 7))))
+        simulation.execute(commands.Remove(layout.where(np.arange(0, len(layout), 7))))
         simulation.execute(commands.Undo())
         simulation.advance(50)
         state = simulation.state()
