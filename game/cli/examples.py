@@ -67,7 +67,7 @@ EXAMPLES = {
     ),
     "wired-to-order": Example(
         wired_to_order,
-        Viewpoint(-7, -19.5, 20, 0),
+        Viewpoint(-5.5, -14.5, 16, 0),
         (Marker("Stars", -2, 46), Marker("Diamonds", 42, -8)),
         FIRST_GOAL,
     ),

@@ -134,7 +134,8 @@ def test_a_key_from_the_file_is_quoted_in_one_short_line(part):
 
 def test_recordings(tmp_path):
     simulation = games.new_game(7, sandbox=True, threads=1)
-    recorder, some = Recorder(simulation), EVERY_KIND.moved(8, 8).where(slice(0, None, 3))
+    recorder = Recorder(simulation)
+    some = EVERY_KIND.moved(8, 8).where(np.arange(0, len(EVERY_KIND), 3))
     for command in (
         commands.Build(EVERY_KIND.moved(8, 8)),
         commands.Build(some.moved(0, 4), commands.Replace.ANYTHING, some),
