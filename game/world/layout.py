@@ -40,6 +40,10 @@ class Layout:
     """`BUILDING` records, whose `setting` indexes `settings`."""
     settings: tuple[str, ...] = ("",)
 
+    def __post_init__(self) -> None:
+        # To numba a strided or read-only array is another type, for which it would compile again.
+        object.__setattr__(self, "rows", np.require(self.rows, requirements="CW"))
+
     @classmethod
     def of(cls, buildings: Iterable[Building]) -> "Layout":
         settings = {"": 0}
