@@ -42,7 +42,7 @@ class Layout:
 
     def __post_init__(self) -> None:
         # To numba a strided or read-only array is another type, for which it would compile again.
-        object.__setattr__(self, "rows", np.require(self.rows, requirements="CW"))
+        object.__setattr__(self, "rows", np.require(self.rows, requirements=["C", "W"]))
 
     @classmethod
     def of(cls, buildings: Iterable[Building]) -> "Layout":
