@@ -1,6 +1,6 @@
 """Buildings and shapes as surfaces, for panels. They are shared: do not draw on them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pygame
@@ -16,7 +16,7 @@ from game.render.pictures import load_svg
 from game.render.shape_art import ICON_UNITS, shape_image
 from game.render.signals import look_of
 from game.render.sprites import NO_SPRITE, all_sprites
-from game.render.vectors import LANES, ONE
+from game.render.vectors import ONE
 from game.shapes.colours import parse_colour
 from game.shapes.signals import NULL, Signal, parse_signal
 from game.shapes.value import Shape
@@ -33,7 +33,7 @@ def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) ->
         return load_svg(read_svg(own), (size, size))
     sprites, kind = all_sprites(), NUMBER[name]
     left, top, right, bottom = EXTENTS[kind, 0].tolist()
-    atlas = Atlas(sprites, capacity=2 * (size + LANES) ** 2)
+    atlas = _atlas()
     atlas.set_zoom(max(size // max(right - left, bottom - top), 1) * ONE)
     panes = sprites.panes[kind, rotation % 4]
     paint = panes[panes != NO_SPRITE] + (_SAMPLE + 1) * FILLS - 1
@@ -54,6 +54,12 @@ def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) ->
     for cell in atlas.cells[wanted["sprite"]]:
         icon.blit(atlas.surface(cell), (x + cell["left"], y + cell["top"]))
     return icon
+
+
+@cache
+def _atlas() -> Atlas:
+    """One for all icons, since setting up its tables takes most of a frame."""
+    return Atlas(all_sprites(), capacity=1 << 18)
 
 
 def shape_icon(shape: Shape, size: int) -> pygame.Surface:

@@ -26,8 +26,9 @@ class Lettering:
     def __init__(self, weight: str, size: int) -> None:
         self._weight, self._size = weight, max(size, 1)
         self._fonts: dict[str, pygame.Font] = {}
+        self.size = lru_cache(maxsize=512)(self._measure)
 
-    def size(self, text: str) -> tuple[int, int]:
+    def _measure(self, text: str) -> tuple[int, int]:
         width = sum(self._font(face).size(run)[0] for face, run in _runs(text))
         return width, self._font(_LATIN).size(" ")[1]
 

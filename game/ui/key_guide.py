@@ -1,6 +1,7 @@
 """Shows the keys that apply now, and on request all of them."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.catalog.kind import Setting
@@ -132,12 +133,23 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         return title, (*hints, *more, _MOVE, *floors, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
-        title, hints = shown
-        top = 30 if title else 8
-        sheet = Sheet(theme, self.WIDTH, top + len(hints) * ROW + 8)
-        sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=self.WIDTH - 2 * PAD)
-        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, key_names())
-        return sheet
+        return _guide_sheet(theme, self.WIDTH, *shown, tuple(key_names().items()))
+
+
+@lru_cache(maxsize=32)
+def _guide_sheet(
+    theme: Theme,
+    width: int,
+    title: str,
+    hints: tuple[Hint, ...],
+    names: tuple[tuple[Action, str], ...],
+) -> Sheet:
+    """Kept, because a mouse that crosses a factory calls for another in almost every frame."""
+    top = 30 if title else 8
+    sheet = Sheet(theme, width, top + len(hints) * ROW + 8)
+    sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=width - 2 * PAD)
+    _paint_hints(sheet, hints, (PAD, top), width - 2 * PAD, dict(names))
+    return sheet
 
 
 class EveryKey(Dialog[bool]):

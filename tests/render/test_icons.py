@@ -31,6 +31,15 @@ def test_every_kind_has_an_icon_that_fills_its_square():
         assert max(icon.get_bounding_rect().size) > 30, kind.name
 
 
+def test_an_icon_does_not_depend_on_those_made_before():
+    def made(wanted):
+        kind_icon.cache_clear()
+        return {each: pygame.image.tobytes(kind_icon(*each), "RGBA") for each in wanted}
+
+    wanted = [(kind.name, size) for size in (28, 64, 45) for kind in KINDS]
+    assert made(wanted) == made(sorted(wanted, reverse=True))
+
+
 @pytest.mark.parametrize("name", ["pipe", "tank", "mixer", "painter"])
 def test_an_icon_shows_paint_in_what_holds_it(name):
     icon = pygame.surfarray.array3d(kind_icon(name, 96)).astype(int)
