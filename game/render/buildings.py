@@ -52,7 +52,7 @@ class Buildings:
     def __init__(self, layout: Layout, area: Area) -> None:
         self.layout, self._area = layout, area.grown(_MARGIN)
         keys = np.empty(len(layout), np.int64)
-        count = _pack(np.require(layout.rows, requirements=["C", "W"]), self._area, keys)
+        count = _pack(layout.rows, self._area, keys)
         self._keys = keys[:count]
         self._keys.sort()
 

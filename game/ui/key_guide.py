@@ -121,6 +121,8 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         self._builder, self._more = builder, more
         self.makes_way = False
         """For a panel that its changing height would push about."""
+        self._kept_sheet = lru_cache(maxsize=32)(self._new_sheet)
+        """A mouse that crosses a factory calls for another in almost every frame."""
 
     def shows(self) -> tuple[str, tuple[Hint, ...]] | None:
         if self.makes_way:
@@ -133,23 +135,14 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]]):
         return title, (*hints, *more, _MOVE, *floors, _HELP)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
-        return _guide_sheet(theme, self.WIDTH, *shown, tuple(key_names().items()))
+        return self._kept_sheet(theme, *shown)
 
-
-@lru_cache(maxsize=32)
-def _guide_sheet(
-    theme: Theme,
-    width: int,
-    title: str,
-    hints: tuple[Hint, ...],
-    names: tuple[tuple[Action, str], ...],
-) -> Sheet:
-    """Kept, because a mouse that crosses a factory calls for another in almost every frame."""
-    top = 30 if title else 8
-    sheet = Sheet(theme, width, top + len(hints) * ROW + 8)
-    sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=width - 2 * PAD)
-    _paint_hints(sheet, hints, (PAD, top), width - 2 * PAD, dict(names))
-    return sheet
+    def _new_sheet(self, theme: Theme, title: str, hints: tuple[Hint, ...]) -> Sheet:
+        top = 30 if title else 8
+        sheet = Sheet(theme, self.WIDTH, top + len(hints) * ROW + 8)
+        sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=self.WIDTH - 2 * PAD)
+        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, key_names())
+        return sheet
 
 
 class EveryKey(Dialog[bool]):
