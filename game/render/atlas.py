@@ -73,6 +73,8 @@ class Atlas:
             np.zeros(len(sprites.recipes) + spare, CELL),
         )
         self.cells = self._tables.cells
+        self._asked = np.zeros(len(self.cells), np.bool_)
+        """The few cells that may hold anything."""
         self._sharpened = False
 
     def set_zoom(self, zoom: int) -> None:
@@ -81,18 +83,20 @@ class Atlas:
             self._tables.drafted[:] = 0
             self._clear()
         elif zoom != self.zoom:
-            recipes = self._tables.recipes
-            self.cells["made"] &= recipes["width"] * recipes["height"] == 1
+            held = self._asked.nonzero()[0]
+            recipes = self._tables.recipes.take(held)
+            self.cells["made"][held] &= recipes["width"] * recipes["height"] == 1
         self.zoom = zoom
 
-    def supply(self, nodes: Records) -> None:
+    def supply(self, sprites: Ints) -> None:
         """Make the cells that a draw list needs."""
         fresh = self.used == 0
-        while (used := _supply(self._tables, self.pixels, self.used, self.zoom, nodes)) < 0:
+        self._asked[sprites] = True
+        while (used := _supply(self._tables, self.pixels, self.used, self.zoom, sprites)) < 0:
             if fresh:
                 self.pixels = np.empty(2 * len(self.pixels), np.uint32)
             self._clear()
-            fresh = True
+            self._asked[sprites] = fresh = True
         self.used = used
 
     def restamp(self, sprite: int, stamps: Records) -> None:
@@ -159,17 +163,19 @@ class Atlas:
         return pygame.image.frombytes(channels.tobytes(), size, "BGRA")
 
     def _clear(self) -> None:
-        self.cells.view(np.uint8)[:] = self.used = 0
+        held = self._asked.nonzero()[0]
+        self.cells["made"][held] = self._asked[held] = False
+        self.cells["room"][held] = self.used = 0
 
 
 @kernel
-def _supply(tables: _Tables, pixels: Pixels, used: int, zoom: int, nodes: Records) -> int:
+def _supply(tables: _Tables, pixels: Pixels, used: int, zoom: int, sprites: Ints) -> int:
     """Returns the pixels now used, or -1 if there are too few."""
-    for i in range(len(nodes)):
-        cell = tables.cells[nodes[i].sprite]
+    for sprite in sprites:
+        cell = tables.cells[sprite]
         if cell.made:
             continue
-        recipe = tables.recipes[nodes[i].sprite]
+        recipe = tables.recipes[sprite]
         # Whole pixels, rounded up: neighbours may overlap by one but never leave a gap.
         across = -(-recipe.width * zoom // ONE) / recipe.width
         down = -(-recipe.height * zoom // ONE) / recipe.height

@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, fetch_and_add, inner, kernel
+from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, kernel
 from game.render.atlas import Atlas
-from game.render.draw_list import NODE, SHADOW, DrawList
+from game.render.brushes import Brushes, Kit
+from game.render.draw_list import DrawList
 from game.render.ground import NO_GROUND, Ground, paint_ground
 from game.render.pictures import Pixels
-from game.render.tints import PLAIN
-from game.render.vectors import LANES, blend, blend_tinted, darken
+from game.render.vectors import DAB, LANES, blend
 
 BAND_ROWS = 32
+_STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
+"""A node in one band, by its brush's corner."""
 _WORTH_SHARING = 200_000
 """Pixels. A smaller picture is done before a second thread wakes."""
 _SECOND_THREAD = ThreadPoolExecutor(1, "draw")
@@ -42,13 +44,12 @@ _NO_COLUMNS = np.empty(0, np.uint32)
 class _Job(NamedTuple):
     width: int
     height: int
-    nodes: Records
+    strokes: Records
     """Those of each band in turn, by layer."""
     starts: Ints
     """[band * layers + layer]"""
-    layers: Records
-    cells: Records
-    atlas: Pixels
+    layers: int
+    kit: Kit
     behind: Sheet
     """The background, unless it is empty and the ground is."""
     target: Sheet
@@ -62,24 +63,23 @@ class _Job(NamedTuple):
 class Blitter:
     def __init__(self, atlas: Atlas) -> None:
         self.parallel = True
-        self._atlas = atlas
-        self._binned = np.empty(0, NODE)
+        self._brushes = Brushes(atlas)
+        self._strokes = np.empty(0, _STROKE)
         self._bands = np.empty((2, 0), np.uint32)
 
     def draw(self, nodes: DrawList, behind: Ground | Sheet, target: Sheet, final: bool) -> None:
         """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
-        self._atlas.supply(nodes.nodes)
         _, _, _, width, height = nodes.projection
-        layers, cells = nodes.layers, self._atlas.cells
-        starts = np.empty(-(-height // BAND_ROWS) * len(layers) + 2, np.int64)
-        while not _bin(nodes.nodes, cells, width, height, len(layers), starts, self._binned):
-            self._binned = np.empty(2 * starts[-1], NODE)
+        kit, layers = self._brushes.kit(nodes, width + 2 * LANES), len(nodes.layers)
+        starts = np.empty(-(-height // BAND_ROWS) * layers + 2, np.int64)
+        while not _bin(nodes.nodes, kit, width, height, layers, starts, self._strokes):
+            self._strokes = np.empty(2 * starts[-1], _STROKE)
         columns = _NO_COLUMNS
         if final and (target.width, target.height) != (width, height):
             columns = (np.arange(target.width) * width // target.width).astype(np.uint32)
         ground, sheet = (behind, NO_SHEET) if isinstance(behind, Ground) else (NO_GROUND, behind)
         job = _Job(
-            *(width, height, self._binned, starts, layers, cells, self._atlas.pixels),
+            *(width, height, self._strokes, starts, layers, kit),
             *(sheet, target, 0xFF000000 * final, columns, np.zeros(1, np.int64)),
         )
         self._run(job, ground)
@@ -102,36 +102,40 @@ class Blitter:
 
 @kernel
 def _bin(
-    nodes: Records,
-    cells: Records,
-    width: int,
-    height: int,
-    layers: int,
-    starts: Ints,
-    binned: Records,
+    nodes: Records, kit: Kit, width: int, height: int, layers: int, starts: Ints, strokes: Records
 ) -> bool:
-    """A stable counting sort by band and layer. If `binned` is short, `starts[-1]` is its need."""
+    """A stable counting sort by band and layer. If `strokes` is short, `starts[-1]` is its need."""
     starts[:] = 0
-    for placing in range(2):
-        for i in range(len(nodes)):
-            node = nodes[i]
-            cell = cells[node.sprite]
-            left, top = node.x + cell.left, node.y + cell.top
-            first, last = max(top, 0), min(top + cell.height, height) - 1
-            if left >= width or left + cell.width <= 0 or last < first:
-                continue
-            for band in range(first // BAND_ROWS, last // BAND_ROWS + 1):
-                # Counts go two places on, so that placing leaves each bin's start in its own.
-                place = band * layers + node.layer + 2 - placing
-                if placing:
-                    binned[starts[place]] = node
-                starts[place] += 1
-        if not placing:
-            for place in range(1, len(starts)):
-                starts[place] += starts[place - 1]
-            if starts[-1] > len(binned):
-                return False
+    for i in range(len(nodes)):
+        _, _, first, last = _bands_of(
+            nodes[i], kit.brushes[np.uint64(kit.numbers[i])], width, height
+        )
+        for band in range(first, last + 1):
+            # Counts go two places on, so that placing leaves each bin's start in its own.
+            starts[np.uint64(band * layers + nodes[i].layer + 2)] += 1
+    for place in range(1, len(starts)):
+        starts[place] += starts[place - 1]
+    if starts[-1] > len(strokes):
+        return False
+    for i in range(len(nodes)):
+        number, layer = kit.numbers[i], nodes[i].layer
+        left, top, first, last = _bands_of(nodes[i], kit.brushes[np.uint64(number)], width, height)
+        for band in range(first, last + 1):
+            at = starts[np.uint64(band * layers + layer + 1)]
+            starts[np.uint64(band * layers + layer + 1)] = at + 1
+            stroke = strokes[np.uint64(at)]
+            stroke.left, stroke.top, stroke.brush = left, top - band * BAND_ROWS, number
     return True
+
+
+@inlined
+def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int, int, int, int]:
+    """A node's left and top, and the first and last band that it shows in."""
+    left, top = node.x + brush.left, node.y + brush.top
+    first, last = max(top, 0), min(top + brush.height, height) - 1
+    if left >= width or left + brush.width <= 0 or last < first:
+        return left, top, 0, -1
+    return left, top, first // BAND_ROWS, last // BAND_ROWS
 
 
 @kernel
@@ -148,8 +152,8 @@ def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
                 _exchange(job.behind, top + row, band, row * pitch + LANES, job.width, -1)
         else:
             paint_ground(ground, top, rows, band, LANES, pitch)
-        for layer in range(len(job.layers)):
-            _draw_layer(job, number, layer, rows, band)
+        first, last = job.starts[number * job.layers], job.starts[(number + 1) * job.layers]
+        _draw_strokes(job.strokes[first:last], job.kit, job.width, rows, band)
         if len(job.columns):
             _stretch(job, top, rows, band)
         else:
@@ -158,32 +162,19 @@ def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
 
 
 @inner
-def _draw_layer(job: _Job, number: int, layer: int, rows: int, band: Pixels) -> None:
-    pitch, place = job.width + 2 * LANES, number * len(job.layers) + layer
-    style = job.layers[layer]
-    keep, wash, reach, level = style.keep, style.wash, style.reach, style.level
-    plain = keep == PLAIN.keep
-    for i in range(job.starts[place], job.starts[place + 1]):
-        node = job.nodes[np.uint64(i)]
-        cell = job.cells[node.sprite]
-        left, top, width = node.x + cell.left, node.y + cell.top - number * BAND_ROWS, cell.width
-        skipped, first_row = max(-left, 0) & -LANES, max(top, 0)
-        shown = min(width, job.width - left) - skipped
-        at = first_row * pitch + LANES + left + skipped
-        source = cell.start + (first_row - top) * width + skipped
-        last = source + (min(top + cell.height, rows) - first_row) * width
-        # One loop over all the rows: a loop within it would be mispredicted at every row's end.
-        x = 0
-        while source < last:
-            if plain:
-                blend(band, at + x, job.atlas, source + x, reach, level)
-            elif level == SHADOW:
-                darken(band, at + x, job.atlas, source + x, keep >> 48)
-            else:
-                blend_tinted(band, at + x, job.atlas, source + x, reach, level, keep, wash)
-            x += LANES
-            if x >= shown:
-                x, at, source = 0, at + pitch, source + width
+def _draw_strokes(strokes: Records, kit: Kit, width: int, rows: int, band: Pixels) -> None:
+    for i in range(len(strokes)):
+        left, top, brush = strokes[i].left, strokes[i].top, kit.brushes[strokes[i].brush]
+        dab = kit.row_starts[np.uint64(brush.first_row + max(-top, 0))]
+        stop = kit.row_starts[np.uint64(brush.first_row + min(brush.height, rows - top))]
+        at, reach = top * (width + 2 * LANES) + LANES + left, brush.reach
+        if left >= -LANES and left + brush.width <= width + LANES:
+            for each in range(dab, stop):
+                blend(band, at + kit.places[np.uint64(each)], kit.dabs, each * DAB, reach)
+        else:
+            for each in range(dab, stop):
+                if -LANES < left + kit.columns[np.uint64(each)] < width:
+                    blend(band, at + kit.places[np.uint64(each)], kit.dabs, each * DAB, reach)
 
 
 @inner

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from game.catalog.kind import FLOORS
 from game.catalog.kinds import KINDS
 from game.catalog.tables import EXTENTS, REACH, TILES, TRAITS
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, inlined, kernel
 from game.render.draw_list import DrawList
-from game.render.projection import Projection
+from game.render.projection import Projection, pixel_of
 from game.render.sprites import NO_SPRITE, VORTEX
-from game.render.vectors import ONE
 from game.world.area import Area
 from game.world.layout import Layout
 
@@ -23,7 +22,6 @@ FLOOR_SPANS = np.array([[f(z for _, _, z in kind.tiles) for f in (min, max)] for
 _MARGIN = REACH + 2
 """A building whose origin is further than this from an area shows nothing in it, even shadow."""
 _PLACE_BITS, _LOOK_BITS = 20, 16
-_NO_LAYER = -1
 
 
 class Looks(NamedTuple):
@@ -59,25 +57,28 @@ class Buildings:
     def add(self, nodes: DrawList, looks: Looks, floor: int, frame: int = 0) -> None:
         """`frame` is added to each sprite's number."""
         seen = nodes.projection.area().grown(_MARGIN)
-        rows = np.array([seen.top, seen.bottom]).clip(self._area.top, self._area.bottom)
-        first, last = self._keys.searchsorted(rows - self._area.top << _PLACE_BITS + _LOOK_BITS)
-        room = nodes.room((last - first) * looks.sprites.shape[2])
-        showing = np.where(nodes.layers["keep"][looks.layers], looks.layers, _NO_LAYER)
-        keys, looks = self._keys[first:last], Looks(looks.sprites, showing)
-        nodes.count += _list(keys, self._area, seen, nodes.projection, looks, floor, frame, room)
+        room = nodes.room(len(self._keys) * looks.sprites.shape[2])
+        place = self._keys, self._area, seen, nodes.projection
+        nodes.count += _list(*place, looks, nodes.layers, floor, frame, room)
+
+    def with_settings(self, nodes: DrawList) -> Layout:
+        """Those in or near a picture."""
+        rows = self._with_settings
+        near = within(nodes.projection.area().grown(_MARGIN), rows["x"], rows["y"])
+        return Layout(rows.compress(near), self.layout.settings)
 
     def stand_on(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
         """Whether any of them has a tile at each place, on any floor."""
         return self._covered[tuple(self._inside(xs, ys))]
 
     @cached_property
-    def with_settings(self) -> Layout:
-        rows = self.layout.rows[self.layout.rows["setting"] != 0]
-        return Layout(rows[np.lexsort((rows["floor"], rows["x"], rows["y"]))], self.layout.settings)
+    def _with_settings(self) -> Records:
+        rows = self.layout.rows.compress(self.layout.rows["setting"] != 0)
+        return rows[np.lexsort((rows["floor"], rows["x"], rows["y"]))]
 
     @cached_property
     def vortices(self) -> Records:
-        return self.layout.rows[self.layout.rows["kind"] == VORTEX]
+        return self.layout.rows.compress(self.layout.rows["kind"] == VORTEX)
 
     @cached_property
     def _covered(self) -> NDArray[np.bool_]:
@@ -88,6 +89,10 @@ class Buildings:
     def _inside(self, xs: Ints, ys: Ints) -> list[Ints]:
         left, top, right, bottom = self._area
         return [ys.clip(top, bottom - 1) - top, xs.clip(left, right - 1) - left]
+
+
+def within(area: Area, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
+    return (xs >= area.left) & (xs < area.right) & (ys >= area.top) & (ys < area.bottom)
 
 
 def tiles_of(rows: Records) -> tuple[Ints, Ints]:
@@ -139,25 +144,42 @@ def _list(
     seen: Area,
     projection: Projection,
     looks: Looks,
+    layers: Records,
     player_floor: int,
     frame: int,
     nodes: Records,
 ) -> int:
-    count = 0
-    for key in keys:
-        x = area.left + (key >> _LOOK_BITS & (1 << _PLACE_BITS) - 1)
-        if not seen.left <= x < seen.right:
-            continue
-        y = area.top + (key >> _LOOK_BITS + _PLACE_BITS)
-        floor, kind, rotation = key >> 14 & 3, key >> 2 & 0xFFF, key & 3
-        # A ghost may reach past the top or bottom floor.
-        foot = min(max(floor + FLOOR_SPANS[kind, 0], 0), FLOORS - 1)
-        shown = max(min(floor + FLOOR_SPANS[kind, 1], player_floor), foot)
-        left = ((x + EXTENTS[kind, rotation, 0]) * projection.zoom + projection.x) // ONE
-        top = ((y + EXTENTS[kind, rotation, 1]) * projection.zoom + projection.y) // ONE
-        for part in range(looks.sprites.shape[2]):
-            sprite, layer = looks.sprites[kind, rotation, part], looks.layers[shown, foot, part]
-            node = nodes[np.uint64(count)]
-            node.x, node.y, node.sprite, node.layer = left, top, sprite + frame, layer
-            count += (sprite != NO_SPRITE) & (layer != _NO_LAYER)
+    count, first, stop = 0, max(seen.left, area.left), min(seen.right, area.right)
+    for y in range(
+        max(seen.top, area.top), min(seen.bottom, area.bottom) if first < stop else area.top
+    ):
+        row = ((y - area.top) << _PLACE_BITS) - area.left
+        start, end = (
+            np.searchsorted(keys, row + first << _LOOK_BITS),
+            np.searchsorted(keys, row + stop << _LOOK_BITS),
+        )
+        for key in keys[start:end]:
+            x, floor = (key >> _LOOK_BITS) - row, key >> 14 & 3
+            kind, rotation = key >> 2 & 0xFFF, key & 3
+            if not shows(projection, x, y, kind, rotation):
+                continue
+            # A ghost may reach past the top or bottom floor.
+            foot = min(max(floor + FLOOR_SPANS[kind, 0], 0), FLOORS - 1)
+            shown = max(min(floor + FLOOR_SPANS[kind, 1], player_floor), foot)
+            extent = EXTENTS[kind, rotation]
+            left, top = pixel_of(projection, x + extent[0], y + extent[1])
+            for part in range(looks.sprites.shape[2]):
+                sprite, layer = looks.sprites[kind, rotation, part], looks.layers[shown, foot, part]
+                node = nodes[np.uint64(count)]
+                node.x, node.y, node.sprite, node.layer = left, top, sprite + frame, layer
+                count += (sprite != NO_SPRITE) & (layers[np.uint64(layer)].keep != 0)
     return count
+
+
+@inlined
+def shows(projection: Projection, x: int, y: int, kind: int, rotation: int) -> bool:
+    """Whether a building is within a tile of the picture. None of its sprites reaches further."""
+    extent = EXTENTS[kind, rotation]
+    left, top = pixel_of(projection, x + extent[0] - 1, y + extent[1] - 1)
+    right, bottom = pixel_of(projection, x + extent[2] + 1, y + extent[3] + 1)
+    return bool((right > 0) & (bottom > 0) & (left < projection.width) & (top < projection.height))

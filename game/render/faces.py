@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pygame
 
 from game.render.art import COLOURS, UNITS
-from game.render.lettering import Lettering
+from game.render.lettering import bold_for_now
 from game.render.patterns import ink_over, primaries
 from game.render.pictures import Picture, Pixels, load_svg, pixels_of
 from game.render.shape_art import ICON_UNITS, shape_image
@@ -71,6 +71,6 @@ def _patch(size: int, inset: int, radius: int, fill: Colour, edge: Colour) -> py
 
 def _written(text: str, size: int, ink: Colour) -> pygame.Surface:
     points = round(size * _LETTER_HEIGHT)
-    width = Lettering("Bold", points).size(text)[0]
-    line = Lettering("Bold", min(points, int(points * size * _LINE_ROOM / width))).render(text, ink)
+    width = bold_for_now(points).size(text)[0]
+    line = bold_for_now(min(points, int(points * size * _LINE_ROOM / width))).render(text, ink)
     return line.subsurface(line.get_bounding_rect())

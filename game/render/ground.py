@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.kernels import Ints, inner
+from game.kernels import inner, kernel
 from game.render.art import COLOURS, FAMILY_COLOURS, GRID, GROUND
 from game.render.pictures import Pixels
 from game.render.projection import Projection
 from game.render.tints import Colour, mixed
+from game.render.vectors import ONE
 from game.world.area import Area
 
 Inks = NDArray[np.uint8]
@@ -63,37 +64,58 @@ class Ground(NamedTuple):
 
 def ground_under(projection: Projection, land: Tilemap, presence: Tilemap) -> Ground:
     """`land` holds inks, and `presence` is that of a `Still`."""
-    columns, rows = projection.columns(before=1), projection.rows(before=1)
-
-    def sampled(tilemap: Tilemap) -> _Sampled:
-        cells, area, step = tilemap
-        places = (columns[1:] - area.left) // step, (rows[1:] - area.top) // step
-        return _Sampled(_plain(cells), places[0].astype(np.uint32), places[1].astype(np.uint32))
-
-    lines = (_grid(tiles, projection.tile_size) for tiles in (columns, rows))
-    return Ground(sampled(land), sampled(presence), next(lines), next(lines), PALETTE)
+    zoom, x, y, width, height = projection
+    columns, rows = np.empty((2, width), np.uint32), np.empty((2, height), np.uint32)
+    ground = Ground(
+        _Sampled(_plain(land.cells), columns[0], rows[0]),
+        _Sampled(_plain(presence.cells), columns[1], rows[1]),
+        np.empty(width, np.uint8),
+        np.empty(height, np.uint8),
+        PALETTE,
+    )
+    steps = land.step, presence.step
+    _survey(zoom, x, (land.area.left, presence.area.left), steps, columns, ground.grid_columns)
+    _survey(zoom, y, (land.area.top, presence.area.top), steps, rows, ground.grid_rows)
+    return ground
 
 
 def _plain(cells: Inks) -> Inks:
     """Kernels are compiled for one kind of array."""
-    return np.require(cells, np.uint8, ["C", "W"])
+    return cells if cells.flags.carray else cells.copy()
 
 
-def _grid(tiles: Ints, tile_size: float) -> Inks:
-    """The shade at each pixel but the first. A line lies where a multiple of its step begins."""
+@kernel
+def _survey(
+    zoom: int,
+    offset: int,
+    edges: tuple[int, ...],
+    steps: tuple[int, ...],
+    cells: Pixels,
+    grid: Inks,
+) -> None:
+    """Along one axis: each tilemap's cell at each pixel, and the grid's shade."""
+    before, cell = (-1 - offset) // zoom, (0, 0)
+    for pixel in range(len(grid)):
+        tile = ((pixel + 1) * ONE - 1 - offset) // zoom
+        if tile != before or not pixel:
+            cell = (tile - edges[0]) // steps[0], (tile - edges[1]) // steps[1]
+        cells[0, pixel], cells[1, pixel] = cell
+        grid[pixel], before = _shade(before, tile, zoom / ONE), tile
+
+
+@inner
+def _shade(before: int, tile: int, tile_size: float) -> int:
+    """A line lies where a multiple of its step begins."""
     faint, full = _GRID_FADES
-    shades = np.zeros(len(tiles) - 1, np.uint8)
     power, shade = 0, 0.0
-    while shade < 1:
-        shade = min((tile_size * 2**power - faint) / (full - faint), 1)
-        if shade > 0:
-            blocks = tiles >> power
-            shades[blocks[1:] != blocks[:-1]] = round(shade * (_GRID_SHADES - 1))
+    while shade < 1 and before >> power != tile >> power:
+        shade = min(max((tile_size * (1 << power) - faint) / (full - faint), 0), 1)
         power += 2
-    return shades
+    return round(shade * (_GRID_SHADES - 1))
 
 
-NO_GROUND = ground_under(Projection(1, 0, 0, 0, 0), NO_TILEMAP, NO_TILEMAP)
+_UNSAMPLED = _Sampled(NO_TILEMAP.cells, PALETTE[:0], PALETTE[:0])
+NO_GROUND = Ground(_UNSAMPLED, _UNSAMPLED, np.empty(0, np.uint8), np.empty(0, np.uint8), PALETTE)
 
 
 @inner

@@ -10,7 +10,6 @@ from game.catalog.tables import EXTENTS
 from game.render import patterns
 from game.render.art import art_names, read_svg
 from game.render.atlas import Atlas
-from game.render.draw_list import NODE
 from game.render.panes import FILLS
 from game.render.pictures import load_svg
 from game.render.shape_art import ICON_UNITS, shape_image
@@ -43,7 +42,7 @@ def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) ->
     cores = sprites.signals.cores[kind, rotation % 4]["sprite"]
     if (right - left, bottom - top) == (1, 1) and signal != NULL:
         layers += (cores[cores != 0] + look_of(*signal)).tolist()
-    wanted = np.array([(0, 0, sprite, 0) for sprite in layers], NODE)
+    wanted = np.array(layers, np.int32)
     atlas.supply(wanted)
     for _ in atlas.sharpen():
         pass
@@ -51,7 +50,7 @@ def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) ->
     left, top, right, bottom = EXTENTS[kind, rotation % 4].astype(int) * atlas.zoom // ONE
     x, y = (size - right + left) // 2, (size - bottom + top) // 2
     icon = pygame.Surface((size, size), pygame.SRCALPHA)
-    for cell in atlas.cells[wanted["sprite"]]:
+    for cell in atlas.cells[wanted]:
         icon.blit(atlas.surface(cell), (x + cell["left"], y + cell["top"]))
     return icon
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.render.lettering import Lettering
+from game.render.lettering import bold_for_now
 from game.render.pictures import Picture, Pixels, pixels_of
 
 TILES = (5, 1)
@@ -32,10 +32,10 @@ def label_picture(text: str | Name) -> Picture:
 
     def draw(size: int) -> Pixels:
         points = round(size * height)
-        line = Lettering("Bold", points).render(words, _INK)
+        line = bold_for_now(points).render(words, _INK)
         while points > 1 and line.width > size * room:
             points = int(points * size * room / line.width)
-            line = Lettering("Bold", points).render(words, _INK)
+            line = bold_for_now(points).render(words, _INK)
         plate = pygame.Surface((TILES[0] * size, TILES[1] * size), pygame.SRCALPHA)
         plate.blit(line, line.get_rect(center=plate.get_rect().center))
         return pixels_of(plate)

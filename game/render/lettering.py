@@ -1,6 +1,7 @@
 """One line of players' text, with each character in the first typeface that has it."""
 
 import io
+import threading
 import unicodedata
 from functools import cache, lru_cache
 from importlib.metadata import distribution
@@ -27,6 +28,12 @@ class Lettering:
         self._weight, self._size = weight, max(size, 1)
         self._fonts: dict[str, pygame.Font] = {}
         self.size = lru_cache(maxsize=512)(self._measure)
+
+    def resize(self, size: int) -> None:
+        self._size = max(size, 1)
+        self.size.cache_clear()
+        for font in self._fonts.values():
+            font.point_size = self._size
 
     def _measure(self, text: str) -> tuple[int, int]:
         width = sum(self._font(face).size(run)[0] for face, run in _runs(text))
@@ -55,6 +62,21 @@ class Lettering:
 @lru_cache(maxsize=64)
 def lettering(weight: str, size: int) -> Lettering:
     return Lettering(weight, size)
+
+
+def bold_for_now(size: int) -> Lettering:
+    """For words in the world, which come in every size. It is good until the thread's next call.
+
+    A font takes 4 ms to open and draw its first letter, but 0.2 ms to change its size.
+    """
+    bold = _bold_of(threading.get_ident())
+    bold.resize(size)
+    return bold
+
+
+@lru_cache(maxsize=8)
+def _bold_of(thread: int) -> Lettering:
+    return Lettering("Bold", 1)
 
 
 def is_letter(character: str) -> bool:

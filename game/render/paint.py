@@ -7,7 +7,7 @@ from game.kernels import Ints, Records, kernel
 from game.render.buildings import FLOOR_SPANS
 from game.render.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.panes import FILLS
-from game.render.projection import Projection
+from game.render.projection import Projection, pixel_of
 from game.render.sprites import NO_SPRITE
 from game.render.vectors import ONE
 from game.sim.snapshot import PANES
@@ -38,8 +38,7 @@ def _list(
         seen = paint[i]
         shown = max(min(seen.floor + FLOOR_SPANS[seen.kind, 1], player_floor), seen.floor)
         layer, extent = _PAINT + shown * MOVING_STRIDE, EXTENTS[seen.kind, seen.rotation]
-        x = ((area.left + seen.x + extent[0]) * projection.zoom + projection.x) // ONE
-        y = ((area.top + seen.y + extent[1]) * projection.zoom + projection.y) // ONE
+        x, y = pixel_of(projection, area.left + seen.x + extent[0], area.top + seen.y + extent[1])
         in_view = -reach < x < projection.width and -reach < y < projection.height
         for pane in range(PANES if in_view and layers[layer].keep else 0):
             first = panes[seen.kind, seen.rotation, pane]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints
+from game.kernels import Ints, inlined
 from game.render.camera import Camera
 from game.render.vectors import ONE
 from game.world.area import Area
@@ -61,12 +61,18 @@ class Projection(NamedTuple):
         right = (self.width * ONE - 1 - self.x) // self.zoom + 1
         return Area(left, top, right, (self.height * ONE - 1 - self.y) // self.zoom + 1)
 
-    def columns(self, before: int = 0) -> Ints:
-        """The tile under each column of pixels, and under so many before the first."""
-        return (np.arange(1 - before, self.width + 1) * ONE - 1 - self.x) // self.zoom
+    def columns(self) -> Ints:
+        """The tile under each column of pixels."""
+        return (np.arange(1, self.width + 1) * ONE - 1 - self.x) // self.zoom
 
-    def rows(self, before: int = 0) -> Ints:
-        return (np.arange(1 - before, self.height + 1) * ONE - 1 - self.y) // self.zoom
+    def rows(self) -> Ints:
+        return (np.arange(1, self.height + 1) * ONE - 1 - self.y) // self.zoom
+
+
+@inlined
+def pixel_of(projection: Projection, x: int, y: int) -> tuple[int, int]:
+    """Where a tile begins."""
+    return (x * projection.zoom + projection.x) // ONE, (y * projection.zoom + projection.y) // ONE
 
 
 def overlap(first: Area, second: Area) -> Area:

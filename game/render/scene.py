@@ -1,19 +1,18 @@
 """What there is to draw: decides which nodes a snapshot and the terrain give."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, Setting
 from game.catalog.kinds import KINDS
-from game.kernels import Ints
 from game.render.atlas import Atlas
 from game.render.badges import badges_near
-from game.render.buildings import Buildings, Looks, corners, shown_floors
+from game.render.buildings import Buildings, Looks, corners, within
 from game.render.detail import TERRAIN_PIXELS, step_at
 from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
 from game.render.ground import NO_TILEMAP, Ground, Tilemap, ground_under
 from game.render.items import add_items
 from game.render.land import Land
+from game.render.machines import add_machines
 from game.render.paint import add_paint
 from game.render.projection import Projection
 from game.render.shape_art import main_colour
@@ -81,9 +80,11 @@ class Scene:
             self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
         if near and nodes.shows(Layer.WORDS):
-            add_settings(nodes, self._buildings.with_settings, self.slots)
-            self._add_words(nodes)
-            add_names(nodes, self._buildings.with_settings, self.slots)
+            lettered = self._buildings.with_settings(nodes)
+            if len(lettered):
+                add_settings(nodes, lettered, self.slots)
+                self._add_words(nodes, lettered)
+                add_names(nodes, lettered, self.slots)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
         if len(snapshot.items):
@@ -101,8 +102,7 @@ class Scene:
         if self.detail == Detail.NEAR:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
-            self._add_parts(nodes, snapshot)
-            self._add_stalls(nodes, snapshot)
+            add_machines(nodes, snapshot.machines, snapshot.view.area, self._sprites, self.floor)
         add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
         self._add_vortex(nodes, snapshot.time)
 
@@ -131,10 +131,10 @@ class Scene:
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
         for shape, xs, ys in land.fields(seen):
-            if (shown := _within(seen, xs, ys)).any():
+            if (shown := within(seen, xs, ys)).any():
                 nodes.add(xs[shown], ys[shown], self._field_sprite(shape), Layer.FIELDS)
         for xs, ys, colours, wet in land.lakes(seen):
-            shown = _within(seen, xs, ys)
+            shown = within(seen, xs, ys)
             sprites = self._sprites.paint_fields[colours[shown], wet[shown]]
             nodes.add(xs[shown], ys[shown], sprites, Layer.LAKES, by=0.5)
 
@@ -154,10 +154,8 @@ class Scene:
         xs, ys, sprites = np.array(placed, np.int64).reshape(-1, 3).T
         nodes.add(xs, ys, sprites, Layer.BADGES)
 
-    def _add_words(self, nodes: DrawList) -> None:
-        layout, seen = self._buildings.with_settings, nodes.projection.area().grown(3)
-        rows = layout.rows[_WORDY[layout.rows["kind"]]]
-        rows = rows[_within(seen, rows["x"], rows["y"])]
+    def _add_words(self, nodes: DrawList, layout: Layout) -> None:
+        rows = layout.rows.compress(_WORDY[layout.rows["kind"]])
         if len(rows):
             sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
@@ -169,26 +167,6 @@ class Scene:
         add_cores(nodes, signals, area, sprites.cores, self.floor)
         add_faces(nodes, signals, area, sprites, self.slots, self.floor)
 
-    def _add_parts(self, nodes: DrawList, snapshot: Snapshot) -> None:
-        machines, area = snapshot.machines, snapshot.view.area
-        firsts = self._sprites.parts[machines["kind"], machines["rotation"]]
-        moving = (firsts != NO_SPRITE) & (machines["kind"] != VORTEX)
-        machines = machines[moving]
-        xs, ys = corners(machines)
-        frames = (machines["phase"] * FRAMES + 0.5).astype(np.int32) % FRAMES
-        layers = Layer.PARTS + shown_floors(machines, self.floor) * MOVING_STRIDE
-        nodes.add(xs + area.left, ys + area.top, firsts[moving] + frames, layers)
-
-    def _add_stalls(self, nodes: DrawList, snapshot: Snapshot) -> None:
-        """Only on the player's floor."""
-        machines, area = snapshot.machines, snapshot.view.area
-        badges = self._sprites.stalls[machines["kind"], machines["stall"]]
-        badged = np.flatnonzero(badges != NO_SPRITE)
-        badged = badged[shown_floors(machines[badged], self.floor) == self.floor]
-        xs, ys = (machines[axis][badged].astype(np.int64) for axis in "xy")
-        layer = Layer.THROWN + self.floor * MOVING_STRIDE
-        nodes.add(xs + area.left, ys + area.top, badges[badged], layer)
-
     def _add_vortex(self, nodes: DrawList, time: float) -> None:
         """Its loop is too long and too large to keep, so its one sprite is made anew."""
         rows = self._buildings.vortices
@@ -196,7 +174,3 @@ class Scene:
             sprite = self._sprites.parts[VORTEX, 0]
             self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
             nodes.add(*corners(rows), sprite, Layer.PARTS + self.floor * MOVING_STRIDE)
-
-
-def _within(area: Area, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
-    return (xs >= area.left) & (xs < area.right) & (ys >= area.top) & (ys < area.bottom)

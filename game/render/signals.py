@@ -12,7 +12,7 @@ from game.kernels import Records, kernel
 from game.render.buildings import FLOOR_SPANS, corners, shown_floors
 from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
 from game.render.faces import Face
-from game.render.projection import Projection
+from game.render.projection import Projection, pixel_of
 from game.render.signal_sprites import (
     CONFLICT,
     FALSE,
@@ -82,9 +82,8 @@ def add_faces(
 def add_settings(nodes: DrawList, layout: Layout, slots: Slots) -> None:
     """Of constants and comparisons, for the still layer. A blank one keeps its glyph."""
     rows = layout.rows[_SHOWS_SETTING[layout.rows["kind"]]]
-    seen = nodes.projection.area().grown(1)
-    xs, ys = rows["x"], rows["y"]
-    rows = rows[(xs >= seen.left) & (xs < seen.right) & (ys >= seen.top) & (ys < seen.bottom)]
+    if not len(rows):
+        return
     settings = set(rows["setting"].tolist())
     found = {n: slots.sprite(_face_of_setting(layout.settings[n])) for n in settings}
     shown = np.array([found[n] for n in rows["setting"].tolist()], np.int32)
@@ -135,8 +134,7 @@ def _list(
             if not core.sprite:
                 break
             low, high = seen.low[core.terminal], seen.high[core.terminal]
-            x = ((area.left + seen.x + core.x) * projection.zoom + projection.x) // ONE
-            y = ((area.top + seen.y + core.y) * projection.zoom + projection.y) // ONE
+            x, y = pixel_of(projection, area.left + seen.x + core.x, area.top + seen.y + core.y)
             if low | high and -size < x < projection.width and -size < y < projection.height:
                 node = nodes[count]
                 node.x, node.y, node.layer = x, y, layer

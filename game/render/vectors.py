@@ -4,9 +4,13 @@ They are written as LLVM vectors, which every CPU runs with its own widest instr
 integers, so that all of them give the same pixels. A pixel is premultiplied 0xAARRGGBB. For
 arithmetic it is split into two halves of 16-bit lanes: blue with red, and green with alpha.
 Nothing here checks bounds.
+
+A pixel that must stay as it is gets a clear one drawn over it. Choosing between the old pixel and
+the new would become a masked store, which on AMD's Zen 3 costs more than the whole blend.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 
 from llvmlite import ir
@@ -15,6 +19,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 LANES = 8
+DAB = 2 * LANES
+"""The words of eight pixels that are ready to blend: their colours, then their weights."""
 ONE = 1 << 16
 """Positions are fixed-point numbers with this unit."""
 
@@ -24,6 +30,7 @@ Halves = tuple[Value, Value]
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _PIXELS = ir.VectorType(_I32, LANES)
 _CHANNELS = ir.VectorType(ir.IntType(16), 2 * LANES)
+_KEEPING_LEVEL = _PIXELS(256 << 16)
 
 
 class _Code:
@@ -56,8 +63,11 @@ class _Code:
         channels = self.b.bitcast(pixels, _CHANNELS)
         return self.b.and_(channels, _CHANNELS(0xFF)), self.b.lshr(channels, _CHANNELS(8))
 
-    def load(self, address: Value, pixel: Value) -> Halves:
-        return self.split(self.b.load(self.pointer(address, pixel), align=4))
+    def load_from(self, address: Value, pixel: Value, lane: Value) -> Halves:
+        """The lanes before `lane` are clear."""
+        wanted = self.b.icmp_signed(">=", _PIXELS(list(range(LANES))), self.spread(lane))
+        pixels = self.b.load(self.pointer(address, pixel), align=4)
+        return self.split(self.b.select(wanted, pixels, _PIXELS(0)))
 
     def join(self, halves: Halves) -> Value:
         return self.b.bitcast(self.b.or_(halves[0], self.b.shl(halves[1], _CHANNELS(8))), _PIXELS)
@@ -119,68 +129,82 @@ class _Code:
         return left, right
 
 
-def _step(write: Callable[..., None]) -> Callable[..., None]:
+def _step(write: Callable[..., Value], returns: Any = types.void) -> Callable[..., Any]:
     """Make a function that writes instructions callable from kernels, with its arguments."""
 
     def define(typing: Any, *kinds: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Value:
             code = _Code(context, builder)
-            write(code, *code.numbers(signature.args[0], values[0]))
+            return write(code, *code.numbers(signature.args[0], values[0]))
 
-        return types.void(types.StarArgTuple.from_types(kinds)), generate
+        return returns(types.StarArgTuple.from_types(kinds)), generate
 
     define.__name__ = write.__name__
-    return cast(Callable[..., None], intrinsic(define))
+    return cast(Callable[..., Any], intrinsic(define))
 
 
-def _blend(code: _Code, place: Value, top: Halves, reach: Value, level: Value) -> None:
+@partial(_step, returns=types.int64)
+def showing_lanes(code: _Code, atlas: Value, source: Value) -> Value:
+    """(atlas, source): a bit for each of eight pixels that is not clear."""
     b = code.b
-    under = b.load(place, align=4)
-    old_level = b.lshr(under, _PIXELS(24))
-    covers = b.icmp_signed(">", code.alpha(top), _PIXELS(127))
-    new_level = b.select(covers, code.spread(b.shl(level, _I64(24))), under)
-    drawn = b.or_(
-        b.and_(code.over(top, under), _PIXELS(0xFFFFFF)), b.and_(new_level, _PIXELS(-1 << 24))
-    )
-    hidden = b.icmp_signed(">", old_level, code.spread(reach))
-    b.store(b.select(hidden, under, drawn), place, align=4)
+    showing = b.icmp_signed("!=", b.load(code.pointer(atlas, source), align=4), _PIXELS(0))
+    return b.zext(b.bitcast(showing, ir.IntType(LANES)), _I64)
+
+
+@_step
+def prepare_dab(code: _Code, *arguments: Value) -> None:
+    """(dabs, at, atlas, source, skipped, keep, wash, level): a dab of pixels with a `Tint`.
+
+    So many pixels at its start are skipped. Those that are mostly opaque will leave `level`.
+    """
+    dabs, at, atlas, source, skipped, keep, wash, level = arguments
+    b, top = code.b, code.tinted(code.load_from(atlas, source, skipped), keep, wash)
+    alpha = code.alpha(top)
+    covers = b.icmp_signed(">", alpha, _PIXELS(127))
+    levels = b.select(covers, code.spread(b.shl(level, _I64(24))), _PIXELS(0))
+    colours = b.or_(b.and_(code.join(top), _PIXELS(0xFFFFFF)), levels)
+    _write_dab(code, dabs, at, colours, alpha, b.select(covers, _PIXELS(0), _KEEPING_LEVEL))
+
+
+@_step
+def prepare_shade(code: _Code, *arguments: Value) -> None:
+    """(dabs, at, atlas, source, skipped, keep): a dab that only darkens."""
+    dabs, at, atlas, source, skipped, keep = arguments
+    alpha = code.alpha(code.tinted(code.load_from(atlas, source, skipped), keep, _I64(0)))
+    _write_dab(code, dabs, at, _PIXELS(0), alpha, _KEEPING_LEVEL)
+
+
+def _write_dab(
+    code: _Code, dabs: Value, at: Value, colours: Value, alpha: Value, of_level: Value
+) -> None:
+    """A pixel has two weights out of 256: for the colour under it, and for the level."""
+    b = code.b
+    b.store(colours, code.pointer(dabs, at), align=4)
+    weights = b.or_(b.sub(_PIXELS(256), alpha), of_level)
+    b.store(weights, code.pointer(dabs, b.add(at, _I64(LANES))), align=4)
 
 
 @_step
 def blend(code: _Code, *arguments: Value) -> None:
-    """(band, at, atlas, source, reach, level): draw pixels over a band.
+    """(band, at, dabs, source, reach): draw a dab over a band.
 
     A band's top byte is not alpha but the level of the highest thing that covers the pixel. Pixels
-    above `reach` are left alone, and those that the source mostly covers take `level`.
+    above `reach` are left alone.
     """
-    band, at, atlas, source, reach, level = arguments
-    _blend(code, code.pointer(band, at), code.load(atlas, source), reach, level)
-
-
-@_step
-def blend_tinted(code: _Code, *arguments: Value) -> None:
-    """(band, at, atlas, source, reach, level, keep, wash): the same with a `Tint`."""
-    band, at, atlas, source, reach, level, keep, wash = arguments
-    top = code.tinted(code.load(atlas, source), keep, wash)
-    _blend(code, code.pointer(band, at), top, reach, level)
-
-
-@_step
-def darken(code: _Code, *arguments: Value) -> None:
-    """(band, at, atlas, source, opacity): draw black pixels, faded by a weight out of 256.
-
-    Shadows cover more than anything else, and need only a third of the work.
-    """
-    band, at, atlas, source, opacity = arguments
+    band, at, dabs, source, reach = arguments
     b, place = code.b, code.pointer(band, at)
-    alpha = b.mul(
-        code.twice(code.alpha(code.load(atlas, source))), code.twice(code.spread(opacity))
-    )
-    showing = b.sub(_CHANNELS(256), b.lshr(alpha, _CHANNELS(8)))
     under = b.load(place, align=4)
-    low, high = (b.lshr(b.mul(half, showing), _CHANNELS(8)) for half in code.split(under))
-    colours = b.and_(code.join((low, high)), _PIXELS(0xFFFFFF))
-    b.store(b.or_(colours, b.and_(under, _PIXELS(-1 << 24))), place, align=4)
+    hidden = b.icmp_signed(">", b.lshr(under, _PIXELS(24)), code.spread(reach))
+    colours, weights = (
+        b.select(hidden, clear, b.load(code.pointer(dabs, b.add(source, _I64(part))), align=4))
+        for part, clear in ((0, _PIXELS(0)), (LANES, _PIXELS(256 << 16 | 256)))
+    )
+    weights = b.bitcast(weights, _CHANNELS)
+    of_colours = code.pick(weights, weights, [lane & -2 for lane in range(2 * LANES)])
+    low, high = code.split(under)
+    low = b.lshr(b.mul(low, of_colours), _CHANNELS(8))
+    high = b.and_(b.mul(high, weights), _CHANNELS(-1 << 8))
+    b.store(b.add(colours, b.bitcast(b.or_(low, high), _PIXELS)), place, align=4)
 
 
 @_step
@@ -203,6 +227,6 @@ def resample(code: _Code, *arguments: Value) -> None:
         for row in (raster, b.add(raster, b.shl(width, _I64(2))))
     )
     place = code.pointer(atlas, at)
-    under = b.load(place, align=4)
-    drawn = code.over(code.tinted(code.between(upper, lower, vs), keep, wash), under)
-    b.store(b.select(inside, drawn, under), place, align=4)
+    sampled = b.select(inside, code.join(code.between(upper, lower, vs)), _PIXELS(0))
+    top = code.tinted(code.split(sampled), keep, wash)
+    b.store(code.over(top, b.load(place, align=4)), place, align=4)

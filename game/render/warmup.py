@@ -7,6 +7,8 @@ import pygame
 
 from game.render.camera import Camera
 from game.render.detail import MIDDLE_FROM
+from game.render.draw_list import DrawList
+from game.render.machines import add_machines
 from game.render.renderer import Renderer
 from game.render.signals import look_of
 from game.render.sprites import all_sprites
@@ -21,7 +23,7 @@ def _draw_art() -> None:
 
 
 def _draw_a_frame() -> None:
-    """One belt with one item on it, a drop of paint and a signal call every kernel of drawing."""
+    """A belt with an item on it, paint, a signal and badges call every kernel of drawing."""
     camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
     still = Still(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
@@ -30,6 +32,7 @@ def _draw_a_frame() -> None:
         view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)
     )
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
+    add_machines(DrawList(), snapshot.machines, view.area, all_sprites(), 0)
     look_of(0, 0)
 
 

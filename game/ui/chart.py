@@ -97,7 +97,7 @@ class Chart(Panel[bool]):
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
         pygame.draw.rect(window, COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
-        if snapshot := self._game.snapshot:
+        if (snapshot := self._game.snapshot) and len(snapshot.trains):
             xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
             dots = np.stack([xs, ys], -1) * zoom
             dots = dots[(abs(dots) < np.array(within.size) / 2).all(1)] + within.center

@@ -21,8 +21,8 @@ def atlas_at(zoom, **options):
     return atlas
 
 
-def nodes_of(*sprites):
-    return np.array([(0, 0, sprite, 0) for sprite in sprites], NODE)
+def wanted(*sprites):
+    return np.array(sprites, np.int32)
 
 
 def cell_of(atlas, sprite, size=(40, 40)):
@@ -36,7 +36,7 @@ def cell_of(atlas, sprite, size=(40, 40)):
 
 
 def made(atlas, sprite, size=(40, 40)):
-    atlas.supply(nodes_of(sprite))
+    atlas.supply(wanted(sprite))
     return cell_of(atlas, sprite, size)
 
 
@@ -63,7 +63,7 @@ def test_art_loads_at_exactly_the_size_asked(name, tiles):
 @pytest.mark.parametrize("zoom", [1.3, 9, 50.5])
 def test_every_kind_has_a_sprite_that_shows(zoom):
     atlas, sprites = atlas_at(zoom), all_sprites().whole.ravel()
-    atlas.supply(nodes_of(*sprites))
+    atlas.supply(wanted(*sprites))
     assert len(set(sprites)) == 4 * len(KINDS)
     assert all(cell_of(atlas, sprite, (310, 310)).any() for sprite in sprites)
 
@@ -78,7 +78,7 @@ def test_a_full_atlas_drops_old_cells_and_grows_only_for_one_frames_need():
     for sprite in sprites:
         assert np.array_equal(made(atlas, sprite), made(roomy, sprite))
     assert len(atlas.pixels) == 4000
-    atlas.supply(nodes_of(*sprites))
+    atlas.supply(wanted(*sprites))
     assert all(np.array_equal(cell_of(atlas, sprite), cell_of(roomy, sprite)) for sprite in sprites)
 
 
@@ -117,5 +117,5 @@ def test_idle_shapes_and_labels_leave():
 def test_the_sheet_shows_the_cells():
     atlas = atlas_at(32)
     assert not pygame.mask.from_surface(atlas.sheet((70, 70))).count()
-    atlas.supply(nodes_of(*[all_sprites().blocks[0], all_sprites().plain_fields[0]]))
+    atlas.supply(wanted(*[all_sprites().blocks[0], all_sprites().plain_fields[0]]))
     assert pygame.mask.from_surface(atlas.sheet((70, 70))).count() == 2 * 32 * 32
