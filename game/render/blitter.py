@@ -71,7 +71,7 @@ class Blitter:
         """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
         _, _, _, width, height = nodes.projection
         kit, layers = self._brushes.kit(nodes, width + 2 * LANES), len(nodes.layers)
-        starts = np.empty(-(-height // BAND_ROWS) * layers + 2, np.int64)
+        starts = np.empty((-(-height // BAND_ROWS) + 1) * layers + 2, np.int64)
         while not _bin(nodes.nodes, kit, width, height, layers, starts, self._strokes):
             self._strokes = np.empty(2 * starts[-1], _STROKE)
         columns = _NO_COLUMNS
@@ -107,35 +107,39 @@ def _bin(
     """A stable counting sort by band and layer. If `strokes` is short, `starts[-1]` is its need."""
     starts[:] = 0
     for i in range(len(nodes)):
-        _, _, first, last = _bands_of(
-            nodes[i], kit.brushes[np.uint64(kit.numbers[i])], width, height
-        )
-        for band in range(first, last + 1):
-            # Counts go two places on, so that placing leaves each bin's start in its own.
-            starts[np.uint64(band * layers + nodes[i].layer + 2)] += 1
+        node, brush = nodes[i], kit.brushes[np.uint64(kit.numbers[i])]
+        first, stop = _bands_of(node, brush, width, height)
+        # Counts go two places on, so that placing leaves each bin's start in its own.
+        starts[np.uint64(first * layers + node.layer + 2)] += 1
+        starts[np.uint64(stop * layers + node.layer + 2)] -= 1
+    for place in range(layers, len(starts)):
+        starts[place] += starts[place - layers]
     for place in range(1, len(starts)):
         starts[place] += starts[place - 1]
     if starts[-1] > len(strokes):
         return False
     for i in range(len(nodes)):
-        number, layer = kit.numbers[i], nodes[i].layer
-        left, top, first, last = _bands_of(nodes[i], kit.brushes[np.uint64(number)], width, height)
-        for band in range(first, last + 1):
-            at = starts[np.uint64(band * layers + layer + 1)]
-            starts[np.uint64(band * layers + layer + 1)] = at + 1
-            stroke = strokes[np.uint64(at)]
+        node, number = nodes[i], np.uint64(kit.numbers[i])
+        brush = kit.brushes[number]
+        band, stop = _bands_of(node, brush, width, height)
+        left, top, layer = node.x + brush.left, node.y + brush.top, node.layer
+        while band != stop:
+            place = np.uint64(band * layers + layer + 1)
+            stroke = strokes[np.uint64(starts[place])]
+            starts[place] += 1
             stroke.left, stroke.top, stroke.brush = left, top - band * BAND_ROWS, number
+            band += 1
     return True
 
 
 @inlined
-def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int, int, int, int]:
-    """A node's left and top, and the first and last band that it shows in."""
+def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int, int]:
+    """The first band that a node shows in, and one past the last."""
     left, top = node.x + brush.left, node.y + brush.top
     first, last = max(top, 0), min(top + brush.height, height) - 1
     if left >= width or left + brush.width <= 0 or last < first:
-        return left, top, 0, -1
-    return left, top, first // BAND_ROWS, last // BAND_ROWS
+        return 0, 0
+    return first // BAND_ROWS, last // BAND_ROWS + 1
 
 
 @kernel

@@ -11,7 +11,7 @@ from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
 from game.sim.flow import WINDOW, Flow, Wiring
 from game.sim.gather_paint import is_paintworks, read_paint
 from game.sim.inspection import stall_of
-from game.sim.lanes import shape_in, shapes_on, slot_of
+from game.sim.lanes import row_of, shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, position
 from game.sim.pieces import port_of
 from game.sim.simulation import Simulation
@@ -38,6 +38,7 @@ _BUFFERS = 3
 _MARGIN = THROWS[0]
 """A shape in view may belong to a launcher this far outside it."""
 _HAVING = TRAITS["joints"] > 0, TRAITS["terminals"] > 0, TRAITS["track"] * TRAITS["ports"] > 0
+_STEPS = np.array(STEPS, np.float64)
 _SNAP = 4
 """The area searched is rounded out to this, so that a slow pan seldom searches anew."""
 
@@ -63,6 +64,30 @@ class _Sight(NamedTuple):
     now: int
     lag: float
     """How far before `now`, up to a tick, the moment shown is."""
+
+
+class _Leg(NamedTuple):
+    """The straight way between a connector and the centre of its tile."""
+
+    x: float
+    y: float
+    floor: int
+    dx: float
+    dy: float
+    """The direction of travel."""
+    way: float
+    """-1 for an inlet, and 1 for an outlet."""
+
+
+class _Path(NamedTuple):
+    """How shapes cross one piece."""
+
+    first: _Leg
+    last: _Leg
+    to_centre: float
+    turns: bool
+    throw: int
+    """In half tiles, or 0."""
 
 
 class _Moving(NamedTuple):
@@ -267,24 +292,23 @@ def _read_machines(flow: Flow, sight: _Sight, machines: Records) -> int:
 @kernel
 def _read_items(flow: Flow, sight: _Sight, items: Records) -> int:
     """What does not fit is still counted."""
-    count, per_tick = 0, 1 / flow.headway
+    count, now, headway = 0, sight.now, flow.headway
     for i in range(len(sight.numbers)):
         _look_ahead(flow, sight, i)
         building = sight.buildings[sight.numbers[i]]
         for which in range(TRAITS[building.kind].pieces):
             piece = sight.pieces[building.piece + which]
-            lane = flow.lanes[piece.lane]
-            front = max(lane.ready - sight.now + sight.lag, 0)
-            for index in shapes_on(flow, piece, sight.now):
+            lane, path = flow.lanes[piece.lane], _path(sight, building, which, piece)
+            front, epoch = max(lane.ready - now + sight.lag, 0), lane.epoch - now
+            start = piece.offset + piece.length
+            for index in shapes_on(flow, piece, now):
                 slot = slot_of(flow, lane, index)
-                unhindered = lane.epoch + slot.stamp - sight.now + sight.lag
-                place = max(front + index * flow.headway, unhindered) * per_tick
-                along = (piece.offset + piece.length - place) / 2
-                x, y, floor, rise = _spot(sight, building, which, piece, along)
-                in_view = -1 < x < sight.width + 1 and -1 < y < sight.height + 1
+                place = max(front + index * headway, epoch + slot.stamp + sight.lag) * (1 / headway)
+                x, y, floor, rise = _spot(path, (start - place) / 2)
+                in_view = (-1 < x < sight.width + 1) & (-1 < y < sight.height + 1)
                 if in_view and sight.lowest <= floor < sight.above:
                     if count < len(items):
-                        item = items[count]
+                        item = items[np.uint64(count)]
                         item.low, item.high = shape_in(slot)
                         item.x, item.y, item.floor, item.rise = x, y, floor, rise
                     count += 1
@@ -299,39 +323,48 @@ def _look_ahead(flow: Flow, sight: _Sight, i: int) -> None:
         prefetch(buildings, numbers[i + 32])
         prefetch(sight.pieces, buildings[numbers[i + 24]].piece)
         prefetch(flow.lanes, sight.pieces[buildings[numbers[i + 16]].piece].lane)
-        lane = flow.lanes[sight.pieces[buildings[numbers[i + 8]].piece].lane]
-        prefetch(flow.slots, lane.base)
+        piece = sight.pieces[buildings[numbers[i + 8]].piece]
+        lane = flow.lanes[piece.lane]
+        prefetch(flow.slots, row_of(lane, min(piece.offset, lane.count)))
 
 
 @inlined
-def _spot(
-    sight: _Sight, building: Record, which: int, piece: Record, along: float
-) -> tuple[float, float, int, float]:
-    """Where a shape is that has travelled `along` tiles on a piece: x, y, floor and rise."""
-    traits = TRAITS[building.kind]
-    port, rise = which, 0.0
-    if traits.behaviour == Behaviour.BELT and along > 0.5:
-        port = 1
-    x, y, floor, side = port_of(building, port)
-    to_centre = 0.5 if traits.is_lane or port < traits.inlets else 0.0
-    out = to_centre - along if port < traits.inlets else along - to_centre
-    dx, dy = STEPS[side][0] * out, STEPS[side][1] * out
-    if traits.plain_belt:
-        entry, leaving = port_of(building, 0)[3], port_of(building, 1)[3]
-        if entry ^ leaving != 2:
-            # A quarter circle about the corner that the two edges share.
-            back = (1 - math.sin(along * math.pi / 2)) / 2
-            ahead = (1 - math.cos(along * math.pi / 2)) / 2
-            dx = STEPS[entry][0] * back + STEPS[leaving][0] * ahead
-            dy = STEPS[entry][1] * back + STEPS[leaving][1] * ahead
+def _path(sight: _Sight, building: Record, which: int, piece: Record) -> _Path:
+    traits, throw = TRAITS[building.kind], 0
+    first = last = _leg(sight, building, which)
+    if traits.behaviour == Behaviour.BELT:
+        last = _leg(sight, building, 1)
     elif traits.behaviour == Behaviour.LAUNCHER and piece.next:
-        rise = _arc(-out, piece.length)
+        throw = piece.length
     elif traits.behaviour == Behaviour.CATCHER and piece.previous:
-        rise = _arc(-out, sight.pieces[piece.previous].length)
-    return x - sight.left + 0.5 + dx, y - sight.top + 0.5 + dy, floor, rise
+        throw = sight.pieces[piece.previous].length
+    turns = traits.plain_belt and (first.dx != last.dx or first.dy != last.dy)
+    return _Path(
+        first, last, 0.5 if traits.is_lane or which < traits.inlets else 0.0, bool(turns), throw
+    )
 
 
 @inlined
-def _arc(from_end: float, half_tiles: int) -> float:
-    share = max(from_end * 2 / half_tiles, 0.0)
-    return 4 * share * (1 - share)
+def _leg(sight: _Sight, building: Record, port: int) -> _Leg:
+    x, y, floor, side = port_of(building, port)
+    way = -1.0 if port < TRAITS[building.kind].inlets else 1.0
+    dx, dy = _STEPS[side, 0] * way, _STEPS[side, 1] * way
+    return _Leg(x - sight.left + 0.5, y - sight.top + 0.5, floor, dx, dy, way)
+
+
+@inlined
+def _spot(path: _Path, along: float) -> tuple[float, float, int, float]:
+    """Where a shape is that has travelled `along` tiles on a piece: x, y, floor and rise."""
+    leg = path.last if along > 0.5 else path.first
+    past, rise = along - path.to_centre, 0.0
+    dx, dy = leg.dx * past, leg.dy * past
+    if path.turns:
+        # A quarter circle about the corner that the two edges share.
+        back = (math.sin(along * math.pi / 2) - 1) / 2
+        ahead = (1 - math.cos(along * math.pi / 2)) / 2
+        dx = path.first.dx * back + path.last.dx * ahead
+        dy = path.first.dy * back + path.last.dy * ahead
+    elif path.throw:
+        share = max(-leg.way * past * 2 / path.throw, 0.0)
+        rise = 4 * share * (1 - share)
+    return leg.x + dx, leg.y + dy, leg.floor, rise

@@ -172,6 +172,9 @@ def _renew_epoch(flow: Flow, lane: Record, tick: int) -> None:
 @inlined
 def _count_nearer(flow: Flow, lane: Record, place: int, now: int) -> int:
     low, high = 0, min(lane.count, place // flow.headway + 1)
+    # A full lane, which most are, has the answer in its last two places.
+    if high > 2 and place_of(flow, lane, high - 3, now) < place:
+        low = high - 2
     while low < high:
         middle = (low + high) >> 1
         if place_of(flow, lane, middle, now) < place:

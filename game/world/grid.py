@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.tables import TILES, TRAITS
-from game.kernels import Ints, Record, Records, inner, kernel
+from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.world.area import Area
 from game.world.table import Table, append, contents, new_list
 
@@ -160,11 +160,14 @@ def _collect(
         for y in range(max(top, box[1]), min(top + CHUNK, box[3])):
             for x in range(max(left, box[0]), min(left + CHUNK, box[2])):
                 number = chunks.cells[chunk].at[_cell(x, y)] & _NUMBER
-                if number and _first_tile_in(buildings[number], box) == (x, y, header.floor):
+                if number and (
+                    TRAITS[buildings[number].kind].tiles == 1
+                    or _first_tile_in(buildings[number], box) == (x, y, header.floor)
+                ):
                     append(found, number)
 
 
-@inner
+@inlined
 def _first_tile_in(building: Record, box: tuple[int, ...]) -> tuple[int, int, int]:
     index = 0
     while True:
