@@ -119,14 +119,14 @@ def _bin(
     if starts[-1] > len(strokes):
         return False
     for i in range(len(nodes)):
-        node, number = nodes[i], np.uint64(kit.numbers[i])
-        brush = kit.brushes[number]
+        node, number = nodes[i], kit.numbers[i]
+        brush = kit.brushes[np.uint64(number)]
         band, stop = _bands_of(node, brush, width, height)
         left, top, layer = node.x + brush.left, node.y + brush.top, node.layer
         while band != stop:
-            place = np.uint64(band * layers + layer + 1)
-            stroke = strokes[np.uint64(starts[place])]
-            starts[place] += 1
+            entry = np.uint64(band * layers + layer + 1)
+            stroke = strokes[np.uint64(starts[entry])]
+            starts[entry] += 1
             stroke.left, stroke.top, stroke.brush = left, top - band * BAND_ROWS, number
             band += 1
     return True
