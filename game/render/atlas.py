@@ -12,11 +12,13 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from game.kernels import Ints, Record, Records, inner, kernel
+from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel
 from game.render.pictures import RASTER, RUNGS, Picture, Pixels, Raster
 from game.render.recipes import RECIPE, STAMP
+from game.render.sharing import share
 from game.render.sprites import Sprites
 from game.render.vectors import LANES, ONE, resample
+from game.world.table import append, contents, new_list
 
 CELL = np.dtype(
     [
@@ -88,16 +90,25 @@ class Atlas:
             self.cells["made"][held] &= recipes["width"] * recipes["height"] == 1
         self.zoom = zoom
 
-    def supply(self, sprites: Ints) -> None:
-        """Make the cells that a draw list needs."""
-        fresh = self.used == 0
-        self._asked[sprites] = True
-        while (used := _supply(self._tables, self.pixels, self.used, self.zoom, sprites)) < 0:
+    def supply(self, sprites: Ints, parallel: bool = False) -> None:
+        """Make the cells of those that have none."""
+        tables, fresh = self._tables, self.used == 0
+        while True:
+            self._asked[sprites], missing = True, new_list(len(sprites))
+            used, size = _lay_out(tables, len(self.pixels), self.used, self.zoom, sprites, missing)
+            if used >= 0:
+                break
             if fresh:
                 self.pixels = np.empty(2 * len(self.pixels), np.uint32)
             self._clear()
-            self._asked[sprites] = fresh = True
+            fresh = True
         self.used = used
+        if len(new := contents(missing)):
+            share(
+                lambda claimed, _: _make(tables, self.pixels, self.zoom, new, claimed),
+                size,
+                parallel,
+            )
 
     def restamp(self, sprite: int, stamps: Records) -> None:
         first = self._tables.recipes["first"][sprite]
@@ -169,33 +180,51 @@ class Atlas:
 
 
 @kernel
-def _supply(tables: _Tables, pixels: Pixels, used: int, zoom: int, sprites: Ints) -> int:
-    """Returns the pixels now used, or -1 if there are too few."""
+def _lay_out(
+    tables: _Tables, capacity: int, used: int, zoom: int, sprites: Ints, missing: Ints
+) -> tuple[int, int]:
+    """Find room for the missing. Returns the pixels now used, or -1 if too few, and theirs."""
+    total = 0
     for sprite in sprites:
         cell = tables.cells[sprite]
         if cell.made:
             continue
-        recipe = tables.recipes[sprite]
-        # Whole pixels, rounded up: neighbours may overlap by one but never leave a gap.
-        across = -(-recipe.width * zoom // ONE) / recipe.width
-        down = -(-recipe.height * zoom // ONE) / recipe.height
-        left, top, right, bottom = _bounds(tables, recipe, across, down, zoom)
+        left, top, right, bottom = _bounds(tables, tables.recipes[sprite], zoom)
         cell.left, cell.top = left, top
         cell.width, cell.height = (right - left + LANES - 1) & -LANES, bottom - top
         size = cell.width * cell.height
         if size > cell.room:
-            if used + size > len(pixels):
-                return -1
+            if used + size > capacity:
+                return -1, 0
             cell.start, cell.room = used, size
             used += size
-        pixels[cell.start : cell.start + size] = 0
         cell.made, cell.draft = True, False
+        append(missing, sprite)
+        total += size
+    return used, total
+
+
+@kernel
+def _make(tables: _Tables, pixels: Pixels, zoom: int, sprites: Ints, claimed: Ints) -> None:
+    while True:
+        i = fetch_and_add(claimed, 1)
+        if i >= len(sprites):
+            return
+        cell, recipe = tables.cells[sprites[i]], tables.recipes[sprites[i]]
+        (across, down), right = _tile_size(recipe, zoom), _bounds(tables, recipe, zoom)[2]
+        pixels[cell.start : cell.start + cell.width * cell.height] = 0
         for number in range(recipe.first, recipe.first + recipe.count):
             stamp = tables.stamps[number]
             _press(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
             if not _has_size(tables.rasters[stamp.picture], zoom):
                 cell.draft = tables.drafted[stamp.picture] = True
-    return used
+
+
+@inner
+def _tile_size(recipe: Record, zoom: int) -> tuple[float, float]:
+    """A sprite is whole pixels, rounded up: neighbours may overlap by one but never leave a gap."""
+    width, height = -(-recipe.width * zoom // ONE), -(-recipe.height * zoom // ONE)
+    return width / recipe.width, height / recipe.height
 
 
 @inner
@@ -220,7 +249,8 @@ def _has_size(rasters: Records, zoom: int) -> bool:
 
 
 @inner
-def _bounds(tables: _Tables, recipe: Record, across: float, down: float, zoom: int) -> Box:
+def _bounds(tables: _Tables, recipe: Record, zoom: int) -> Box:
+    across, down = _tile_size(recipe, zoom)
     left = top = 1 << 30
     right = bottom = -left
     for number in range(recipe.first, recipe.first + recipe.count):

@@ -5,7 +5,6 @@ margins, so that sprites are clipped by whole vectors. Bands share nothing: a se
 claim some of them.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +15,12 @@ from game.render.brushes import Brushes, Kit
 from game.render.draw_list import DrawList
 from game.render.ground import NO_GROUND, Ground, paint_ground
 from game.render.pictures import Pixels
+from game.render.sharing import share
 from game.render.vectors import DAB, LANES, blend
 
 BAND_ROWS = 32
 _STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
 """A node in one band, by its brush's corner."""
-_WORTH_SHARING = 200_000
-"""Pixels. A smaller picture is done before a second thread wakes."""
-_SECOND_THREAD = ThreadPoolExecutor(1, "draw")
 
 
 class Sheet(NamedTuple):
@@ -57,7 +54,6 @@ class _Job(NamedTuple):
     """Set in every pixel written."""
     columns: Pixels
     """For a target of another size, the picture's column for each of its own."""
-    next_band: Ints
 
 
 class Blitter:
@@ -70,7 +66,8 @@ class Blitter:
     def draw(self, nodes: DrawList, behind: Ground | Sheet, target: Sheet, final: bool) -> None:
         """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
         _, _, _, width, height = nodes.projection
-        kit, layers = self._brushes.kit(nodes, width + 2 * LANES), len(nodes.layers)
+        pitch = width + 2 * LANES
+        kit, layers = self._brushes.kit(nodes, pitch, self.parallel), len(nodes.layers)
         starts = np.empty((-(-height // BAND_ROWS) + 1) * layers + 2, np.int64)
         while not _bin(nodes.nodes, kit, width, height, layers, starts, self._strokes):
             self._strokes = np.empty(2 * starts[-1], _STROKE)
@@ -80,24 +77,15 @@ class Blitter:
         ground, sheet = (behind, NO_SHEET) if isinstance(behind, Ground) else (NO_GROUND, behind)
         job = _Job(
             *(width, height, self._strokes, starts, layers, kit),
-            *(sheet, target, 0xFF000000 * final, columns, np.zeros(1, np.int64)),
+            *(sheet, target, 0xFF000000 * final, columns),
         )
-        self._run(job, ground)
-
-    def _run(self, job: _Job, ground: Ground) -> None:
-        size = (job.width + 2 * LANES) * BAND_ROWS
-        if self._bands.shape[1] < size:
-            self._bands = np.zeros((2, size), np.uint32)
-        if not self.parallel or job.width * job.height < _WORTH_SHARING:
-            _draw_bands(job, ground, self._bands[0])
-            return
-        # The pool keeps its arguments a while longer, which would keep the target surface locked.
-        lent = [job]
-        other = _SECOND_THREAD.submit(lambda: _draw_bands(lent[0], ground, self._bands[1]))
-        _draw_bands(job, ground, self._bands[0])
-        if not other.cancel():
-            other.result()
-        lent.clear()
+        if self._bands.shape[1] < pitch * BAND_ROWS:
+            self._bands = np.zeros((2, pitch * BAND_ROWS), np.uint32)
+        share(
+            lambda claimed, thread: _draw_bands(job, ground, claimed, self._bands[thread]),
+            width * height,
+            self.parallel,
+        )
 
 
 @kernel
@@ -143,10 +131,10 @@ def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int
 
 
 @kernel
-def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
+def _draw_bands(job: _Job, ground: Ground, claimed: Ints, band: Pixels) -> None:
     pitch = job.width + 2 * LANES
     while True:
-        number = fetch_and_add(job.next_band, 1)
+        number = fetch_and_add(claimed, 1)
         top = number * BAND_ROWS
         rows = min(BAND_ROWS, job.height - top)
         if rows <= 0:
@@ -169,8 +157,8 @@ def _draw_bands(job: _Job, ground: Ground, band: Pixels) -> None:
 def _draw_strokes(strokes: Records, kit: Kit, width: int, rows: int, band: Pixels) -> None:
     for i in range(len(strokes)):
         left, top, brush = strokes[i].left, strokes[i].top, kit.brushes[strokes[i].brush]
-        dab = kit.row_starts[np.uint64(brush.first_row + max(-top, 0))]
-        stop = kit.row_starts[np.uint64(brush.first_row + min(brush.height, rows - top))]
+        dab = kit.row_starts[np.uint64(brush.first + max(-top, 0))]
+        stop = kit.row_starts[np.uint64(brush.first + min(brush.height, rows - top))]
         at, reach = top * (width + 2 * LANES) + LANES + left, brush.reach
         if left >= -LANES and left + brush.width <= width + LANES:
             for each in range(dab, stop):

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Record, Records, inner, kernel, lowest_bit
+from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel, lowest_bit
 from game.render.atlas import Atlas
-from game.render.draw_list import ANY_LEVEL, SHADOW, DrawList
+from game.render.draw_list import SHADOW, DrawList
 from game.render.pictures import Pixels
+from game.render.sharing import share
 from game.render.vectors import DAB, LANES, prepare_dab, prepare_shade, showing_lanes
 
 _BRUSH = np.dtype(
@@ -20,8 +21,9 @@ _BRUSH = np.dtype(
         ("sprite", np.int32),
         ("layer", np.int32),
         ("reach", np.int32),
-        ("first_row", np.int32),  # in `row_starts`
-        ("left", np.int32),  # these four are its cell's
+        ("first", np.int32),  # its first row in `row_starts`, and its first dab
+        ("source", np.int32),  # the rest are its cell's
+        ("left", np.int32),
         ("top", np.int32),
         ("width", np.int32),
         ("height", np.int32),
@@ -53,7 +55,7 @@ class Brushes:
         self._numbers, self._brushes = np.empty(0, np.int32), np.empty(0, _BRUSH)
         self._make_room(0)
 
-    def kit(self, nodes: DrawList, pitch: int) -> Kit:
+    def kit(self, nodes: DrawList, pitch: int, parallel: bool) -> Kit:
         atlas, count = self._atlas, nodes.count
         if len(self._known) < len(nodes.layers) * len(atlas.cells):
             self._known = np.zeros(len(nodes.layers) * len(atlas.cells), np.int32)
@@ -62,13 +64,17 @@ class Brushes:
             self._brushes = np.empty(2 * count, _BRUSH)
         found = _number(nodes.nodes, len(atlas.cells), self._known, self._numbers, self._brushes)
         brushes = self._brushes[:found]
-        atlas.supply(brushes["sprite"].copy())
-        while True:
-            kit = Kit(self._numbers, brushes, *self._room)
-            needed = _cut(kit, nodes.layers, atlas.cells, atlas.pixels, pitch)
-            if needed <= len(kit.places):
-                return kit
+        atlas.supply(brushes["sprite"].copy(), parallel)
+        needed = _lay_out(brushes, nodes.layers, atlas.cells)
+        if needed > len(self._room[0]):
             self._make_room(2 * needed)
+        kit = Kit(self._numbers, brushes, *self._room)
+        share(
+            lambda claimed, _: _cut(kit, nodes.layers, atlas.pixels, pitch, claimed),
+            needed * LANES,
+            parallel,
+        )
+        return kit
 
     def _make_room(self, count: int) -> None:
         dabs = np.empty((count + 1) * DAB, np.uint32)
@@ -94,34 +100,37 @@ def _number(nodes: Records, sprites: int, known: Ints, numbers: Ints, brushes: R
 
 
 @kernel
-def _cut(kit: Kit, layers: Records, cells: Records, atlas: Pixels, pitch: int) -> int:
-    """Returns how long the kit's arrays must be, and does nothing if they are shorter."""
+def _lay_out(brushes: Records, layers: Records, cells: Records) -> int:
+    """Give each room for as many dabs and rows as it could have. Returns the room of all."""
     needed = 0
-    for i in range(len(kit.brushes)):
-        cell = cells[kit.brushes[i].sprite]
-        needed += max(cell.width // LANES, 1) * cell.height + 1
-    rows = dabs = 0
-    for i in range(len(kit.brushes) if needed <= len(kit.places) else 0):
-        brush = kit.brushes[i]
-        cell, style = cells[brush.sprite], layers[brush.layer]
-        brush.left, brush.top = cell.left, cell.top
+    for i in range(len(brushes)):
+        brush = brushes[i]
+        cell = cells[brush.sprite]
+        brush.left, brush.top, brush.source = cell.left, cell.top, cell.start
         brush.width, brush.height = cell.width, cell.height
-        brush.first_row, brush.reach = rows, ANY_LEVEL if style.level == SHADOW else style.reach
-        dabs = _cut_cell(kit, cell, style, atlas, pitch, rows, dabs)
-        rows += cell.height + 1
+        brush.first, brush.reach = needed, layers[brush.layer].reach
+        needed += max(cell.width // LANES, 1) * cell.height + 1
     return needed
 
 
+@kernel
+def _cut(kit: Kit, layers: Records, atlas: Pixels, pitch: int, claimed: Ints) -> None:
+    while True:
+        i = fetch_and_add(claimed, 1)
+        if i >= len(kit.brushes):
+            return
+        _cut_brush(kit, kit.brushes[i], layers[kit.brushes[i].layer], atlas, pitch)
+
+
 @inner
-def _cut_cell(
-    kit: Kit, cell: Record, style: Record, atlas: Pixels, pitch: int, rows: int, dabs: int
-) -> int:
+def _cut_brush(kit: Kit, brush: Record, style: Record, atlas: Pixels, pitch: int) -> None:
     """Each dab begins at the first pixel that shows, unless that would take it past the row."""
-    keep, wash, level, last = style.keep, style.wash, style.level, cell.width - LANES
-    for row in range(cell.height):
-        kit.row_starts[rows + row] = dabs
-        source, done = cell.start + row * cell.width, 0
-        while done < cell.width:
+    keep, wash, level, last = style.keep, style.wash, style.level, brush.width - LANES
+    dabs = np.int64(brush.first)
+    for row in range(brush.height):
+        kit.row_starts[brush.first + row] = dabs
+        source, done = brush.source + row * brush.width, 0
+        while done < brush.width:
             x = min(done, last)
             lanes = showing_lanes(atlas, source + x) >> done - x
             if lanes:
@@ -135,5 +144,4 @@ def _cut_cell(
                 kit.places[np.uint64(dabs)], kit.columns[np.uint64(dabs)] = row * pitch + x, x
                 dabs += 1
             done = x + LANES
-    kit.row_starts[rows + cell.height] = dabs
-    return dabs
+    kit.row_starts[brush.first + brush.height] = dabs

@@ -33,7 +33,7 @@ tops or the floors above.
 """
 SHADOW = -1
 """The level of a layer that only darkens."""
-ANY_LEVEL = 255
+_ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
 """By floors below the player's."""
 
@@ -79,7 +79,7 @@ class DrawList:
 
     def add_layer(self, shade: Tint) -> int:
         """A layer over all the others."""
-        self.layers = np.append(self.layers, np.array((*shade, ANY_LEVEL, ANY_LEVEL), LAYER))
+        self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
         return len(self.layers) - 1
 
     def shows(self, layer: int) -> bool:
@@ -125,7 +125,7 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
     fields = tint(towards=GROUND, by=0.8 * _DIMMING[player_floor])
     marks = (tint(opacity=fade(tile_size)) for fade in (scenery_opacity, badge_opacity))
-    still = [(*shade, ANY_LEVEL, 0) for shade in (fields, fields, *marks)]
+    still = [(*shade, _ANY_LEVEL, 0) for shade in (fields, fields, *marks)]
     moving = []
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)
@@ -133,17 +133,17 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
         shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
         belts, tops = 2 * floor + 1, 2 * floor + 2
         still += [
-            (*tint(opacity=shadow_opacity(tile_size, depth)), ANY_LEVEL, SHADOW),
-            *((*shade, ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
-            (*shade, ANY_LEVEL, tops),
-            (*dimmed(opacity=words_opacity(tile_size)), ANY_LEVEL, tops),
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
+            *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
+            (*shade, _ANY_LEVEL, tops),
+            (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops),
         ]
         moving += [
             (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
             (*items, belts, belts),
             (*items, tops, tops),
             (*shade, tops, tops),
-            (*tint(opacity=shadow_opacity(tile_size, depth)), ANY_LEVEL, SHADOW),
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
             (*items, tops, tops),
         ]
     return np.array(still + moving, LAYER)

@@ -7,6 +7,7 @@ from game.render.art import read_svg
 from game.render.atlas import SLOT_SPRITES, SLOTS, Atlas
 from game.render.draw_list import NODE
 from game.render.pictures import load_svg, pixels_of
+from game.render.sharing import WORTH_SHARING
 from game.render.slots import IDLE_FRAMES, Slots
 from game.render.sprites import NO_SPRITE, all_sprites
 from game.render.vectors import ONE
@@ -80,6 +81,22 @@ def test_a_full_atlas_drops_old_cells_and_grows_only_for_one_frames_need():
     assert len(atlas.pixels) == 4000
     atlas.supply(wanted(*sprites))
     assert all(np.array_equal(cell_of(atlas, sprite), cell_of(roomy, sprite)) for sprite in sprites)
+
+
+def test_two_threads_make_the_cells_that_one_does():
+    sprites, alone, shared = wanted(*all_sprites().whole.ravel()), atlas_at(50), atlas_at(50)
+    alone.supply(sprites)
+    shared.supply(sprites, parallel=True)
+    assert alone.used == shared.used > WORTH_SHARING
+    assert np.array_equal(alone.pixels[: alone.used], shared.pixels[: shared.used])
+
+
+def test_no_sprite_of_a_building_reaches_a_whole_tile_beyond_it():
+    """`buildings.shows` leaves out a building that is further from the picture."""
+    sprites = all_sprites()
+    tables = sprites.shadow, sprites.base, sprites.top, sprites.resting_top, sprites.whole
+    used = np.concatenate([t.ravel() for t in (*tables, sprites.parts, sprites.treads)])
+    assert 0 < sprites.recipes["bleed"][used[used != NO_SPRITE]].max() <= 0.5
 
 
 def test_the_shape_unused_for_longest_makes_room():

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from game.render import sharing
 from game.render.atlas import CELL
 from game.render.blitter import Blitter, Sheet
 from game.render.draw_list import LAYER, SHADOW, DrawList
@@ -42,6 +43,8 @@ def random_atlas(rng):
     for cell in cells:
         size = rng.integers(0, 50), LANES * rng.integers(0, 6)
         alpha = rng.choice([0, 1, 127, 128, 200, 255, 255], (*size, 1))
+        # Runs of clear pixels, which brushes leave out, begin and end anywhere in a row.
+        alpha *= rng.random((*size, 1)) < rng.choice([0, 0.1, 0.5, 1, 1])
         colours = rng.integers(0, 256, (*size, 3)) * alpha // 255
         image = np.concatenate([colours, alpha], axis=2).astype(np.uint8).view(np.uint32)[..., 0]
         cell["start"], (cell["height"], cell["width"]) = start, size
@@ -49,11 +52,12 @@ def random_atlas(rng):
         images.append((*corner, image))
         start += image.size
     pixels = np.concatenate([image.ravel() for _, _, image in images])
-    return SimpleNamespace(supply=lambda nodes: None, cells=cells, pixels=pixels), images
+    return SimpleNamespace(supply=lambda *_: None, cells=cells, pixels=pixels), images
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_it_draws_what_the_model_does(seed):
+def test_it_draws_what_the_model_does(seed, monkeypatch):
+    monkeypatch.setattr(sharing, "WORTH_SHARING", 0)
     rng = np.random.default_rng(seed)
     width, height = (640, 330) if seed == 0 else rng.integers(1, 150, 2).tolist()
     atlas, images = random_atlas(rng)
@@ -70,7 +74,13 @@ def test_it_draws_what_the_model_does(seed):
     behind = rng.integers(0, 6 << 24, shape, np.uint32)
     target = np.zeros(shape, np.uint32)
     sheets = (Sheet(a.ravel(), shape[1], shape[1], shape[0], *corner) for a in (behind, target))
-    Blitter(atlas).draw(nodes, *sheets, final=False)
+    blitter, (source, drawn) = Blitter(atlas), sheets
+    # Nothing may be left over from a picture with other layers and another width.
+    earlier = DrawList()
+    earlier.begin(Projection(ONE, 0, 0, 1, 1), nodes.layers[::-1].copy())
+    earlier.add([0] * 60, [0] * 60, np.arange(60) % 12, np.arange(60) // 12)
+    blitter.draw(earlier, source, drawn, final=False)
+    blitter.draw(nodes, source, drawn, final=False)
 
     behind, target = (np.roll(a, (-corner[1], -corner[0]), (0, 1)) for a in (behind, target))
     expected = model(behind[:height, :width], nodes.nodes, nodes.layers, images)

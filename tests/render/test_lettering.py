@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from game.render.lettering import MISSING, lettering
+from game.render.lettering import MISSING, bold_for_now, lettering
 
 FONT = lettering("Regular", 20)
 
@@ -30,3 +30,13 @@ def test_hebrew_words_read_from_the_right():
 def test_text_of_no_width_is_harmless():
     assert drawn("") == []
     assert len(drawn("\u0301")) < 20
+
+
+@pytest.mark.parametrize("text", ["Output", "שלום 出口"])
+def test_a_resized_font_draws_what_a_new_one_does(text):
+    for size in (54, 7, 21, 54):
+        resized, new = (
+            each.render(text, "white") for each in (bold_for_now(size), lettering("Bold", size))
+        )
+        assert resized.size == new.size
+        assert pygame.image.tobytes(resized, "RGBA") == pygame.image.tobytes(new, "RGBA")
