@@ -62,7 +62,7 @@ class Buildings:
         nodes.count += _list(*place, looks, nodes.layers, floor, frame, room)
 
     def with_settings(self, nodes: DrawList) -> Layout:
-        """Those in or near a picture."""
+        """Those near a picture. Each use narrows them to its own reach, since slots are few."""
         rows = self._with_settings
         near = within(nodes.projection.area().grown(_MARGIN), rows["x"], rows["y"])
         return Layout(rows.compress(near), self.layout.settings)
@@ -178,8 +178,8 @@ def _list(
 
 @inlined
 def shows(projection: Projection, x: int, y: int, kind: int, rotation: int) -> bool:
-    """Whether a building is within a tile of the picture. None of its sprites reaches further."""
+    """Whether a building is within a tile and a pixel of the picture, as far as sprites reach."""
     extent = EXTENTS[kind, rotation]
     left, top = pixel_of(projection, x + extent[0] - 1, y + extent[1] - 1)
     right, bottom = pixel_of(projection, x + extent[2] + 1, y + extent[3] + 1)
-    return bool((right > 0) & (bottom > 0) & (left < projection.width) & (top < projection.height))
+    return bool((min(right, bottom) >= 0) & (left < projection.width) & (top < projection.height))

@@ -155,7 +155,8 @@ class Scene:
         nodes.add(xs, ys, sprites, Layer.BADGES)
 
     def _add_words(self, nodes: DrawList, layout: Layout) -> None:
-        rows = layout.rows.compress(_WORDY[layout.rows["kind"]])
+        rows, seen = layout.rows, nodes.projection.area().grown(3)
+        rows = rows.compress(_WORDY[rows["kind"]] & within(seen, rows["x"], rows["y"]))
         if len(rows):
             sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]

@@ -9,7 +9,7 @@ from game.catalog.kinds import KINDS
 from game.catalog.settings import COMPARISONS
 from game.catalog.tables import TRAITS
 from game.kernels import Records, kernel
-from game.render.buildings import FLOOR_SPANS, corners, shown_floors
+from game.render.buildings import FLOOR_SPANS, corners, shown_floors, within
 from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
 from game.render.faces import Face
 from game.render.projection import Projection, pixel_of
@@ -84,6 +84,7 @@ def add_settings(nodes: DrawList, layout: Layout, slots: Slots) -> None:
     rows = layout.rows[_SHOWS_SETTING[layout.rows["kind"]]]
     if not len(rows):
         return
+    rows = rows.compress(within(nodes.projection.area().grown(1), rows["x"], rows["y"]))
     settings = set(rows["setting"].tolist())
     found = {n: slots.sprite(_face_of_setting(layout.settings[n])) for n in settings}
     shown = np.array([found[n] for n in rows["setting"].tolist()], np.int32)

@@ -33,7 +33,7 @@ def model(picture, nodes, layers, images):
         source = (source * weights(keep) + source[:, 3:] * weights(wash)) >> 8
         drawn = (under * (256 - source[:, 3:]) >> 8) + source * (level != SHADOW)
         drawn[:, 3] = np.where((source[:, 3] > 127) & (level != SHADOW), level, under[:, 3])
-        shows = (under[:, 3:] <= reach) | (level == SHADOW)
+        shows = under[:, 3:] <= reach
         picture[rows[inside], columns[inside]] = np.where(shows, drawn, under)
     return picture
 
@@ -63,7 +63,7 @@ def test_it_draws_what_the_model_does(seed, monkeypatch):
     atlas, images = random_atlas(rng)
     shades = [PLAIN, PLAIN, tint((255, 90, 0), 0.8), tint(towards=(20, 200, 255), by=0.6)]
     layers = [(*shade, *rng.integers(0, 6, 2)) for shade in shades]
-    layers.insert(2, (*tint(opacity=0.55), 255, SHADOW))
+    layers.insert(2, (*tint(opacity=0.55), rng.integers(0, 6), SHADOW))
     nodes = DrawList()
     nodes.begin(Projection(ONE, 0, 0, width, height), np.array(layers, LAYER))
     places = (rng.integers(-60, side + 20, 1500) for side in (width, height))

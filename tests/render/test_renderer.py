@@ -1,3 +1,4 @@
+import math
 import random
 
 import numpy as np
@@ -55,11 +56,13 @@ def edit(simulation, camera, rng):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_frame_from_the_cache_equals_one_drawn_afresh(seed, town):
+def test_a_frame_from_the_cache_equals_one_drawn_afresh(seed, town, monkeypatch):
     rng, scale = random.Random(seed), (1, 1, 0.5)[seed % 3]
     camera, gatherer = Camera(SIZE, zoom=30, floor=2), Gatherer(town)
     renderer, reused = Renderer(town.world.terrain, Options(scale)), 0
     for step in range(120):
+        # One chore or all of them, so that the machine's speed decides nothing.
+        monkeypatch.setattr("game.render.renderer.CHORE_SECONDS", math.inf if step % 2 else 0)
         if step % 15 == 14:
             camera.jump_to(0, 0, rng.choice([0.4, 3, 7.7, 9, 13.3, 17, 24.6, 40, 77]))
         camera.pan(*(rng.uniform(-1, 1) * rng.choice([3, 30, 30, 150]) for _ in "xy"))
@@ -232,6 +235,32 @@ def test_labels_and_fields_that_had_to_wait_appear(town, monkeypatch):
     assert len(renderer.scene.slots) == 1
     frames = [drawn(renderer, camera, snapshot, finish=False) for _ in range(40)]
     assert np.array_equal(frames[-1], afresh(town, camera, snapshot))
+
+
+@pytest.mark.parametrize(("kind", "reach"), [("constant", 1), ("label", 3)])
+def test_a_setting_out_of_sight_takes_no_slot(kind, reach, running):
+    def slots_taken(tiles_above):
+        simulation = running(Layout.of([Building(kind, 0, -2 - tiles_above, setting="7")]), 0)
+        camera, renderer = (
+            Camera((128, 128), 0, 0, 32),
+            Renderer(None, Options(overdraw_cache=False)),
+        )
+        view = renderer.view(camera)._replace(still_area=Area(-20, -20, 20, 20))
+        drawn(renderer, camera, Gatherer(simulation).gather(view))
+        return len(renderer.scene.slots)
+
+    assert (slots_taken(reach), slots_taken(reach + 1)) == (1, 0)
+
+
+def test_buildings_smaller_than_a_pixel_show_at_the_edges_too(running):
+    belts = diagram(">").repeated((x, y) for x in range(-90, 90, 5) for y in range(-90, 90, 5))
+    simulation = running(belts, 0)
+    for step in range(5):
+        small, large = (
+            afresh(simulation, Camera(size, 1.1 * step, 0.7 * step, 0.45), detail_levels=False)
+            for size in ((40, 30), (44, 34))
+        )
+        assert np.array_equal(small, large[2:-2, 2:-2])
 
 
 def test_a_surface_of_another_format_gets_the_same_picture(town):
