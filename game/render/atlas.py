@@ -152,19 +152,20 @@ class Atlas:
             self.cells["made"] &= ~self.cells["draft"]
 
     def sheet(self, size: tuple[int, int]) -> pygame.Surface:
-        """As many of the cells as fit, tallest first, for the debug overlay."""
-        sheet = pygame.Surface(size, pygame.SRCALPHA)
+        """The cells, tallest first and thinned out to fit, for the debug overlay. Premultiplied."""
         cells = self.cells[self.cells["made"] & (self.cells["width"] > 0)]
-        x = y = shelf = 0
-        for cell in cells[np.argsort(-cells["height"])]:
-            width, height = int(cell["width"]), int(cell["height"])
-            if x + width > size[0]:
+        # Shelves waste some room, so the cells get a third more than they take up.
+        needed = 1.35 * np.dot(cells["width"].astype(int), cells["height"])
+        step = max(math.ceil(math.sqrt(needed / (size[0] * size[1]))), 1)
+        sheet, x, y, shelf = np.zeros(size[::-1], np.uint32), 0, 0, 0
+        for start, _, _, _, width, height, _, _ in cells[np.argsort(-cells["height"])].tolist():
+            image = self.pixels[start : start + width * height].reshape(-1, width)[::step, ::step]
+            if x + image.shape[1] > size[0]:
                 x, y, shelf = 0, y + shelf, 0
-            if y > size[1]:
-                break
-            sheet.blit(self.surface(cell), (x, y))
-            x, shelf = x + width, max(shelf, height + 1)
-        return sheet
+            room = sheet[y : y + len(image), x : x + image.shape[1]]
+            room[:] = image[: len(room), : room.shape[1]]
+            x, shelf = x + image.shape[1], max(shelf, len(image) + 1)
+        return pygame.image.frombytes(sheet.tobytes(), size, "BGRA")
 
     def surface(self, cell: Record) -> pygame.Surface:
         """A copy of a cell, with straight alpha."""

@@ -1,7 +1,6 @@
 """Overlays that show the engine at work."""
 
 import colorsys
-import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -183,11 +182,8 @@ class Debug(Panel[Readings]):
     def _atlas_image(self, theme: Theme) -> pygame.Surface:
         sheet = Sheet(theme, ATLAS[0] + 2 * PAD, ATLAS[1] + 2 * PAD)
         within = sheet.rect((PAD, PAD, *ATLAS))
-        atlas = self._game.renderer.atlas
-        # Shelves waste some room, so the cells get a third more than they take up.
-        shrink = max(math.sqrt(1.35 * atlas.used / (within.width * within.height)), 1)
-        cells = atlas.sheet((round(within.width * shrink), round(within.height * shrink)))
-        sheet.image.blit(pygame.transform.smoothscale(cells, within.size), within)
+        cells = self._game.renderer.atlas.sheet(within.size)
+        sheet.image.blit(cells, within, special_flags=pygame.BLEND_PREMULTIPLIED)
         return sheet.image
 
 

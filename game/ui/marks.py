@@ -23,6 +23,7 @@ from game.world.commands import Outcome, Verdict
 from game.world.layout import Building, Layout
 
 RIPPLE_SECONDS = 0.28
+_PLATE_HEIGHT = 22
 _MOST_RINGS = 200
 _MOST_RIPPLING = 20_000
 """Fading out more buildings than this would cost frames."""
@@ -88,11 +89,23 @@ class Marks:
             self._outline(window, self._rect_of(Building("belt", *builder.cell)), "danger", 2)
         elif builder.hovered:
             self._outline(window, self._rect_of(builder.hovered), "quiet", theme.px(1.5))
+        self._draw_markers(window, theme, markers)
+
+    def _draw_markers(
+        self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]
+    ) -> None:
+        """Where names would cover each other, the later markers show only their pins."""
         seen = self._camera.area().grown(4)
+        plates: list[pygame.Rect] = []
         for marker in markers:
             if seen.left <= marker.x < seen.right and seen.top <= marker.y < seen.bottom:
                 flag, foot = _flag(theme, marker.name), (marker.x + 0.5, marker.y + 0.5)
-                window.blit(flag, flag.get_rect(midbottom=self._camera.to_screen(foot)))
+                rect = flag.get_rect(midbottom=self._camera.to_screen(foot))
+                plate = pygame.Rect(rect.topleft, (rect.width, theme.px(_PLATE_HEIGHT)))
+                hidden = 0 if plate.collidelist(plates) < 0 else plate.height + 1
+                window.blit(flag, rect.move(0, hidden), (0, hidden, *rect.size))
+                if not hidden:
+                    plates.append(plate)
 
     def explain(self, window: pygame.Surface, theme: Theme, mouse: Pixel, is_near: bool) -> None:
         """Say beside the mouse what a box holds, or why what is in hand cannot go there."""
@@ -170,7 +183,7 @@ def _remark(theme: Theme, words: str, colour: str, glyph: str = "") -> pygame.Su
 def _flag(theme: Theme, name: str) -> pygame.Surface:
     width = min(theme.width(name, Type.SMALL), 220) + 18
     sheet = Sheet(theme, max(width, 26), 50, "", "")
-    sheet.box((0, 0, sheet.width, 22), "panel", "edge")
+    sheet.box((0, 0, sheet.width, _PLATE_HEIGHT), "panel", "edge")
     sheet.text(name, (sheet.width / 2, 11), Type.SMALL, align=0.5, room=220)
     sheet.picture(icon("marker", theme.px(26), "caution"), (sheet.width / 2, 38))
     return sheet.image

@@ -136,3 +136,4 @@ def test_the_sheet_shows_the_cells():
     assert not pygame.mask.from_surface(atlas.sheet((70, 70))).count()
     atlas.supply(wanted(*[all_sprites().blocks[0], all_sprites().plain_fields[0]]))
     assert pygame.mask.from_surface(atlas.sheet((70, 70))).count() == 2 * 32 * 32
+    assert pygame.mask.from_surface(atlas.sheet((35, 35))).count() == 2 * 16 * 16

@@ -109,6 +109,18 @@ def test_markers_are_added_renamed_flown_to_and_deleted(player):
     assert markers.all == ()
 
 
+def test_a_markers_name_gives_way_to_an_earlier_one_that_it_would_cover(player):
+    marks, theme = player.start().screen.marks, player.app.theme
+
+    def picture(x, name):
+        window = pygame.Surface(player.app.window.size)
+        marks.draw(window, theme, (Marker("First of all", 0, 0), Marker(name, x, 0)))
+        return pygame.image.tobytes(window, "RGB")
+
+    assert picture(1, "Mine") == picture(1, "Mill") != picture(0, "Mill")
+    assert picture(6, "Mine") != picture(6, "Mill")
+
+
 def test_every_one_of_many_markers_can_be_reached(player):
     markers = tuple(Marker(f"Place {number}", number, 0) for number in range(14))
     player.start(markers=markers)
