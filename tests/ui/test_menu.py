@@ -176,7 +176,7 @@ def test_play_time_in_words():
 def test_the_backdrop_finishes_loading_while_the_game_quits(player, monkeypatch):
     ended = ThreadPoolExecutor()
     ended.shutdown()
-    monkeypatch.setattr("game.render.blitter._SECOND_THREAD", ended)
+    monkeypatch.setattr("game.render.sharing._SECOND_THREAD", ended)
     backdrop = Backdrop(showcase(), (1280, 720), Settings(), 500)
     player.until(lambda: backdrop.factory)
     backdrop.close()
