@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from game.catalog.kind import FLOORS
 from game.catalog.kinds import KINDS
 from game.catalog.tables import EXTENTS, REACH, TILES, TRAITS
-from game.kernels import Ints, Records, inlined, kernel
+from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.draw_list import DrawList
 from game.render.projection import Projection, pixel_of
 from game.render.sprites import NO_SPRITE, VORTEX
@@ -118,6 +118,13 @@ def shown_floors(rows: Records, floor: int) -> Ints:
     return shown
 
 
+@inlined
+def shown_floor(row: Record, floor: int) -> int:
+    """One of `shown_floors`, for kernels."""
+    span = FLOOR_SPANS[row.kind]
+    return int(max(min(row.floor + span[1], floor), row.floor + span[0]))
+
+
 def corners(rows: Records) -> tuple[Ints, Ints]:
     """The top left tile of each footprint, by which sprites are placed."""
     extents = EXTENTS[rows["kind"], rows["rotation"]].astype(np.int64)
@@ -150,14 +157,10 @@ def _list(
     nodes: Records,
 ) -> int:
     count, first, stop = 0, max(seen.left, area.left), min(seen.right, area.right)
-    for y in range(
-        max(seen.top, area.top), min(seen.bottom, area.bottom) if first < stop else area.top
-    ):
+    for y in range(max(seen.top, area.top), min(seen.bottom, area.bottom)):
         row = ((y - area.top) << _PLACE_BITS) - area.left
-        start, end = (
-            np.searchsorted(keys, row + first << _LOOK_BITS),
-            np.searchsorted(keys, row + stop << _LOOK_BITS),
-        )
+        start = np.searchsorted(keys, row + first << _LOOK_BITS)
+        end = np.searchsorted(keys, row + stop << _LOOK_BITS)
         for key in keys[start:end]:
             x, floor = (key >> _LOOK_BITS) - row, key >> 14 & 3
             kind, rotation = key >> 2 & 0xFFF, key & 3

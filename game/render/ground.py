@@ -81,7 +81,7 @@ def ground_under(projection: Projection, land: Tilemap, presence: Tilemap) -> Gr
 
 def _plain(cells: Inks) -> Inks:
     """Kernels are compiled for one kind of array."""
-    return cells if cells.flags.carray else cells.copy()
+    return np.require(cells, np.uint8, ["C", "W"])
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.catalog.tables import EXTENTS
 from game.kernels import Ints, Records, kernel
-from game.render.buildings import FLOOR_SPANS, shows
+from game.render.buildings import shown_floor, shows
 from game.render.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.projection import Projection, pixel_of
 from game.render.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
@@ -37,8 +37,7 @@ def _list(
         x, y, extent = area.left + seen.x, area.top + seen.y, EXTENTS[seen.kind, seen.rotation]
         if not shows(projection, x, y, seen.kind, seen.rotation):
             continue
-        span, first = FLOOR_SPANS[seen.kind], parts[seen.kind, seen.rotation]
-        shown = max(min(seen.floor + span[1], player_floor), seen.floor + span[0])
+        first, shown = parts[seen.kind, seen.rotation], shown_floor(seen, player_floor)
         if first != NO_SPRITE and seen.kind != VORTEX:
             node = nodes[count]
             node.x, node.y = pixel_of(projection, x + extent[0], y + extent[1])

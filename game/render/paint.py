@@ -4,7 +4,7 @@ import math
 
 from game.catalog.tables import EXTENTS
 from game.kernels import Ints, Records, kernel
-from game.render.buildings import FLOOR_SPANS
+from game.render.buildings import shown_floor
 from game.render.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.panes import FILLS
 from game.render.projection import Projection, pixel_of
@@ -36,7 +36,7 @@ def _list(
     count, reach = 0, _REACH * projection.zoom // ONE
     for i in range(len(paint)):
         seen = paint[i]
-        shown = max(min(seen.floor + FLOOR_SPANS[seen.kind, 1], player_floor), seen.floor)
+        shown = shown_floor(seen, player_floor)
         layer, extent = _PAINT + shown * MOVING_STRIDE, EXTENTS[seen.kind, seen.rotation]
         x, y = pixel_of(projection, area.left + seen.x + extent[0], area.top + seen.y + extent[1])
         in_view = -reach < x < projection.width and -reach < y < projection.height

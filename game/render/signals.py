@@ -9,7 +9,7 @@ from game.catalog.kinds import KINDS
 from game.catalog.settings import COMPARISONS
 from game.catalog.tables import TRAITS
 from game.kernels import Records, kernel
-from game.render.buildings import FLOOR_SPANS, corners, shown_floors, within
+from game.render.buildings import corners, shown_floor, shown_floors, within
 from game.render.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
 from game.render.faces import Face
 from game.render.projection import Projection, pixel_of
@@ -128,7 +128,7 @@ def _list(
     count, size = 0, projection.zoom // ONE + 1
     for i in range(len(signals)):
         seen = signals[i]
-        shown = max(min(seen.floor + FLOOR_SPANS[seen.kind, 1], player_floor), seen.floor)
+        shown = shown_floor(seen, player_floor)
         layer = _PAINT + shown * MOVING_STRIDE
         for n in range(MOST_CORES if layers[layer].keep else 0):
             core = cores[seen.kind, seen.rotation, n]
