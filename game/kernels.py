@@ -5,12 +5,7 @@ array passed between them, which makes the lane kernel several times slower. A p
 wrapper allocates, checks, and then calls. Set NUMBA_BOUNDSCHECK=1 to check every index.
 """
 
-import hashlib
-import os
-import re
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,7 +15,8 @@ from numba.core.registry import CPUDispatcher
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
+
+from game.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,24 +27,20 @@ Record = Any
 Ints = NDArray[np.integer[Any]]
 
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
-_IMPORT = re.compile(r"^from (game[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _kernels: list[Any] = []
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code between launches."""
-    numba.config.CACHE_DIR = str(_cache_folder(function.__module__))
-    _kernels.append(numba.jit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
-    return cast(Function, _kernels[-1])
+    compiled = numba.jit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    _kernels.append(compiled)
+    return cast(Function, compiled)
 
 
 def uncompiled() -> list[Callable[..., Any]]:
     """The kernels imported so far that the cache lacks."""
-    return [
-        each
-        for each in _kernels
-        if not any(Path(each.stats.cache_path).glob(f"*.{each.__name__}-*.nbi"))
-    ]
+    return [each for each in _kernels if not each._cache.is_filled()]
 
 
 def inner(function: Function) -> Function:
@@ -128,24 +120,3 @@ def _widen(argument: Any) -> Any:
     if isinstance(argument, numba.types.Integer) and argument != numba.uint64:
         return numba.int64
     return argument
-
-
-@cache
-def _cache_folder(module: str) -> Path:
-    """Name a module's cache by all the source that it is built on.
-
-    Numba notices a change to a kernel's own file, but not to a callee or constant in another.
-    """
-    sources: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        file = Path(__file__).parent.joinpath(*name.split(".")[1:]).with_suffix(".py")
-        if name not in sources and file.is_file():
-            sources[name] = file.read_text(encoding="utf-8")
-            for package, names in _IMPORT.findall(sources[name]):
-                waiting += [package, *(f"{package}.{word}" for word in re.findall(r"\w+", names))]
-    recipe = repr((sorted(sources.items()), numba.__version__, numba.config.BOUNDSCHECK))
-    digest = hashlib.sha256(recipe.encode()).hexdigest()[:16]
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("shapemill", appauthor=False)
-    return Path(root, "kernels", digest)
