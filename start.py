@@ -5,32 +5,86 @@ python3 start.py test [ARGUMENTS OF pytest]
 """
 
 import os
+import platform
+import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
-PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
+IS_WINDOWS = os.name == "nt"
+PROGRAMS = HOME / ("Scripts" if IS_WINDOWS else "bin")
+PYTHON = PROGRAMS / ("python.exe" if IS_WINDOWS else "python")
+OLDEST_PYTHON = (3, 11)
 
 
 def install(target: str) -> None:
     """Does nothing if the same was installed from the same `pyproject.toml`."""
     recipe = (ROOT / "pyproject.toml").read_bytes()
     receipt = HOME / f"installed{target.lstrip('.')}"
-    if not receipt.exists() or receipt.read_bytes() != recipe:
-        print("Installing Shapemill into .venv ...", file=sys.stderr)
-        venv.create(HOME, with_pip=True)
-        pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", target]
-        if status := subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
-            sys.exit(status)
-        receipt.write_bytes(recipe)
+    if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == recipe:
+        return
+    if sys.version_info < OLDEST_PYTHON:
+        needed = "{}.{}".format(*OLDEST_PYTHON)
+        sys.exit(f"Shapemill needs Python {needed} or newer. This is {platform.python_version()}.")
+    print("Installing Shapemill into .venv ...", file=sys.stderr)
+    create_environment()
+    # The newest release of a library may lack a wheel, and building one would need a compiler.
+    options = ["--quiet", "--only-binary=:all:", "--editable", target]
+    pip = subprocess.run([PYTHON, "-m", "pip", "install", *options], cwd=ROOT, capture_output=True)
+    if pip.returncode:
+        sys.exit(explained(pip.stderr.decode(errors="replace")))
+    receipt.write_bytes(recipe)
+
+
+def create_environment() -> None:
+    """Outside Windows, a copied interpreter may not find its libraries, so it is linked."""
+    if not IS_WINDOWS:
+        # venv would keep the links of an earlier attempt, which may have been with another Python.
+        for link in PROGRAMS.glob("python*"):
+            link.unlink()
+    for receipt in HOME.glob("installed*"):
+        receipt.unlink()
+    venv.create(HOME, with_pip=True, symlinks=not IS_WINDOWS)
+
+
+def explained(complaint: str) -> str:
+    """pip also finds no match when it cannot reach its index, but it then says so first."""
+    if "Retrying (" in complaint:
+        return "Shapemill's libraries could not be downloaded. Check your internet connection."
+    if "No matching distribution" in complaint or "ResolutionImpossible" in complaint:
+        return (
+            f"Shapemill's libraries are not published for Python {platform.python_version()} on "
+            f"{sysconfig.get_platform()}. Run start.py with a 64-bit Python from 3.11 to 3.13."
+        )
+    return complaint.strip()
+
+
+def hand_over(program: Path, *arguments: str) -> None:
+    """Ctrl+C is the program's to answer: the game saves before it ends."""
+    if not IS_WINDOWS:
+        os.execv(program, [program, *arguments])
+    # On Windows, exec would give the terminal back while the program still runs.
+    for number in (signal.SIGINT, signal.SIGBREAK):
+        signal.signal(number, lambda *_: None)
+    sys.exit(subprocess.call([program, *arguments]))
+
+
+def main(arguments: "list[str]") -> None:
+    if arguments[:1] == ["test"]:
+        install(".[dev]")
+        os.chdir(ROOT)
+        hand_over(PYTHON, "-m", "pytest", *arguments[1:])
+    else:
+        install(".")
+        hand_over(PROGRAMS / "shapemill", *arguments)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["test"]:
-        install(".[dev]")
-        sys.exit(subprocess.call([PROGRAMS / "python", "-m", "pytest", *sys.argv[2:]], cwd=ROOT))
-    install(".")
-    sys.exit(subprocess.call([PROGRAMS / "shapemill", *sys.argv[1:]]))
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit("The installation was interrupted. Run start.py again to finish it.")
