@@ -1,11 +1,10 @@
 """The window and its loop. It shows one screen, and perhaps dialogs over it."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,10 +17,11 @@ from game.storage.rescue import Rescued
 from game.storage.settings import Settings, write_settings
 from game.ui import keys, sound
 from game.ui.dialogs import Dialog, Message, Prompt, Waiting
+from game.ui.display import MOUSE_EVENTS, Display
 from game.ui.panel import Board, Pixel
 from game.ui.rebinding import bindings_from
 from game.ui.sheet import Act
-from game.ui.theme import Theme, first_window_size, icon
+from game.ui.theme import Theme
 
 Result = TypeVar("Result")
 
@@ -65,8 +65,12 @@ class Screen:
 
 class App:
     def __init__(self, size: Pixel | None, settings: Settings) -> None:
-        self.window = _open_window(size)
-        self.theme = Theme.for_window(self.window.size)
+        # By default a busy thread keeps the interpreter for 5 ms at a time, a third of a frame.
+        sys.setswitchinterval(0.001)
+        self.display = Display(size)
+        self.window = self.display.surface()
+        self.theme = Theme.for_window(self.window.size, density=self.display.density)
+        _set_typing(False)
         self.settings = Settings()
         self.screen = Screen()
         self.dialogs: list[Dialog[Any]] = []
@@ -79,7 +83,6 @@ class App:
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
         self._typing = False
         self._edition = 0
-        self._windowed_size = self.window.size
         self._can_keep_settings = True
         self.adopt(settings)
 
@@ -91,7 +94,8 @@ class App:
     def adopt(self, settings: Settings) -> None:
         """Put settings into force. A factory on screen looks at them for itself."""
         if settings.fullscreen != self.settings.fullscreen:
-            self._fill_screen(settings.fullscreen)
+            self.display.fill_monitor(settings.fullscreen)
+            self.window = self.display.surface()
         self.settings, self._edition = settings, self._edition + 1
         keys.bindings.update(bindings_from(settings.keys))
         patterns.shown = settings.colour_patterns
@@ -159,18 +163,18 @@ class App:
 
     def run(self) -> None:
         clock = pygame.Clock()
-        rate = max(pygame.display.get_current_refresh_rate(), FRAME_RATE)
         while self.running:
+            rate = max(self.display.refresh_rate, FRAME_RATE)
             self.frame(min(clock.tick(self.settings.frame_cap or rate) / 1000, LONGEST_FRAME))
 
     def frame(self, seconds: float) -> None:
-        for event in pygame.event.get():
+        for event in self.display.events():
             self._handle(event)
         self._finish_jobs()
         self._follow_typing()
-        self.window = pygame.display.get_surface() or self.window
+        self.window = self.display.surface()
         self.theme = Theme.for_window(
-            self.window.size, self.settings.interface_scale, self._edition
+            self.window.size, self.settings.interface_scale, self._edition, self.display.density
         )
         self.screen.draw(self.window, seconds)
         dialog, start = self.dialog, time.perf_counter()
@@ -181,20 +185,20 @@ class App:
             dialog.advance(seconds)
             self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
-        pygame.display.flip()
+        self.display.window.flip()
 
     def close(self) -> None:
         """The window goes at once, but a save or a kernel that is under way is finished."""
-        pygame.display.iconify()
+        self.display.window.hide()
         self._worker.shutdown(cancel_futures=True)
         self._writer.shutdown()
         self.screen.close()
         sound.close_audio()
-        pygame.display.quit()
+        self.display.close()
 
     def _handle(self, event: pygame.Event) -> None:
         dialog = self.dialog
-        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        if event.type in MOUSE_EVENTS:
             self.mouse = event.pos
         elif event.type == pygame.WINDOWLEAVE:
             self.mouse = None
@@ -221,17 +225,6 @@ class App:
             if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 Board([dialog]).click(event.pos)
 
-    def _fill_screen(self, fills: bool) -> None:
-        if fills:
-            self._windowed_size = self.window.size
-        elif pygame.display.is_fullscreen():
-            # A new mode alone would leave the window as large as the desktop.
-            with suppress(pygame.error):
-                pygame.display.toggle_fullscreen()
-        size = pygame.display.get_desktop_sizes()[0] if fills else self._windowed_size
-        flags = pygame.FULLSCREEN if fills else pygame.RESIZABLE
-        self.window = pygame.display.set_mode(size, flags, depth=32)
-
     def _finish_jobs(self) -> None:
         # Looking from the back, no job is seen to be done without those before it in its queue.
         done = [job for job in self._jobs[::-1] if job[0].done()]
@@ -252,33 +245,9 @@ class App:
             _set_typing(self._typing)
 
 
-def is_unseen() -> bool:
-    return pygame.display.get_driver() in ("dummy", "offscreen")
-
-
 def _set_typing(typing: bool) -> None:
     if typing:
         pygame.key.start_text_input()
     else:
         pygame.key.stop_text_input()
         pygame.key.set_repeat(0)
-
-
-def _open_window(size: Pixel | None) -> pygame.Surface:
-    # Frames are drawn in software, and passing them through OpenGL only adds a slow copy.
-    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    # By default a busy thread keeps the interpreter for 5 ms at a time, a third of a frame.
-    sys.setswitchinterval(0.001)
-    try:
-        pygame.font.init()
-        pygame.display.init()
-        if is_unseen() and not os.environ.get("SDL_VIDEODRIVER"):
-            raise InputError("there is no display to open a window on")
-        size = size or first_window_size(pygame.display.get_desktop_sizes()[0])
-        window = pygame.display.set_mode(size, pygame.RESIZABLE, depth=32)
-    except pygame.error as error:
-        raise InputError(f"cannot open a window: {error}") from error
-    pygame.display.set_caption("Shapemill")
-    pygame.display.set_icon(icon("logo", 64))
-    _set_typing(False)
-    return window

@@ -9,7 +9,7 @@ from game.storage.export import blueprint_string
 from game.ui.advice import counted, skipped_message
 from game.ui.app import App
 from game.ui.builder import Builder
-from game.ui.dialogs import clipboard_text, put_on_clipboard
+from game.ui.desktop_clipboard import clipboard_text, put_on_clipboard
 from game.ui.edits import Deed
 from game.ui.gauges import Notice
 from game.world.arranging import centred

@@ -16,8 +16,9 @@ from game.errors import InputError
 from game.storage.logs import log_error
 from game.storage.rescue import Rescued
 from game.storage.shelf import save_name
-from game.ui.app import App, Screen, is_unseen
+from game.ui.app import App, Screen
 from game.ui.dialogs import Choice, Message, Waiting
+from game.ui.display import is_unseen
 from game.ui.theme import COLOURS
 
 PATIENCE = 180

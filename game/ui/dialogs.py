@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import pygame
-import pygame_gui
 
 from game.errors import InputError
 from game.render.lettering import plain
-from game.ui.keys import Key, key_of
+from game.ui.line_editor import LineEditor
 from game.ui.panel import Panel
 from game.ui.sheet import LINE, Act, Sheet, Tip, note
-from game.ui.theme import THEME, Theme, Type
-from game.ui.typeface import EveryScript
+from game.ui.theme import Theme, Type
 
 Shown = TypeVar("Shown")
 Result = TypeVar("Result")
@@ -21,7 +19,6 @@ INSET = 24
 BODY_TOP = 64
 BUTTON = 38
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-_PASTE = Key(pygame.K_v, ctrl=True)
 
 
 class Choice(NamedTuple):
@@ -135,7 +132,7 @@ class Prompt(Dialog[str]):
         self._text = plain(text)[:longest]
         self._unedited = {self._text: text}
         """Text that is confirmed as it stood keeps what the editor cannot show."""
-        self._entry: _Entry | None = None
+        self._entry: LineEditor | None = None
         self._typed: list[pygame.Event] = []
 
     def shows(self) -> str:
@@ -167,66 +164,21 @@ class Prompt(Dialog[str]):
         rect = self.sheet.rect(self.FIELD).move(self.rect.topleft)
         rect.inflate_ip(-theme.px(16), -theme.px(8))
         if not self._entry or self._entry.rect != rect:
-            self._entry = _Entry(window.size, theme, rect, self._text, self._longest)
+            self._entry = LineEditor(window.size, theme, rect, self._text, self._longest)
             self._pass_on_typing()
         self._entry.draw(window)
 
     def _pass_on_typing(self) -> None:
         while self._entry and self._typed and self.is_open:
             event = self._typed.pop(0)
-            if (text := self._entry.handle(event)) != self._text:
-                self._text, self.problem = text, ""
-            super().handle(event)
-
-
-class _Entry:
-    """pygame_gui's line editor, which brings the caret, selection and scrolling."""
-
-    def __init__(
-        self, size: tuple[int, int], theme: Theme, rect: pygame.Rect, text: str, longest: int
-    ) -> None:
-        self.rect = rect
-        self._clock = pygame.Clock()
-        self._gui = pygame_gui.UIManager(size, THEME, enable_live_theme_updates=False)
-        self._line = pygame_gui.elements.UITextEntryLine(rect, self._gui)
-        self._line.font = EveryScript(theme.px(16))
-        self._line.rebuild()  # type: ignore[no-untyped-call]
-        pygame.key.set_text_input_rect(rect)
-        self._line.paste_text_enabled = False
-        self._line.set_text_length_limit(longest)
-        # Text given to the constructor would be looked up as a translation key.
-        self._line.set_text(text)
-        self._line.select_range = [0, len(text)]
-        self._gui.set_focus_set(self._line)
-
-    def handle(self, event: pygame.Event) -> str:
-        if event.type == pygame.KEYDOWN and key_of(event) == _PASTE:
-            # The editor's own paste would let in line breaks and control characters.
-            pasted = plain(clipboard_text().strip()[: self._line.length_limit])
-            event = pygame.Event(pygame.TEXTINPUT, text=pasted)
-        self._line.process_event(event)
-        return self._line.get_text()
-
-    def draw(self, window: pygame.Surface) -> None:
-        self._gui.update(self._clock.tick() / 1000)
-        self._gui.draw_ui(window)
+            was_composing = self._entry.is_composing
+            self._entry.handle(event)
+            if self._entry.text != self._text:
+                self._text, self.problem = self._entry.text, ""
+            if not was_composing:
+                super().handle(event)
 
 
 def _sentence(words: str) -> str:
     """Errors are worded to follow a colon, and here they stand alone."""
     return words[:1].upper() + words[1:].removesuffix(".") + "."
-
-
-def put_on_clipboard(text: str) -> None:
-    try:
-        pygame.scrap.put_text(text)
-    except pygame.error as error:
-        raise InputError(f"the clipboard did not take it ({error})") from None
-
-
-def clipboard_text() -> str:
-    """Empty if the clipboard holds anything else."""
-    try:
-        return pygame.scrap.get_text()
-    except (pygame.error, UnicodeError):
-        return ""

@@ -1,7 +1,8 @@
 """What each key does.
 
 Keys go by their position, so the four that move stay together on any layout. Chords with Ctrl
-go by their letter, as in every other program.
+go by their letter, as in every other program. A key of another alphabet counts as the letter that
+a US keyboard has there.
 """
 
 from enum import Enum, auto
@@ -142,16 +143,29 @@ _NOT_PRINTING = 1 << 30
 """With this bit set, a scancode is the key code of a key that prints nothing."""
 _LETTERS = range(0x21, 0x600)
 """Latin, Greek, Cyrillic, Armenian and Hebrew: what a layout may print on a key."""
+_LATIN = range(1, 0x250)
+
+
+def latin_code(event: pygame.Event) -> int:
+    """The key's code, but on a Russian layout Я counts as Z."""
+    if event.key not in _LATIN and pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z:
+        return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
+    return int(event.key)
 
 
 def key_of(event: pygame.Event) -> Key:
     if event.mod & CTRL:
-        return Key(event.key, ctrl=True)
+        return Key(latin_code(event), ctrl=True)
     return Key(event.scancode)
 
 
 def action_of(event: pygame.Event) -> Action | None:
-    key = key_of(event)
+    """Settings may bind a chord by a letter of another alphabet, and that comes first."""
+    as_printed = _bound_to(Key(event.key, ctrl=True)) if event.mod & CTRL else None
+    return as_printed or _bound_to(key_of(event))
+
+
+def _bound_to(key: Key) -> Action | None:
     return next((action for action, keys in bindings.items() if key in keys), None)
 
 

@@ -1,11 +1,9 @@
 """Starts the game: the window, then the kernels, then the menu or a factory."""
 
 import faulthandler
-import signal
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-import pygame
 from msgspec.structs import replace
 
 from game.errors import InputError
@@ -20,21 +18,21 @@ from game.ui.menu import MainMenu, play_or_offer
 from game.ui.opening import Opening
 from game.ui.panel import Pixel
 from game.ui.recovery import Damaged
+from game.ui.terminal import quitting_with_terminal
 from game.ui.warmup import WARMUP
 
 Opener = Callable[[], Opening | Damaged]
 
-_ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
-"""Ctrl+C in the terminal, or closing it, saves just as closing the window does."""
 _STANDARD_ERROR = 2
 
 
 def launch(opener: Opener | None, size: Pixel | None, render_scale: float | None) -> None:
     app = App(size, Settings())
-    before = {
-        number: signal.signal(number, lambda *_: pygame.event.post(pygame.Event(pygame.QUIT)))
-        for number in _ENDINGS
-    }
+    with quitting_with_terminal():
+        _run(app, opener, size, render_scale)
+
+
+def _run(app: App, opener: Opener | None, size: Pixel | None, render_scale: float | None) -> None:
     try:
         with logging_fatal_errors() as last_log:
             if last_log:
@@ -50,8 +48,6 @@ def launch(opener: Opener | None, size: Pixel | None, render_scale: float | None
         faulthandler.dump_traceback_later(crash.PATIENCE, exit=True, file=_STANDARD_ERROR)
         raise SystemExit(1) from error
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
         app.close()
         faulthandler.cancel_dump_traceback_later()
 

@@ -75,8 +75,9 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
 
     def _paint_row(self, sheet: Sheet, top: float, preference: Preference) -> None:
         value, advice = getattr(self._app.settings, preference.name), preference.advice
-        if preference is INTERFACE_SCALE and value and sheet.theme.scale < value:
-            advice = f"This window has room for {sheet.theme.scale:.0%} at most."
+        scale = sheet.theme.scale / sheet.theme.density
+        if preference is INTERFACE_SCALE and value and scale < value - 0.05:
+            advice = f"This window has room for {scale:.0%} at most."
         sheet.text(preference.title, (LEFT, top + 18), Type.STRONG)
         sheet.text(advice, (LEFT, top + 40), Type.SMALL, "quiet")
         if top > BODY_TOP:

@@ -10,7 +10,8 @@ from game.errors import InputError
 from game.render.icons import shape_icon
 from game.shapes.codes import parse_shape, shape_code, shape_layers
 from game.shapes.value import LAYERS, NOTHING, Shape
-from game.ui.dialogs import BODY_TOP, BUTTON, INSET, Choice, Prompt, put_on_clipboard
+from game.ui.desktop_clipboard import put_on_clipboard
+from game.ui.dialogs import BODY_TOP, BUTTON, INSET, Choice, Prompt
 from game.ui.sheet import Sheet
 from game.ui.theme import Theme, Type, rgb
 from game.ui.wording import colour_name

@@ -8,6 +8,7 @@ import pygame
 from game.render.art import COLOURS
 from game.shapes.colours import LETTERS, NAMES
 from game.ui.dialogs import BODY_TOP, INSET, Dialog
+from game.ui.keys import latin_code
 from game.ui.sheet import Sheet
 from game.ui.theme import Theme, Type
 
@@ -21,8 +22,8 @@ class Swatches(Dialog[str]):
 
     def handle(self, event: pygame.Event) -> None:
         super().handle(event)
-        if event.type == pygame.KEYDOWN and event.key in map(ord, LETTERS):
-            self._choose(chr(event.key))
+        if event.type == pygame.KEYDOWN and latin_code(event) in map(ord, LETTERS):
+            self._choose(chr(latin_code(event)))
 
     def confirm(self) -> None:
         self._choose(self._letter)

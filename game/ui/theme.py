@@ -1,6 +1,6 @@
 """The colours, type scale and basic forms that every panel shares.
 
-Panels are laid out in design units, which are pixels in a 1280x720 window.
+Panels are laid out in design units, which are points in a 1280x720 window.
 """
 
 import json
@@ -38,18 +38,24 @@ class Theme:
     """Pixels a design unit."""
     edition: int = 0
     """Panels show keys and shapes as the settings have them, so each change repaints them all."""
+    density: float = 1.0
+    """Pixels a point, which is more than 1 on a scaled desktop."""
 
     @classmethod
     def for_window(
-        cls, size: tuple[int, int], scale: float | None = None, edition: int = 0
+        cls,
+        size: tuple[int, int],
+        scale: float | None = None,
+        edition: int = 0,
+        density: float = 1.0,
     ) -> "Theme":
         """Panels grow more slowly than the window up to 1080p, and in step with it beyond.
 
         A `scale` that the player has chosen is used instead, as far as there is room for it.
         """
         fitting = min(size[0] / LEAST_ROOM[0], size[1] / LEAST_ROOM[1])
-        wanted = scale or max(1.0, size[1] / 864)
-        return cls(max(0.5, int(min(fitting, wanted) * 16) / 16), edition)
+        wanted = scale * density if scale else max(density, size[1] / 864)
+        return cls(max(0.5, int(min(fitting, wanted) * 16) / 16), edition, density)
 
     def px(self, units: float) -> int:
         return round(units * self.scale)

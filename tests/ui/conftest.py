@@ -135,7 +135,7 @@ class Player:
         self.press("RETURN")
 
     def resize(self, size):
-        pygame.display.set_mode(size, pygame.RESIZABLE, depth=32)
+        self.app.display.window.size = size
         self.frames()
 
     def close_window(self):

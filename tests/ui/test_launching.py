@@ -16,7 +16,8 @@ from game.render.lettering import plain
 from game.sim import passes
 from game.sim.snapshot import Detail
 from game.ui import keys, launch
-from game.ui.dialogs import Prompt, clipboard_text
+from game.ui.desktop_clipboard import clipboard_text
+from game.ui.dialogs import Prompt
 from game.ui.loading import Loading
 from game.ui.menu import MainMenu
 

@@ -113,7 +113,7 @@ class Monkey:
         if kind := self.rng.choice([*kinds, None, None]):
             self.player.post(kind, file=str(self.rng.choice(self.files)))
         else:
-            pygame.display.set_mode(self.rng.choice(SIZES), pygame.RESIZABLE, depth=32)
+            self.player.app.display.window.size = self.rng.choice(SIZES)
 
 
 @pytest.mark.parametrize("seed", range(LENGTH))

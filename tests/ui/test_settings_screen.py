@@ -76,11 +76,11 @@ def test_the_interface_grows_only_as_far_as_the_window_has_room(player):
 
 def test_fullscreen_and_back(player):
     player.start().press("F11")
-    assert pygame.display.is_fullscreen()
+    assert player.app.window.size == pygame.display.get_desktop_sizes()[0]
     assert read_settings().settings.fullscreen
     open_page(player, "Display")
     player.choose("Fullscreen: Off")
-    assert (pygame.display.is_fullscreen(), player.app.window.size) == (False, (1280, 720))
+    assert player.app.window.size == (1280, 720)
 
 
 def test_patterns_show_at_once(player):
