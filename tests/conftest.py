@@ -17,6 +17,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--renew-pictures", action="store_true", help="replace the tests' pictures/*.png"
     )
+    parser.addoption(
+        "--desktop",
+        choices=("x11", "wayland", "wine"),
+        default="x11",
+        help="where test_real_window.py plays; .ci/wayland and .ci/wine set up the last two",
+    )
 
 
 def warm_up():

@@ -1,10 +1,15 @@
-"""Plays the real program in a real X window, with real mouse and key events."""
+"""Plays the real program in a real window, with real mouse and key events.
+
+Weston and Wine are each shown on an X server, and both scale their desktop to 200%.
+"""
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pygame
@@ -32,32 +37,67 @@ PAUSE_BUTTON = pygame.Rect(500, 180, 280, 100)
 COMMAND = "import sys; from game.cli.main import main; sys.exit(main())"
 
 
-class Desktop:
-    def __init__(self, folder, display):
-        self.folder, self.game = folder, None
-        user = {"XDG_DATA_HOME": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
-        self.environment = {**os.environ, **user, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+class X11:
+    """Places are in points. The window is as large as the screen, so theirs are the same."""
 
-    def launch(self):
-        """The window is as large as the screen, so that their pixels are the same."""
-        command = [sys.executable, "-c", COMMAND, "play", "--size", "{}x{}".format(*SIZE)]
-        self.game = subprocess.Popen(command, env=self.environment)
+    scale = 1
+
+    def __init__(self, folder, afterwards):
+        self.folder, self.game, self._afterwards = folder, None, afterwards
+        self.pixels = SIZE[0] * self.scale, SIZE[1] * self.scale
+        user = {"XDG_DATA_HOME": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
+        self.environment = {**os.environ, **user, "SDL_AUDIODRIVER": "dummy"}
+        screen = ["-screen", "0", "{}x{}x24".format(*self.pixels), "-fbdir", folder, "-noreset"]
+        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *screen]
+        server = self.start(command, stdout=subprocess.PIPE, text=True)
+        self.environment["DISPLAY"] = f":{server.stdout.readline().strip()}"
+        self.python = self.prepare()
+
+    def prepare(self):
+        """Returns the command that runs Python on this desktop."""
+        self.environment["SDL_VIDEODRIVER"] = "x11"
+        return [sys.executable]
+
+    def start(self, command, ending=signal.SIGTERM, **options):
+        process = subprocess.Popen(command, env=self.environment, **options)
+        self._afterwards.enter_context(process)
+        self._afterwards.callback(process.send_signal, ending)
+        return process
+
+    def launch(self, program=COMMAND, **options):
+        command = [*self.python, "-c", program, "play", "--size", "{}x{}".format(*SIZE)]
+        self.game = self.start(command, signal.SIGKILL, **options)
         self.wait_for("the menu", MAIN_BUTTON, rgb("accent"), 5000)
-        self.do("mousemove", 900, 100)
+        self.point((900, 100))
+
+    def start_factory(self):
+        self.do("key", "Return")
+        self.wait_for("the seed prompt", PROMPT_BUTTON, rgb("accent"), 1500)
+        self.do("key", "7", "Return")
+        self.wait_for("the empty map", TOOLBAR, FAMILY_COLOURS[Family.MINING], 50)
 
     def do(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
 
+    def point(self, place):
+        self.do("mousemove", *(round(at * self.scale) for at in place))
+
+    def point_at_tile(self, x, y):
+        camera = Camera(self.pixels)
+        camera.fit(HOME_VIEW)
+        self.point([at / self.scale for at in camera.to_screen((x + 0.5, y + 0.5))])
+
     def screen(self):
         """Xvfb keeps its pixels at the end of a file."""
-        pixels = (self.folder / "Xvfb_screen0").read_bytes()[-4 * SIZE[0] * SIZE[1] :]
-        return np.frombuffer(pixels, np.uint8).reshape(SIZE[1], SIZE[0], 4)[..., 2::-1]
+        width, height = self.pixels
+        pixels = (self.folder / "Xvfb_screen0").read_bytes()[-4 * width * height :]
+        return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[..., 2::-1]
 
     def wait_for(self, what, rect, colour, pixels):
         """Wait until so many pixels of a rectangle have a colour, and keep a screenshot."""
         deadline = time.monotonic() + PATIENCE
         while True:
-            screen = self.screen()
+            screen = self.screen()[:: self.scale, :: self.scale]
             part = screen[rect.top : rect.bottom, rect.left : rect.right].astype(int)
             is_there = (np.abs(part - colour).max(axis=2) < 6).sum() >= pixels
             if is_there or time.monotonic() > deadline or self.game.poll() is not None:
@@ -71,39 +111,62 @@ class Desktop:
         self.do("key", "Escape")
         self.wait_for("the pause menu", PAUSE_BUTTON, rgb("accent"), 3000)
         self.do("key", "Up", "Return")
+        return self.saved()
+
+    def saved(self):
         assert self.game.wait(PATIENCE) == 0
-        (save,) = self.folder.glob("data/shapemill/saves/*")
+        (save,) = self.folder.glob("data/shapemill/saves/*.shapemill")
         return read_save(save).state
 
 
+class Wayland(X11):
+    scale = 2
+
+    def prepare(self):
+        self.environment |= {"XDG_RUNTIME_DIR": str(self.folder), "SDL_VIDEODRIVER": "wayland"}
+        size = f"--width={SIZE[0]}", f"--height={SIZE[1]}", f"--scale={self.scale}"
+        modules = "--backend=x11-backend.so", "--shell=kiosk-shell.so", "--use-pixman"
+        weston = self.start(["weston", "--no-config", "--socket=weston", *modules, *size])
+        while not (self.folder / "weston").exists():
+            assert weston.poll() is None
+            time.sleep(0.05)
+        self.environment["WAYLAND_DISPLAY"] = "weston"
+        return [sys.executable]
+
+
+class Wine(X11):
+    scale = 2
+
+    def prepare(self):
+        self.environment |= {
+            "WIN_PD_OVERRIDE_LOCAL_APPDATA": f"Z:{self.folder / 'data'}",
+            "PYTHONPATH": f"Z:{os.environ['WINDOWS_SOURCE']}",
+            "NUMBA_CACHE_DIR": os.environ["WINDOWS_KERNELS"],
+        }
+        # Wine's own programs would outlive the X server, and the next test would wait for them.
+        self._afterwards.callback(subprocess.run, ["wineserver", "--kill"])
+        return ["wine", os.environ["WINDOWS_PYTHON"], "-P"]
+
+
 @pytest.fixture
-def desktop(tmp_path):
-    screen = ["-screen", "0", "{}x{}x24".format(*SIZE), "-fbdir", tmp_path, "-noreset"]
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", *screen]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        desktop = Desktop(tmp_path, f":{server.stdout.readline().strip()}")
-        yield desktop
-        if desktop.game:
-            desktop.game.kill()
-            desktop.game.wait()
-        server.terminate()
+def desktop(request, tmp_path):
+    kind = {"x11": X11, "wayland": Wayland, "wine": Wine}[request.config.getoption("--desktop")]
+    with ExitStack() as afterwards:
+        yield kind(tmp_path, afterwards)
 
 
 def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
-    camera = Camera(SIZE)
-    camera.fit(HOME_VIEW)
-    field, vortex = (tuple(map(round, camera.to_screen((x, 1.5)))) for x in (13.5, 1.5))
-    mining = FAMILY_COLOURS[Family.MINING]
-
     desktop.launch()
-    desktop.do("key", "Return")
-    desktop.wait_for("the seed prompt", PROMPT_BUTTON, rgb("accent"), 1500)
-    desktop.do("key", "7", "Return")
-    desktop.wait_for("the empty map", TOOLBAR, mining, 50)
-    desktop.do("key", "2", "r", "r", "mousemove", *field, "click", 1)
-    desktop.do("key", "1", "mousedown", 1, "mousemove", *vortex, "mouseup", 1, "click", 3)
+    desktop.start_factory()
+    desktop.do("key", "2", "r", "r")
+    desktop.point_at_tile(13, 1)
+    desktop.do("click", 1, "key", "1", "mousedown", 1)
+    desktop.point_at_tile(1, 1)
+    desktop.do("mouseup", 1, "click", 3, "key", "F2")
     desktop.wait_for("the first delivery", GOAL_BAR, rgb("accent"), 40)
     first = desktop.save_and_quit()
+    (screenshot,) = desktop.folder.glob("data/shapemill/screenshots/*.png")
+    assert pygame.image.load(screenshot).size == desktop.pixels
     assert first.seed == 7
     assert sorted(b.kind for b in first.layout) == ["belt"] * 10 + ["extractor", "vortex"]
     assert first.delivered["CuCuCuCu"] > 0
@@ -111,8 +174,38 @@ def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
     desktop.launch()
     desktop.do("key", "Return")
     desktop.wait_for("the saved factory", GOAL_BAR, rgb("accent"), 40)
-    desktop.do("mousemove", *field, "click", 3)
+    desktop.point_at_tile(13, 1)
+    desktop.do("click", 3)
     second = desktop.save_and_quit()
     assert sorted(b.kind for b in second.layout) == ["belt"] * 10 + ["vortex"]
     assert second.tick > first.tick
     assert second.delivered["CuCuCuCu"] >= first.delivered["CuCuCuCu"]
+
+
+CLOSING_CONSOLE = f"""
+import ctypes, os, sys, threading
+
+def close_when_told():
+    sys.stdin.readline()
+    ctypes.windll.kernel32.CtrlRoutine(2)
+    os._exit(0)
+
+threading.Thread(target=close_when_told).start()
+{COMMAND}
+"""
+"""Windows calls that routine on a new thread, and ends the process when it returns."""
+
+
+def test_ending_the_terminal_saves(desktop):
+    is_windows = isinstance(desktop, Wine)
+    desktop.launch(CLOSING_CONSOLE if is_windows else COMMAND, stdin=subprocess.PIPE)
+    desktop.start_factory()
+    desktop.do("key", "2")
+    desktop.point_at_tile(13, 1)
+    desktop.do("click", 1, "key", "Escape", "Escape")
+    desktop.wait_for("the pause menu", PAUSE_BUTTON, rgb("accent"), 3000)
+    if is_windows:
+        desktop.game.stdin.close()
+    else:
+        desktop.game.send_signal(signal.SIGINT)
+    assert sorted(b.kind for b in desktop.saved().layout) == ["extractor", "vortex"]
