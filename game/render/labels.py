@@ -1,5 +1,6 @@
 """The words on a label, and a station's name."""
 
+import re
 from dataclasses import dataclass
 
 import pygame
@@ -26,9 +27,7 @@ def label_picture(text: str | Name) -> Picture:
     text, (height, room) = (
         (text.text, _ON_PLATFORM) if isinstance(text, Name) else (text, _ON_LABEL)
     )
-    words = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    if len(words) > _LONGEST:
-        words = words[: _LONGEST - 1] + "…"
+    words = _shortened("".join(c if c.isprintable() else " " for c in text))
 
     def draw(size: int) -> Pixels:
         points = round(size * height)
@@ -41,3 +40,12 @@ def label_picture(text: str | Name) -> Picture:
         return pixels_of(plate)
 
     return Picture.drawn(draw)
+
+
+def _shortened(words: str) -> str:
+    """A line that is too long loses the width of its widest gaps before it loses any letter."""
+    for gap in range(_LONGEST, 0, -1):
+        if len(words) <= _LONGEST:
+            break
+        words = re.sub(f" {{{gap},}}", " " * gap, words)
+    return words if len(words) <= _LONGEST else words[: _LONGEST - 1] + "…"

@@ -19,6 +19,20 @@ def test_text_of_no_width_is_drawn_as_little_or_nothing(text):
     assert np.count_nonzero(label_picture(text).draw(32)) < 100
 
 
+def inked(text):
+    columns = np.flatnonzero(label_picture(text).draw(64).any(axis=0))
+    return columns[0], columns[-1]
+
+
+def test_spaces_are_drawn():
+    assert np.ptp(inked("L" + " " * 12 + "R")) > np.ptp(inked("L R")) + 11 * 5
+    assert inked("L      ")[0] < inked("L")[0] < inked("      L")[0]
+
+
+def test_a_wide_gap_pushes_no_word_off_the_plate():
+    assert np.array_equal(*(label_picture(f"L{' ' * n}R").draw(64) for n in (46, 900)))
+
+
 def test_words_are_never_upside_down(running, shoot):
     def words(rotation):
         label = Layout.of([Building("label", 0, 0, 0, rotation, "Top shelf")])
