@@ -122,6 +122,7 @@ class Setting(Enum):
     SWITCH = "on"
     COMPARISON = "one of = >= > < <= !="
     GOAL = "a goal's number"
+    CHANNEL = "a channel's number, up to 999"
     NAME = "a name of up to 40 characters"
     SCHEDULE = "a train's wagons and stops"
 

@@ -19,6 +19,7 @@ _PATTERNS = {
     Setting.SWITCH: "on",
     Setting.COMPARISON: "|".join(COMPARISONS),
     Setting.GOAL: "[0-9]{1,3}",
+    Setting.CHANNEL: "[0-9]{1,3}",
     Setting.NAME: rf"[^\ud800-\udfff]{{1,{MAX_NAME_LENGTH}}}",
 }
 

@@ -112,8 +112,10 @@ WIRES = (
     _tower("goal-receiver", "Goal receiver", "WireGlobalTransmitterReceiver", logic=Logic.GOAL,
            setting=Setting.GOAL, connectors=(_writes(EAST, (1, 0, 0)),)),
     _tower("channel-sender", "Channel sender", "ControlledSignalTransmitter", handed=True,
-           logic=Logic.SENDER, connectors=(_CHANNEL, _reads(WEST, (-1, 0, 0), "value"))),
+           logic=Logic.SENDER, setting=Setting.CHANNEL,
+           connectors=(_CHANNEL, _reads(WEST, (-1, 0, 0), "value"))),
     _tower("channel-receiver", "Channel receiver", "ControlledSignalReceiver", handed=True,
-           logic=Logic.RECEIVER, connectors=(_CHANNEL, _writes(EAST, (1, 0, 0), "value"))),
+           logic=Logic.RECEIVER, setting=Setting.CHANNEL,
+           connectors=(_CHANNEL, _writes(EAST, (1, 0, 0), "value"))),
 )
 # fmt: on

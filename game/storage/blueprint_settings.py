@@ -8,9 +8,13 @@ from collections.abc import Callable
 from game.catalog.kind import Kind, Setting
 from game.catalog.settings import COMPARISONS, check_setting
 from game.errors import InputError
+from game.shapes.codes import parse_shape, shape_code
+from game.shapes.value import NOTHING
 
 _BARE_SIGNALS = {0: "", 1: "null", 2: "conflict", 4: "0", 5: "1"}
 """The signals that are a tag and no more."""
+_INTEGER = re.compile("-?[0-9]+")
+_SHAPEZ2_GOALS = 2
 
 
 def decode_setting(kind: Kind, encoded: str) -> str:
@@ -19,18 +23,28 @@ def decode_setting(kind: Kind, encoded: str) -> str:
         data = base64.b64decode(encoded, validate=True)
         text = _READERS[kind.setting](data) if data else ""
     except (ValueError, LookupError, struct.error):
-        raise InputError(f"{kind.title}: its settings are damaged") from None
+        raise InputError(f"{kind.title}: its bytes are damaged") from None
     check_setting(kind, text)
     return text
 
 
 def encode_setting(kind: Kind, text: str) -> str | None:
-    """The base64 settings for a valid text, or None for a number too large for its bytes."""
-    try:
-        data = _ALWAYS_CARRIED.get(kind.art) or _WRITERS[kind.setting](text)
-    except struct.error:
+    """The base64 settings for a valid text, or None where shapez 2 cannot hold it."""
+    if not _fits_shapez2(kind.setting, text):
         return None
+    data = _ALWAYS_CARRIED.get(kind.art) or _WRITERS[kind.setting](text)
     return base64.b64encode(data).decode()
+
+
+def _fits_shapez2(setting: Setting, text: str) -> bool:
+    match setting:
+        case Setting.SIGNAL if _INTEGER.fullmatch(text):
+            return -(2**31) <= int(text) < 2**31
+        case Setting.GOAL:
+            return int(text or 0) < _SHAPEZ2_GOALS
+        case Setting.CHANNEL:
+            return not text
+    return True
 
 
 def _text(data: bytes) -> str:
@@ -69,6 +83,7 @@ _READERS: dict[Setting, Callable[[bytes], str]] = {
     Setting.SWITCH: lambda data: "on" if data[0] else "",
     Setting.COMPARISON: lambda data: dict(enumerate(COMPARISONS, 1))[data[0]],
     Setting.GOAL: lambda data: str(data[0]),
+    Setting.CHANNEL: lambda _: "",
 }
 
 
@@ -78,7 +93,9 @@ def _text_bytes(text: str) -> bytes:
 
 
 def _shape_bytes(code: str) -> bytes:
-    return b"\1\1" + _text_bytes(code) if code else b"\0"
+    """shapez 2 has no code for the empty shape, and allows no spaces around one."""
+    shape = parse_shape(code) if code else NOTHING
+    return b"\0" if shape == NOTHING else b"\1\1" + _text_bytes(shape_code(shape))
 
 
 def _colour_bytes(letter: str) -> bytes:
@@ -88,7 +105,7 @@ def _colour_bytes(letter: str) -> bytes:
 def _signal_bytes(text: str) -> bytes:
     if text in _BARE_SIGNALS.values():
         return bytes(tag for tag, bare in _BARE_SIGNALS.items() if bare == text)
-    if re.fullmatch("-?[0-9]+", text):
+    if _INTEGER.fullmatch(text):
         return struct.pack("<Bi", 3, int(text))
     return b"\7" + _colour_bytes(text) if len(text) == 1 else b"\6" + _shape_bytes(text)
 
@@ -104,7 +121,8 @@ _WRITERS: dict[Setting, Callable[[str], bytes]] = {
     Setting.SWITCH: lambda text: bytes([bool(text)]),
     Setting.COMPARISON: lambda text: bytes([COMPARISONS.index(text or "=") + 1]),
     Setting.GOAL: lambda text: struct.pack("<B2xB", int(text or 0), 2),
+    Setting.CHANNEL: lambda _: b"",
 }
 """shapez 2 writes bytes for each of these, so a blank text gets the first choice."""
 _ALWAYS_CARRIED = {"channel-receiver": b"\0\0\0\2"}
-"""What shapez 2 writes for a kind that has nothing to set."""
+"""What shapez 2 writes for a kind that has nothing to set there."""

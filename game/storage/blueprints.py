@@ -1,19 +1,20 @@
 """Imports shapez 2 building and platform blueprints."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct, field
 
-from game.catalog.kind import FLOORS, Setting
+from game.catalog.kind import FLOORS, Kind, Setting
 from game.catalog.kinds import KINDS, NUMBER_OF_SHAPEZ2_ID
 from game.catalog.settings import check_setting
 from game.errors import InputError
-from game.kernels import Ints
+from game.kernels import Ints, Records
+from game.storage.blueprint_document import OWN_KEY, Blueprint, Document, Entry
+from game.storage.blueprint_migrations import migrate
 from game.storage.blueprint_settings import decode_setting
 from game.storage.blueprint_strings import MAX_TEXT_BYTES, unpack
 from game.storage.nesting import check_nesting
@@ -23,16 +24,14 @@ from game.world.area import WORLD_LIMIT
 from game.world.layout import BUILDING, Layout
 
 MAX_ENTRIES = 4_000_000
-FIRST_VERSION = 1082
-"""Earlier versions of shapez 2 put the origins of buildings elsewhere."""
 MAX_SPACE_PIECES = 10_000
 
-OWN_KEY = "Shapemill"
-"""What shapez 2 has no way to hold goes under this key, which it ignores."""
 IDS = tuple(kind.shapez2_id or f"{OWN_KEY}:{kind.name}" for kind in KINDS)
 
 OTHER_LEVEL = "buildings on another platform level"
 OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
+BLANK_SETTING = "the setting of"
+"""A key of `skipped` that begins so counts buildings that were kept without their setting."""
 
 _PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
 """These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
@@ -41,50 +40,11 @@ _NUMBER_OF_ID = NUMBER_OF_SHAPEZ2_ID | {
 }
 _HAS_SETTING = np.array([kind.setting is not Setting.NONE for kind in KINDS])
 
-_Number = Annotated[int, Meta(ge=-(2**40), le=2**40)]
-
 
 class Imported(NamedTuple):
     layout: Layout
     skipped: dict[str, int]
-    """How many of each id were left out, or how many buildings for some other reason."""
-
-
-class _WrappedBytes(Struct):
-    value: str | None = field(name="$value", default=None)
-
-
-class _Entry(Struct, gc=False):
-    """A building, or a platform with its buildings in `B`."""
-
-    T: Annotated[str, Meta(max_length=200)]
-    X: _Number = 0
-    Y: _Number = 0
-    Z: _Number = 0
-    L: _Number = 0
-    R: _Number = 0
-    C: str | _WrappedBytes | None = None
-    B: "_Blueprint | None" = None
-    own_setting: str | None = field(name=OWN_KEY, default=None)
-
-
-class _WrappedEntries(Struct):
-    values: list[_Entry] = field(name="$values")
-
-
-class _Blueprint(Struct):
-    type: str = field(name="$type", default="Building")
-    listed: list[_Entry] | _WrappedEntries | None = field(name="Entries", default=None)
-    own_entries: list[_Entry] = field(name=OWN_KEY, default_factory=list)
-
-    @property
-    def entries(self) -> list[_Entry]:
-        return self.listed.values if isinstance(self.listed, _WrappedEntries) else self.listed or []
-
-
-class _Document(Struct):
-    BP: _Blueprint
-    V: int = FIRST_VERSION
+    """How many of each id were left out, or how many buildings or settings for a reason."""
 
 
 def read_blueprint(path: Path) -> Imported:
@@ -100,20 +60,17 @@ def parse_blueprint(text: str) -> Imported:
     return _import(_decode(unpack(text.encode("ascii", "ignore"))))
 
 
-def _decode(document: bytes) -> _Blueprint:
+def _decode(document: bytes) -> Blueprint:
     # Every entry has this key, and counting it is far cheaper than decoding too many.
     if document.count(b'"T"') > MAX_ENTRIES:
         raise _too_many()
     check_nesting(document)
     try:
-        decoded = msgspec.json.decode(document, type=_Document)
+        # Some generators write numbers as strings.
+        decoded = msgspec.json.decode(document, type=Document, strict=False)
     except (ValueError, msgspec.DecodeError) as error:
         raise InputError(f"the blueprint's contents are not valid: {error!s:.200}") from None
-    if decoded.V < FIRST_VERSION:
-        raise InputError(
-            f"the blueprint is from an alpha of shapez 2 (version {decoded.V}, before "
-            f"{FIRST_VERSION}): paste it into the released game and copy it again"
-        )
+    migrate(decoded)
     if decoded.BP.type not in ("Building", "Island"):
         raise InputError(f"blueprints of the type {decoded.BP.type[:40]!r} are not supported")
     return decoded.BP
@@ -123,16 +80,16 @@ def _too_many() -> InputError:
     return InputError(f"the blueprint has more than {MAX_ENTRIES:,} buildings, the limit")
 
 
-def _import(blueprint: _Blueprint) -> Imported:
+def _import(blueprint: Blueprint) -> Imported:
     skipped: Counter[str] = Counter()
     if blueprint.type == "Island":
         layout = _platforms(blueprint.entries, skipped)
     else:
-        layout = _layout([_Entry("", B=blueprint)], skipped)
+        layout = _layout([Entry("", B=blueprint)], skipped)
     return Imported(layout, dict(+skipped))
 
 
-def _platforms(listed: list[_Entry], skipped: Counter[str]) -> Layout:
+def _platforms(listed: list[Entry], skipped: Counter[str]) -> Layout:
     skipped.update(p.T for p in listed if not p.T.startswith(_PLAIN_PLATFORMS))
     platforms = _fullest_level(listed, skipped)
     built = _layout(platforms, skipped)
@@ -144,7 +101,7 @@ def _platforms(listed: list[_Entry], skipped: Counter[str]) -> Layout:
     return built.joined(lanes)
 
 
-def _space_pieces(platforms: list[_Entry], skipped: Counter[str]) -> dict[Step, Piece]:
+def _space_pieces(platforms: list[Entry], skipped: Counter[str]) -> dict[Step, Piece]:
     """Takes them off `skipped`, where any but the first in one place remain."""
     pieces = {}
     for p in platforms:
@@ -159,7 +116,7 @@ def _space_pieces(platforms: list[_Entry], skipped: Counter[str]) -> dict[Step, 
     return pieces
 
 
-def _layout(platforms: list[_Entry], skipped: Counter[str]) -> Layout:
+def _layout(platforms: list[Entry], skipped: Counter[str]) -> Layout:
     entries = [entry for platform in platforms for entry in _buildings(platform)]
     if len(entries) > MAX_ENTRIES:
         raise _too_many()
@@ -172,18 +129,15 @@ def _layout(platforms: list[_Entry], skipped: Counter[str]) -> Layout:
     rows = np.zeros(len(entries), BUILDING)
     rows["kind"], rows["floor"], rows["rotation"] = kinds, floors, _column(entries, "R") % 4
     rows["x"], rows["y"] = (_places(platforms, entries, axis) for axis in "XY")
-    settings = {"": 0}
-    for i in np.flatnonzero(known & fits & _HAS_SETTING[kinds]):
-        text = _setting(entries[i], rows[i])
-        rows["setting"][i] = settings.setdefault(text, len(settings))
-    return Layout(rows[known & fits], tuple(settings))
+    settings = _settings(entries, rows, np.flatnonzero(known & fits & _HAS_SETTING[kinds]), skipped)
+    return Layout(rows[known & fits], settings)
 
 
-def _buildings(platform: _Entry) -> list[_Entry]:
+def _buildings(platform: Entry) -> list[Entry]:
     return platform.B.entries + platform.B.own_entries if platform.B else []
 
 
-def _fullest_level(platforms: list[_Entry], skipped: Counter[str]) -> list[_Entry]:
+def _fullest_level(platforms: list[Entry], skipped: Counter[str]) -> list[Entry]:
     """Each level of platforms has three floors of its own, so only one level fits our world."""
     sizes: Counter[int] = Counter()
     for platform in platforms:
@@ -194,11 +148,11 @@ def _fullest_level(platforms: list[_Entry], skipped: Counter[str]) -> list[_Entr
     return [platform for platform in platforms if level == platform.Z]
 
 
-def _column(entries: list[_Entry], key: str) -> Ints:
+def _column(entries: list[Entry], key: str) -> Ints:
     return np.fromiter(map(attrgetter(key), entries), np.int64, len(entries))
 
 
-def _places(platforms: list[_Entry], entries: list[_Entry], axis: str) -> Ints:
+def _places(platforms: list[Entry], entries: list[Entry], axis: str) -> Ints:
     """A platform's buildings are already turned with it, so only its place counts."""
     counts = np.array([len(_buildings(platform)) for platform in platforms], np.intp)
     places = _column(entries, axis) + PLATFORM_TILES * _column(platforms, axis).repeat(counts)
@@ -213,13 +167,27 @@ def _check_places(*axes: Ints) -> None:
         )
 
 
-def _setting(entry: _Entry, row: np.void) -> str:
-    encoded = entry.C.value if isinstance(entry.C, _WrappedBytes) else entry.C
-    kind = KINDS[row["kind"]]
-    try:
-        if entry.own_setting is None:
-            return decode_setting(kind, encoded or "")
-        check_setting(kind, entry.own_setting)
-        return entry.own_setting
-    except InputError as error:
-        raise InputError(f"at {row['x']}, {row['y']}: {error}") from None
+def _settings(
+    entries: list[Entry], rows: Records, chosen: Ints, skipped: Counter[str]
+) -> tuple[str, ...]:
+    """Number the chosen rows' settings. One that cannot be kept stays blank, and is named."""
+    settings = {"": 0}
+    blanked: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for i in chosen.tolist():
+        kind = KINDS[rows["kind"][i]]
+        try:
+            text = _setting(entries[i], kind)
+            rows["setting"][i] = settings.setdefault(text, len(settings))
+        except InputError as error:
+            blanked[kind.title, str(error).removeprefix(f"{kind.title}: ")].append(i)
+    for (title, cause), alike in blanked.items():
+        place = f"{rows['x'][alike[0]]}, {rows['y'][alike[0]]}" + " and others" * (len(alike) > 1)
+        skipped[f"{BLANK_SETTING} {title} at {place}, now blank: {cause}"] = len(alike)
+    return tuple(settings)
+
+
+def _setting(entry: Entry, kind: Kind) -> str:
+    if entry.own_setting is None:
+        return decode_setting(kind, entry.encoded_setting)
+    check_setting(kind, entry.own_setting)
+    return entry.own_setting

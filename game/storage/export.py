@@ -9,13 +9,11 @@ import numpy as np
 from game.catalog.kind import Setting
 from game.catalog.kinds import KINDS
 from game.errors import InputError
+from game.storage.blueprint_document import OWN_KEY, VERSION
 from game.storage.blueprint_settings import decode_setting, encode_setting
 from game.storage.blueprint_strings import pack
-from game.storage.blueprints import IDS, MAX_ENTRIES, OWN_KEY
+from game.storage.blueprints import BLANK_SETTING, IDS, MAX_ENTRIES
 from game.world.layout import Layout
-
-VERSION = 1137
-LARGE_NUMBER = "settings with a number too large for shapez 2"
 
 _IN_SHAPEZ2 = np.array([bool(kind.shapez2_id) for kind in KINDS])
 _ENTRY = b'{"X":%d,"Y":%d,"L":%d,"R":%d,%b'
@@ -41,7 +39,8 @@ def plain_blueprint(layout: Layout) -> Exported:
     sorts, which = _sorts(shared)
     for (number, text), count in zip(sorts, np.bincount(which).tolist(), strict=True):
         if encode_setting(KINDS[number], text) is None:
-            left_out[LARGE_NUMBER] += count
+            title = KINDS[number].title
+            left_out[f"{BLANK_SETTING} {title}, now blank: shapez 2 cannot hold {text}"] += count
     return Exported(_string(shared, Layout.of([]), own_settings=False), dict(left_out))
 
 
@@ -80,8 +79,9 @@ def _ending(number: int, text: str, own_settings: bool) -> bytes:
     kind, keys = KINDS[number], {"T": IDS[number]}
     if not kind.shapez2_id:
         keys |= {OWN_KEY: text} if text else {}
-    elif encoded := encode_setting(kind, text) or encode_setting(kind, ""):
-        keys["C"] = encoded
+    else:
+        encoded = encode_setting(kind, text) or encode_setting(kind, "") or ""
+        keys |= {"C": encoded} if encoded else {}
         if own_settings and kind.setting != Setting.NONE and decode_setting(kind, encoded) != text:
             keys[OWN_KEY] = text
     return msgspec.json.encode(keys)[1:]

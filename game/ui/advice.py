@@ -21,10 +21,10 @@ def overload_warning(snapshot: Snapshot | None) -> Words | None:
 
 def skipped_message(skipped: dict[str, int]) -> Message:
     most = sorted(skipped.items(), key=lambda row: -row[1])
-    lines = [f"{count:,} × {name:.56}" for name, count in most[:_MOST_SKIPPED]]
+    lines = [f"{count:,} × {name:.200}" for name, count in most[:_MOST_SKIPPED]]
     if len(most) > _MOST_SKIPPED:
         lines.append(f"and {len(most) - _MOST_SKIPPED:,} more, which shapemill run lists in full")
-    return Message("Some of the blueprint was left out", "Shapemill does not have these:", *lines)
+    return Message("Some of the blueprint was left out", "Shapemill cannot keep these:", *lines)
 
 
 def counted(buildings: int) -> str:

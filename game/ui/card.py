@@ -156,6 +156,8 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
         tuple(offers),
         tuple(zip(terminal_names(inspection.building), reading.signals, strict=False)),
     )
+    if kind.setting == Setting.CHANNEL and (channel := inspection.building.setting):
+        return facts._replace(name=f"{kind.title}: channel {int(channel)}")
     if trouble := wire_trouble(kind.logic, reading.signals):
         facts = facts._replace(headline=trouble[0], reason=trouble[1], colour="danger")
     if kind.setting == Setting.COMPARISON:

@@ -33,6 +33,7 @@ _USELESS_BLANK = (Setting.TEXT, Setting.SHAPE, Setting.COLOUR, Setting.SIGNAL)
 _ASKS_AT_ONCE = np.array([kind.setting in _USELESS_BLANK for kind in KINDS])
 _FIRST_SHAPE = "CuCuCuCu"
 _ADVICE = {
+    Setting.CHANNEL: "A channel's number, up to 999. Leave it empty to name the channel by wire.",
     Setting.TEXT: "Click the label to change it later.",
     Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
     "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",

@@ -193,6 +193,23 @@ def test_a_channel_is_heard_a_second_later_and_joins_no_clusters():
     assert simulation.census() == (2, 2)
 
 
+def test_a_number_set_in_a_sender_is_its_channel_whatever_is_wired_to_it():
+    simulation = built(
+        """
+        .  .  Cv .  .  .  .  Zv .  .  .  .  Cv
+        .
+        V> .  S> .  .  .  .  R> .  W> .  .  R> .  W>
+        """,
+        C=("constant", "1"),
+        Z=("constant", "0"),
+        V=("constant", "5"),
+        S=("channel-sender", "0"),
+        R="channel-receiver",
+    )
+    simulation.advance(61)
+    assert (carried(simulation, 9, 2), carried(simulation, 14, 2)) == ("5", "null")
+
+
 def test_a_goal_receiver_follows_the_goal():
     simulation = built("G> . W>", G="goal-receiver")
     simulation.execute(SetGoal("RuRu----"))

@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.storage import blueprint_strings, blueprints
 from game.storage.blueprints import OTHER_FLOOR, OTHER_LEVEL, parse_blueprint, read_blueprint
@@ -187,10 +187,28 @@ def test_settings_become_text(kind, data, text):
         ("compare", b"\0", "damaged"),
     ],
 )
-def test_a_setting_that_cannot_be_kept_is_refused_with_its_place(kind, data, cause):
-    message = refusal(string(platform(entry(kind, data, X=3, Y=-4), X=1), type="Island"))
-    assert cause in message
-    assert "23, -4" in message
+def test_a_setting_that_cannot_be_kept_is_left_blank_and_named(kind, data, cause):
+    entries = entry(kind, data, X=3, Y=-4), entry("button", b"\1")
+    layout, skipped = parse_blueprint(string(platform(*entries, X=1), type="Island"))
+    assert list(layout) == [Building(kind, 23, -4), Building("button", 20, 0, setting="on")]
+    ((name, count),) = skipped.items()
+    assert name.startswith(f"the setting of {KINDS[NUMBER[kind]].title} at 23, -4, now blank: ")
+    assert (cause in name, count) == (True, 1)
+
+
+def test_blank_settings_with_one_cause_are_named_once():
+    entries = (entry("label", C="not base64", Y=y) for y in range(3))
+    assert parse_blueprint(string(*entries)).skipped == {
+        "the setting of Label at 0, 0 and others, now blank: its bytes are damaged": 3
+    }
+
+
+@pytest.mark.parametrize("spelled", [str, float])
+def test_numbers_may_be_spelled_as_generators_write_them(spelled):
+    numbers = {key: spelled(n) for key, n in zip("XYLR", (-4, 7, 2, 3), strict=True)}
+    island = platform(entry("constant", Shapemill="null", **numbers), X=spelled(1), Z=spelled(0))
+    layout, skipped = parse_blueprint(string(island, type="Island", version=spelled(1137)))
+    assert (list(layout), skipped) == ([Building("constant", 16, 7, 2, 3, "null")], {})
 
 
 WRAPPED = textwrap.wrap(CLEAN, 7, break_on_hyphens=False)
@@ -224,6 +242,7 @@ def test_a_string_as_people_pass_it_on_reads_as_a_clean_one(text, encoding, tmp_
         (f"{CLEAN}\n{string(entry('trash'))}", "holds 2 blueprints"),
         (string(number=6), "format 6 is not supported"),
         (string(version=1081), "alpha of shapez 2 (version 1081"),
+        (string(version=99999), "alpha of shapez 2 (version 99999"),
         (CLEAN[:60] + CLEAN[64:], "damaged"),
         (CLEAN[:60] + "..." + CLEAN[-10:], "damaged"),
         (CLEAN[:-13] + "$", "damaged"),
@@ -232,11 +251,11 @@ def test_a_string_as_people_pass_it_on_reads_as_a_clean_one(text, encoding, tmp_
         (packed(b'{"BP": {"Entries": [{"T": "\xff"}]}}'), "not valid"),
         (packed(b'{"BP": {}, "Icon": ' + b"[" * 100_000), "nested more than 64"),
         (string(type="Planet\n"), r"type 'Planet\n'"),
-        (string(entry("belt", X="1")), "Entries[0].X"),
+        (string(entry("belt", X="left")), "Entries[0].X"),
+        (string(entry("belt", X=1.5)), "Entries[0].X"),
         (string(entry("belt", X=10**30)), "Entries[0].X"),
         (string(entry("belt", Y=-WORLD_LIMIT)), "from the origin"),
         (string(platform(entry("belt"), X=2**32), type="Island"), "from the origin"),
-        (string(entry("label", C="not base64")), "damaged"),
     ],
     ids=lambda value: value[:30],
 )

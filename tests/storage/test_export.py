@@ -9,10 +9,10 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.storage import blueprint_strings, export
 from game.storage.blueprints import parse_blueprint, read_blueprint
-from game.storage.export import LARGE_NUMBER, blueprint_string, plain_blueprint
+from game.storage.export import blueprint_string, plain_blueprint
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Building, Layout
-from tests.storage.test_blueprints import entry, refusal, string
+from tests.storage.test_blueprints import entry, string
 
 
 def document(text):
@@ -75,7 +75,7 @@ def test_every_kind_survives_anywhere_and_so_does_nothing():
         ("button", "on", b"\1"),
         ("compare", "=", b"\1"),
         ("compare-mirrored", "!=", b"\6"),
-        ("goal-receiver", "3", b"\3\0\0\2"),
+        ("goal-receiver", "1", b"\1\0\0\2"),
         ("channel-receiver-mirrored", "", b"\0\0\0\2"),
     ],
 )
@@ -93,19 +93,55 @@ def test_what_shapez_2_cannot_hold_survives_or_is_named():
             Building("constant", 10, 0, setting="9999999999"),
             Building("constant", 11, 0, setting="9999999999"),
             Building("constant", 12, 0, setting="007"),
-            Building("goal-receiver", 20, 0, setting="256"),
+            Building("goal-receiver", 20, 0, setting="2"),
+            Building("channel-sender", 30, 0, setting="3"),
+            Building("item-source", 40, 0, setting="--------"),
         ]
     )
     assert again(layout) == sorted(layout)
-    assert len(document(blueprint_string(layout))["BP"]["Entries"]) == 4
+    assert len(document(blueprint_string(layout))["BP"]["Entries"]) == 6
     text, left_out = plain_blueprint(layout)
-    assert left_out == {"vortex": 1, LARGE_NUMBER: 3}
+    assert left_out == {
+        "vortex": 1,
+        "the setting of Constant, now blank: shapez 2 cannot hold 9999999999": 2,
+        "the setting of Goal receiver, now blank: shapez 2 cannot hold 2": 1,
+        "the setting of Channel sender, now blank: shapez 2 cannot hold 3": 1,
+    }
     assert "Shapemill" not in str(document(text))
-    assert [building.setting for building in parse_blueprint(text).layout] == ["", "", "7", "0"]
+    settings = [building.setting for building in parse_blueprint(text).layout]
+    assert settings == ["", "", "7", "0", "", ""]
 
 
 def test_a_setting_under_our_own_key_is_checked_too():
-    assert "at 0, 0: Compare: expected" in refusal(string(entry("compare", Shapemill="~")))
+    layout, (name,) = parse_blueprint(string(entry("compare", Shapemill="~")))
+    assert list(layout) == [Building("compare", 0, 0)]
+    assert "Compare at 0, 0, now blank: expected" in name
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "data"),
+    [
+        ("constant", "--------", b"\6\0"),
+        ("item-source", "--------:--------", b"\0"),
+        ("item-source", " Cu------:-------- ", b"\1\1\x08\0Cu------"),
+        ("goal-receiver", "2", b"\0\0\0\2"),
+        ("channel-receiver", "7", b"\0\0\0\2"),
+    ],
+)
+def test_an_odd_setting_gets_bytes_that_shapez_2_knows(kind, text, data):
+    layout = Layout.of([Building(kind, 0, 0, setting=text)])
+    (written,) = document(blueprint_string(layout))["BP"]["Entries"]
+    assert base64.b64decode(written["C"]) == data
+    assert again(layout) == list(layout)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "data"),
+    [("goal-receiver", "2", b"\2\0\0\2"), ("constant", "--------", b"\6\1\1\x08\0--------")],
+)
+def test_the_bytes_that_shapemill_0_1_wrote_for_odd_settings_are_read(kind, text, data):
+    layout, skipped = parse_blueprint(string(entry(kind, data)))
+    assert (list(layout), skipped) == ([Building(kind, 0, 0, setting=text)], {})
 
 
 @pytest.mark.parametrize(

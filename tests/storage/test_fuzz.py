@@ -46,6 +46,7 @@ SETTINGS = {
     Setting.SWITCH: "on",
     Setting.COMPARISON: ">=",
     Setting.GOAL: "2",
+    Setting.CHANNEL: "7",
     Setting.NAME: "Mine",
     Setting.SCHEDULE: SCHEDULES[1],
 }

@@ -182,6 +182,12 @@ def test_a_card_says_what_is_wrong_with_the_wiring(player, kind, constants, head
     assert player.screen.insight.card.shows().headline == headline
 
 
+def test_a_card_names_a_channel_that_is_set_and_asks_for_no_wire(player):
+    pointed_at(player.start(Building("channel-sender", *HERE, setting="3")), HERE)
+    facts = player.screen.insight.card.shows()
+    assert (facts.name, facts.headline) == ("Channel sender: channel 3", "")
+
+
 def test_a_card_names_a_comparison(player):
     pointed_at(player.start(Building("compare", *HERE, setting=">=")), HERE)
     assert player.screen.insight.card.shows().name == "Compare: at least"

@@ -132,6 +132,8 @@ def _meaning(number: int, text: str) -> tuple[int, *Signal]:
             return COMPARISONS.index(text or "="), *NULL
         case Setting.GOAL:
             return int(text or 0), *NULL
+        case Setting.CHANNEL:
+            return int(text or -1), *NULL
     return KINDS[number].operation, *NULL
 
 

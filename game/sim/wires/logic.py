@@ -104,6 +104,12 @@ def _combine(wiring: Wiring, net: Record) -> None:
 
 
 @inlined
+def _channel(gate: Record, wired: Signal) -> Signal:
+    """A number that is set in a sender or receiver takes the place of its channel wire."""
+    return wired if gate.option < 0 else (0, 4 * gate.option + INTEGER)
+
+
+@inlined
 def _work(flow: Flow, wiring: Wiring, tally: Tally, number: int, now: int) -> bool:
     """`number` is a gate's first terminal. True if an output has changed."""
     gate = wiring.terminals[number]
@@ -122,8 +128,9 @@ def _work(flow: Flow, wiring: Wiring, tally: Tally, number: int, now: int) -> bo
         if gate.option < len(wiring.goals):
             first = shape_in(wiring.goals[gate.option])
     elif gate.logic == Logic.RECEIVER:
-        first = _heard(wiring, one, now - now % WINDOW)
+        first = _heard(wiring, _channel(gate, one), now - now % WINDOW)
     elif gate.logic == Logic.SENDER:
+        one = _channel(gate, one)
         if not now % WINDOW and one not in (NULL, CONFLICT) and other != NULL:
             sent = tally.sent[tally.counts[SENT]]
             tally.counts[SENT] += 1
