@@ -1,9 +1,9 @@
 """`shapemill run`: simulates with no window, as fast as it can, and reports."""
 
-import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 from typer import Argument, Option
@@ -13,12 +13,22 @@ from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.summary import summary
 from game.errors import InputError, naming
 from game.sim import trial
-from game.sim.flow import HEADWAYS
+from game.sim.flow import HEADWAYS, TICKS_A_SECOND
+from game.sim.settling import Settling
 from game.sim.simulation import Simulation
+from game.sim.state import State
 from game.storage.recordings import is_recording
 from game.storage.saves import Save, is_save, write_save
 
 MAX_SECONDS = 10**9
+
+
+class _Count(NamedTuple):
+    """All that is shown or saved, taken at the end of the counted time."""
+
+    report: Report
+    found: trial.Trial | None
+    state: State | None
 
 
 def check_seconds(value: float | None) -> float | None:
@@ -43,7 +53,10 @@ def run(
     seconds: Annotated[float, Option(callback=check_seconds, help="Game time to count.")] = 60,
     warmup: Annotated[
         float | None,
-        Option(callback=check_seconds, help="Game time to run first: 300 for a blueprint, else 0."),
+        Option(
+            callback=check_seconds,
+            help="Game time to run first: for a blueprint 300, or more until it settles; else 0.",
+        ),
     ] = None,
     threads: Threads = None,
     every_tick: Annotated[
@@ -71,27 +84,38 @@ def run(
         options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed)
         factory = open_factory(file, copies, threads, options)
         simulation = factory.simulation
-        if warmup is None:
-            warmup = trial.WARMUP_SECONDS if factory.is_blueprint else 0
-        run_for(simulation, warmup, every_tick, announce, "Warming up")
-        stopwatch = trial.Stopwatch(simulation)
-        counted = measure(simulation, seconds, every_tick, announce, stopwatch)
-        nodes, clusters = simulation.census()
-        report = {
-            "buildings": simulation.world.count,
-            "nodes": nodes,
-            "clusters": clusters,
-            "tick": simulation.tick,
-            "hash": simulation.hash(),
-            **counted,
-            "stalled": simulation.stalled(),
-            "skipped": factory.skipped,
-        }
-        found = None if as_json else stopwatch.trial()
-        if save:
+        opened = simulation.tick
+
+        def count(settling: Settling) -> _Count:
+            warmed = (simulation.tick - opened) / TICKS_A_SECOND
+            stopwatch = trial.Stopwatch(simulation)
+            counted = measure(simulation, seconds, every_tick, announce, stopwatch, settling)
+            nodes, clusters = simulation.census()
+            report = {
+                "buildings": simulation.world.count,
+                "nodes": nodes,
+                "clusters": clusters,
+                "tick": simulation.tick,
+                "hash": simulation.hash(),
+                **counted,
+                "settled": settling.settled(),
+                "warmup": warmed,
+                "stalled": simulation.stalled(),
+                "skipped": factory.skipped,
+            }
+            found = None if as_json else stopwatch.trial(report["settled"])
+            return _Count(report, found, simulation.state() if save else None)
+
+        if warmup is None and factory.is_blueprint and seconds:
+            warming = partial(announce, "Warming up")
+            report, found, state = trial.count_when_warm(simulation, count, every_tick, warming)
+        else:
+            warmup = trial.WARMUPS[0] * factory.is_blueprint if warmup is None else warmup
+            run_for(simulation, warmup, every_tick, announce, "Warming up")
+            report, found, state = count(Settling(simulation))
+        if save and state:
             announce("Saving", None)
             with naming(save):
-                state = simulation.state()
                 write_save(save, replace(factory.save or Save(state), state=state, events=b""))
     if found:
         print(summary(report, found, seconds))
@@ -119,12 +143,12 @@ def measure(
     every_tick: bool,
     announce: Announce,
     stopwatch: trial.Stopwatch | None = None,
+    settling: Settling | None = None,
 ) -> Report:
     """Run on, and report what that time brought and cost."""
     stopwatch = stopwatch or trial.Stopwatch(simulation)
-    cpu, wall = time.process_time(), time.perf_counter()
-    run_for(simulation, seconds, every_tick, announce, "Running")
-    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+    told = partial(announce, "Running")
+    cpu, wall = trial.run_for(simulation, seconds, every_tick, told, settling)
     return {
         **dict(
             zip(("delivered", "trashed", "paint", "handovers"), stopwatch.counts(), strict=True)

@@ -10,6 +10,10 @@ from game.sim.trial import Trial
 
 _MOST_ROWS = 20
 _SIZES = ("buildings", "nodes", "clusters", "handovers")
+_NOT_SETTLED = (
+    "The factory has not settled, so these figures are not its lasting rate.\n"
+    "It is still filling or draining (raise --warmup), or it works in bursts (raise --seconds)."
+)
 
 
 def summary(report: Report, trial: Trial, seconds: float) -> str:
@@ -18,20 +22,25 @@ def summary(report: Report, trial: Trial, seconds: float) -> str:
     listed = min(len(machines), _MOST_ROWS)
     more = f", {listed} listed" if listed < trial.slow_machines else ""
     sections = (
-        _counts("Delivered", trial.delivered | paint, seconds) or "Nothing was delivered.",
-        _counts("Trashed", trial.trashed, seconds),
+        "" if trial.settled else _NOT_SETTLED if seconds else "No time was counted.",
+        _counts("Delivered", trial.delivered | paint, seconds, trial.settled)
+        or f"Nothing was delivered{'' if trial.settled else ' in the counted time'}.",
+        _counts("Trashed", trial.trashed, seconds, trial.settled),
         _buildings("Limited by", trial.slow[: trial.causes]),
         _buildings(f"Below their rate: {trial.slow_machines:,}{more}", machines),
         _tally("Stalled", report["stalled"]),
         _tally("Skipped on import", report["skipped"]),
         _tally("Size", {name: report[name] for name in _SIZES}),
-        f"{seconds:g} s counted in {report['sim_wall_seconds']:.3f} s. "
+        f"{seconds:g} s counted after {report['warmup']:g} s of warm-up, "
+        f"in {report['sim_wall_seconds']:.3f} s. "
         f"Tick {report['tick']}, hash {report['hash']}",
     )
     return "\n\n".join(filter(None, sections))
 
 
-def _counts(title: str, counts: Mapping[str, float], seconds: float) -> str:
+def _counts(title: str, counts: Mapping[str, float], seconds: float, settled: bool) -> str:
+    if not settled:
+        return _table((title, "in all"), [(name, _figure(n)) for name, n in counts.items()], "<>")
     rows = [(name, _figure(n * 60 / seconds), _figure(n)) for name, n in counts.items()]
     return _table((title, "a minute", "in all"), rows, "<>>")
 

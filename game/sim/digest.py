@@ -22,14 +22,14 @@ def digest(header: object, parts: Iterable[tuple[Layout, dict[str, Records]]]) -
     names = _of_texts(kind.name for kind in KINDS)
     for layout, tables in parts:
         rows = layout.rows
-        place = _mixed(rows["x"], rows["y"], rows["floor"])
+        place = mixed(rows["x"], rows["y"], rows["floor"])
         settings = _of_texts(layout.settings)[rows["setting"]]
         sums["buildings"] += int(
-            _mixed(place, rows["rotation"], names[rows["kind"]], settings).sum()
+            mixed(place, rows["rotation"], names[rows["kind"]], settings).sum()
         )
         for title, table in tables.items():
             columns = (table[name] for name in table.dtype.names if name != "building")
-            sums[title] += int(_mixed(place[table["building"]], *columns).sum())
+            sums[title] += int(mixed(place[table["building"]], *columns).sum())
     # An empty table is left out, so a new one changes the hash of no world that has none of it.
     totals = sorted((title, total % 2**64) for title, total in (+sums).items())
     return hashlib.blake2b(repr((header, totals)).encode(), digest_size=16).hexdigest()
@@ -40,7 +40,8 @@ def _of_texts(texts: Iterable[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _mixed(*columns: np.ndarray) -> NDArray[np.uint64]:
+def mixed(*columns: np.ndarray) -> NDArray[np.uint64]:
+    """One well-scrambled number for each row of the columns."""
     state = np.full(len(columns[0]), 0x243F6A8885A308D3, np.uint64)
     for column in columns:
         state += column.astype(np.uint64)

@@ -1,8 +1,10 @@
 """Measures a running factory: what it delivers, and which machines run below their rate."""
 
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,20 +15,31 @@ from game.shapes.codes import by_code
 from game.sim.diagnosis import Inspection, Patient
 from game.sim.flow import TICKS_A_MINUTE, TICKS_A_SECOND
 from game.sim.plumbing import litres_by_letter
+from game.sim.settling import Settling
 from game.sim.simulation import Simulation
 from game.world.layout import Layout
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
 
-WARMUP_SECONDS = 300
+WARMUPS = (300, 600, 1200, 2400, 3600)
+"""The seconds after which a new factory is counted, until it has settled."""
+MOST_BUILDING_SECONDS = 10**9
+"""A later warm-up is left out where its seconds times the buildings come to more than this."""
 MOST_LISTED = 200
-_STRETCH = 2 * TICKS_A_SECOND
 
+Counted = TypeVar("Counted")
 Progress = Callable[[float], None]
 """Is told the share that is done. It may raise, to give up."""
 
 
+class Cost(NamedTuple):
+    cpu_seconds: float
+    wall_seconds: float
+
+
 @dataclass(frozen=True)
 class Trial:
+    settled: bool
+    """Whether these figures are the factory's lasting rate."""
     delivered: dict[str, int]
     """In a minute, by shape code."""
     trashed: dict[str, int]
@@ -61,7 +74,7 @@ class Stopwatch:
             ledger.handovers - self._handovers,
         )
 
-    def trial(self) -> Trial:
+    def trial(self, settled: bool) -> Trial:
         """There must have been no edit meanwhile."""
         delivered, trashed, paint, _ = self.counts()
         simulation, rates = self._simulation, self._slow_machines()
@@ -70,7 +83,7 @@ class Stopwatch:
         causes = {c.building: c for c in (p.first_cause(known) for p in patients.values())}
         machines = (patient.inspection(rates[number]) for number, patient in patients.items())
         slow = (*causes.values(), *(each for each in machines if each.building not in causes))
-        return Trial(delivered, trashed, paint, slow, len(causes), len(rates))
+        return Trial(settled, delivered, trashed, paint, slow, len(causes), len(rates))
 
     def _firings(self) -> Ints:
         nodes = self._simulation.tables.nodes
@@ -98,14 +111,53 @@ class Stopwatch:
 
 
 def run_for(
-    simulation: Simulation, seconds: float, every_tick: bool = False, told: Progress | None = None
-) -> None:
-    ticks = round(seconds * TICKS_A_SECOND)
-    for done in range(0, ticks, _STRETCH):
+    simulation: Simulation,
+    seconds: float,
+    every_tick: bool = False,
+    told: Progress | None = None,
+    settling: Settling | None = None,
+) -> Cost:
+    """The cost is the simulation's alone, without the time that `settling` takes to look."""
+    ticks, cpu, wall = round(seconds * TICKS_A_SECOND), 0.0, 0.0
+    for done in range(0, ticks, TICKS_A_SECOND):
         if told:
             told(done / ticks)
-        simulation.advance(min(_STRETCH, ticks - done), every_tick)
+        cpu, wall = cpu - time.process_time(), wall - time.perf_counter()
+        simulation.advance(min(TICKS_A_SECOND, ticks - done), every_tick)
+        if done + TICKS_A_SECOND >= ticks or (settling and not settling.repeats):
+            simulation.synchronise()
+        cpu, wall = cpu + time.process_time(), wall + time.perf_counter()
+        if settling:
+            settling.look()
     simulation.synchronise()
+    return Cost(cpu, wall)
+
+
+def count_when_warm(
+    simulation: Simulation,
+    count: Callable[[Settling], Counted],
+    every_tick: bool = False,
+    told: Progress | None = None,
+) -> Counted:
+    """Warm a new factory up and count, and try again later while it is still changing.
+
+    Where no warm-up is enough, a later count would be no truer, so the first one stands.
+    """
+    counts: list[Counted] = []
+    for warmup in WARMUPS:
+        ticks = warmup * TICKS_A_SECOND - simulation.tick
+        if counts and (ticks < 0 or warmup * simulation.world.count > MOST_BUILDING_SECONDS):
+            continue
+        run_for(simulation, ticks / TICKS_A_SECOND, every_tick, told)
+        settling = Settling(simulation)
+        counts[1:] = [count(settling)]
+        # A short count can end before a factory that is warm has been through its cycle.
+        while not settling.repeats and simulation.tick < (warmup + 60) * TICKS_A_SECOND:
+            rest = TICKS_A_SECOND - simulation.tick % TICKS_A_SECOND
+            run_for(simulation, rest / TICKS_A_SECOND, every_tick, settling=settling)
+        if settling.repeats:
+            return counts[-1]
+    return counts[0]
 
 
 def try_out(
@@ -115,10 +167,13 @@ def try_out(
     belt_speed: int = 120,
     told: Progress | None = None,
 ) -> Trial:
-    """Run buildings alone on the rig, on the calling thread, and measure their sixth minute."""
+    """Run buildings alone on the rig, on the calling thread, and measure a minute of them."""
+
+    def count(settling: Settling) -> Trial:
+        stopwatch = Stopwatch(simulation)
+        run_for(simulation, 60, settling=settling)
+        return stopwatch.trial(settling.settled())
+
     rig = rig_for(layout, feeds, paints)
     with closing(Simulation.on_rig(layout, rig, belt_speed, threads=1)) as simulation:
-        run_for(simulation, WARMUP_SECONDS, told=told)
-        stopwatch = Stopwatch(simulation)
-        run_for(simulation, 60)
-        return stopwatch.trial()
+        return count_when_warm(simulation, count, told=told)

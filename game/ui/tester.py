@@ -20,7 +20,7 @@ class Attempt:
     feeds: Sides
     paints: Sides
     done: float = 0.0
-    """The share of the warm-up that has run."""
+    """The share of the present warm-up that has run."""
     abandoned: bool = False
     future: Future[Trial] = field(default_factory=Future)
 

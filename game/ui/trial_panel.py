@@ -28,6 +28,10 @@ ROOM = WIDTH - 2 * PAD
 _BODY = 88
 _COLUMNS, _MOST_YIELDS, _CELL = 3, 6, 34
 _PAINTS = "rgbcmywk"
+_NOT_SETTLED = (
+    "Not settled: it is still filling or draining, or it works in bursts. "
+    "This is not its lasting rate."
+)
 
 
 class Page(NamedTuple):
@@ -74,7 +78,7 @@ class TrialPanel(Floating[Page]):
         result = attempt.result if shown.fortieths is None else None
         if isinstance(result, Trial):
             return self._paint_trial(theme, attempt, result)
-        lines = theme.wrapped(result or "Running six minutes on the rig…", Type.SMALL, ROOM)
+        lines = theme.wrapped(result or "Running on the rig until it settles…", Type.SMALL, ROOM)
         sheet = self._frame(theme, attempt, 20 * len(lines) + (12 if result else 28))
         sheet.lines(lines, (PAD, _BODY + 10), Type.SMALL, "danger" if result else "quiet")
         if shown.fortieths is not None:
@@ -112,10 +116,13 @@ class TrialPanel(Floating[Page]):
 
     def _paint_trial(self, theme: Theme, attempt: Attempt, trial: Trial) -> Sheet:
         yields, pages = _yields(trial), -(-len(trial.slow) // ROWS)
-        limits = 26 + max(-(-len(yields[:_MOST_YIELDS]) // _COLUMNS) * _CELL, 22)
+        notes = [] if trial.settled else theme.wrapped(_NOT_SETTLED, Type.SMALL, ROOM)
+        below = 26 + max(-(-len(yields[:_MOST_YIELDS]) // _COLUMNS) * _CELL, 22)
+        limits = below + 20 * len(notes) + 4 * bool(notes)
         rows = min(len(trial.slow), ROWS)
         sheet = self._frame(theme, attempt, limits + 30 + rows * ROW + 26 * (pages > 1))
-        self._paint_yields(sheet, yields)
+        self._paint_yields(sheet, yields, trial.settled)
+        sheet.lines(notes, (PAD, _BODY + below + 8), Type.SMALL, "caution")
         top, first = _BODY + limits, self._page * ROWS
         if not trial.slow:
             sheet.icon("check", (PAD + 8, top + 12), 14, "accent")
@@ -131,12 +138,13 @@ class TrialPanel(Floating[Page]):
             self._paint_pager(sheet, top + 24 + rows * ROW, pages)
         return sheet
 
-    def _paint_yields(self, sheet: Sheet, yields: list[Yield]) -> None:
-        sheet.text("DELIVERS A MINUTE", (PAD, _BODY + 10), Type.CAPTION, "quiet")
+    def _paint_yields(self, sheet: Sheet, yields: list[Yield], settled: bool) -> None:
+        heading = "DELIVERS A MINUTE" if settled else "IN THE MINUTE COUNTED"
+        sheet.text(heading, (PAD, _BODY + 10), Type.CAPTION, "quiet")
         if more := len(yields[_MOST_YIELDS:]):
             sheet.text(f"and {more:,} more", (WIDTH - PAD, _BODY + 10), Type.SMALL, "quiet", 1)
         if not yields:
-            sheet.text("Nothing", (PAD, _BODY + 32), Type.STRONG, "danger")
+            sheet.text("Nothing", (PAD, _BODY + 32), Type.STRONG, "danger" if settled else "text")
         width = ROOM / _COLUMNS
         for place, (what, amount) in enumerate(yields[:_MOST_YIELDS]):
             left, top = PAD + place % _COLUMNS * width, _BODY + 22 + place // _COLUMNS * _CELL

@@ -7,9 +7,13 @@ from game.cli import bench, bench_edits
 from game.cli.bench_fresh import time_saving
 from game.cli.main import main
 from game.cli.scenes import SCENES
+from game.sim import trial
 from game.sim.simulation import Simulation
+from game.storage.export import blueprint_string
 from game.storage.saves import Save, read_save, write_save
+from game.world.diagrams import diagram
 from tests.sim.factories import factory
+from tests.storage.test_blueprints import entry, sized, string
 
 
 @pytest.fixture
@@ -43,6 +47,7 @@ def test_real_blueprints_deliver_what_is_expected(shapez2, report):
     for row in rows:
         options = [f"--{name}={value}" for name in ("feed", "paint") for value in row[name]]
         result = report("run", shapez2 / "blueprints" / row["file"], *options)
+        assert (result["settled"], result["tick"]) == (True, 360 * 60), row["file"]
         assert result["buildings"] == row["buildings"], row["file"]
         assert result["delivered"] == pytest.approx(row["delivered"], rel=0.01), row["file"]
         assert result["paint"] == pytest.approx(row["litres"], rel=0.01), row["file"]
@@ -71,6 +76,63 @@ def test_a_save_runs_from_where_it_stopped(report, command, save):
     assert (result["tick"], result["delivered"]) == (90 * 60, {"--CrRg--": 60})
     assert (result["buildings"], result["nodes"], result["clusters"]) == (5, 3, 1)
     assert "--CrRg--" in command("run", save)[1]
+
+
+@pytest.fixture
+def long_belt(tmp_path):
+    """Its first shape arrives after 400 seconds."""
+    path = tmp_path / "long.spz2bp"
+    path.write_text(blueprint_string(diagram("> " * 400)))
+    return path
+
+
+def test_a_blueprint_is_warmed_up_until_it_settles(report, long_belt, tmp_path):
+    result = report("run", long_belt, "--save", tmp_path / "out.shapemill")
+    assert (result["settled"], result["warmup"], result["tick"]) == (True, 600, 660 * 60)
+    assert result["delivered"] == {"CuCuCuCu": 120}
+    assert result["hash"] == report("run", long_belt, "--warmup=600")["hash"]
+    assert result["hash"] == report("run", tmp_path / "out.shapemill", "--seconds=0")["hash"]
+
+
+def test_a_warm_up_that_was_asked_for_is_kept_and_its_figures_are_no_rate(
+    report, command, long_belt
+):
+    result = report("run", long_belt, "--warmup=370")
+    assert (result["settled"], result["warmup"], result["tick"]) == (False, 370, 430 * 60)
+    table = command("run", long_belt, "--warmup=370")[1]
+    assert "has not settled" in table and "CuCuCuCu" in table and "a minute" not in table
+    assert "not settled" not in command("run", long_belt)[1]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("WARMUPS", (300, 370)), ("MOST_BUILDING_SECONDS", 1)]
+)
+def test_past_the_bound_the_first_count_is_reported_and_saved(
+    report, long_belt, monkeypatch, tmp_path, limit, value
+):
+    monkeypatch.setattr(trial, limit, value)
+    result = report("run", long_belt, "--save", tmp_path / "out.shapemill")
+    assert (result["settled"], result["tick"], result["delivered"]) == (False, 360 * 60, {})
+    assert result["hash"] == report("run", tmp_path / "out.shapemill", "--seconds=0")["hash"]
+
+
+@pytest.mark.parametrize("seconds", [0, 0.5, 1])
+def test_a_count_shorter_than_the_cycle_shows_no_rate_and_prolongs_nothing(
+    report, tmp_path, seconds
+):
+    (tmp_path / "a.spz2bp").write_text(blueprint_string(diagram("E> > L>")))
+    result = report("run", tmp_path / "a.spz2bp", f"--seconds={seconds}")
+    assert (result["settled"], result["tick"]) == (False, (300 + seconds) * 60)
+
+
+def test_a_blank_setting_is_named_by_run_and_by_export(command, report, tmp_path):
+    refined = entry("constant", b"\6\1\1" + sized("XuXuXuXu"), Y=2)
+    (path := tmp_path / "a.spz2bp").write_text(string(entry("belt"), refined))
+    result = report("run", path)
+    (name,) = result["skipped"]
+    assert result["buildings"] == 2 and "Constant at 0, 2" in name and "refined part X" in name
+    assert name in command("run", path)[1]
+    assert name in command("export", path, tmp_path / "b.spz2bp")[2]
 
 
 def test_shape_prints_one_result_a_line(command):

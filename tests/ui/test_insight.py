@@ -17,6 +17,7 @@ from game.ui.opening import Opening
 from game.ui.outlines import outline
 from game.ui.paint_overlay import BLUE, GREEN
 from game.ui.shape_viewer import ShapeViewer, parts_in_words
+from game.ui.sheet import Sheet
 from game.ui.signs import edge_of, troubled_ports
 from game.ui.theme import rgb
 from game.world.area import Area
@@ -307,12 +308,21 @@ def test_a_selection_is_tested_and_its_rows_fly_to_the_limit(player):
     insight = closed(player, "> " * 3 + "R> " + "> " * 30 + "H> >")
     player.camera.jump_to(0, 0, 40)
     trial = tried(player, (1, 0))
-    assert trial.delivered == {"CuCu----": 40}
+    assert trial.delivered == {"CuCu----": 40} and trial.settled
     player.choose("Half destroyer at 34, 0")
     player.frames(10, 0.1)
     assert player.camera.x == 34.5 and "limit" in insight.signs.spotlight.inspection.reason
     player.choose("Close")
     assert not insight.trial.sheet
+
+
+def test_a_selection_that_never_settles_is_not_given_a_rate(player, monkeypatch):
+    monkeypatch.setattr("game.sim.trial.WARMUPS", (1,))
+    insight = closed(player, "> " * 30)
+    written, text = [], Sheet.text
+    monkeypatch.setattr(Sheet, "text", lambda *a, **k: written.append(a[1]) or text(*a, **k))
+    assert not tried(player, (1, 0)).settled and insight.trial.sheet
+    assert "Not settled" in " ".join(written) and "DELIVERS A MINUTE" not in written
 
 
 def test_the_feed_and_the_paint_of_a_test_can_be_set(player):
