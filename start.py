@@ -25,13 +25,16 @@ def install(target: str) -> None:
     """Does nothing if the same was installed from the same `pyproject.toml`."""
     recipe = (ROOT / "pyproject.toml").read_bytes()
     receipt = HOME / f"installed{target.lstrip('.')}"
-    if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == recipe:
+    receipts = HOME.glob("installed*") if PYTHON.exists() else []
+    current = [each for each in receipts if each.read_bytes() == recipe]
+    if receipt in current:
         return
     if sys.version_info < OLDEST_PYTHON:
         needed = "{}.{}".format(*OLDEST_PYTHON)
         sys.exit(f"Shapemill needs Python {needed} or newer. This is {platform.python_version()}.")
     print("Installing Shapemill into .venv ...", file=sys.stderr)
-    create_environment()
+    if not current:
+        create_environment()
     # The newest release of a library may lack a wheel, and building one would need a compiler.
     options = ["--quiet", "--only-binary=:all:", "--editable", target]
     pip = subprocess.run([PYTHON, "-m", "pip", "install", *options], cwd=ROOT, capture_output=True)
@@ -73,7 +76,7 @@ def hand_over(program: Path, *arguments: str) -> None:
     sys.exit(subprocess.call([program, *arguments]))
 
 
-def main(arguments: "list[str]") -> None:
+def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install(".[dev]")
         os.chdir(ROOT)

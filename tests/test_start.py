@@ -81,3 +81,23 @@ def test_an_old_python_gets_one_line_before_anything_is_installed(start, monkeyp
     with pytest.raises(SystemExit, match=r"needs Python 3\.11 or newer"):
         start["install"](".")
     assert not start["HOME"].exists()
+
+
+def test_each_command_installs_once_and_again_when_its_python_has_gone(start, monkeypatch):
+    def create(*_, **__):
+        start["PROGRAMS"].mkdir(parents=True, exist_ok=True)
+        start["PYTHON"].touch()
+
+    def pip(command, **_):
+        installed.append(command[-1])
+        return subprocess.CompletedProcess(command, 0)
+
+    installed = []
+    monkeypatch.setattr(venv, "create", create)
+    monkeypatch.setattr(subprocess, "run", pip)
+    for target in (".", ".[dev]", ".", ".[dev]"):
+        start["install"](target)
+    start["PYTHON"].unlink()
+    for target in (".", ".[dev]"):
+        start["install"](target)
+    assert installed == [".", ".[dev]"] * 2
