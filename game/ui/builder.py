@@ -12,6 +12,7 @@ from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
 from game.ui.ground import Cell
+from game.ui.laying import Withheld
 from game.ui.lines import LINE_OF, RAIL, WIRE, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
@@ -305,6 +306,8 @@ def _preview(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
     build = hand.command(drag, sim.world)
     verdicts, displaced = sim.world.plan(build)
     why = refusal(build, verdicts, sim.world)
+    if isinstance(build, Withheld):
+        verdicts, displaced = np.maximum(verdicts, Verdict.OCCUPIED.value), displaced[:0]
     named = next(iter(build.layout)) if len(build.layout) == 1 else None
     if isinstance(hand, Tool) and hand.line == WIRE:
         named = _building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
@@ -316,6 +319,10 @@ def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
     build = hand.command(drag, sim.world)
     verdicts = sim.world.judge(build)
     why = refusal(build, verdicts, sim.world)
+    if isinstance(build, Withheld):
+        return explained(
+            Outcome(sim.tick, verdicts=np.maximum(verdicts, Verdict.OCCUPIED.value)), why
+        )
     standing = named(build.layout.where(verdicts < Verdict.OCCUPIED), sim)
     outcome = sim.execute(replace(build, layout=standing))
     return explained(replace(outcome, verdicts=verdicts), why)

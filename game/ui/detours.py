@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from game.catalog.kind import Role, Tile
-from game.ui.fitting import fit
+from game.ui.fitting import is_whole
 from game.ui.ground import Ground, Port, beyond
 from game.ui.routing import Step, elbow, steps_along
 
@@ -19,7 +19,7 @@ _MOST_FITTED = 3
 
 def made_whole(ground: Ground, steps: list[Step], is_varied: bool) -> list[Step]:
     """The steps of one leg, or else those of the shortest way round that is not cut."""
-    if not 1 < len(steps) <= _LONGEST or _is_whole(ground, steps, is_varied):
+    if not 1 < len(steps) <= _LONGEST or is_whole(ground, steps, is_varied):
         return steps
     first, last = steps[0].inlet, steps[-1].outlet
     ways = sorted(_ways(first.tile, last.tile), key=lambda way: (len(way), _bends(way)))
@@ -27,15 +27,9 @@ def made_whole(ground: Ground, steps: list[Step], is_varied: bool) -> list[Step]
     ways = [way for way in ways if way[1] != first.outside and way[-2] != last.outside]
     for tiles in islice((way for way in ways if _is_open(ground, way)), _MOST_FITTED):
         detour = steps_along(ground, tiles, first.outside, last.outside)
-        if _is_whole(ground, detour, is_varied):
+        if is_whole(ground, detour, is_varied):
             return detour
     return steps
-
-
-def _is_whole(ground: Ground, steps: list[Step], is_varied: bool) -> bool:
-    pieces = fit(ground, steps, is_varied).pieces
-    laid, ground.laid = ground.laid, {}
-    return set(pieces) <= set(laid.values())
 
 
 def _ways(start: Tile, end: Tile) -> Iterator[list[Tile]]:

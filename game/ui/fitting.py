@@ -12,9 +12,18 @@ from typing import NamedTuple
 from game.catalog.kind import STEPS, Behaviour, Carries, Role, Tile
 from game.catalog.kinds import KINDS
 from game.catalog.tables import THROWS
-from game.ui.ground import Ground, Port, ports_of, tiles_of
+from game.ui.ground import Ground, Port, behaviour_of, ports_of, tiles_of
 from game.ui.lines import LINE_OF
-from game.ui.offer import kind_named
+from game.ui.pairs import (
+    counterpart,
+    half_at,
+    is_sender,
+    make_way,
+    open_side,
+    span_of,
+    turn_round,
+    would_pair,
+)
 from game.ui.routing import Step
 from game.world.layout import Building
 
@@ -26,6 +35,8 @@ class Plan(NamedTuple):
     pieces: list[Building]
     lifted: list[Building]
     """What stands where a piece goes, and is meant to give way to it."""
+    is_cut: bool = False
+    """Some of the pieces have no room."""
 
 
 def fit(ground: Ground, steps: list[Step], is_varied: bool = False, is_click: bool = False) -> Plan:
@@ -33,7 +44,24 @@ def fit(ground: Ground, steps: list[Step], is_varied: bool = False, is_click: bo
 
     A click replaces a belt, where a drag of one step from or to a machine joins it.
     """
-    return _Fitter(ground, steps, is_varied, is_click).plan()
+    before = dict(ground.laid)
+    plan = _Fitter(ground, steps, is_varied, is_click).plan(moves_belts=False)
+    if plan.is_cut:
+        # Other belts are rebuilt only where that saves the whole path.
+        laid, ground.laid = ground.laid, before
+        saved = _Fitter(ground, steps, is_varied, is_click).plan(moves_belts=True)
+        if not saved.is_cut:
+            return saved
+        ground.laid = laid
+    return plan
+
+
+def is_whole(ground: Ground, steps: list[Step], is_varied: bool = False) -> bool:
+    """Whether every step would fit, with no other belt rebuilt. It lays nothing."""
+    before = dict(ground.laid)
+    plan = _Fitter(ground, steps, is_varied, is_click=False).plan(moves_belts=False)
+    ground.laid = before
+    return not plan.is_cut
 
 
 def merge(ground: Ground, sources: list[Building]) -> Plan:
@@ -47,7 +75,7 @@ def merge(ground: Ground, sources: list[Building]) -> Plan:
             continue
         if ground.is_line(old):  # one that nothing feeds needs only to bend
             kept = [p for p in ground.ports(old) if p.role == Role.OUT or ground.is_linked(p)]
-        elif kind_named(old.kind).behaviour == Behaviour.MERGER:
+        elif behaviour_of(old) == Behaviour.MERGER:
             kept = list(ground.ports(old))
         else:
             continue
@@ -64,27 +92,28 @@ class _Fitter:
         self._line = line = ground.line
         self._is_two_way = not line.is_one_way
         self._joins_across = line.joins_across != (is_varied and bool(line.ways_across))
-        self._lifted: list[Building] = []
 
-    def plan(self) -> Plan:
-        refused, place = [], 0
+    def plan(self, moves_belts: bool) -> Plan:
+        """With `moves_belts`, a belt that the path cannot leap is made to leap the path."""
+        ground, refused, place = self._ground, [], 0
         while place < len(self._steps):
-            if span := self._standing_leap(place) or self._leap(place):
+            plain = _piece_with(self._steps[place], ground.carries)
+            if span := self._standing_leap(place) or self._leap_to_half(place) or self._leap(place):
                 place += span
             elif piece := self._piece(place):
-                self._lay(piece)
+                ground.lay(piece)
+            elif plain and moves_belts and self._makes_way(place):
+                ground.lay(plain)
             else:
-                refused.append(_piece_with(self._steps[place], self._ground.carries))
+                refused.append(plain)
             place += 1
-        laid = dict.fromkeys(self._ground.laid.values())
-        return Plan([*laid, *filter(None, refused)], self._lifted)
+        laid = dict.fromkeys(ground.laid.values())
+        return Plan([*laid, *filter(None, refused)], ground.lifted(), any(refused))
 
-    def _lay(self, piece: Building) -> None:
-        for tile in tiles_of(piece):
-            old = self._ground.at(tile)
-            if old and old != piece and tile not in self._ground.laid:
-                self._lifted.append(old)
-            self._ground.laid[tile] = piece
+    def _makes_way(self, place: int) -> bool:
+        step = self._steps[place]
+        goes_over = _is_straight(step) and len(self._inner_ports(place)) == 2
+        return goes_over and make_way(self._ground, step.inlet.tile, step.outlet.side)
 
     def _piece(self, place: int) -> Building | None:
         """None where something is in the way, or the piece is still locked."""
@@ -139,7 +168,7 @@ class _Fitter:
 
     def _may_reshape(self, old: Building, place: int) -> bool:
         ground, own = self._ground, self._inner_ports(place)
-        is_junction = not self._is_two_way and kind_named(old.kind).behaviour in _JUNCTIONS
+        is_junction = not self._is_two_way and behaviour_of(old) in _JUNCTIONS
         if not (ground.is_line(old) or (is_junction and own)):
             return False
         shares_edge = {port.side for port in own} & {port.side for port in ground.ports(old)}
@@ -167,7 +196,7 @@ class _Fitter:
             port
             for port in (step.inlet._replace(side=side) for side in range(4) if side not in taken)
             if ground.is_linked(port) and (beside := ground.at(port.outside))
-            if kind_named(beside.kind).behaviour == Behaviour.SOURCE
+            if behaviour_of(beside) == Behaviour.SOURCE
         }
         merger = more and ports and _piece_with(ports | more, ground.carries)
         return ports | more if merger and merger.kind not in ground.locked else ports
@@ -183,6 +212,8 @@ class _Fitter:
             # The drag runs against the belt, and so turns it round.
             return set(step) if ground.is_line(old) else set()
         ports = own | {p for p in standing if ground.is_linked(p) or not ground.is_line(old)}
+        if step.outlet in own:
+            ports -= {port for port in ports - own if ground.is_dumped(port)}
         for loose_end in step:
             if all(port.role != loose_end.role for port in ports):
                 kept = {port for port in standing if port.role == loose_end.role}
@@ -190,10 +221,38 @@ class _Fitter:
         return ports
 
     def _standing_leap(self, place: int) -> int:
-        """How far a pair that already stands on the path carries it."""
-        if self._line.pair and self._stands(self._line.pair[0], place, 0):
-            ahead = (n for n in THROWS if n < self._straight_run(place))
-            return next((n for n in ahead if self._stands(self._line.pair[1], place, n)), 0)
+        """How far a pair carries the path from a half that stands on it.
+
+        A pair that runs against a belt is turned round, and a missing half is laid.
+        """
+        ground, (tile, heading, _) = self._ground, self._steps[place].outlet
+        half = half_at(ground, tile)
+        if not half or open_side(half) != heading:
+            return 0
+        run, is_contrary = self._straight_run(place), not (self._is_two_way or is_sender(half))
+        if span := span_of(ground, half):
+            if span < run and is_contrary:
+                turn_round(ground, half, span)
+            return span if span < run else 0
+        for span in sorted(() if is_contrary else THROWS):
+            if span < run and self._is_free(place + span) and would_pair(ground, half, span):
+                ground.lay(counterpart(half, span))
+                return span
+        return 0
+
+    def _leap_to_half(self, place: int) -> int:
+        """Lay the partner that a half further along the path lacks, as late as there is room."""
+        ground, heading = self._ground, self._steps[place].outlet.side
+        for span, step in enumerate(self._steps[place + 2 : place + _LONGEST_THROW + 1], 2):
+            half = half_at(ground, step.inlet.tile)
+            if not half or open_side(half) != (heading + 2) % 4 or span_of(ground, half):
+                continue
+            if span >= self._straight_run(place) or (is_sender(half) and not self._is_two_way):
+                continue
+            spans = (n for n in range(2, span + 1) if self._is_free(place + span - n))
+            if next((n for n in spans if would_pair(ground, half, n)), 0) == span:
+                ground.lay(counterpart(half, span))
+                return span
         return 0
 
     def _leap(self, place: int) -> int:
@@ -201,6 +260,9 @@ class _Fitter:
         if not self._line.pair or self._line.pair[0] in self._ground.locked:
             return 0
         if place + 2 >= len(self._steps) or self._piece(place + 1) or not self._is_free(place):
+            return 0
+        half = half_at(self._ground, self._steps[place + 1].inlet.tile)
+        if half and open_side(half) == self._steps[place].outlet.side:
             return 0
         for span in THROWS:
             landing = place + span
@@ -217,7 +279,7 @@ class _Fitter:
         if self._is_two_way and upstream:
             ends, heading = ends[::-1], (heading + 2) % 4
         for kind, tile in zip(self._line.pair, ends, strict=True):
-            self._lay(Building(kind, *tile, heading))
+            self._ground.lay(Building(kind, *tile, heading))
 
     def _is_free(self, place: int) -> bool:
         """Whether a step would be a straight piece that joins nothing else."""

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from game.catalog.kind import FLOORS, STEPS, Carries, Role, Tile, turned
+from game.catalog.kind import FLOORS, STEPS, Behaviour, Carries, Role, Tile, turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.ui.lines import LINE_OF, LINES
 from game.world.layout import Building, Layout
@@ -33,9 +33,13 @@ class Port(NamedTuple):
         return beyond(self.tile, self.side)
 
 
-def beyond(tile: Tile, side: int) -> Tile:
+def beyond(tile: Tile, side: int, distance: int = 1) -> Tile:
     dx, dy = STEPS[side % 4]
-    return tile[0] + dx, tile[1] + dy, tile[2]
+    return tile[0] + dx * distance, tile[1] + dy * distance, tile[2]
+
+
+def behaviour_of(building: Building) -> Behaviour:
+    return KINDS[NUMBER[building.kind]].behaviour
 
 
 def is_plain(building: Building) -> bool:
@@ -78,6 +82,18 @@ class Ground:
     def at(self, tile: Tile) -> Building | None:
         return self.laid.get(tile) or self._lookup(*tile)
 
+    def lay(self, piece: Building) -> None:
+        self.laid.update(dict.fromkeys(tiles_of(piece), piece))
+
+    def lifted(self) -> list[Building]:
+        """What stands on the map where something else has been laid."""
+        under = ((self._lookup(*tile), piece) for tile, piece in self.laid.items())
+        return list(dict.fromkeys(old for old, piece in under if old and old != piece))
+
+    def bare(self) -> "Ground":
+        """The same map, with nothing laid."""
+        return Ground(self._lookup, self.carries, self.locked)
+
     def ports(self, building: Building | None) -> tuple[Port, ...]:
         return ports_of(building, self.carries) if building else ()
 
@@ -105,6 +121,17 @@ class Ground:
     def is_linked(self, port: Port) -> bool:
         other = self.facing(port)
         return other is not None and (other.role != port.role or port.role == Role.BOTH)
+
+    def is_dumped(self, outlet: Port) -> bool:
+        """Whether a belt's last tile leads into a trash, or bends into the vortex.
+
+        A drag that ends beside either turns into it, so a drag on from there takes that back.
+        """
+        belt, sink = self.at(outlet.tile), self.at(outlet.outside)
+        if not belt or not sink or outlet.role != Role.OUT or not self.is_line(belt):
+            return False
+        is_bent_in = belt.kind != self.line.tool and behaviour_of(sink) == Behaviour.DELIVERY
+        return is_bent_in or behaviour_of(sink) == Behaviour.TRASH
 
     def _role(self, of_a_belt: Role) -> Role:
         return of_a_belt if self.line.is_one_way else Role.BOTH

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Behaviour, Carries, Role, Tile
 from game.catalog.tables import REACH
-from game.ui.ground import Cell, Ground, Port, beyond
-from game.ui.offer import kind_named
+from game.ui.ground import Cell, Ground, Port, behaviour_of, beyond
 from game.world.layout import Building
 
 _SINKS = (Behaviour.DELIVERY, Behaviour.TRASH)
@@ -53,8 +52,8 @@ class Route:
             return _single_step(ground, source, target, self.heading)
         tiles: list[Tile] = []
         for place, leg in enumerate(legs):
-            _extend(tiles, _best_way(ground, leg, place == 0, place == len(legs) - 1))
-        return steps_along(ground, tiles, source, target)
+            extend(tiles, _best_way(ground, leg, place == 0, place == len(legs) - 1))
+        return steps_along(ground, _resumed(ground, tiles), source, target)
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -89,13 +88,30 @@ def _runs_upstream(ground: Ground, legs: list[Leg]) -> bool:
     return ground.carries in (Carries.SHAPES, Carries.SIGNAL) and upstream and first != last
 
 
-def _extend(tiles: list[Tile], more: list[Tile]) -> None:
+def extend(tiles: list[Tile], more: list[Tile]) -> None:
     """A leg that goes back over the one before takes that stretch away."""
     for tile in more:
         if tiles[-2:-1] == [tile]:
             tiles.pop()
         elif tiles[-1:] != [tile]:
             tiles.append(tile)
+
+
+def _resumed(ground: Ground, tiles: list[Tile]) -> list[Tile]:
+    """A belt that begins just past one which bent into a sink carries that one on."""
+    if ground.at(tiles[0]) or any(ground.is_linked(ground.inlet(tiles[0], s)) for s in range(4)):
+        return tiles
+    for heading in range(4):
+        behind = beyond(tiles[0], heading + 2)
+        ports = ground.ports(ground.at(behind))
+        is_in_line = ground.inlet(behind, heading) in ports and behind not in tiles
+        if (
+            is_in_line
+            and tiles[1:2] == [beyond(tiles[0], heading)]
+            and any(map(ground.is_dumped, ports))
+        ):
+            return [behind, *tiles]
+    return tiles
 
 
 def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[Tile]:
@@ -127,10 +143,20 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
 
     ways = [elbow(start, end, way) for way in (leg.across_first, not leg.across_first)]
     ways = [*map(trimmed, ways)]
+    if is_clear(ways[0]) and _follows_a_bend(ground, ways[0]):
+        return ways[0]
     if not any(map(is_clear, ways)):
         ways += map(trimmed, _detours(start, end))
     # The player's own elbow comes first, so it gives way only to one that fits better.
     return max(ways, key=merit)
+
+
+def _follows_a_bend(ground: Ground, tiles: list[Tile]) -> bool:
+    """Whether a way turns where a standing line does, so that the player is tracing that line."""
+    for before, bend, after in zip(tiles, tiles[1:], tiles[2:], strict=False):
+        if before[0] != after[0] and before[1] != after[1]:
+            return {before, after} <= {port.outside for port in ground.ports(ground.at(bend))}
+    return False
 
 
 def elbow(start: Tile, end: Tile, across_first: bool) -> list[Tile]:
@@ -192,7 +218,7 @@ def _mouth(
     ports = [p for p in ports if is_two_way or p.role == role]
     if not machine or not ports:
         return tile
-    grows = _GROWS_BY.get(kind_named(machine.kind).behaviour) == role
+    grows = _GROWS_BY.get(behaviour_of(machine)) == role
     if grows and all(map(ground.is_linked, ports)):
         return tile
 
@@ -212,7 +238,7 @@ def _mouth(
 def _is_beside_sink(ground: Ground, tile: Tile, target: Tile) -> bool:
     """Whether a tile touches a vortex or trash on `target`. Any inlet of those will do."""
     sink = ground.at(target)
-    if sink is None or kind_named(sink.kind).behaviour not in _SINKS:
+    if sink is None or behaviour_of(sink) not in _SINKS:
         return False
     return any(ground.at(beyond(tile, side)) == sink for side in range(4))
 

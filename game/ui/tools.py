@@ -9,16 +9,16 @@ import numpy as np
 from game.campaign.referee import locked_kinds
 from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
-from game.ui.detours import made_whole
-from game.ui.fitting import fit, merge
+from game.ui.fitting import merge
 from game.ui.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
-from game.ui.lines import LINE_OF, RAIL, WIRE, Line
+from game.ui.laying import build_along
+from game.ui.lines import LINE_OF, RAIL, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
-from game.ui.track_laying import is_through_track, lies_along, snapped, track_along
+from game.ui.track_laying import is_through_track, lies_along, snapped
 from game.world import arranging
 from game.world.commands import Build, Replace, Verdict
-from game.world.layout import NO_BUILDINGS, Building, Layout
+from game.world.layout import Building, Layout
 from game.world.world import World
 
 LONGEST_DRAG = 2000
@@ -106,16 +106,8 @@ class Tool(NamedTuple):
         if line := self.line:
             ground = Ground(lookup, line.carries, locked_kinds(world))
             legs = snapped(drag.legs, drag.slack, ground, world) if line == RAIL else drag.legs
-            steps = Route(legs, self.rotation, drag.backwards).steps(ground)
-            if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
-                return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
-            if line == RAIL and len(steps) > 1:
-                return track_along(steps, ground, world)
-            if line == WIRE and len(legs) == 1 and _is_to_or_from_a_machine(ground, legs[0]):
-                steps = made_whole(ground, steps, drag.is_varied)
-            is_click = all(leg.start == leg.end for leg in legs)
-            pieces, lifted = fit(ground, steps, drag.is_varied, is_click)
-            return Build(Layout.of(pieces), Replace.NOTHING, Layout.of(lifted))
+            route = Route(legs, self.rotation, drag.backwards)
+            return build_along(route, drag.is_varied, ground, world)
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
         if self.turns_to_match:
             one = one._replace(rotation=_matching(one, drag.legs[0].start, lookup))
@@ -166,10 +158,6 @@ class Paste:
 
     def command(self, drag: Drag, world: World) -> Build:
         return Build(self.placed(drag), self.replacing, self.moving)
-
-
-def _is_to_or_from_a_machine(ground: Ground, leg: Leg) -> bool:
-    return any(ground.is_terminal((*cell, leg.floor)) for cell in (leg.start, leg.end))
 
 
 def _row(layout: Layout, drag: Drag) -> Layout:

@@ -8,7 +8,6 @@ from game.catalog.kinds import KINDS, NUMBER
 from game.ui.fitting import fit
 from game.ui.ground import Cell, Ground, ports_of
 from game.ui.lines import RAIL
-from game.ui.offer import kind_named
 from game.ui.routing import Leg, Step
 from game.world.area import Area
 from game.world.commands import Build, Replace
@@ -46,14 +45,14 @@ def track_along(steps: list[Step], ground: Ground, world: World) -> Build:
     # Where a path meets itself, it joins the pieces laid to either side.
     is_busy |= np.convolve(visits[place] > 1, np.ones(3))[1:-1] > 0
     is_busy |= (abs(places[:, None] - places[[0, -1]]) <= 1).any(1)
-    pieces, lifted = fit(ground, [steps[i] for i in np.flatnonzero(is_busy)])
+    pieces, lifted, _ = fit(ground, [steps[i] for i in np.flatnonzero(is_busy)])
     layout = Layout.of(pieces).joined(straight.where(~is_busy))
     return Build(layout, Replace.NOTHING, Layout.of(lifted))
 
 
 def is_through_track(kind: str) -> bool:
     """Whether it is a station or a depot."""
-    return kind_named(kind).track >= Track.DEPOT
+    return KINDS[NUMBER[kind]].track >= Track.DEPOT
 
 
 def lies_along(old: Building, new: Building) -> bool:

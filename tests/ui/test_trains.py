@@ -361,7 +361,7 @@ def test_a_long_drag_lays_what_fitting_every_step_would(seed):
         for cell in cells:
             drag = drag.anchored().to(cell, 0)
         ground = Ground(lookup_in(simulation.world), Carries.TRAINS)
-        pieces, lifted = fit(ground, Route(drag.legs).steps(ground))
+        pieces, lifted, _ = fit(ground, Route(drag.legs).steps(ground))
         build = Tool("rail").command(drag, simulation.world)
         assert (sorted(build.layout), sorted(build.removing)) == (sorted(pieces), sorted(lifted))
         simulation.execute(Build(build.layout, removing=build.removing))
