@@ -99,7 +99,7 @@ class Patient:
         return Inspection(
             next(iter(world.layout_of(self._numbers))),
             rate,
-            top_rate,
+            self._full_rate(top_rate),
             "shapes" if len(self._pieces) or not len(self._joints) else "L",
             tuple(cargo[["low", "high"]].tolist()),
             tuple((LETTERS[colour], amount / LITRE) for colour, amount in tanks),
@@ -163,6 +163,12 @@ class Patient:
         if kind.behaviour == Behaviour.UNLOADER:
             top *= max(np.count_nonzero(self._lanes["capacity"]), 1)
         return min(round(join(rates[index] for index in self._outlets), 1), top), top
+
+    def _full_rate(self, top_rate: float) -> float:
+        """An unloading station can fill four belts, but is judged slow only by those it has."""
+        if self._kind.behaviour == Behaviour.UNLOADER:
+            return float(self._simulation.belt_speed * len(self._outlets))
+        return top_rate
 
     def _trouble(self, downstream: bool | None = None) -> tuple[int | None, bool]:
         """The piece that holds the building back, and whether its trouble lies downstream."""

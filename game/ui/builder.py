@@ -8,20 +8,21 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import Carries
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.edits import Deed, Edits
-from game.ui.ground import Cell
+from game.ui.ground import Cell, Ground, lookup_in
 from game.ui.laying import Withheld
 from game.ui.lines import LINE_OF, RAIL, WIRE, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.question import Question
-from game.ui.refusals import explained, refusal
+from game.ui.refusals import explained, miner_for, refusal
 from game.ui.routing import line
 from game.ui.selecting import Box, Purpose, Selector, in_place, move
 from game.ui.stations import named
 from game.ui.tools import Drag, Paste, Tool
-from game.ui.track_laying import LONGEST_TRACK
+from game.ui.track_laying import LONGEST_TRACK, is_through_track, on_other_side
 from game.world import arranging
 from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo, Verdict
 from game.world.layout import Building, Layout
@@ -36,6 +37,8 @@ class Preview:
     refusal: str
     named: Building | None
     """The one whose connectors are worth naming: a lone ghost, or what a wire is held over."""
+    offer: str = ""
+    """The kind that would work this field, where the one in hand is refused."""
 
 
 class Builder:
@@ -92,6 +95,17 @@ class Builder:
         return bool(self.paste or (self.tool and self.tool.line == RAIL))
 
     @property
+    def can_travel(self) -> bool:
+        """Whether a drag is under way that still makes sense after a flight across the map."""
+        return bool(self.route or (self.drag and self.paste and self.paste.moving))
+
+    @property
+    def offer(self) -> str:
+        """What the pipette would take up in place of a miner that is held over the wrong field."""
+        offer = self.preview.offer if self.preview and not self.drag else ""
+        return "" if offer in self.locked else offer
+
+    @property
     def is_dragging(self) -> bool:
         return bool(self.drag or self.box or self.erasing)
 
@@ -129,6 +143,8 @@ class Builder:
         elif self.hand:
             self.hand = self._as_shown(self.hand).turned(quarters)
             self._rotation = self.tool.rotation if self.tool else self._rotation
+        elif self.hovered and is_through_track(self.hovered.kind) and not self.selector.is_in_use:
+            self.edits.run(Deed.MOVE, partial(_turn_station, self.cell, self.floor, quarters))
         else:
             self._rearrange(partial(arranging.turned, quarters=quarters))
 
@@ -194,6 +210,8 @@ class Builder:
         """Take up a copy of the building under the mouse, or anchor the dragged belt there."""
         if route := self.route:
             self.drag = route.anchored()
+        elif self.offer:
+            self.hold(self.offer)
         else:
             self._picking = self.building_here()
 
@@ -306,12 +324,13 @@ def _preview(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
     build = hand.command(drag, sim.world)
     verdicts, displaced = sim.world.plan(build)
     why = refusal(build, verdicts, sim.world)
+    offer = miner_for(build, verdicts, sim.world) if isinstance(hand, Tool) else ""
     if isinstance(build, Withheld):
         verdicts, displaced = np.maximum(verdicts, Verdict.OCCUPIED.value), displaced[:0]
     named = next(iter(build.layout)) if len(build.layout) == 1 else None
     if isinstance(hand, Tool) and hand.line == WIRE:
         named = _building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
-    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named)
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named, offer)
 
 
 def _lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
@@ -341,6 +360,15 @@ def _rearrange_one(
 ) -> Outcome:
     building = sim.world.building_at(*cell, floor)
     return move(Layout.of([building] if building else []), in_place(arrange), sim)
+
+
+def _turn_station(cell: Cell, floor: int, quarters: int, sim: Simulation) -> Outcome:
+    """A station or depot that is part of a track swaps sides, so that the track stays whole."""
+    ground = Ground(lookup_in(sim.world), Carries.TRAINS)
+    station = ground.at((*cell, floor))
+    if station and any(map(ground.is_linked, ground.ports(station))):
+        return move(Layout.of([station]), lambda _: Layout.of([on_other_side(station)]), sim)
+    return _rearrange_one(cell, floor, partial(arranging.turned, quarters=quarters), sim)
 
 
 def _flipped_along_itself(layout: Layout) -> Layout:

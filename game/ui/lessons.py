@@ -68,7 +68,7 @@ def lesson_for(goal: Goal, held: str, facing: int, world: World) -> Lesson:
             "Speed it up: add an extractor, and drag its belt into the side of the "
             "first. The right button deletes a mistake."
         )
-    return Lesson("That is faster. Leave your circles running: later goals are made from them.")
+    return Lesson("That is faster. Keep your belt of circles: the next goal is made on it.")
 
 
 def _mining(world: World, shape: Shape, plural: str, held: str, facing: int) -> Lesson:
@@ -108,7 +108,7 @@ def _halving(arriving: list[Line], held: str) -> Lesson:
         return Lesson("Take the half destroyer: press {slot}, or click it below.", "half-destroyer")
     belts = [building for building in arriving[0].passes if building.kind == "belt"]
     return Lesson(
-        "Put it on the belt of circles. It turns to point the way that they run.",
+        "Put it on the belt of circles, to make half moons of them. It turns to point their way.",
         at=belts[len(belts) // 2][1:3] if belts else None,
     )
 

@@ -12,6 +12,7 @@ from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.storage.saves import Marker
 from game.ui.builder import Builder, Preview
+from game.ui.keys import Action, key_names
 from game.ui.lines import RAIL
 from game.ui.panel import Pixel
 from game.ui.selecting import Box, Purpose
@@ -120,7 +121,9 @@ class Marks:
             refused = int((builder.preview.verdicts >= Verdict.OCCUPIED).sum())
             if len(builder.preview.layout) > 1:
                 words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"
-            image = _remark(theme, words, "danger", "warning")
+            if builder.offer:
+                words = f"{words}: press {key_names()[Action.PIPETTE]} to take one"
+            image = _remark(theme, words, "caution" if builder.offer else "danger", "warning")
         elif builder.line == RAIL and builder.is_drawing and builder.preview:
             image = _remark(theme, track_words(len(builder.preview.layout)), "text")
         else:

@@ -26,16 +26,22 @@ class Mouse:
         self._camera, self._steering, self._builder = camera, steering, builder
         self._board, self._clicked = board, clicked
         self._modifiers = 0
-        self._dragging_with = pygame.BUTTON_LEFT
+        self._dragging_with: int | None = pygame.BUTTON_LEFT
+        """None once a drag has been let go on the minimap, from where it goes on."""
         self._clicks: dict[int, tuple[Pixel, Callable[[], None] | None]] = {}
         """Where each button went down and what a drag would start, while it may yet be a click."""
+
+    @property
+    def is_hands_free(self) -> bool:
+        """Whether a drag follows the mouse with no button held, until the next click on the map."""
+        return self._builder.can_travel and self._dragging_with is None
 
     def handle(self, event: pygame.Event) -> None:
         self._move(event.pos)
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._press(event.button, event.pos)
         elif event.type == pygame.MOUSEBUTTONUP:
-            self._let_go(event.button)
+            self._let_go(event.button, event.pos)
 
     def note_modifiers(self, modifiers: int) -> None:
         """As of the latest key event: the keyboard's own state runs ahead of the queue."""
@@ -44,9 +50,7 @@ class Mouse:
 
     def point(self, pixel: Pixel) -> None:
         builder = self._builder
-        if not self.is_near and (
-            builder.erasing or (builder.tool and not builder.builds_from_afar)
-        ):
+        if self._is_too_far() and not builder.route:  # a path waits for the view to come back
             builder.end_drags()
         builder.slack = 0 if self.is_near else math.ceil(SLACK / self._camera.zoom)
         builder.point_at(self._camera.tile_at(pixel), self._camera.floor)
@@ -55,6 +59,15 @@ class Mouse:
         self._clicks.clear()
         self.note_modifiers(0)
         self._builder.end_drags()
+
+    def _is_too_far(self) -> bool:
+        builder = self._builder
+        needs_detail = builder.erasing or bool(builder.tool and not builder.builds_from_afar)
+        return needs_detail and not self.is_near
+
+    def _is_on_minimap(self, pixel: Pixel) -> bool:
+        spot = self._board.spot_at(pixel)
+        return spot is not None and spot.name == "Minimap"
 
     def _move(self, pixel: Pixel) -> None:
         self._steering.drag_to(pixel)
@@ -68,7 +81,9 @@ class Mouse:
 
     def _press(self, button: int, pixel: Pixel) -> None:
         builder = self._builder
-        if self._board.covers(pixel) and not builder.is_dragging:
+        if builder.can_travel and button != pygame.BUTTON_RIGHT and self._is_on_minimap(pixel):
+            self._board.click(pixel)
+        elif self._board.covers(pixel) and (self.is_hands_free or not builder.is_dragging):
             if button == pygame.BUTTON_LEFT:
                 self._board.click(pixel)
             elif button == pygame.BUTTON_RIGHT:
@@ -81,6 +96,8 @@ class Mouse:
     def _press_on_map(self, button: int, pixel: Pixel) -> None:
         if button == pygame.BUTTON_MIDDLE:
             self._steering.grip = pixel
+        elif self.is_hands_free and button == pygame.BUTTON_LEFT:
+            self._dragging_with = button
         elif self._builder.is_dragging:
             self._builder.end_drags()
         else:
@@ -112,13 +129,22 @@ class Mouse:
         else:
             builder.start_erasing()
 
-    def _let_go(self, button: int) -> None:
+    def _let_go(self, button: int, pixel: Pixel) -> None:
         was_click = self._clicks.pop(button, None) is not None
         if button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE):
             self._steering.grip = None
         if button == self._dragging_with:
-            self._builder.finish_drag()
+            self._end_drag(pixel)
         if was_click and button == pygame.BUTTON_RIGHT:
             self._builder.put_away()
         elif was_click:
             self._clicked()
+
+    def _end_drag(self, pixel: Pixel) -> None:
+        if self._builder.can_travel and self._is_on_minimap(pixel):
+            self._dragging_with = None
+            self._board.click(pixel)
+        elif self._builder.route and self._is_too_far():
+            self._builder.end_drags()
+        else:
+            self._builder.finish_drag()

@@ -49,7 +49,7 @@ GROUPS = tuple(group for shelf in SHELVES.values() for group in shelf)
 _PURPOSES = {
     "belt": "Carries shapes. Drag to lay a path: its corners make themselves.",
     "corner": "Turns a belt to one side.",
-    "launcher": "Throws shapes over one to four tiles, to a catcher that faces the same way.",
+    "launcher": "Throws shapes over up to four tiles, to a catcher or into the vortex.",
     "catcher": "Catches what a launcher throws.",
     "reader": "A tile of belt that puts the shape on it onto a wire.",
     "extractor": "Mines the shape of the field that it stands on.",

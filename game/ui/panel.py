@@ -49,6 +49,9 @@ class Panel(Generic[Shown]):
     def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
         """Draw, over the sheet, what may move in every frame."""
 
+    def catches(self, pixel: Pixel) -> bool:
+        return self.solid and self.rect.collidepoint(pixel)
+
     def refresh(self, theme: Theme) -> Sheet | None:
         shown = self.shows()
         if (theme, shown) != self._painted:
@@ -73,7 +76,7 @@ class Board:
         return self._panel_at(pixel) is not None
 
     def click(self, pixel: Pixel) -> None:
-        if spot := self._spot_at(pixel):
+        if spot := self.spot_at(pixel):
             spot.act()
 
     def draw(self, window: pygame.Surface, theme: Theme, mouse: Pixel | None) -> None:
@@ -89,7 +92,7 @@ class Board:
                 stacked[panel.anchor] += height + theme.px(GAP)
                 window.blit(sheet.image, panel.rect)
                 panel.draw_live(window, theme)
-        if mouse and (spot := self._spot_at(mouse)):
+        if mouse and (spot := self.spot_at(mouse)):
             window.blit(_sheen(spot.rect.size, theme.px(7)), spot.rect)
             if spot.tip:
                 image = _tip_image(theme, spot.tip)
@@ -103,10 +106,10 @@ class Board:
         return tip.get_rect(midbottom=(spot.centerx, min(rect.top for rect in stack) - gap))
 
     def _panel_at(self, pixel: Pixel) -> Panel[Any] | None:
-        under = (p for p in self.panels[::-1] if p.sheet and p.solid and p.rect.collidepoint(pixel))
+        under = (p for p in self.panels[::-1] if p.sheet and p.catches(pixel))
         return next(under, None)
 
-    def _spot_at(self, pixel: Pixel) -> Spot | None:
+    def spot_at(self, pixel: Pixel) -> Spot | None:
         panel = self._panel_at(pixel)
         spots = panel.spots()[::-1] if panel else []
         return next((spot for spot in spots if spot.rect.collidepoint(pixel)), None)

@@ -21,7 +21,7 @@ from game.ui.debug import OVERLAYS, Debug
 from game.ui.dialogs import Choice, Message
 from game.ui.editors import Editors
 from game.ui.edits import Deed
-from game.ui.gauges import Deliveries, Floors, Note, Notice
+from game.ui.gauges import Deliveries, Floors, Note, Notice, Words
 from game.ui.goal_wording import lock_words
 from game.ui.goals import Goals
 from game.ui.graphs import Graphs
@@ -50,6 +50,7 @@ from game.world.commands import Outcome
 from game.world.layout import Building
 
 _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_HANDS_FREE = Words("The drag goes on. Click where it should end.", "accent")
 
 
 class Playing(Screen):
@@ -72,13 +73,19 @@ class Playing(Screen):
         self.goals = goals = Goals(app, game, self.toolbar, self._fly_to, self.open_guide)
         self.railway: Railway = Railway(app, game, self.notice, lambda: self.board, self._fly_to)
         self.overload = Note(self.insight.overload_warning)
+        self.drag_note = Note(lambda: _HANDS_FREE if self._mouse.is_hands_free else None)
         self.board = Board(
             [
                 *self.insight.fixed_panels,
                 goals.panel,
                 *(self.deliveries, self.debug, self.guide, self.chart, self.markers, self.floors),
-                *(self.toolbar, Variants(self.toolbar), goals.fanfare, goals.coach),
-                *(self.overload, self.notice, self.railway.panel),
+                *(
+                    self.toolbar,
+                    Variants(self.toolbar, lambda: app.mouse),
+                    goals.fanfare,
+                    goals.coach,
+                ),
+                *(self.overload, self.drag_note, self.notice, self.railway.panel),
                 *self.insight.floating_panels,
             ]
         )
@@ -341,8 +348,14 @@ class Playing(Screen):
             at = self._app.window.get_rect().center
         self.markers.add(self.game.camera.tile_at(at))
 
+    def _set_off(self) -> None:
+        """A path or a move comes along on a flight. Any other drag would sweep across the map."""
+        self.steering.release()
+        if not self.builder.can_travel:
+            self._mouse.release()
+
     def _fly_to(self, x: float, y: float) -> None:
-        self.release()
+        self._set_off()
         self.game.camera.glide_to(x, y)
 
     def _fly_to_minimap(self) -> None:
@@ -350,5 +363,5 @@ class Playing(Screen):
             self._fly_to(*self.chart.place_at(self._app.mouse))
 
     def _fly_home(self) -> None:
-        self.release()
+        self._set_off()
         self.game.camera.fit(self.game.home, glide=True)

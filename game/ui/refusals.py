@@ -12,9 +12,11 @@ from game.ui.ground import tiles_of
 from game.ui.offer import kind_named
 from game.world.commands import REFUSALS, Build, Outcome, Replace, Verdict
 from game.world.layout import NO_BUILDINGS, Building
+from game.world.terrain import NO_PAINT
 from game.world.world import World
 
 _UNNAMED = re.compile(r"^(It|This building|Another building)\b")
+_WRONG_FIELD = {"well": "Paint needs a well", "extractor": "Shapes need an extractor"}
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,20 @@ def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
     if not len(first):
         return ""
     verdict, (refused,) = Verdict(int(verdicts[first[0]])), build.layout.where(first)
+    if miner := miner_for(build, verdicts, world):
+        is_locked = world.locked[NUMBER[miner]]
+        return _WRONG_FIELD[miner] + (", which is not unlocked yet" if is_locked else "")
     subject = _obstacle(refused, build, world) if verdict == Verdict.OCCUPIED else refused
     return _UNNAMED.sub(_named(subject), REFUSALS[verdict]) if subject else REFUSALS[verdict]
+
+
+def miner_for(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
+    """The well or the extractor, if the first refused building is the other one on its field."""
+    first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
+    if not len(first) or verdicts[first[0]] not in (Verdict.NO_FIELD, Verdict.NO_PAINT_FIELD):
+        return ""
+    (field,) = world.products(build.layout.where(first).rows)
+    return "extractor" if field["low"] else "well" if field["paint"] != NO_PAINT else ""
 
 
 def _obstacle(new: Building, build: Build, world: World) -> Building | None:

@@ -25,7 +25,7 @@ from game.ui.offer import (
     rate,
     shelf_of,
 )
-from game.ui.panel import Anchor, Panel
+from game.ui.panel import Anchor, Panel, Pixel
 from game.ui.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.theme import Theme, Type
 
@@ -177,29 +177,38 @@ class Toolbar(Panel[Shown]):
         return self._faces[group]
 
 
-class Variants(Panel[tuple[Kind, Rules]]):
-    """Names and explains the building in hand, and offers the others of its group."""
+class Variants(Panel[tuple[Kind, Rules, bool]]):
+    """Names and explains the building in hand, and offers the others of its group.
+
+    Only its buttons take the mouse. The rest steps aside for a mouse that is aiming at the map.
+    """
 
     anchor = Anchor.BOTTOM
 
-    def __init__(self, toolbar: Toolbar) -> None:
-        self._toolbar = toolbar
+    def __init__(self, toolbar: Toolbar, mouse: Callable[[], Pixel | None]) -> None:
+        self._toolbar, self._mouse = toolbar, mouse
 
-    def shows(self) -> tuple[Kind, Rules] | None:
-        builder = self._toolbar.builder  # it makes way for a drag, which may run under it
-        if builder.tool and not builder.is_drawing:
-            return kind_named(builder.tool.kind), self._toolbar.rules
-        return None
+    def shows(self) -> tuple[Kind, Rules, bool] | None:
+        builder, mouse = self._toolbar.builder, self._mouse()
+        if not builder.tool or builder.is_drawing:  # a drag may run under it
+            return None
+        is_aside = bool(mouse and self.rect.collidepoint(mouse) and not self.catches(mouse))
+        return kind_named(builder.tool.kind), self._toolbar.rules, is_aside
 
-    def paint(self, theme: Theme, shown: tuple[Kind, Rules]) -> Sheet:
-        kind, (belt_speed, _) = shown
+    def catches(self, pixel: Pixel) -> bool:
+        buttons = [spot.rect for spot in self.spots()]
+        return bool(buttons) and buttons[0].unionall(buttons).collidepoint(pixel)
+
+    def paint(self, theme: Theme, shown: tuple[Kind, Rules, bool]) -> Sheet:
+        kind, (belt_speed, _), is_aside = shown
         variants = self._toolbar.offered(group_of(kind.name) or ())
         variants = variants if len(variants) > 1 else []
-        sheet = Sheet(theme, WIDTH, 52 + (VARIANT + SPACE if variants else 0))
-        pace = rate(kind, belt_speed)
-        sheet.text(kind.title, (PAD, 17), Type.STRONG)
-        sheet.text(pace, (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
-        sheet.text(purpose(kind), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
+        height = 52 + (VARIANT + SPACE if variants else 0)
+        sheet = Sheet(theme, WIDTH, height, "", "") if is_aside else Sheet(theme, WIDTH, height)
+        if not is_aside:
+            sheet.text(kind.title, (PAD, 17), Type.STRONG)
+            sheet.text(rate(kind, belt_speed), (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
+            sheet.text(purpose(kind), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
         for place, name in enumerate(variants):
             box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)
             act = partial(self._toolbar.choose_variant, name)

@@ -15,7 +15,7 @@ from game.ui.laying import build_along
 from game.ui.lines import LINE_OF, RAIL, Line
 from game.ui.offer import group_of, kind_named
 from game.ui.routing import Leg, Route
-from game.ui.track_laying import is_through_track, lies_along, snapped
+from game.ui.track_laying import is_through_track, lies_along, rails_left_by, snapped
 from game.world import arranging
 from game.world.commands import Build, Replace, Verdict
 from game.world.layout import Building, Layout
@@ -119,6 +119,15 @@ class Tool(NamedTuple):
         verdicts = world.judge(Build(row, Replace.BELTS, Layout.of(lifted)))
         standing = row.where(verdicts < Verdict.OCCUPIED)
         lifted = [old for new in standing for old in _giving_way(new, lookup)]
+        if is_through_track(self.kind):
+            replaced = ((old, new) for new in standing for old in _giving_way(new, lookup))
+            rails = (
+                rail
+                for old, new in replaced
+                if lies_along(old, new)
+                for rail in rails_left_by(old, new)
+            )
+            row = row.joined(Layout.of(rails))
         if kind_named(self.kind).behaviour == Behaviour.SOURCE:
             joins = merge(Ground(lookup, Carries.SHAPES, locked_kinds(world)), list(standing))
             row, lifted = row.joined(Layout.of(joins.pieces)), lifted + joins.lifted

@@ -6,9 +6,9 @@ import numpy as np
 from game.catalog.kind import STEPS, Carries, Track
 from game.catalog.kinds import KINDS, NUMBER
 from game.ui.fitting import fit
-from game.ui.ground import Cell, Ground, ports_of
+from game.ui.ground import Cell, Ground, ports_of, tiles_of
 from game.ui.lines import RAIL
-from game.ui.routing import Leg, Step
+from game.ui.routing import Leg, Step, line
 from game.world.area import Area
 from game.world.commands import Build, Replace
 from game.world.layout import BUILDING, Building, Layout
@@ -62,6 +62,22 @@ def lies_along(old: Building, new: Building) -> bool:
         return False
     axis, other = (ports_of(each, Carries.TRAINS)[0].side % 2 for each in (new, old))
     return axis == other and old[2 - axis] == new[2 - axis]
+
+
+def on_other_side(station: Building) -> Building:
+    """A station or depot turned half way round, with its track on the same tiles."""
+    turned = station._replace(rotation=(station.rotation + 2) % 4)
+    old, new = (min(p.tile for p in ports_of(each, Carries.TRAINS)) for each in (station, turned))
+    return turned._replace(x=station.x + old[0] - new[0], y=station.y + old[1] - new[1])
+
+
+def rails_left_by(old: Building, new: Building) -> list[Building]:
+    """The rails that close the gap where a new station covers only part of an old one's track."""
+    if not is_through_track(old.kind):
+        return []
+    first, last = ports_of(old, Carries.TRAINS)
+    track = ((*cell, old.floor) for cell in line(first.tile[:2], last.tile[:2]))
+    return [Building(RAIL.tool, *t, first.side % 2) for t in track if t not in tiles_of(new)]
 
 
 def _nearest_track(cell: Cell, floor: int, slack: int, ground: Ground, world: World) -> Cell:

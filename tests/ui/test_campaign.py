@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import combinations, takewhile
 
+import numpy as np
 import pygame
 import pytest
 
@@ -23,8 +24,10 @@ from game.ui.offer import kind_named, rate
 from game.ui.opening import Opening, new_factory
 from game.ui.opening import resume as resume_save
 from game.ui.theme import Theme
+from game.world.area import Area
 from game.world.commands import Build
 from game.world.layout import Building, Layout
+from game.world.terrain import NO_PAINT
 
 SEED = 7
 GOALS = {goal.name: goal for goal in campaign().goals}
@@ -100,6 +103,7 @@ def test_the_first_five_milestones(player, monkeypatch):
     player.press("1")
     player.drag((x + 2 * side, y + 1), (x - side, y + 1), (x - side, y))
     assert player.buildings()[x - side, y, 0].kind.startswith("merger")
+    assert "the next goal is made on it" in lesson(player).words
     wait_for(player, "squares")
 
     assert lesson(player).take == "half-destroyer"
@@ -316,3 +320,34 @@ def test_the_first_rate_goal_says_how_many_extractors_reach_it():
     goal = next(goal for goal in campaign().milestones if goal.is_rate)
     assert "four merged extractors fill a belt" in goal.idea
     assert rate(kind_named("extractor"), goal.amount) == "30 a minute · 4 fill a belt"
+
+
+def field_of(player, is_wanted):
+    tiles = player.ask(lambda simulation: simulation.world.terrain.tiles(Area(-60, -60, 60, 60)))
+    y, x = (int(at) - 60 for at in np.argwhere(is_wanted(tiles))[0])
+    player.camera.jump_to(x, y, 32)
+    player.frames()
+    return x, y
+
+
+def test_a_miner_over_the_other_ones_field_offers_that_one(player):
+    builder = begin(player, "paint").builder
+    player.press("2")
+    for is_wanted, words, kind in (
+        (lambda tiles: tiles["paint"] != NO_PAINT, "Paint needs a well", "well"),
+        (lambda tiles: tiles["low"] != 0, "Shapes need an extractor", "extractor"),
+    ):
+        cell = field_of(player, is_wanted)
+        player.hover(cell)
+        assert (builder.preview.refusal, builder.offer) == (words, kind)
+        player.press("C")
+        player.drag(cell)
+        assert player.buildings()[*cell, 0].kind == kind
+
+
+def test_a_well_that_is_locked_is_named_but_not_offered(player):
+    builder = begin(player).builder
+    player.press("2")
+    player.hover(field_of(player, lambda tiles: tiles["paint"] != NO_PAINT))
+    assert builder.preview.refusal == "Paint needs a well, which is not unlocked yet"
+    assert not builder.offer

@@ -6,6 +6,8 @@ import pytest
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Carries
 from game.ui.ground import ports_of
 from game.ui.offer import kind_named, rate
+from game.ui.toolbar import Variants
+from game.world.commands import Verdict
 from game.world.diagrams import diagram
 from game.world.layout import Building
 
@@ -352,3 +354,31 @@ def test_a_source_placed_against_a_belts_side_joins_it(player, before, cells, af
     assert standing(player) == drawn(after)
     player.chord("Z")
     assert standing(player) == drawn(before)
+
+
+def test_a_cut_path_between_two_belts_is_shown_refused_and_builds_nothing(player):
+    before = drawn("> > >\n. R> .\n> > >")
+    player.start(*before).press("1")
+    player.drag(*at((1, 0), (1, 2)), let_go=False)
+    preview = player.screen.builder.preview
+    assert preview.refusal == "The rotator is in the way"
+    assert list(preview.verdicts) == [Verdict.OCCUPIED] * 3
+    carry_on(player, (1, 2))
+    assert standing(player) == before
+
+
+def test_a_drag_can_start_under_the_description_which_steps_aside(player):
+    player.start().press("1")
+    panel = next(panel for panel in player.screen.board.panels if isinstance(panel, Variants))
+    pixel = panel.rect.centerx, panel.rect.top + 8
+    covered = player.app.window.get_at((panel.rect.right - 20, panel.rect.bottom - 20))
+    x, y = player.camera.tile_at(pixel)
+    player.point(pixel)
+    player.frames()
+    assert player.app.window.get_at((panel.rect.right - 20, panel.rect.bottom - 20)) != covered
+    player.button(True, pixel)
+    player.button(False, player.pixel((x + 2, y)))
+    assert set(player.buildings()) == {(x + step, y, 0) for step in range(3)}
+    player.frames()
+    player.choose("launcher")
+    assert player.screen.builder.tool.kind == "launcher"

@@ -98,10 +98,76 @@ def test_turning_a_station_over_a_rail_swaps_its_side_and_keeps_its_name(player)
     turns = []
     for _ in range(3):
         player.press("R")
-        turns += [ghost.rotation for ghost in player.screen.builder.preview.layout]
+        turns += [g.rotation for g in player.screen.builder.preview.layout if g.kind == "loader"]
     assert turns == [NORTH, SOUTH, NORTH]
     player.drag(MINE)
     assert standing(player, MINE)[4:] == (NORTH, "Mine")
+    assert is_track_whole(player)
+
+
+def is_track_whole(player):
+    player.frames()
+    return standing(player, (118, Y)) in set(player.ask(lambda sim: sim.connected(100, Y, 0)))
+
+
+@pytest.mark.parametrize("cell", [MINE, DEPOT, MILL])
+def test_turning_a_placed_station_or_depot_swaps_its_side_and_keeps_the_track(player, cell):
+    before = start(player, line(SHUTTLE)).buildings()
+    player.hover(cell)
+    player.press("R")
+    turned = player.ask(lambda simulation: simulation.world.building_at(*cell, 0))
+    old = before[*cell, 0]
+    assert turned[4:] == ((old.rotation + 2) % 4, old.setting)
+    assert is_track_whole(player)
+    player.press("R")
+    assert player.buildings() == before
+
+
+def test_a_station_with_no_track_turns_by_a_quarter(player):
+    start(player, [Building("loader", *MINE)]).hover(MINE)
+    player.press("R")
+    assert [building.rotation for building in player.buildings().values()] == [SOUTH]
+
+
+@pytest.mark.parametrize(("outlets", "figure"), [(0, "0 of 480"), (1, "120 of 480")])
+def test_an_unloading_station_is_rated_by_its_four_belts(player, outlets, figure):
+    trash = [Building("trash", MILL[0], Y + 2)] * outlets
+    run(start(player, line(Schedule(1, SHUTTLE.stops)), *trash), 130)
+    player.hover(MILL)
+    player.frames()
+    facts = player.screen.insight.card.shows()
+    assert (facts.rate[0].figure, bool(facts.reason)) == (figure, not outlets)
+
+
+def test_a_rail_drag_goes_on_through_a_flight_home(player):
+    take(start(player, []), "1")
+    player.drag((100, Y), (98, Y), let_go=False)
+    player.press("H")
+    player.until(lambda: not player.camera.moving)
+    player.button(False, player.pixel((6, 0)))
+    assert len(player.buildings()) == 100 - 6 + Y + 1
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_built"), [(pygame.BUTTON_LEFT, True), (pygame.BUTTON_RIGHT, False)]
+)
+def test_a_drag_let_go_on_the_minimap_flies_there_and_ends_at_the_next_click(
+    player, ending, is_built
+):
+    take(start(player, []), "1")
+    player.drag((100, Y), (102, Y), let_go=False)
+    minimap = player.spots()["Minimap"].rect
+    player.button(False, (minimap.centerx + 30, minimap.centery))
+    player.frames()
+    player.click_at((minimap.centerx + 30, minimap.centery))
+    player.until(lambda: not player.camera.moving)
+    assert not player.buildings()
+    assert player.screen.drag_note.shows()
+    end = round(player.camera.x), Y
+    assert end[0] > 115
+    player.drag(end, button=ending)
+    assert len(player.buildings()) == (end[0] - 99) * is_built
+    assert not player.screen.drag_note.shows()
 
 
 @pytest.mark.parametrize(
