@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from game.sim.simulation import Simulation
 from game.ui.ground import Ground, lookup_in
+from game.ui.pairs import led_through_pairs
 from game.ui.refusals import refusal
 from game.ui.routing import Route
 from game.ui.tools import Drag, Tool
@@ -25,7 +26,9 @@ def test_a_drag_that_is_not_refused_joins_its_two_ends(drags):
             for stop in later:
                 drag = drag.anchored().to(*stop)
             carries = Tool(kind).line.carries
-            steps = Route(drag.legs).steps(Ground(lookup_in(simulation.world), carries))
+            ground = Ground(lookup_in(simulation.world), carries)
+            legs = led_through_pairs(ground, drag.legs).legs
+            steps = Route(legs).steps(ground) if legs else []
             build = Tool(kind).command(drag, simulation.world)
             verdicts = simulation.world.judge(build)
             is_refused = refusal(build, verdicts, simulation.world)

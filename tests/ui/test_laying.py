@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from game.sim.simulation import Simulation
+from game.storage.blueprints import read_blueprint
 from game.ui.laying import Withheld
 from game.ui.tools import Drag, Tool
 from game.world import arranging
@@ -191,3 +192,23 @@ def test_a_passing_pipe_leaves_painters_that_have_paint_alone(simulation):
     drag(simulation, [(4, -1), (4, 7)], "pipe")
     (segment,) = simulation.segments_at(X + 4, Y - 1, 0)
     assert not any(b.kind == "painter" for b in segment.buildings)
+
+
+def test_a_pipe_along_a_row_of_crystal_generators_reaches_them_all(simulation):
+    put(simulation, drawn("/./".join(["> > > > G> >"] * 3), G="crystal-generator"))
+    drag(simulation, [(3, -1), (3, 5)], "pipe")
+    joined = simulation.connected(X + 3, Y - 1, 0)
+    assert sum(building.kind == "crystal-generator" for building in joined) == 3
+
+
+def test_every_lane_of_a_players_blueprint_is_fed_and_led_on_by_dragging(simulation, shapez2):
+    pasted = read_blueprint(shapez2 / "blueprints/destroy-west-half.spz2bp").layout.moved(X, Y)
+    put(simulation, pasted)
+    for x in range(8, 12):
+        put(simulation, diagram("I^").moved(X + x, Y + 24))
+        put(simulation, diagram("T^").moved(X + x, Y - 5))
+        drag(simulation, [(x, 24), (x, 17)])
+        drag(simulation, [(x, 2), (x, -5)])
+    assert set(pasted) < standing(simulation)
+    simulation.advance(60 * 60)
+    assert [simulation.inspect(X + x, Y - 5, 0).rate for x in range(8, 12)] == [120] * 4
