@@ -53,6 +53,13 @@ def nothing_compiles_after_the_warm_up(kernels):
     assert {kernel.__name__: kernel.signatures[-1] for kernel in grown} == {}
 
 
+@pytest.fixture(autouse=True)
+def nothing_reaches_the_real_data_folder(tmp_path_factory, monkeypatch):
+    """Any command that replaces a file keeps the old one there."""
+    folder = tmp_path_factory.getbasetemp() / "user data"
+    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: folder)
+
+
 @pytest.fixture
 def check(request, tmp_path):
     """Holds pixels to a picture in the folder beside the test. A palette makes it smaller."""

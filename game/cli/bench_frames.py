@@ -20,7 +20,7 @@ from game.cli.shot import parse_size
 from game.errors import InputError, naming
 from game.sim.flow import TICKS_A_SECOND
 from game.sim.snapshot import Detail
-from game.storage.saves import SUFFIX
+from game.storage.saves import SUFFIX, write_save
 from game.storage.settings import Settings
 from game.ui.opening import Opening
 from game.world.layout import Layout
@@ -138,10 +138,11 @@ def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Re
     """The longest frame while a save is written, and the longest that the world stood still."""
     _fly(app, game, path[:1])
     with TemporaryDirectory() as folder:
-        game.path = Path(folder, f"bench{SUFFIX}")
+        target = Path(folder, f"bench{SUFFIX}")
         ends: list[object] = []
         frames, moments = [time.perf_counter()], {0.0: time.perf_counter()}
-        app.in_background(game.saving(()), ends.append, ends.append, saves=True)
+        save = game.capture(())
+        app.in_background(lambda: write_save(target, save()), ends.append, ends.append, saves=True)
         for waypoint in cycle(path + path[::-1]):
             game.camera.jump_to(*waypoint)
             app.frame(time.perf_counter() - frames[-1])
@@ -149,7 +150,7 @@ def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Re
             moments.setdefault(game.snapshot.time if game.snapshot else 0.0, frames[-1])
             if ends:
                 break
-    if ends != [game.path]:
+    if ends != [None]:
         raise InputError(str(ends[0]))
     return {
         "longest_frame_ms": _rounded(np.diff(frames).max() * 1000),

@@ -8,6 +8,7 @@ from typer import Argument
 
 from game.cli import example_layouts
 from game.cli.example_to_order import FIRST_GOAL, wired_to_order
+from game.cli.overwriting import keep_old_file
 from game.errors import naming
 from game.render.camera import Camera
 from game.sim.flow import TICKS_A_MINUTE
@@ -88,5 +89,6 @@ def examples(
         thumbnail = png_of(pygame.transform.smoothscale(picture, _THUMBNAIL))
         path = folder / f"{name}{SUFFIX}"
         with naming(path):
+            keep_old_file(path)
             write_save(path, Save(simulation.state(), thumbnail, at, example.markers))
         print(path)

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from game.cli.output import printable, progress
+from game.cli.overwriting import write_output
 from game.errors import InputError, naming
 from game.storage.blueprints import Imported, read_blueprint
 from game.storage.export import plain_blueprint
-from game.storage.replacing import replacing
 from game.storage.saves import is_save, read_save
 from game.world.area import Area
 from game.world.arranging import centred
@@ -33,8 +33,7 @@ def export(
         with naming(out):
             if is_save(out):
                 raise InputError("it is a save, which a blueprint must not replace")
-            with replacing(out) as target:
-                target.write(text.encode())
+            write_output(out, text.encode())
     for name, count in sorted((Counter(skipped) + Counter(left_out)).items()):
         print(f"shapemill: left out {printable(name)} ({count:,})", file=sys.stderr)
 

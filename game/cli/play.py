@@ -13,12 +13,12 @@ from game.cli.replay import recorded
 from game.cli.run import Copies
 from game.cli.shot import parse_size
 from game.errors import InputError, naming
-from game.storage.autosaves import autosaves_of
 from game.storage.blueprints import read_blueprint
 from game.storage.saves import is_save, read_save
 from game.storage.settings import MIN_RENDER_SCALE
+from game.storage.versions import versions_of
 from game.ui.opening import MAX_SEED, Opening, new_factory, random_seed, resume
-from game.ui.recovery import or_autosave
+from game.ui.recovery import or_earlier_version
 
 
 def check_render_scale(scale: float | None) -> float | None:
@@ -65,7 +65,7 @@ def play(
     window = None if size is None else parse_size(size)
     new_game = partial(new_factory, random_seed() if seed is None else seed, sandbox)
     opener = new_game if seed is not None or sandbox else None
-    can_recover = bool(file and copies == 1 and not record and autosaves_of(file))
+    can_recover = bool(file and copies == 1 and not record and versions_of(file))
     if file:
         if not can_recover:
             _check_readable(file)
@@ -77,7 +77,7 @@ def play(
         with recorded(opener or new_game, record, file) as recording:
             launch(recording, window, render_scale)
     elif file and opener and can_recover:
-        launch(partial(or_autosave, file, opener), window, render_scale)
+        launch(partial(or_earlier_version, file, opener), window, render_scale)
     else:
         launch(opener, window, render_scale)
 

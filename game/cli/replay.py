@@ -10,6 +10,7 @@ import typer
 
 from game.campaign.games import resume
 from game.cli.output import AsJson, printable, progress, show
+from game.cli.overwriting import keep_old_file
 from game.cli.run import Threads
 from game.errors import InputError, naming
 from game.sim import recording
@@ -60,6 +61,8 @@ def recorded(
 
     def open_and_record() -> Opening:
         opening = opener()
+        with naming(path):
+            keep_old_file(path)
         recorders.append(recording.Recorder(opening.simulation))
         write()  # so that a place that cannot be written is known before playing
         return opening

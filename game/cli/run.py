@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from game.cli.files import RigOptions, open_factory
 from game.cli.output import Announce, AsJson, Report, progress, show
+from game.cli.overwriting import keeping_old_save
 from game.cli.summary import summary
 from game.errors import InputError, naming
 from game.sim import trial
@@ -18,6 +19,7 @@ from game.sim.settling import Settling
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage.recordings import is_recording
+from game.storage.replacing import check_replaceable
 from game.storage.saves import Save, is_save, write_save
 
 MAX_SECONDS = 10**9
@@ -115,7 +117,7 @@ def run(
             report, found, state = count(Settling(simulation))
         if save and state:
             announce("Saving", None)
-            with naming(save):
+            with naming(save), keeping_old_save(save, file):
                 write_save(save, replace(factory.save or Save(state), state=state, events=b""))
     if found:
         print(summary(report, found, seconds))
@@ -127,6 +129,7 @@ def _check_target(path: Path) -> None:
     """Before a long run, and so that only a save is ever replaced by one."""
     if not path.parent.is_dir():
         raise InputError("its folder does not exist")
+    check_replaceable(path)
     if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
         raise InputError("it is not a save, so it will not be replaced by one")
 

@@ -1,5 +1,6 @@
 """`shapemill shot`: draws a factory to a PNG file, with no window."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,10 @@ from typer import Option
 from game.catalog.kind import FLOORS
 from game.cli.files import open_factory
 from game.cli.output import progress
+from game.cli.overwriting import write_output
 from game.cli.run import Copies, File, check_seconds, run_for
 from game.errors import InputError, naming
 from game.render.camera import MAX_ZOOM, Camera, Point
-from game.storage.replacing import replacing
 from game.storage.saves import is_save
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
@@ -97,9 +98,8 @@ def _aim(
 
 
 def _write(out: Path, picture: bytes, source: Path) -> None:
-    with replacing(out) as file:
-        if out.exists() and out.samefile(source):
-            raise InputError("this is the file to draw, so it cannot hold the picture")
-        if is_save(out):
-            raise InputError("it is a save, which a picture must not replace")
-        file.write(picture)
+    if os.path.exists(out) and out.samefile(source):  # noqa: PTH110
+        raise InputError("this is the file to draw, so it cannot hold the picture")
+    if is_save(out):
+        raise InputError("it is a save, which a picture must not replace")
+    write_output(out, picture)

@@ -16,6 +16,7 @@ from game.storage.export import blueprint_string
 from game.storage.file_names import checked, claim_path, name_file, name_of
 from game.storage.replacing import replacing
 from game.storage.save_format import MAX_THUMBNAIL_BYTES
+from game.storage.trash import copy_to_trash
 from game.world.layout import Layout
 
 SUFFIX = ".spz2bp"
@@ -105,6 +106,8 @@ class Library:
             path = old.path if old else claim_path(self.make_folder(folder_name), name, SUFFIX)
             with replacing(path) as file:
                 file.write(text.encode())
+                if path.is_file():
+                    copy_to_trash(path)
         self._known.pop(path, None)
         entry = self._entry(path, folder_name)
         self.set_thumbnail(entry, thumbnail_png)
@@ -126,6 +129,8 @@ class Library:
 
     def delete(self, entry: Entry) -> None:
         with _explained("the blueprint cannot be deleted"):
+            if entry.path.is_file():
+                copy_to_trash(entry.path)
             entry.path.unlink(missing_ok=True)
         _forget(entry.path)
 

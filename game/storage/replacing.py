@@ -3,6 +3,9 @@
 import hashlib
 import os
 import secrets
+import shutil
+import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,23 +15,31 @@ from typing import BinaryIO
 from game.errors import InputError
 
 _ABANDONED_SECONDS = 3600
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a file to write, which takes the place of `path` once all of it is on the disk."""
+def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Give a file to write, which takes the place of `path` once all of it is on the disk.
+
+    It has the permissions of the file that it replaces, unless a `mode` is given.
+    """
     target = Path(os.path.realpath(path))
     prefix = f".shapemill-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:8]}-"
     draft = target.parent / f"{prefix}{secrets.token_hex(4)}.tmp"
-    _sweep(target.parent, prefix)
+    sweep_drafts(target.parent, prefix)
     try:
-        if target.exists() and not target.is_file():
-            raise InputError("cannot be written: it is a folder or a device")
+        check_replaceable(target)
+        if mode is None and target.exists():
+            mode = stat.S_IMODE(target.stat().st_mode)
         with draft.open("xb") as file:
+            if mode is not None:
+                with suppress(OSError):  # some file systems have no permissions
+                    draft.chmod(mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _rename_over(draft, target)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}") from None
     finally:
@@ -37,8 +48,43 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     _sync_folder(target.parent)
 
 
-def _sweep(folder: Path, prefix: str) -> None:
-    """Remove the drafts that killed processes left: this file's at once, and others' when old."""
+def copy_whole(source: Path, target: Path) -> None:
+    """The copy is as private as the source, but never read-only, so that it can be deleted."""
+    try:
+        mode = stat.S_IMODE(source.stat().st_mode) | stat.S_IWUSR
+        with source.open("rb") as original, replacing(target, mode) as copy:
+            shutil.copyfileobj(original, copy)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def is_read_only(path: Path) -> bool:
+    """Renaming over a file needs no right to write to it, so the system would not refuse."""
+    try:
+        return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+    except OSError:
+        return False
+
+
+def check_replaceable(path: Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise InputError("cannot be written: it is a folder or a device")
+    if is_read_only(path):
+        raise InputError("cannot be written: it is read-only")
+
+
+def _rename_over(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as in a virus scanner or another window."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
+
+
+def sweep_drafts(folder: Path, prefix: str = "") -> None:
+    """Remove the drafts that killed processes left: with the prefix at once, else when old."""
     with suppress(OSError):
         for draft in folder.glob(".shapemill-*.tmp"):
             is_old = draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -78,6 +79,8 @@ class Summary:
     buildings: int
     seed: int
     on_rig: bool
+    plan: str
+    """A digest of what the player has built and marked, which a running factory leaves as it is."""
 
 
 def write_save(path: Path, save: Save) -> None:
@@ -134,8 +137,11 @@ def read_summary(path: Path) -> Summary:
     """What a list shows of a save. Its tables are neither read nor checked."""
     with _opened(path) as (archive, manifest):
         thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
+        checksums = [each.CRC for each in archive.infolist() if "buildings/" in each.filename]
     buildings = manifest.tables.get("buildings", Table(0, {})).rows
-    return Summary(thumbnail, manifest.played, buildings, manifest.seed, manifest.rig is not None)
+    built = manifest.seed, manifest.kinds, manifest.settings, manifest.markers, checksums
+    plan, on_rig = sha256(_ENCODER.encode(built)).hexdigest()[:12], manifest.rig is not None
+    return Summary(thumbnail, manifest.played, buildings, manifest.seed, on_rig, plan)
 
 
 def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The player's preferences, kept in the platform's configuration folder."""
 
+import json
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -99,9 +100,10 @@ def _read_document(path: Path) -> dict[str, Any]:
             return {}
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is not an ordinary file of at most {MAX_BYTES:,} bytes")
-        check_nesting(text := path.read_bytes())
+        # The standard library reads what editors write: UTF-16, or a byte-order mark.
+        check_nesting(text := json.dumps(json.loads(path.read_bytes())).encode())
         return msgspec.json.decode(text, type=dict[str, Any])
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InputError(str(error)) from None

@@ -81,7 +81,7 @@ def _begin(app: App, opened: Opening | Damaged) -> None:
 def _crash_notice(log: Path) -> Message:
     return Message(
         "Shapemill crashed last time",
-        "It had no chance to save, so your factory is as it was last saved or autosaved.",
+        "Continue opens your latest save, and Load has its earlier versions.",
         f"The details are in {log}",
     )
 

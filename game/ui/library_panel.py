@@ -10,6 +10,7 @@ from game.render.art import GROUND
 from game.storage.file_names import checked
 from game.storage.folders import blueprints_folder
 from game.storage.library import TOP, Entry, Library, NameTakenError
+from game.storage.trash import trash_folder
 from game.ui.advice import counted
 from game.ui.app import App
 from game.ui.clipboard import Clipboard
@@ -238,7 +239,7 @@ class LibraryPanel(Prompt):
     def _ask_to_delete(self, entry: Entry) -> None:
         delete = partial(self._change, "It was not deleted", partial(self._library.delete, entry))
         choices = [Choice("Keep"), Choice("Delete", delete)]
-        about = f"{entry.name:.{LONGEST_NAME}}", "This cannot be undone."
+        about = f"{entry.name:.{LONGEST_NAME}}", f"Its file will be kept in {trash_folder()}"
         self._app.ask(Message("Delete this blueprint?", *about, choices=choices))
 
     def _ask_to_store(self, layout: Layout) -> None:
@@ -250,7 +251,9 @@ class LibraryPanel(Prompt):
             except NameTakenError:
                 again = partial(self._change, "It was not kept", partial(store, name, True))
                 choices = [Choice("Cancel"), Choice("Replace", again)]
-                self._app.ask(Message("Replace the blueprint of that name?", name, choices=choices))
+                about = name, f"The old one will be kept in {trash_folder()}"
+                question = "Replace the blueprint of that name?"
+                self._app.ask(Message(question, *about, choices=choices))
             else:
                 self._selection = None
                 self._list()

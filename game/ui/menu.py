@@ -16,8 +16,9 @@ from game.ui.new_game import NewGame
 from game.ui.opening import Opening, examples, new_factory, open_file, resume, showcase, title_of
 from game.ui.panel import Anchor, Board, Panel
 from game.ui.playing import Playing
-from game.ui.recovery import Damaged, or_autosave
-from game.ui.save_browser import SaveBrowser, Shelf, date_and_time
+from game.ui.recovery import Damaged, or_earlier_version
+from game.ui.save_browser import SaveBrowser, Shelf
+from game.ui.save_cards import CardGrid, date_and_time
 from game.ui.settings_screen import SettingsScreen
 from game.ui.sheet import Sheet
 from game.ui.theme import Theme, Type, icon
@@ -26,7 +27,7 @@ LEFT, TOP, WIDTH, SHADE = 56, 216, 280, 600
 
 
 def play(app: App, opening: Opening) -> None:
-    app.dialogs = [dialog for dialog in app.dialogs if not isinstance(dialog, SaveBrowser)]
+    app.dialogs = [dialog for dialog in app.dialogs if not isinstance(dialog, CardGrid)]
     app.show(Playing(app, opening, to_menu=lambda: app.show(MainMenu(app))))
 
 
@@ -34,12 +35,12 @@ def play_or_offer(app: App, opened: Opening | Damaged) -> None:
     if isinstance(opened, Opening):
         play(app, opened)
         return
-    cause, autosave, written = opened
+    cause, version, written = opened
     offer = (
-        f"Its autosave of {date_and_time(written)} is whole, and opens as a new save. "
+        f"Its version of {date_and_time(written)} is whole, and opens as a new save. "
         "The file itself is left as it is."
     )
-    choices = [Choice("Open the autosave", partial(play, app, autosave)), Choice("Cancel")]
+    choices = [Choice("Open that version", partial(play, app, version)), Choice("Cancel")]
     app.ask(Message("It could not be opened", cause, offer, choices=choices))
 
 
@@ -62,7 +63,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         self.backdrop.draw(window, self._app.settings, seconds, self._app.theme.px(SHADE))
 
     def open_dropped(self, path: Path) -> None:
-        self._open("Opening…", partial(or_autosave, path, partial(open_file, path)))
+        self._open("Opening…", partial(or_earlier_version, path, partial(open_file, path)))
 
     def close(self) -> None:
         self.backdrop.close()
@@ -115,7 +116,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         self._open("Making the map…", partial(new_factory, seed, sandbox))
 
     def _resume(self, path: Path) -> None:
-        self._open("Opening…", partial(or_autosave, path, partial(resume, path)))
+        self._open("Opening…", partial(or_earlier_version, path, partial(resume, path)))
 
     def _open(self, doing: str, work: Callable[[], Opening | Damaged]) -> None:
         app = self._app

@@ -8,10 +8,12 @@ from pathlib import Path
 from game.campaign import games
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
-from game.storage.autosaves import is_autosave
 from game.storage.blueprints import read_blueprint
+from game.storage.replacing import is_read_only
+from game.storage.save_file import digest_of
 from game.storage.saves import SUFFIX, Marker, Viewpoint, is_save, read_save
 from game.storage.shelf import save_name
+from game.storage.versions import is_version, title_of_versions
 from game.world.rig import rig_for
 
 MAX_SEED = 2**63 - 1
@@ -31,6 +33,8 @@ class Opening:
     coached: bool = True
     is_copy: bool = False
     """An example or a blueprint, which is not worth a save until the player changes it."""
+    digest: str = ""
+    """The file's when it was read, by which a save tells whether another window has changed it."""
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -52,22 +56,27 @@ def new_factory(seed: int, sandbox: bool = False) -> Opening:
 
 
 def resume(path: Path) -> Opening:
-    """An example, a recording or an autosave is never written over: the player gets a copy."""
+    """The player gets a copy of an example, a recording, a read-only save or an earlier version."""
+    digest = digest_of(path)
     with naming(path.name):
         save = read_save(path)
         simulation = games.resume(save.state)
     is_example = path.resolve().parent == _examples_folder().resolve()
-    is_copy = is_example or bool(save.events) or is_autosave(path)
+    is_copy = is_example or bool(save.events) or is_read_only(path)
+    name, own = title_of(path) if is_example else save_name(path), None if is_copy else path
+    if is_version(path):
+        name, own, is_copy = f"{title_of_versions(path.resolve().parent)} restored", None, False
     return Opening(
         simulation,
-        title_of(path) if is_example else save_name(path),
-        None if is_copy else path,
+        name,
+        own,
         save.camera,
         save.markers,
         pinned=save.pinned,
         played=save.played,
         coached=save.coached,
         is_copy=is_copy,
+        digest=digest,
     )
 
 

@@ -18,7 +18,7 @@ from game.ui.builder import Builder
 from game.ui.chart import Chart
 from game.ui.clipboard import Clipboard
 from game.ui.debug import OVERLAYS, Debug
-from game.ui.dialogs import Choice, Message
+from game.ui.dialogs import Message
 from game.ui.editors import Editors
 from game.ui.edits import Deed
 from game.ui.gauges import Deliveries, Floors, Note, Notice, Words
@@ -41,7 +41,7 @@ from game.ui.panel import Board, Pixel
 from game.ui.pause import PauseMenu
 from game.ui.playthrough import Playthrough
 from game.ui.railway import Railway
-from game.ui.save_browser import play_time
+from game.ui.save_cards import play_time
 from game.ui.saving import Saver
 from game.ui.sheet import Act, Tip
 from game.ui.steering import STEERING, Steering
@@ -112,7 +112,7 @@ class Playing(Screen):
         self.steering.advance(seconds)
         game.runner.speed = 0.0 if app.dialog and app.dialog.pauses else self.insight.pace.speed
         game.adopt(app.settings)
-        self.saver.advance(0 if app.dialog and app.dialog.pauses else seconds)
+        self.saver.advance(seconds)
         game.renderer.options.lower_floors = self.floors.shows_lower
         snapshot = self.railway.follow(game.exchange(), seconds)
         self._follow(snapshot, seconds)
@@ -328,19 +328,12 @@ class Playing(Screen):
             ("Guide", "help", self.open_guide),
             ("Statistics", "graph", self.open_statistics),
             ("Keys", "keys", lambda: self._app.ask(EveryKey())),
-            ("Leave without saving", "undo", self._ask_to_abandon),
+            ("Leave without saving", "undo", partial(self.saver.ask_to_abandon, self._to_menu)),
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),
             ("Save and quit", "close", self._app.quit),
         ]
         about = game.title, f"{play_time(game.played)} · {where}"
         self._app.ask(PauseMenu(self._app, about, entries))
-
-    def _ask_to_abandon(self) -> None:
-        lost = "All that has happened since the last save will be lost."
-        if not self.game.path:
-            lost = "This factory has never been saved, so all of it will be lost."
-        choices = [Choice("Keep playing"), Choice("Leave", self._to_menu)]
-        self._app.ask(Message("Leave without saving?", lost, choices=choices))
 
     def _add_marker(self, at: Pixel | None = None) -> None:
         """In the middle of the window, unless a pixel of the map is given."""

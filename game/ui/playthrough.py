@@ -8,7 +8,6 @@ from pathlib import Path
 import pygame
 
 from game.campaign.games import referee_of
-from game.errors import naming
 from game.render.camera import Camera
 from game.render.ghosts import Ghost
 from game.render.renderer import Renderer
@@ -16,9 +15,10 @@ from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
 from game.storage.rescue import Rescued, rescue
-from game.storage.saves import Marker, Save, Viewpoint, write_save
+from game.storage.save_file import SaveFile, Written
+from game.storage.saves import Marker, Save, Viewpoint
 from game.storage.settings import Settings
-from game.storage.shelf import new_save_path, save_name
+from game.storage.shelf import save_name
 from game.ui.opening import Opening
 from game.ui.panel import Pixel
 from game.world.area import Area
@@ -31,7 +31,11 @@ THUMBNAIL_WIDTH = 320
 class Playthrough:
     def __init__(self, opening: Opening, size: Pixel) -> None:
         self._simulation = simulation = opening.simulation
-        self.name, self.path = opening.name, opening.path
+        self.name = opening.name
+        self.file = SaveFile(opening.name, opening.path, opening.digest)
+        self.saved_buildings = simulation.world.count
+        """How many it had when it was opened or last saved, which tells what a save costs."""
+        self._first_revision = simulation.revision
         self.played, self.coached = opening.played, opening.coached
         self._settings = Settings()
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
@@ -58,7 +62,11 @@ class Playthrough:
 
     @property
     def revision(self) -> int:
-        return self.snapshot.still.revision if self.snapshot else 0
+        return self.snapshot.still.revision if self.snapshot else self._first_revision
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path
 
     @property
     def title(self) -> str:
@@ -94,19 +102,22 @@ class Playthrough:
         asked = self.runner.ask(lambda simulation: simulation.revision) if waits else None
         return (asked.result() if asked else self.revision, markers) == self._as_opened
 
-    def saving(self, markers: tuple[Marker, ...]) -> Callable[[], Path]:
+    def capture(self, markers: tuple[Marker, ...]) -> Callable[[], Save]:
         """Note how things stand. The slow part is returned, to run on another thread."""
         picture, save_of = self.picture(), self._save_of(markers)
         state = self.runner.ask(lambda simulation: simulation.state_later())
 
-        def write() -> Path:
-            path = self.path or new_save_path(self.name)
-            with naming(path):
-                write_save(path, save_of(state.result()(), _thumbnail(picture)))
-            self.path = path
-            return path
+        def finish() -> Save:
+            save = save_of(state.result()(), _thumbnail(picture))
+            self.saved_buildings = len(save.state.layout)
+            return save
 
-        return write
+        return finish
+
+    def saving(self, markers: tuple[Marker, ...], **how: bool) -> Callable[[], Written]:
+        """Like `capture`, but the slow part also writes the file, `how` as `SaveFile` takes it."""
+        save = self.capture(markers)
+        return lambda: self.file.write(save(), **how)
 
     def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
         """It draws nothing, since that may be what failed."""

@@ -56,7 +56,7 @@ PAGES = {
         Preference(
             "autosave_minutes",
             "Autosave",
-            "Closing the window always saves, too.",
+            "Edits are saved sooner, unless this is off.",
             {0: "Off", **_labelled("{} min", 1, 2, 5, 10, 30)},
             "{} min",
         ),

@@ -1,4 +1,4 @@
-"""Offers the newest good autosave of a save that cannot be opened."""
+"""Offers the newest good version of a save that cannot be opened."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,26 +7,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError
-from game.storage.autosaves import autosaves_of
 from game.storage.shelf import save_name
+from game.storage.versions import versions_of
 from game.ui.opening import Opening, resume
 
 
 class Damaged(NamedTuple):
     cause: str
-    autosave: Opening
+    version: Opening
     """It is saved under a new name, so the damaged file is kept."""
     written: float
 
 
-def or_autosave(path: Path, opener: Callable[[], Opening]) -> Opening | Damaged:
+def or_earlier_version(path: Path, opener: Callable[[], Opening]) -> Opening | Damaged:
     """Good means that it opens, down to the last shape on a belt."""
     try:
         return opener()
     except InputError as error:
-        for autosave in autosaves_of(path):
+        for version in versions_of(path):
             with suppress(InputError, OSError):
                 name = f"{save_name(path)} recovered"
-                opening = replace(resume(autosave), name=name, is_copy=False)
-                return Damaged(str(error), opening, autosave.stat().st_mtime)
+                opening = replace(resume(version.path), name=name)
+                return Damaged(str(error), opening, version.written)
         raise

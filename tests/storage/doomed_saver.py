@@ -14,8 +14,8 @@ from pathlib import Path
 
 from game.errors import InputError
 from game.storage import folders
-from game.storage.autosaves import add_autosave
-from game.storage.saves import read_save, write_save
+from game.storage.save_file import SaveFile, digest_of
+from game.storage.saves import Marker, read_save
 
 REFUSED = 2
 STEPS = {"open", "write", "flush", "fsync", "replace", "unlink", "mkdir"}
@@ -35,14 +35,14 @@ def kill_at(moment):
 
 
 def autosave(path, harm, number):
-    save = read_save(path)
+    file, save = SaveFile("", path, digest_of(path)), read_save(path)
+    edit = Marker("", int(save.played) + 1, 0)
     if harm == "kill":
         kill_at(number)
     else:
         resource.setrlimit(resource.RLIMIT_FSIZE, (number, number))
     try:
-        write_save(path, replace(save, played=save.played + 1))
-        add_autosave(path)
+        file.write(replace(save, played=save.played + 1, markers=(edit,)), is_autosave=True)
     except InputError:
         return REFUSED
     return 0

@@ -146,3 +146,19 @@ def test_a_library_that_cannot_be_written_says_why(library):
     library.root.parent.write_text("a file in the way")
     with pytest.raises(InputError, match="the folder cannot be made"):
         library.store("one", TOP, BELT)
+
+
+def test_a_suffix_in_capitals_is_listed_and_replaced_like_any_other(library):
+    path = library.store("Mixer", TOP, BELT).path
+    upper = path.rename(path.with_name("MIXER.SPZ2BP"))
+    assert listing(library) == [(TOP, "MIXER")]
+    assert library.store("MIXER", TOP, ODD, replace=True).path == upper
+
+
+def test_what_is_replaced_or_deleted_is_kept_in_the_trash(library, tmp_path, monkeypatch):
+    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: tmp_path)
+    library.store("1/2 belt", TOP, BELT)
+    library.delete(library.store("1/2 belt", TOP, ODD, replace=True))
+    trash = Library(tmp_path / "trash")
+    kept = [(entry.name, list(trash.load(entry).layout)) for entry in trash.entries()]
+    assert (listing(library), kept) == ([], [("1/2 belt", list(BELT)), ("1/2 belt", list(ODD))])

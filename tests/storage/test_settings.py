@@ -60,3 +60,11 @@ def test_a_broken_file_behind_a_link_is_not_lost(file):
     write_settings({"volume": 5})
     assert file.with_name("settings-faulty-1.json").read_text() == "{"
     assert (file.is_symlink(), read_settings().settings.volume) == (True, 5)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_file_is_read_however_an_editor_saved_it(file, encoding):
+    file.write_text('{"volume": 5,\r\n "note": "工場"}', encoding)
+    assert read_settings() == ({"volume": 5, "note": "工場"}, [])
+    write_settings({"fullscreen": True})
+    assert read_settings().settings == Settings(volume=5, fullscreen=True)

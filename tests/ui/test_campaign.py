@@ -151,7 +151,7 @@ def test_the_advice_follows_what_is_deleted_and_can_be_skipped(player):
     assert lesson(player).at == (x // 2 + (1 if x > 0 else -1), y)
     player.choose("Skip")
     assert lesson(player) is None
-    play(player.app, resume_save(player.screen.game.saving(())()))
+    play(player.app, resume_save(player.screen.game.saving(())().path))
     assert lesson(player) is None
 
 

@@ -81,6 +81,7 @@ def game(folders, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     write_settings({"simulation_threads": 2})
+    monkeypatch.setattr("game.ui.saving.SOON", 3600)  # so that only a rescue holds the last edit
     return Game(folders, monkeypatch)
 
 

@@ -115,7 +115,7 @@ def test_pins_are_saved(start):
     player = start(CIRCLE, STAR, seconds=5)
     player.press("P")
     player.choose(f"Pin {STAR}")
-    path = player.screen.game.saving(())()
+    path = player.screen.game.saving(())().path
     assert resume(path).pinned == opening_of(path, 1).pinned == (STAR,)
 
 

@@ -18,7 +18,7 @@ from game.ui.backdrop import Backdrop
 from game.ui.menu import MainMenu
 from game.ui.opening import resume, showcase
 from game.ui.playing import Playing
-from game.ui.save_browser import play_time
+from game.ui.save_cards import play_time
 
 NAMES = ["../../up", "a/b\\c:d*?", "<b>%s{0}</b>", "NUL", "工場 공장 מפעל", "🏭", "pygame-gui.OK"]
 
@@ -126,7 +126,8 @@ def test_any_typed_name_is_kept_through_playing_and_saving(player, shelve, folde
     assert player.screen.notice.shows().text == f"Saved as {name}"
     (save,) = shelved_saves()
     assert (save.name, read_save(save.path).played // 10) == (name, 12)
-    assert {path.parent for path in folders.rglob("*.shapemill*")} == {folders / "saves"}
+    places = {path.relative_to(folders).parts[0] for path in folders.rglob("*.shapemill*")}
+    assert (save.path.parent, places) == (folders / "saves", {"saves", "autosaves"})
 
 
 @pytest.mark.parametrize("name", ["../../up", "a\0\n", "", "\udc80", "\U00020000" * 300], ids=len)
@@ -157,10 +158,23 @@ def test_deleting_asks_first_and_leaves_nothing_to_continue(player, shelve, fold
     player.press("RETURN")
     assert shelved_saves()
     player.choose("Delete")
-    player.choose("Delete for ever")
+    player.choose("Delete")
     player.press("RETURN", "ESCAPE")
     assert not list(folders.glob("saves/*"))
     assert "Continue" not in player.spots()
+
+
+def test_a_deleted_save_can_be_had_back_until_it_is_deleted_for_ever(player, shelve, folders):
+    shelve("Old", played=100)
+    for name in ("Load", "Delete", "Delete", "Deleted and other saves", "Old"):
+        player.choose(name)
+    player.press("RETURN")
+    assert (in_game(player).title, player.screen.game.played // 10) == ("Old restored", 10)
+    shelve()
+    for name in ("Load", "Deleted and other saves", "Delete for ever", "Delete for ever", "Back"):
+        player.choose(name)
+    assert not list(folders.rglob("*.shapemill"))
+    assert "Deleted and other saves" not in player.spots()
 
 
 def test_a_recording_is_played_as_a_copy(shelve):

@@ -132,7 +132,7 @@ def test_nothing_breaks_and_what_was_built_is_saved(
     if isinstance(player.screen, Playing):
         player.app.dialogs, game = [], player.screen.game
         built = set(player.ask(lambda simulation: simulation.world.layout()))
-        saved = games.resume(read_save(game.saving(player.screen.markers.all)()).state, 1)
+        saved = games.resume(read_save(game.saving(player.screen.markers.all)().path).state, 1)
         assert set(saved.world.layout()) == built
 
 
@@ -140,7 +140,7 @@ def test_a_damaged_save_that_opens_can_be_shown_and_saved(player, folders):
     """What only the window uses, such as the camera and the goals, gets past `test_fuzz`."""
     markers = (Marker("Mill", 3, 4),)
     game = factory(player, "mixing", seconds=20, pinned=("CuCuCuCu",)).screen.game
-    sound, opened = game.saving(markers)(), 0
+    sound, opened = game.saving(markers)().path, 0
     for seed in range(25 * LENGTH):
         damage_save(sound, folders / "damaged", random.Random(seed), table_share=0)
         try:

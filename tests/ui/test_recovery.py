@@ -5,12 +5,11 @@ import pytest
 
 from game.cli.main import main
 from game.storage import saves
-from game.storage.autosaves import KEPT, autosaves_of
 from game.storage.saves import read_save, write_save
 from game.storage.shelf import shelved_saves
+from game.storage.versions import versions_of
 from game.ui.launch import start
 from game.ui.menu import MainMenu
-from game.ui.opening import resume
 from game.ui.playing import Playing
 from game.world.commands import Build
 from game.world.layout import Building, Layout
@@ -21,6 +20,7 @@ def build_and_autosave(player, times):
     player.start()
     for x in range(times):
         player.screen.game.runner.submit(Build(Layout.of([Building("belt", 6 + x, -6)])))
+        player.frames()
         player.frames(1, 301)
         player.finish_jobs()
     return player.screen.game.path
@@ -35,14 +35,6 @@ def overlap_buildings(path):
     save = read_save(path)
     layout = save.state.layout.joined(save.state.layout)
     write_save(path, replace(save, state=replace(save.state, layout=layout)))
-
-
-def test_autosaves_rotate(player):
-    path = build_and_autosave(player, KEPT + 2)
-    assert [belts(autosave) for autosave in autosaves_of(path)] == list(range(KEPT + 2, 2, -1))
-    assert belts(path) == KEPT + 2
-    assert [save.path for save in shelved_saves()] == [path]
-    assert resume(autosaves_of(path)[0]).path is None
 
 
 def test_a_slow_autosave_holds_up_neither_frames_nor_edits_nor_other_work(player, monkeypatch):
@@ -81,21 +73,21 @@ def by_the_command(player, path, monkeypatch):
         (by_the_command, lambda path: path.write_bytes(bytes(200))),
     ],
 )
-def test_a_damaged_save_is_kept_and_its_newest_good_autosave_offered(
+def test_a_damaged_save_is_kept_and_its_newest_good_version_offered(
     player, way, damage, monkeypatch
 ):
     path = build_and_autosave(player, 3)
-    overlap_buildings(autosaves_of(path)[0])
+    overlap_buildings(versions_of(path)[0].path)
     damage(path)
     damaged = path.read_bytes()
     player.app.show(MainMenu(player.app))
     player.frames()
     way(player, path, monkeypatch)
-    player.until(lambda: "Open the autosave" in player.spots())
+    player.until(lambda: "Open that version" in player.spots())
     assert "Factory 1.shapemill: " in player.app.dialog.lines[0]
-    player.choose("Open the autosave")
+    player.choose("Open that version")
     assert isinstance(player.screen, Playing) and not player.app.dialog
     player.close_window()
     player.until(lambda: not player.app.running)
     assert belts(path.with_name("Factory 1 recovered 1.shapemill")) == 2
-    assert (path.read_bytes(), len(autosaves_of(path))) == (damaged, 3)
+    assert (path.read_bytes(), len(versions_of(path))) == (damaged, 3)

@@ -154,7 +154,7 @@ def test_a_damaged_save_is_explained_and_left_as_it_was(player, folders):
     save.write_bytes(cut := save.read_bytes()[:200])
     player.choose("Load")
     player.choose("Factory 1")
-    player.until(lambda: "OK" in player.spots())
+    player.until(lambda: "Open that version" in player.spots())
     assert player.app.dialog.lines[0].startswith("Factory 1.shapemill: the save is cut short")
     quit_game(player)
     assert save.read_bytes() == cut

@@ -20,10 +20,14 @@ import game.ui
 from game.campaign import games
 from game.campaign.goals import campaign
 from game.render.renderer import Renderer
+from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot
 from game.storage.folders import blueprints_folder
 from game.storage.library import TOP, Library
-from game.storage.saves import Marker, Viewpoint
+from game.storage.saves import Marker, Save, Viewpoint, write_save
+from game.storage.shelf import delete_save, new_save_path
+from game.storage.thinning import Occasion
+from game.storage.versions import keep_version
 from game.ui.advice import overload_warning, skipped_message
 from game.ui.dialogs import Dialog, Waiting
 from game.ui.floating import Floating
@@ -33,7 +37,9 @@ from game.ui.menu import MainMenu, play
 from game.ui.opening import Opening, new_factory
 from game.ui.panel import Board, Panel
 from game.ui.preferences import PAGES
+from game.ui.save_cards import CardGrid
 from game.ui.settings_screen import SettingsScreen
+from game.ui.version_browser import StrayBrowser
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from tests.render.test_trains import yard
@@ -137,7 +143,7 @@ def loading(player):
 def menu(player):
     """With a saved factory, of which a copy runs behind it."""
     game = factory(player, played=5000).screen.game
-    path = game.saving(())()
+    path = game.saving(())().path
     (path.parents[1] / "backdrop").write_bytes(path.read_bytes())
     damaged = path.with_stem("Damaged")
     damaged.write_bytes(b"")
@@ -162,6 +168,28 @@ def new_game(player):
 @scene("SaveBrowser")
 def load(player):
     menu(player).choose("Load")
+
+
+@scene("StrayBrowser")
+def deleted_saves(player):
+    """Of a factory that grew, and then lost most of its buildings."""
+    works = factory(player, played=5000).screen.game.capture(())()
+    path, occasions = new_save_path("Mill"), ["opened", "saved", "loss", "deleted"]
+    for hour, count in enumerate((9, 14, 20, 3)):
+        state = Simulation.new(7, threads=1)
+        state.execute(Build(WORKS.where(slice(count))))
+        write_save(path, Save(state.state(), works.thumbnail, played=5000 + 3600 * hour))
+        os.utime(path, (0, datetime(2025, 3, 1, 9 + hour, 30).timestamp()))
+        keep_version(path, Occasion(occasions[hour]))
+    delete_save(path)
+    player.app.ask(StrayBrowser(player.app, None, None))
+    player.frames()
+
+
+@scene("VersionBrowser")
+def versions(player):
+    deleted_saves(player)
+    player.choose("Mill 1")
 
 
 def settings_page(player, name):
@@ -377,5 +405,10 @@ def test_a_screen(still, check, name):
 def test_every_panel_and_dialog_is_in_a_picture():
     modules = (import_module(f"game.ui.{found.name}") for found in iter_modules(game.ui.__path__))
     classes = {each for module in modules for _, each in getmembers(module, isclass)}
-    panels = {each for each in classes if issubclass(each, Panel)} - {Panel, Dialog, Floating}
+    panels = {each for each in classes if issubclass(each, Panel)} - {
+        Panel,
+        Dialog,
+        Floating,
+        CardGrid,
+    }
     assert {panel.__name__ for panel in panels} == set().union(*(s[1] for s in SCENES.values()))

@@ -197,10 +197,9 @@ def test_settings_that_cannot_be_kept_still_apply_and_are_complained_of_once(
 
 
 @pytest.mark.parametrize(("interval", "saves"), [("1 min", 1), ("2 min", 0), ("Off", 0)])
-def test_autosave_counts_only_time_played_and_never_interrupts(player, folders, interval, saves):
+def test_a_factory_that_only_runs_is_autosaved_at_the_interval(player, folders, interval, saves):
     open_page(player.start(), "Saving")
     player.choose(f"Autosave: {interval}")
-    player.frames(1, 600)
     back_to_the_game(player)
     player.frames(1, 61)
     assert not player.app.dialog
@@ -213,10 +212,3 @@ def test_an_example_that_is_only_looked_at_is_not_autosaved(player, folders):
     player.start(is_copy=True).frames(1, 301)
     player.until(lambda: not player.app._jobs)
     assert not list(folders.glob("saves/*"))
-
-
-def test_a_failed_autosave_only_warns(player, folders):
-    player.start(path=folders / "unplugged" / "mine.shapemill").frames(1, 301)
-    player.until(lambda: player.screen.notice.shows())
-    assert "autosave failed" in player.screen.notice.shows().text
-    assert not player.app.dialog

@@ -1,0 +1,57 @@
+"""Lets a command write over a file, after keeping what the file holds."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from game.cli.output import printable
+from game.errors import InputError
+from game.storage.locking import saves_locked
+from game.storage.replacing import check_replaceable, copy_whole, replacing
+from game.storage.thinning import Occasion
+from game.storage.trash import copy_to_trash
+from game.storage.versions import keep_version
+
+
+def write_output(path: Path, content: bytes) -> None:
+    """Writing the same bytes again keeps nothing, since nothing is lost."""
+    with replacing(path) as file:
+        file.write(content)
+        if path.is_file() and (path.stat().st_size != len(content) or path.read_bytes() != content):
+            keep_old_file(path)
+
+
+def keep_old_file(path: Path) -> None:
+    _tell(path, _keep(path, copy_to_trash))
+
+
+@contextmanager
+def keeping_old_save(path: Path, source: Path) -> Iterator[None]:
+    """The old save becomes an earlier version. That is news only if it is not the one read."""
+    with saves_locked():
+        kept = _keep(path, partial(keep_version, occasion=Occasion.REPLACED))
+        yield
+    if path.resolve() != source.resolve():
+        _tell(path, kept)
+
+
+def _keep(path: Path, copy: Callable[[Path], Path]) -> Path | None:
+    check_replaceable(path)
+    if not (path.is_file() and path.stat().st_size):
+        return None
+    try:
+        return copy(path)
+    except InputError:
+        # A script may run with no folder for user data that it can write to.
+        besides = (path.with_name(f"{path.name}.~{number}~") for number in count(1))
+        copy_whole(path, beside := next(other for other in besides if not other.exists()))
+        return beside
+
+
+def _tell(path: Path, kept: Path | None) -> None:
+    """A script that reads standard error sees the same on its second run as on its first."""
+    if kept and sys.stderr.isatty():
+        print(printable(f"shapemill: the old {path} is kept as {kept}"), file=sys.stderr)
