@@ -19,7 +19,7 @@ Announce = Callable[[str, float | None], None]
 @contextmanager
 def progress() -> Iterator[Announce]:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)  # a path in a message must stay in one piece
     with Progress(
         *columns, console=console, transient=True, disable=not sys.stderr.isatty()
     ) as bar:
