@@ -121,7 +121,7 @@ class Referee:
         ledger, have, pace = self._simulation.ledger, _have(goal, score), score.pace(self._settled)
         if not goal.is_rate and self._settled >= self._open[goal.name][1]:
             # Those not booked yet count too, so that the figure rises as a shape drops in.
-            have += ledger.delivered_so_far().get(goal.shape, 0) - ledger.delivered[goal.shape]
+            have += ledger.unsettled()[goal.shape]
         have = min(have, goal.amount)
         enough = pace >= goal.amount if goal.is_rate else pace > 0
         left = round((goal.amount - have) * MINUTE / pace) if enough else None

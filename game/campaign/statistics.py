@@ -19,6 +19,9 @@ MINUTE, TEN_MINUTES, HOUR = SPANS = 60, 600, 3600
 """In seconds."""
 STEPS = 60
 """Each span is counted in this many equal steps, numbered from the start of the game."""
+MOST_SHAPES = 500
+"""A whole step counts this many shapes apart. The rarest are counted together, as `OTHERS`."""
+OTHERS = NOTHING
 
 _Counts = dict[Shape, int]
 _Second = Annotated[int, msgspec.Meta(ge=0, le=2**56)]
@@ -53,7 +56,9 @@ class Statistics:
         closed, self.second = self.second, tick // TICKS_A_SECOND
         for span, steps in self._steps.items():
             if self._open:
-                _add(steps.setdefault(closed * STEPS // span, {}), self._open)
+                counts = steps.setdefault(closed * STEPS // span, {})
+                _add(counts, self._open)
+                _fold_the_rarest(counts)
             first = self._whole_steps(span).start
             while steps and (oldest := next(iter(steps))) < first:
                 del steps[oldest]
@@ -64,7 +69,10 @@ class Statistics:
         return sum(counts.get(shape, 0) for counts in self._steps[MINUTE].values())
 
     def series(self, span: int) -> dict[Shape, list[int]]:
-        """The counts of the last `STEPS` whole steps, oldest first, for shapes that have any."""
+        """The counts of the last `STEPS` whole steps, oldest first, for shapes that have any.
+
+        `OTHERS` may be among them.
+        """
         whole = self._whole_steps(span)
         series: defaultdict[Shape, list[int]] = defaultdict(lambda: [0] * STEPS)
         for step, counts in self._steps[span].items():
@@ -100,6 +108,8 @@ class Statistics:
         statistics.second = saved.second
         known: dict[str, Shape] = {}
         statistics._open = _by_shape(saved.open, known)
+        if OTHERS in statistics._open:
+            raise InputError("the statistics are damaged: an empty shape was delivered")
         for span, steps in zip(SPANS, saved.spans, strict=True):
             earliest = statistics._whole_steps(span).start
             for step, counts in steps:
@@ -119,11 +129,18 @@ def _add(counts: _Counts, more: Mapping[Shape, int]) -> None:
         counts[shape] = counts.get(shape, 0) + count
 
 
+def _fold_the_rarest(counts: _Counts) -> None:
+    if len(counts) - (OTHERS in counts) > MOST_SHAPES:
+        others = counts.pop(OTHERS, 0)
+        ranked = sorted((-count, shape) for shape, count in counts.items())
+        counts[OTHERS] = others + sum(counts.pop(shape) for _, shape in ranked[MOST_SHAPES:])
+
+
 def _by_shape(counts: dict[str, int], known: dict[str, Shape]) -> _Counts:
     """`known` spares parsing a code again in each of its steps."""
     for code in counts:
         if code not in known:
             shape = known[code] = parse_shape(code)
-            if shape == NOTHING or shape_code(shape) != code:
+            if shape_code(shape) != code:
                 raise InputError(f"the statistics are damaged: {code.strip()!r} is no delivery")
     return {known[code]: count for code, count in counts.items()}

@@ -1,6 +1,9 @@
 """`shapemill bench trains`: a long ride through the real game loop, and the cost of a fleet."""
 
+import math
+import random
 import time
+from collections import Counter
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -13,11 +16,13 @@ from game.cli.bench_fresh import resident_bytes
 from game.cli.bench_window import FULL_HD, unseen_window
 from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.run import measure, run_for
+from game.sim.flow import TICKS_A_SECOND
 from game.sim.simulation import Simulation
+from game.sim.snapshot import Journey
 from game.storage.settings import Settings
 from game.ui.opening import Opening
-from game.world.commands import Build
-from game.world.layout import Layout
+from game.world.commands import Build, Command, Remove
+from game.world.layout import Building, Layout
 from game.world.rig import Rig
 from game.world.site import Site
 
@@ -29,6 +34,7 @@ _SEED = 174
 _DEPOT = (10, 10, 0)
 _STRAIGHT, _JOG = 450, 50
 """The ride goes east, and then south, over and over."""
+_SQUARE = 20
 _GAME_SPEED = 100
 _WARMUP_SECONDS, _SECONDS = 100, 100
 """With no train to empty it, a station still has room at the end of both."""
@@ -53,7 +59,11 @@ def bench_trains(
 
 
 def time_trains(tiles: int, trains: int, announce: Announce) -> Report:
-    return {"ride": _time_ride(tiles, announce), "fleet": _time_fleet(max(trains, 1), announce)}
+    return {
+        "ride": _time_ride(tiles, announce),
+        "fleet": _time_fleet(max(trains, 1), announce),
+        "network": _time_network(max(trains, 1), announce),
+    }
 
 
 def long_track(tiles: int) -> Layout:
@@ -84,6 +94,54 @@ def fleet(trains: int) -> Layout:
             site.put("trash", (end + x, y + 3))
             site.belt((end + x, y + 1), (end + x, y + 3))
     return site.layout()
+
+
+def network(trains: int) -> Layout:
+    """One grid of rails with a junction every 20 tiles, about 40 tiles of it for each train.
+
+    Each square has a depot and a station of its own name. A train's two stops are anywhere.
+    """
+    site, rng, side = Site(), random.Random(_SEED), math.isqrt(trains - 1) + 1
+    squares = [(_SQUARE * (1 + n % side), _SQUARE * (1 + n // side)) for n in range(trains)]
+    for y in range(_SQUARE, squares[-1][1] + 2 * _SQUARE, _SQUARE):
+        site.rail((_SQUARE - 2, y), (_SQUARE * side + 14, y))
+    for number, (x, y) in enumerate(squares):
+        site.put("loader", (x + 10, y), SOUTH, text=f"Station {number}")
+        stops = tuple(Stop(f"Station {rng.randrange(trains)}", 5) for _ in range(2))
+        # Every other row is shifted, since four rails that meet are a crossing and no junction.
+        link = x + y // _SQUARE % 2 * 2
+        site.put("depot", (link, y + 10), SOUTH, text=Schedule(2, stops).text)
+        site.rail((link, y), (link, y + _SQUARE))
+    return site.layout()
+
+
+def _time_network(trains: int, announce: Announce) -> Report:
+    """An edit's cost includes the next second, in which the trains that it stopped set off."""
+    announce("Building one network", None)
+    layout = network(trains)
+    apart, in_use = (Layout.of([Building("rail", *spot)]) for spot in ((-99, -99), (25, 20)))
+    with closing(Simulation.on_rig(layout, Rig(), threads=1)) as simulation:
+
+        def cpu_ms(seconds: int, *commands: Command) -> float:
+            began = time.process_time()
+            for command in commands:
+                simulation.execute(command)
+            simulation.advance(seconds * TICKS_A_SECOND)
+            return round((time.process_time() - began) * 1000, 2)
+
+        set_off = cpu_ms(1)
+        trains_by_status = Counter(train.status for train in simulation.railway.trains.values())
+        cpu_ms(3 * _SECONDS, Build(apart.moved(0, -9)))
+        return {
+            "trains": trains,
+            "trains_that_set_off": trains_by_status[Journey.TRAVELLING],
+            "buildings": len(layout),
+            "set_off_cpu_ms": set_off,
+            "cpu_ms_a_second": round(cpu_ms(_SECONDS) / _SECONDS, 2),
+            "unconnected_rail_cpu_ms": cpu_ms(1, Build(apart)),
+            "cpu_ms_a_second_after_that": round(cpu_ms(_SECONDS) / _SECONDS, 2),
+            "removed_rail_cpu_ms": cpu_ms(1, Remove(in_use)),
+        }
 
 
 def _time_fleet(trains: int, announce: Announce) -> Report:

@@ -28,10 +28,11 @@ def replay(
         announce("Building", None)
         tape = read_recording(file)
         simulation = resume(tape.start, threads)
-        differs = recording.replay(simulation, tape.events, lambda s: announce("Replaying", s))
+        differs = recording.replay(simulation, tape, lambda s: announce("Replaying", s))
     hashes = sum(isinstance(event.what, str) for event in tape.events)
+    is_outdated = differs is not None and tape.rules != recording.RULES
     report = {
-        "matches": differs is None,
+        "matches": None if is_outdated else differs is None,
         "commands": len(tape.events) - hashes,
         "hashes": hashes,
         "buildings": simulation.world.count,
@@ -39,7 +40,11 @@ def replay(
         "hash": simulation.hash(),
     }
     show(report, as_json)
-    if differs is not None:
+    if is_outdated:
+        cause = recording.changes_since(tape.rules)
+        said = f"shapemill: {file}: its hashes from tick {differs} on cannot be compared: {cause}"
+        print(printable(said), file=sys.stderr)
+    elif differs is not None:
         print(printable(f"shapemill: {file}: the world differs at tick {differs}"), file=sys.stderr)
         raise typer.Exit(1)
 

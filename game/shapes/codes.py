@@ -16,21 +16,24 @@ _PARTS = {
     **{f + c: 1 + i | j << 4 for i, c in enumerate(LETTERS) for j, f in enumerate(FORMS)},
     **{"c" + c: FIRST_CRYSTAL + i // 4 | i % 4 << 4 for i, c in enumerate(LETTERS)},
 }
-_TEXTS = {part: text for text, part in _PARTS.items()}
+_BITS = {
+    text: sum((part >> plane & 1) << 16 * plane for plane in range(6))
+    for text, part in _PARTS.items()
+}
+"""Each part as the bits of a shape that has it in its first cell."""
+_TEXTS = {bits: text for text, bits in _BITS.items()}
+_FIRST_CELL = sum(1 << 16 * plane for plane in range(6))
 
 
 def parse_shape(code: str) -> Shape:
     """Read a code. `--------` is nothing."""
     code = code.strip()
     layers = code.split(":", LAYERS)
-    problem = _problem(layers)
-    if problem:
+    parts = [_BITS.get(text, -1) for text in _pairs("".join(layers[:LAYERS])[: 8 * LAYERS])]
+    if len(layers) > LAYERS or -1 in parts or any(len(layer) != 8 for layer in layers):
         shown = code if len(code) <= 50 else code[:50] + "…"
-        raise InputError(f"{shown!r} is not a shape: {problem}")
-    bits = 0
-    for cell, text in enumerate(text for layer in layers for text in _pairs(layer)):
-        for plane in range(6):
-            bits |= (_PARTS[text] >> plane & 1) << 16 * plane + cell
+        raise InputError(f"{shown!r} is not a shape: {_problem(layers)}")
+    bits = sum(part << cell for cell, part in enumerate(parts))
     return (bits + 2**63) % 2**64 - 2**63, bits >> 64
 
 
@@ -47,11 +50,13 @@ def by_code(counts: Mapping[Shape, int]) -> dict[str, int]:
 def shape_layers(shape: Shape) -> list[list[str]]:
     """The two-letter parts of each layer up to the highest that holds any, and at least one."""
     bits = int(shape[0]) % 2**64 | int(shape[1]) << 64
-    parts = [sum((bits >> 16 * p + cell & 1) << p for p in range(6)) for cell in range(16)]
-    if any(part not in _TEXTS for part in parts):
-        raise InputError("a shape holds a part that does not exist")
-    height = max((cell // 4 for cell, part in enumerate(parts) if part), default=0) + 1
-    return [[_TEXTS[part] for part in parts[4 * i : 4 * i + 4]] for i in range(height)]
+    cells = bits | bits >> 48
+    height = max(((cells | cells >> 16 | cells >> 32) & 0xFFFF).bit_length() + 3 >> 2, 1)
+    try:
+        parts = [_TEXTS[bits >> cell & _FIRST_CELL] for cell in range(4 * height)]
+    except KeyError:
+        raise InputError("a shape holds a part that does not exist") from None
+    return [parts[first : first + 4] for first in range(0, len(parts), 4)]
 
 
 def _pairs(layer: str) -> list[str]:

@@ -285,6 +285,7 @@ class Patient:
                 else "launcher: one must face it"
             )
             waiting = "It is backed up." if downstream else "It is short of shapes."
+            linked |= downstream and bool(self._lanes["consumer"][piece])
             return waiting if linked else f"It has no {pair}, with 1 to 4 tiles between them."
         name = self._name_of(port)
         if not linked and not self._lanes["consumer" if downstream else "producer"][piece]:

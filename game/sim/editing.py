@@ -6,18 +6,21 @@ nothing that flows; then their clusters are brought to the present; and only the
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Track
+from game.catalog.kind import Behaviour
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim import graph, joints, patterns, pieces, plumbing
 from game.sim.flow import SEATS, Tables
 from game.sim.pairing import pair
+from game.sim.succession import Succession
+from game.sim.trains.holds import contents_of
 from game.sim.trains.railway import Railway, tracked
 from game.sim.wires import circuits, terminals
-from game.world.history import places_of
+from game.world.arranging import Motion
 from game.world.layout import Layout
 from game.world.rig import Rig
 from game.world.table import contents, new_list
@@ -27,6 +30,14 @@ NOBODY: Ints = np.empty(0, np.int32)
 _GIVES = np.isin(TRAITS["behaviour"], (Behaviour.SOURCE, Behaviour.WELL))
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
+
+
+class Edited(NamedTuple):
+    added: Ints
+    dropped: Counter[int]
+    """Paint, by colour."""
+    lost: int
+    """As `Outcome.lost`."""
 
 
 class Editor:
@@ -46,22 +57,27 @@ class Editor:
         )
 
     def edit(
-        self, removed: Ints, layout: Layout, now: int, cargo: Records = None, emptied: Ints = NOBODY
-    ) -> tuple[Ints, Counter[int]]:
+        self,
+        removed: Ints,
+        layout: Layout,
+        now: int,
+        cargo: Records = None,
+        emptied: Ints = NOBODY,
+        motion: Motion | None = None,
+    ) -> Edited:
         """Remove some buildings, place others that fit, and take the shapes off the `emptied`.
 
-        Returns the new ones' numbers and the paint dropped. The pieces that `cargo` names get a
-        lane even where they are unlinked.
+        The pieces that `cargo` names get a lane even where they are unlinked.
         """
         world, tables = self._world, self._tables
         torn_up = tracked(world, removed)
-        holds = self.railway.holds_of(torn_up) if len(torn_up) else {}
+        handover = self.railway.hand_over(torn_up, motion, now)
         world.lift(removed)
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
         site = self._relink(removed, added, repaired, emptied)
-        renamed = self._renamed(torn_up, added)
-        self._keep_cargo(removed, added, renamed)
+        succession = Succession(world, tables, removed, added, motion)
+        succession.take_lanes()
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
             site.pieces["flags"][loaded] |= pieces.LOADED
@@ -71,7 +87,7 @@ class Editor:
         edit = patterns.Edit(removed, added, chains, retired, watched, now)
         listed = self._list("clusters", tables.clusters.used)
         slots = patterns.survey(tables.flow, site, edit, listed)
-        pipes = self._trace_pipes(removed, added, repaired, renamed)
+        pipes = self._trace_pipes(removed, added, repaired, succession)
         wires = self._trace_wires(edit, repaired, pipes)
         clusters = contents(listed)
         if pipes:
@@ -79,14 +95,20 @@ class Editor:
         if wires:
             clusters = np.union1d(clusters, circuits.clusters_of(world, tables, wires))
         self._catch_up(clusters)
+        timers = succession.take_stores()
+        lost = int(tables.lanes.rows["count"][contents(retired)].sum()) if motion else 0
         dropped = self._rebuild(site, edit, slots, pipes, wires)
+        if motion:
+            lost -= int(tables.lanes.rows["count"][contents(self._lists["lanes"])].sum())
+        succession.take_timers(timers)
         self._load_sources(added)
         if len(laid := tracked(world, added)) + len(torn_up):
-            self.railway.edit(torn_up, laid, holds, now)
+            shapes, paint = contents_of(self.railway.edit(torn_up, laid, handover, now))
+            lost, dropped = lost + shapes, dropped + paint
         world.forget(removed)
         if len(removed) + len(added) > _BULK:
             self._lists.clear()
-        return added, dropped
+        return Edited(added, dropped, lost)
 
     def segments_of(self, numbers: Ints) -> plumbing.Survey:
         """The segments that buildings are part of, brought to the present."""
@@ -109,38 +131,8 @@ class Editor:
         pieces.throw(site, repaired)
         return site
 
-    def _renamed(self, torn_up: Ints, added: Ints) -> list[tuple[int, int]]:
-        """Each removed station with the new one that differs from it only by name."""
-        if not len(torn_up):
-            return []
-        rows, pose = self._world.buildings.rows, ["x", "y", "floor", "rotation", "kind"]
-        old, new = (
-            dict(zip(rows[stations][pose].tolist(), stations.tolist(), strict=True))
-            for numbers in (torn_up, added)
-            for stations in [numbers[TRAITS["track"][rows["kind"][numbers]] >= Track.LOADING]]
-        )
-        return [(old[key], new[key]) for key in old.keys() & new.keys()]
-
-    def _keep_cargo(self, removed: Ints, added: Ints, renamed: list[tuple[int, int]]) -> None:
-        """A belt that replaces a belt takes over its place in the old lane, and so its shapes.
-        So does a renamed station."""
-        if not len(removed) or not len(added):
-            return
-        world, rows = self._world, self._tables.pieces.rows
-        kinds = world.buildings.rows["kind"]
-        belts = [n[TRAITS["behaviour"][kinds[n]] == Behaviour.BELT] for n in (removed, added)]
-        was, now = (places_of(world.layout_of(numbers)) for numbers in belts)
-        _, *same = np.intersect1d(was, now, return_indices=True)
-        old, new = (world.buildings.rows["piece"][n[i]] for n, i in zip(belts, same, strict=True))
-        for both in renamed:
-            firsts = world.buildings.rows["piece"][list(both)]
-            each = np.arange(TRAITS["pieces"][kinds[both[0]]])
-            old, new = np.append(old, firsts[0] + each), np.append(new, firsts[1] + each)
-        for field in ("lane", "offset", "length"):
-            rows[field][new] = rows[field][old]
-
     def _trace_pipes(
-        self, removed: Ints, added: Ints, repaired: Ints, renamed: list[tuple[int, int]]
+        self, removed: Ints, added: Ints, repaired: Ints, succession: Succession
     ) -> plumbing.Survey | None:
         world, tables = self._world, self._tables
         gone, added, repaired = (plumbing.plumbed(world, n) for n in (removed, added, repaired))
@@ -148,9 +140,7 @@ class Editor:
             return None
         tables.joints.reserve(int(TRAITS["joints"][world.buildings.rows["kind"][added]].sum()))
         joints.fit(plumbing.pipework(world, tables), tables.joints.book, added)
-        segments, joint = tables.joints.rows["segment"], world.buildings.rows["joint"]
-        for old, new in renamed:
-            segments[joint[new]] = segments[joint[old]]
+        succession.take_segments()
         found = self._list("joints", tables.joints.used)
         return plumbing.traced(world, tables, gone, np.concatenate((added, repaired)), found)
 

@@ -146,7 +146,7 @@ class Gatherer:
             cars,
             trains,
             tuple(simulation.edits),
-            simulation.ledger.delivered_so_far(),
+            simulation.ledger.deliveries,
             simulation.world.count,
         )
 
@@ -334,7 +334,7 @@ def _path(sight: _Sight, building: Record, which: int, piece: Record) -> _Path:
     first = last = _leg(sight, building, which)
     if traits.behaviour == Behaviour.BELT:
         last = _leg(sight, building, 1)
-    elif traits.behaviour == Behaviour.LAUNCHER and piece.next:
+    elif traits.behaviour == Behaviour.LAUNCHER and piece.length > 2:
         throw = piece.length
     elif traits.behaviour == Behaviour.CATCHER and piece.previous:
         throw = sight.pieces[piece.previous].length

@@ -24,7 +24,7 @@ from game.sim.nodes import inputs_ready
 from game.sim.paint import capacity_of, clashes, dose_of
 from game.sim.plumbing import Survey, pipework
 from game.sim.snapshot import STALL_REASONS, Stall
-from game.sim.trains.routes import track_beyond
+from game.sim.trains.track import Rails, track_beyond
 from game.sim.wires.terminals import Loom, terminal_beyond
 from game.world.layout import Layout
 from game.world.table import append, contents, new_list
@@ -158,7 +158,7 @@ def _flood(
         for plug in range(traits.plugs):
             _reach(loom.terminals[terminal_beyond(loom, building, plug)].building, seen, found)
         for side in range(4 if traits.track else 0):
-            _reach(track_beyond(work.chunks, work.buildings, found[at], side), seen, found)
+            _reach(track_beyond(Rails(work.chunks, work.buildings), found[at], side), seen, found)
         _reach(building.partner, seen, found)
 
 

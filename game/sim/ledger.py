@@ -12,6 +12,7 @@ from game.sim.flow import BROADCAST
 
 _ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
 _RECENT = 1024
+_DELIVERY = Behaviour.DELIVERY.value
 ENTRIES, HANDOVERS, SENT = range(3)
 
 
@@ -74,6 +75,8 @@ class Ledger:
         """Paint that the rig has taken, by colour."""
         self.handovers = 0
         """Shapes that have passed between a lane and a node since this simulation was made."""
+        self.deliveries = 0
+        """Shapes that have been delivered since then, booked or not."""
         self.sent: list[Records] = []
         """What is not on the air yet."""
         self.referee: Referee | None = None
@@ -82,6 +85,7 @@ class Ledger:
     def collect(self, tally: Tally) -> None:
         for low, high, sink, tick, count in tally.entries[: tally.counts[ENTRIES]].tolist():
             self._pending[tick].append((sink, (low, high), count))
+            self.deliveries += count if sink == _DELIVERY else 0
         self.handovers += int(tally.counts[HANDOVERS])
         if tally.counts[SENT]:
             self.sent.append(tally.sent[: tally.counts[SENT]].copy())
@@ -102,11 +106,17 @@ class Ledger:
         if self.referee:
             self.referee.settle(slowest)
 
-    def delivered_so_far(self) -> dict[Shape, int]:
-        """With what has not been settled yet, so that the count rises as a shape drops in."""
-        seen = self.delivered.copy()
+    def unsettled(self) -> Counter[Shape]:
+        """What is delivered and not yet booked. With it, a count rises as a shape drops in."""
+        seen: Counter[Shape] = Counter()
         for entries in self._pending.values():
             for sink, shape, count in entries:
                 if sink == Behaviour.DELIVERY:
                     seen[shape] += count
+        return seen
+
+    def delivered_so_far(self) -> dict[Shape, int]:
+        """It copies every shape's count, which is too slow for each frame."""
+        seen = self.delivered.copy()
+        seen.update(self.unsettled())
         return seen

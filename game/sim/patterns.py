@@ -12,7 +12,7 @@ from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.flow import CLUSTERS, LANES, NODES, PIECES, SLOTS, Flow
 from game.sim.lanes import lay, place_of, shape_in, shapes_on, slot_of
 from game.sim.order import cluster_of, list_cluster, node_from, unseat
-from game.sim.pieces import EMPTIED, LOADED, TRACED, Site, length_of, port_of
+from game.sim.pieces import EMPTIED, LOADED, TRACED, Site, length_of, port_of, throw_into_vortex
 from game.world.table import append, each, give_back, size_class, take
 
 _SINKS = (Behaviour.TRASH.value, Behaviour.DELIVERY.value)
@@ -243,10 +243,12 @@ def _feed_side(site: Site, rig: Harness, first: int) -> int:
 @inner
 def _sink(site: Site, rig: Harness, last: int) -> int:
     """The behaviour of the sink at the end of a chain that feeds no machine, or 0."""
-    behaviour = TRAITS[site.buildings[site.pieces[last].building].kind].behaviour
+    building = site.buildings[site.pieces[last].building]
+    behaviour, taken = TRAITS[building.kind].behaviour, rig.takes_open_outlets
     if behaviour in _SINKS:
         return int(behaviour)
-    taken = rig.present if behaviour == Behaviour.LAUNCHER else rig.takes_open_outlets
+    if behaviour == Behaviour.LAUNCHER:
+        taken = rig.present or throw_into_vortex(site, building) > 0
     return Behaviour.DELIVERY.value if taken else 0
 
 

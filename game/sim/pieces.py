@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import PORTS, TRAITS
+from game.catalog.tables import PORTS, THROWS, TRAITS
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.pairing import distance
 from game.world.grid import Chunks, number_at
@@ -78,9 +78,23 @@ def length_of(site: Site, piece: Record) -> int:
     """In half tiles. A launcher's piece includes its throw."""
     building = site.buildings[piece.building]
     traits = TRAITS[building.kind]
-    if traits.behaviour == Behaviour.LAUNCHER and piece.next:
-        return 2 * distance(building, site.buildings[building.partner])
+    if traits.behaviour == Behaviour.LAUNCHER:
+        if piece.next:
+            return 2 * distance(building, site.buildings[building.partner])
+        return max(2 * throw_into_vortex(site, building), 2)
     return 2 if traits.is_lane else 1
+
+
+@inner
+def throw_into_vortex(site: Site, launcher: Record) -> int:
+    """The tiles that a launcher with no catcher throws, or 0 if the vortex is out of its reach."""
+    dx, dy = STEPS[launcher.rotation]
+    for tiles in range(1, THROWS[0] + 1):
+        x, y = launcher.x + dx * tiles, launcher.y + dy * tiles
+        number = number_at(site.chunks, x, y, launcher.floor)
+        if number and TRAITS[site.buildings[number].kind].behaviour == Behaviour.DELIVERY:
+            return min(tiles + 1, THROWS[0])
+    return 0
 
 
 @inner

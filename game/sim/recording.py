@@ -9,6 +9,10 @@ from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.world.commands import Command
 
+CHANGED_RULES = {2: "launchers throw into the vortex, and statistics count rare shapes together"}
+"""What each set of rules changed. A change that can alter any recording's hashes adds a line."""
+RULES = max(CHANGED_RULES)
+
 _CHECK_TICKS = 10 * TICKS_A_SECOND
 """The least time between hashes. A hash reads every building, so each adds a tick to it."""
 _STRETCH = 10 * TICKS_A_SECOND
@@ -24,6 +28,7 @@ class Event(NamedTuple):
 class Recording:
     start: State
     events: tuple[Event, ...]
+    rules: int = RULES
 
 
 class Recorder:
@@ -51,16 +56,28 @@ class Recorder:
 
 
 def replay(
-    simulation: Simulation, events: tuple[Event, ...], told: Callable[[float], None]
+    simulation: Simulation, recording: Recording, told: Callable[[float], None]
 ) -> int | None:
-    """Returns the tick of the first hash that differs, if one does."""
-    start = simulation.tick
+    """Returns the tick of the first hash that differs, if one does.
+
+    It stops there, unless the recording was made under other rules, which may be the cause.
+    """
+    start, events, differs = simulation.tick, recording.events, None
     for tick, what in events:
         while simulation.tick < tick:
             told((simulation.tick - start) / (events[-1].tick - start))
             simulation.advance(min(tick - simulation.tick, _STRETCH))
         if not isinstance(what, str):
             simulation.execute(what)
-        elif what != simulation.hash():
-            return tick
-    return None
+        elif differs is None and what != simulation.hash():
+            differs = tick
+            if recording.rules == RULES:
+                break
+    return differs
+
+
+def changes_since(rules: int) -> str:
+    if rules > RULES:
+        return "it was recorded by a newer Shapemill"
+    changes = (change for number, change in CHANGED_RULES.items() if number > rules)
+    return f"since it was recorded, {'; '.join(changes)}"

@@ -106,7 +106,7 @@ class _Parts:
         clusters = tables.blocks.rows["cluster"][seats // SEATS]
         circuits = tables.circuits.rows[: tables.circuits.used]
         listeners = clusters[circuits["node"][circuits["listens"] > 0]].tolist()
-        stations = world.buildings.rows[sorted(simulation.railway.stations)]
+        stations = world.buildings.rows[simulation.railway.station_numbers()]
         segments = tables.segments.rows[tables.joints.rows["segment"][stations["joint"]]]
         served = clusters[stations["node"] + segments["node"]].tolist()
         names = [world.texts[number] for number in stations["setting"].tolist()]

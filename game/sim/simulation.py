@@ -4,7 +4,7 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
@@ -26,10 +26,12 @@ from game.sim.ledger import Ledger
 from game.sim.scheduler import Scheduler
 from game.sim.splitting import split_clusters
 from game.sim.state import State
+from game.sim.trains.holds import contents_of
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
 from game.sim.wires.channels import on_air
 from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
+from game.world.arranging import Motion
 from game.world.commands import (
     REFUSALS,
     Build,
@@ -150,10 +152,9 @@ class Simulation:
             case Empty(layout):
                 numbers = world.numbers_under(layout)
                 self._editor.edit(NOBODY, NO_BUILDINGS, self.tick, emptied=numbers)
-                self.railway.empty(numbers)
-                outcome = self._flush(numbers)
+                outcome = self._flush(numbers, contents_of(self.railway.empty(numbers))[1])
             case Flush(x, y, floor):
-                outcome = self._flush(world.numbers_at(x, y, floor))
+                outcome = self._flush(world.numbers_at(x, y, floor), Counter())
             case SetBeltSpeed(speed):
                 self.change_speed(landing_after(self.tick), speed)
                 outcome = Outcome(self.tick)
@@ -161,7 +162,8 @@ class Simulation:
                 self.goal_changes[landing_after(self.tick)] = shape_code(parse_shape(code))
                 outcome = Outcome(self.tick)
         if isinstance(command, Build | Remove | Clear):
-            self._history.note(outcome.placed, outcome.removed, command.continues)
+            motion = command.motion if isinstance(command, Build) else None
+            self._history.note(outcome.placed, outcome.removed, command.continues, motion)
         if self.listener:
             self.listener(command)
         return outcome
@@ -235,7 +237,7 @@ class Simulation:
         return None
 
     def stations(self) -> Layout:
-        return self.world.layout_of(np.array(sorted(self.railway.stations), np.int32))
+        return self.world.layout_of(self.railway.station_numbers())
 
     def connected(self, x: int, y: int, floor: int) -> Layout:
         start = self.world.number_at(x, y, floor)
@@ -265,20 +267,22 @@ class Simulation:
         if build.removing and (verdicts >= Verdict.OCCUPIED).any():
             return Outcome(self.tick, verdicts=verdicts)
         placed = build.layout.where(verdicts <= Verdict.REPLACES)
-        return replace(self._edit(removed, placed), verdicts=verdicts)
+        return replace(self._edit(removed, placed, build.motion), verdicts=verdicts)
 
-    def _edit(self, removed: Ints, placed: Layout) -> Outcome:
+    def _edit(self, removed: Ints, placed: Layout, motion: Motion | None = None) -> Outcome:
         removed = self.world.removable(removed)
         if not len(removed) and not len(placed):
             return Outcome(self.tick)
         taken = self.world.layout_of(removed)
-        _, dropped = self._editor.edit(removed, placed, self.tick)
+        _, dropped, lost = self._editor.edit(removed, placed, self.tick, motion=motion)
         self.revision += 1
         self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
-        return Outcome(self.tick, placed, taken, dropped=plumbing.litres_by_letter(dropped))
+        return Outcome(
+            self.tick, placed, taken, dropped=plumbing.litres_by_letter(dropped), lost=lost
+        )
 
-    def _flush(self, numbers: Ints) -> Outcome:
-        dropped = plumbing.flush(self.tables, self._editor.segments_of(numbers))
+    def _flush(self, numbers: Ints, dropped: Counter[int]) -> Outcome:
+        dropped += plumbing.flush(self.tables, self._editor.segments_of(numbers))
         return Outcome(self.tick, dropped=plumbing.litres_by_letter(dropped))
 
     def _land_delayed_effects(self) -> None:
@@ -306,7 +310,7 @@ class Simulation:
             x, y, floor, _, kind, _ = layout.rows[row].tolist()
             reason = REFUSALS[Verdict(verdicts[row])].lower()
             raise InputError(f"{KINDS[kind].title} at {x},{y} on floor {floor}: {reason}")
-        return self._editor.edit(NOBODY, layout, self.tick, cargo)[0]
+        return self._editor.edit(NOBODY, layout, self.tick, cargo).added
 
 
 def landing_after(cause: int) -> int:

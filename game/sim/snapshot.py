@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.kernels import Records
-from game.shapes.value import SHAPE_FIELDS, Shape
+from game.shapes.value import SHAPE_FIELDS
 from game.world.area import Area
 from game.world.layout import Layout
 
@@ -189,8 +189,8 @@ class Snapshot:
     """Every train in the world."""
     edits: tuple[tuple[int, Area], ...] = ()
     """The latest edits: the revision that each made and the area that it touched."""
-    delivered: dict[Shape, int] = field(default_factory=dict)
-    """All that the vortex or the rig has taken."""
+    deliveries: int = 0
+    """How many shapes the vortex or the rig has taken since the factory was opened."""
     buildings: int = 0
     game_speed: float = 1.0
     """Game time per wall time, as measured over the last second."""

@@ -18,10 +18,13 @@ from game.world.world import World
 _LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
 _PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe-entrance", -5, 2)])
 _WIRES = Layout.of([Building("constant", -6, 4, setting="1"), Building("not", -5, 4)])
+_SCHEDULE = Schedule(1, (Stop("A", 1),))
 _RAILS = Layout.of(
     [
-        Building("depot", -9, 2, rotation=1, setting=Schedule(1, (Stop("A", 1),)).text),
+        Building("depot", -9, 2, rotation=1, setting=_SCHEDULE.text),
         Building("loader", -9, 0, setting="A"),
+        Building("depot", -19, 2, rotation=1, setting=_SCHEDULE.text),
+        Building("depot", -29, 2, rotation=1, setting=_SCHEDULE.text),
     ]
 )
 _AREA = Area(-8, -8, 8, 8)
@@ -68,7 +71,9 @@ def _ride(simulation: Simulation) -> None:
     simulation.execute(Build(_RAILS))
     simulation.advance(DELAY)
     simulation.train_of(-9, 2, 0)
-    simulation.advance(4 * DELAY)
+    simulation.execute(Remove(Layout.of([Building("loader", -9, 0)])))
+    simulation.execute(Build(_RAILS))
+    simulation.advance(5 * DELAY)
 
 
 def _run(simulation: Simulation) -> None:

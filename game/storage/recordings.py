@@ -13,11 +13,14 @@ from game.sim.recording import Event, Recording
 from game.storage.saves import Save, read_save, write_save
 from game.world import commands
 from game.world.area import Area
+from game.world.arranging import Motion
 from game.world.layout import Building, Layout
 
 _Place = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 _Floor = Annotated[int, Meta(ge=-128, le=127)]
-_Building = tuple[str, _Place, _Place, _Floor, Annotated[int, Meta(ge=0, le=3)], str]
+_Rotation = Annotated[int, Meta(ge=0, le=3)]
+_Shift = Annotated[int, Meta(ge=-(2**32), le=2**32)]
+_Building = tuple[str, _Place, _Place, _Floor, _Rotation, str]
 
 
 class _Event(Struct, omit_defaults=True):
@@ -31,6 +34,7 @@ class _Event(Struct, omit_defaults=True):
     removing: tuple[_Building, ...] = ()
     replace: commands.Replace = commands.Replace.NOTHING
     continues: bool = False
+    motion: tuple[bool, _Rotation, _Shift, _Shift, _Floor] | None = None
     area: tuple[_Place, _Place, _Place, _Place] = (0, 0, 0, 0)
     floor: _Floor = 0
     speed: Literal[120, 150, 180] = 120
@@ -40,7 +44,7 @@ class _Event(Struct, omit_defaults=True):
 
 def write_recording(path: Path, recording: Recording) -> None:
     events = msgspec.json.encode([_encoded(*event) for event in recording.events])
-    write_save(path, Save(recording.start, events=events))
+    write_save(path, Save(recording.start, events=events, rules=recording.rules))
 
 
 def is_recording(path: Path) -> bool:
@@ -60,14 +64,15 @@ def read_recording(path: Path) -> Recording:
     ticks = [save.state.tick, *(event.tick for event in events)]
     if ticks != sorted(ticks) or not events or events[-1].do != "check":
         raise InputError("the recording is damaged: its events are out of order")
-    return Recording(save.state, tuple(Event(event.tick, _decoded(event)) for event in events))
+    decoded = tuple(Event(event.tick, _decoded(event)) for event in events)
+    return Recording(save.state, decoded, save.rules)
 
 
 def _encoded(tick: int, what: commands.Command | str) -> _Event:
     match what:
-        case commands.Build(layout, replace, removing, continues):
+        case commands.Build(layout, replace, removing, continues, motion):
             lifted = _listed(removing) if removing else ()
-            return _Event(tick, "build", _listed(layout), lifted, replace, continues)
+            return _Event(tick, "build", _listed(layout), lifted, replace, continues, motion)
         case commands.Remove(layout, continues):
             return _Event(tick, "remove", _listed(layout), continues=continues)
         case commands.Empty(layout):
@@ -90,8 +95,9 @@ def _encoded(tick: int, what: commands.Command | str) -> _Event:
 
 def _decoded(event: _Event) -> commands.Command | str:
     layout, area = _layout(event.buildings), Area(*event.area)
+    lifted, motion = _layout(event.removing), event.motion and Motion(*event.motion)
     meanings: dict[str, commands.Command | str] = {
-        "build": commands.Build(layout, event.replace, _layout(event.removing), event.continues),
+        "build": commands.Build(layout, event.replace, lifted, event.continues, motion),
         "remove": commands.Remove(layout, event.continues),
         "empty": commands.Empty(layout),
         "clear": commands.Clear(area, event.floor, event.continues),

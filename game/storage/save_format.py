@@ -9,7 +9,7 @@ from game.catalog.settings import MAX_SETTING_LENGTH
 from game.world.area import WORLD_LIMIT
 from game.world.rig import Rig
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 THUMBNAIL = "thumbnail.png"
 EVENTS = "events.json"
@@ -37,12 +37,17 @@ COLUMNS = {
     },
     "corners": {"building": "<i4", "x": "<i4", "y": "<i4", "along": "<i4"},
     "broadcasts": dict.fromkeys(("tick", "channel_low", "channel_high", "low", "high"), "<i8"),
+    "rare": {"low": "<i8", "high": "<u4", "count": "<i8", "trashed": "|i1"},
 }
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
-MAX_BUILDINGS = 50_000_000
+FIRST_FORMAT = {"rare": 2}
+"""The tables that a save of an earlier format lacks."""
+
+COMMONEST = 100_000
+"""The manifest counts this many delivered shapes, and as many trashed. The rest are `rare`."""
 MAX_TABLES_BYTES = 8 * 2**30
-MAX_MANIFEST_BYTES = 64 * 2**20
+MAX_MANIFEST_BYTES = 256 * 2**20
 MAX_EVENTS_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20
 
@@ -102,3 +107,5 @@ class Manifest(Header):
     coached: bool = True
     goals: Annotated[tuple[str, ...], Meta(min_length=3, max_length=3)] = ("", "", "")
     goal_changes: tuple[tuple[_Tick, str], ...] = ()
+    rules: Annotated[int, Meta(ge=1, le=2**31)] = 1
+    """Which rules of the simulation made it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -14,16 +14,18 @@ from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
+from game.sim.recording import RULES
 from game.sim.state import TABLES, State
 from game.storage.archive import check_size, is_save, open_zip, read_member, write_member
 from game.storage.nesting import check_nesting
+from game.storage.rare_shapes import RARE, put_together, set_apart
 from game.storage.replacing import replacing
 from game.storage.save_format import (
     COLUMNS,
     EVENTS,
+    FIRST_FORMAT,
     FORMAT,
     MANIFEST,
-    MAX_BUILDINGS,
     MAX_EVENTS_BYTES,
     MAX_MANIFEST_BYTES,
     MAX_TABLES_BYTES,
@@ -37,6 +39,7 @@ from game.storage.save_format import (
 )
 from game.storage.state_checks import check_range, check_state
 from game.world.layout import BUILDING, Layout
+from game.world.world import MAX_BUILDINGS
 
 __all__ = [
     "SUFFIX",
@@ -70,6 +73,8 @@ class Save:
     """The codes of the shapes kept on screen."""
     coached: bool = True
     """False once the guided opening has been skipped."""
+    rules: int = RULES
+    """Those of the simulation that made it."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,9 @@ def write_save(path: Path, save: Save) -> None:
     settings = _keep_used(buildings["setting"], state.layout.settings)
     tables = {"buildings": buildings, **{name: getattr(state, name) for name in TABLES}}
     with _explained("cannot be saved"):
-        manifest = _ENCODER.encode(_manifest(save, kinds, settings, tables))
+        delivered, trashed, tables["rare"] = set_apart(state.delivered, state.trashed)
+        listed = replace(save, state=replace(state, delivered=delivered, trashed=trashed))
+        manifest = _ENCODER.encode(_manifest(listed, kinds, settings, tables))
         check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
         check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
         check_size(EVENTS, len(save.events), MAX_EVENTS_BYTES)
@@ -130,6 +137,7 @@ def read_save(path: Path) -> Save:
         manifest.played,
         manifest.pinned,
         manifest.coached,
+        manifest.rules,
     )
 
 
@@ -180,6 +188,7 @@ def _manifest(
         coached=save.coached,
         goals=state.goals,
         goal_changes=state.goal_changes,
+        rules=save.rules,
     )
 
 
@@ -223,14 +232,16 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
     check_range("a building's kind", buildings["kind"], 0, len(manifest.kinds))
     numbers = np.array([NUMBER[name] for name in manifest.kinds], np.int16)
     buildings["kind"] = numbers[buildings["kind"]]
+    rare = _read_table(archive, manifest, "rare", RARE)
+    delivered, trashed = put_together(manifest.delivered, manifest.trashed, rare)
     return State(
         seed=manifest.seed,
         rig=manifest.rig,
         tick=manifest.tick,
         belt_speed=manifest.belt_speed,
         speed_changes=manifest.speed_changes,
-        delivered=manifest.delivered,
-        trashed=manifest.trashed,
+        delivered=delivered,
+        trashed=trashed,
         layout=Layout(buildings, manifest.settings),
         goals=manifest.goals,
         goal_changes=manifest.goal_changes,
@@ -241,6 +252,8 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
 
 
 def _read_table(archive: ZipFile, manifest: Manifest, name: str, record: np.dtype) -> Records:
+    if manifest.format < FIRST_FORMAT.get(name, 1):
+        return np.zeros(0, record)
     table = manifest.tables.get(name)
     if table is None or table.columns != COLUMNS[name]:
         raise InputError(f"its {name} do not have the columns of format {manifest.format}")

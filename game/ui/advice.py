@@ -38,7 +38,9 @@ def report(outcome: Outcome, deed: Deed) -> Words | None:
     if deed == Deed.EMPTY:
         paint = f", and poured away {_litres(outcome.dropped)}" if outcome.dropped else ""
         return Words(f"Cleared the contents{paint}.", "accent", "check")
-    warnings = [f"Dropped {_litres(outcome.dropped)}."] if outcome.dropped else []
+    gone = [f"{outcome.lost:,} shape{'s' * (outcome.lost > 1)}"] * bool(outcome.lost)
+    gone += [_litres(outcome.dropped)] * bool(outcome.dropped)
+    warnings = [f"Dropped {' and '.join(gone)}."] if gone else []
     if why and deed == Deed.MOVE:
         warnings.append(f"Nothing was moved. {why}.")
     elif why and changed:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.campaign.statistics import MINUTE, Statistics
+from game.campaign.statistics import MINUTE, OTHERS, Statistics
 from game.shapes.codes import shape_layers
 from game.shapes.value import Shape
 
@@ -19,7 +19,9 @@ class NearMiss(NamedTuple):
 def near_miss(wanted: Shape, statistics: Statistics) -> NearMiss | None:
     """Of several, the one that began to arrive last: the player's latest try."""
     series = statistics.series(MINUTE)
-    arriving = (shape for shape, counts in series.items() if any(counts[-_LATELY:]))
+    arriving = (
+        shape for shape, counts in series.items() if any(counts[-_LATELY:]) and shape != OTHERS
+    )
     misses = [NearMiss(shape, fault) for shape in arriving if (fault := fault_of(shape, wanted))]
     return max(misses, key=lambda miss: (_start(series[miss.shape]), miss.shape), default=None)
 

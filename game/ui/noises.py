@@ -10,7 +10,7 @@ class Noises:
         self._delivered: int | None = None
 
     def follow(self, snapshot: Snapshot) -> None:
-        before, self._delivered = self._delivered, sum(snapshot.delivered.values())
+        before, self._delivered = self._delivered, snapshot.deliveries
         if before is not None and self._delivered > before:
             play(Cue.DELIVER)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from game.ui.edits import Deed, Edits
 from game.ui.ground import Cell
 from game.ui.refusals import Refused, explained, refusal
 from game.world.area import Area
+from game.world.arranging import Motion
 from game.world.commands import Build, Empty, Outcome, Remove
 from game.world.layout import Layout
 
@@ -121,9 +123,10 @@ class Selector:
 
 
 def move(layout: Layout, to: Callable[[Layout], Layout], sim: Simulation) -> Outcome:
-    """A move that changes nothing leaves the buildings their shapes and paint."""
-    moved = to(layout)
-    build = Build(moved, removing=None if np.array_equal(moved.rows, layout.rows) else layout)
+    """The buildings keep all that they hold. A move that changes nothing is no step to undo."""
+    build = Build(to(layout))
+    if not np.array_equal(build.layout.rows, layout.rows):
+        build = replace(build, removing=layout, motion=Motion.between(layout, build.layout))
     outcome = sim.execute(build)
     return explained(outcome, refusal(build, outcome.verdicts, sim.world))
 

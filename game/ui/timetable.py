@@ -16,7 +16,7 @@ from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey, Stall
 from game.sim.trains.inspection import TrainReport
-from game.sim.trains.routes import Pose, Router
+from game.sim.trains.routes import Pose
 from game.ui.app import App
 from game.ui.dialogs import Prompt
 from game.ui.probe import INTERVAL
@@ -183,7 +183,7 @@ def _choices(depot: Tile, routed: int, simulation: Simulation) -> dict[str, Call
         does = "loads" if leaving_word(station) == "full" else "unloads"
         words = f"{does} · {tiles:,.0f} tiles"
         choices.setdefault(station.setting, Call(station.setting, station, words))
-    router = Router(simulation.world)
+    router = simulation.railway.router
     for name, call in list(choices.items())[:routed]:
         if (found := router.find(Pose(*depot, EAST), name)) and not found[1]:
             choices[name] = call._replace(words="no rail to it", is_cut_off=True)

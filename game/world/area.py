@@ -14,6 +14,10 @@ class Area(NamedTuple):
     right: int
     bottom: int
 
+    @classmethod
+    def of_tile(cls, x: int, y: int) -> "Area":
+        return cls(x, y, x + 1, y + 1)
+
     @property
     def width(self) -> int:
         return self.right - self.left
@@ -42,3 +46,8 @@ class Area(NamedTuple):
             and self.top < other.bottom
             and other.top < self.bottom
         )
+
+    def distance_to(self, other: "Area") -> int:
+        """The fewest steps along the axes from a tile of this area to one of the other."""
+        across = max(self.left + 1 - other.right, other.left + 1 - self.right, 0)
+        return across + max(self.top + 1 - other.bottom, other.top + 1 - self.bottom, 0)

@@ -1,12 +1,19 @@
 """Turns, mirrors and shifts whole layouts, about the tile at the origin."""
 
+from functools import cache
+from typing import NamedTuple, TypeVar
+
 import numpy as np
 
-from game.catalog.kind import FLOORS, STEPS
+from game.catalog.kind import FLOORS, STEPS, Carries
 from game.catalog.kinds import KINDS, mirror_of
 from game.catalog.tables import EXTENTS
+from game.kernels import Ints
 from game.world.layout import Layout
 
+Axis = TypeVar("Axis", int, Ints)
+
+_POSE = ["x", "y", "floor", "rotation", "kind"]
 _STEPS = np.array(STEPS, np.int32)
 _MIRRORS = np.array([mirror_of(number) for number in range(len(KINDS))], np.int16)
 _SIDESTEPS = 1 - EXTENTS[:, 0, 3] - EXTENTS[_MIRRORS, 0, 1]
@@ -48,3 +55,58 @@ def centred(layout: Layout) -> Layout:
     """The layout with the middle tile of its area at the origin."""
     area = layout.area()
     return layout.moved(-((area.left + area.right) // 2), -((area.top + area.bottom) // 2))
+
+
+class Motion(NamedTuple):
+    """A mirroring if it `flips`, then a turn, then a shift. The default leaves all in place."""
+
+    flips: bool = False
+    quarters: int = 0
+    dx: int = 0
+    dy: int = 0
+    floors: int = 0
+
+    @classmethod
+    def between(cls, old: Layout, new: Layout) -> "Motion | None":
+        """The one that takes each building of a layout to the same row of another, if any does."""
+        for flips in (False, True) if len(old) == len(new) > 0 else ():
+            first, goal = old.where(np.arange(1)), new.rows[0]
+            facing = cls(flips).of(first).rows["rotation"][0]
+            turn = cls(flips, int(goal["rotation"] - facing) % 4)
+            start = turn.of(first).rows[0]
+            dx, dy, floors = (int(goal[name]) - int(start[name]) for name in ("x", "y", "floor"))
+            motion = turn._replace(dx=dx, dy=dy, floors=floors)
+            if np.array_equal(motion.of(old).rows[_POSE], new.rows[_POSE]):
+                return motion
+        return None
+
+    def of(self, layout: Layout) -> Layout:
+        if self == Motion():
+            return layout
+        layout = turned(mirrored(layout) if self.flips else layout, self.quarters)
+        return raised(layout.moved(self.dx, self.dy), self.floors)
+
+    def of_tile(self, x: Axis, y: Axis) -> tuple[Axis, Axis]:
+        (cos, sin), y = STEPS[self.quarters], -y if self.flips else y
+        return cos * x - sin * y + self.dx, sin * x + cos * y + self.dy
+
+    def of_heading(self, heading: int) -> int:
+        return ((-heading if self.flips else heading) + self.quarters) % 4
+
+    def inverse(self) -> "Motion":
+        turn = Motion(self.flips, self.quarters if self.flips else -self.quarters % 4)
+        dx, dy = turn.of_tile(-self.dx, -self.dy)
+        return turn._replace(dx=dx, dy=dy, floors=-self.floors)
+
+
+@cache
+def mirrored_ports(number: int) -> tuple[int, ...]:
+    """For each belt connector of a kind, which one of its mirror image takes its place."""
+    own, theirs = (
+        [(c.role, c.side, c.tile) for c in KINDS[kind].connectors if c.carries == Carries.SHAPES]
+        for kind in (number, mirror_of(number))
+    )
+    sidestep = int(_SIDESTEPS[number])
+    return tuple(
+        theirs.index((role, -side % 4, (x, -y - sidestep, z))) for role, side, (x, y, z) in own
+    )

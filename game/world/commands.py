@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.world.area import Area
+from game.world.arranging import Motion
 from game.world.layout import NO_BUILDINGS, Layout
 
 
@@ -32,6 +33,7 @@ class Verdict(IntEnum):
     NO_FLOOR = 8
     OUTSIDE = 9
     LOCKED = 10
+    FULL = 11
 
 
 REFUSALS = {
@@ -43,6 +45,7 @@ REFUSALS = {
     Verdict.NO_FLOOR: "It would reach past the top or bottom floor",
     Verdict.OUTSIDE: "This is the edge of the world",
     Verdict.LOCKED: "This building is not unlocked yet",
+    Verdict.FULL: "The factory would have more buildings or text than a save holds",
 }
 
 
@@ -56,6 +59,8 @@ class Build:
     """Lifted first, as by `Remove`. That makes it a move, which is done whole or not at all."""
     continues: bool = False
     """It is undone together with the edit before it, as the later parts of a drag are."""
+    motion: Motion | None = None
+    """What takes the lifted buildings to the new ones. All that they hold then goes with them."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ class Empty:
 
 @dataclass(frozen=True)
 class Undo:
-    """Take back the last edit. Buildings come back empty."""
+    """Take back the last edit. Moved buildings keep their contents, and others come back empty."""
 
 
 @dataclass(frozen=True)
@@ -129,3 +134,5 @@ class Outcome:
     """A `Verdict` for each building of a `Build`."""
     dropped: dict[str, float] = field(default_factory=dict)
     """Litres of paint by colour letter: flushed, left with no room, or met by another colour."""
+    lost: int = 0
+    """Shapes that went with a station or a train, or that a move had no place for."""

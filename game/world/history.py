@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from game.kernels import Ints
 from game.world.area import WORLD_LIMIT
+from game.world.arranging import Motion
 from game.world.commands import Build, Replace
 from game.world.layout import NO_BUILDINGS, Layout
 
@@ -17,6 +18,7 @@ DEPTH = 1000
 class _Step(NamedTuple):
     placed: Layout
     removed: Layout
+    motion: Motion | None
 
 
 class History:
@@ -25,9 +27,11 @@ class History:
         self._undone: list[_Step] = []
         self._open = False
 
-    def note(self, placed: Layout, removed: Layout, continues: bool) -> None:
+    def note(
+        self, placed: Layout, removed: Layout, continues: bool, motion: Motion | None = None
+    ) -> None:
         """Note an edit, even one that changed nothing: it may be the start of a drag."""
-        self._open &= continues
+        self._open &= continues and motion is None
         if not len(placed) and not len(removed):
             return
         if self._open:
@@ -38,7 +42,8 @@ class History:
         self._undone.clear()
         self._open = bool(len(placed) or len(removed))
         if self._open:
-            self._done.append(_Step(placed, removed))
+            self._done.append(_Step(placed, removed, motion))
+        self._open &= motion is None
 
     def undo(self) -> Build:
         """The edit that takes back the last step. It does nothing if there is none."""
@@ -53,9 +58,10 @@ class History:
         self._open = False
         if not source:
             return Build(NO_BUILDINGS)
-        placed, removed = source.pop()
-        target.append(_Step(removed, placed))
-        return Build(removed, Replace.ANYTHING, removing=placed)
+        placed, removed, motion = source.pop()
+        back = motion and motion.inverse()
+        target.append(_Step(removed, placed, back))
+        return Build(removed, Replace.ANYTHING, removing=placed, motion=back)
 
 
 def places_of(layout: Layout) -> NDArray[np.uint64]:

@@ -127,3 +127,13 @@ def append(numbers: Ints, number: int) -> None:
 def each(numbers: Ints) -> range:
     """The indices of the list's elements as it stands."""
     return range(1, numbers[0] + 1)
+
+
+@inner
+def place_in(ordered: Ints, value: int) -> int:
+    """Where a value is in a sorted array, or -1."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
+    return low if low < len(ordered) and ordered[low] == value else -1

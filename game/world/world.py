@@ -1,5 +1,8 @@
 """What stands where. The simulation changes it; everything else asks it."""
 
+from collections.abc import Iterable
+
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -32,6 +35,9 @@ STANDING = np.dtype(
     ]
 )
 _GONE = -1
+MAX_BUILDINGS = 50_000_000
+MAX_TEXT_BYTES = 64 * 2**20
+"""Of all the distinct settings in use, as JSON. Past either limit a world could not be saved."""
 
 
 class World:
@@ -47,6 +53,7 @@ class World:
         self.texts: tuple[str, ...] = ("",)
         """Every setting that a building has had, by its number."""
         self._settings = {"": 0}
+        self._text_bytes = 0
 
     def number_at(self, x: int, y: int, floor: int) -> int:
         """0 where no building stands."""
@@ -81,6 +88,10 @@ class World:
 
     def setting_of(self, number: int) -> str:
         return self.texts[int(self.buildings.rows["setting"][number])]
+
+    def setting_number(self, text: str) -> int:
+        """-1 for a text that no building has had."""
+        return self._settings.get(text, -1)
 
     def buildings_in(self, area: Area, floors: range) -> Layout:
         return self.layout_of(self.numbers_in(area, floors))
@@ -119,7 +130,7 @@ class World:
             self.grid.chunks,
             self.buildings.rows,
             rows,
-            np.array([self._settings.get(text, -1) for text in build.layout.settings], np.int32),
+            np.array([self.setting_number(text) for text in build.layout.settings], np.int32),
             int(build.replace),
             verdicts,
             new_list(int(TRAITS["tiles"][kinds].sum())),
@@ -129,7 +140,11 @@ class World:
         Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
         case.buildings["next"][lifted] = 0
         displaced = np.concatenate((contents(case.displaced), lifted))
-        return verdicts, np.unique(displaced[displaced > 0])
+        displaced, placed = np.unique(displaced[displaced > 0]), verdicts <= Verdict.REPLACES
+        if not restoring and self._would_overflow(build.layout, placed, displaced):
+            verdicts[placed] = Verdict.FULL
+            return verdicts, displaced[:0]
+        return verdicts, displaced
 
     def place(self, layout: Layout) -> Ints:
         """Put down buildings that have been judged to fit, and return their numbers."""
@@ -138,7 +153,8 @@ class World:
             np.int32,
         )
         if len(self._settings) > len(self.texts):
-            self.texts = tuple(self._settings)
+            known, self.texts = len(self.texts), tuple(self._settings)
+            self._text_bytes += _size_of(self.texts[known:])
         self.buildings.reserve(len(layout))
         rows, book = self.buildings.rows, self.buildings.book
         numbers = np.empty(len(layout), np.int32)
@@ -163,6 +179,16 @@ class World:
         given[chosen] = np.array([_field(self.texts[each]) for each in settings], FIELD)[which]
         return given
 
+    def _would_overflow(self, layout: Layout, placed: np.ndarray, displaced: Ints) -> bool:
+        if self.count + int(placed.sum()) - len(displaced) > MAX_BUILDINGS:
+            return True
+        texts = {layout.settings[each] for each in np.unique(layout.rows["setting"][placed])}
+        # The running total includes texts no longer in use, so it can only rule the limit out.
+        if texts <= {""} or self._text_bytes + _size_of(texts) <= MAX_TEXT_BYTES:
+            return False
+        staying = self.buildings.rows["setting"][np.setdiff1d(self.numbers(), displaced)]
+        return _size_of(texts.union(self.texts[n] for n in np.unique(staying))) > MAX_TEXT_BYTES
+
     def _ground_under(self, rows: Records) -> Records:
         if self.rig:
             return rig_fields(self.rig)[(rows["rotation"] + 2) % 4]
@@ -176,6 +202,10 @@ def rig_fields(rig: Rig) -> Records:
     """The shape and the paint that the rig gives from each side."""
     sides = zip(rig.feeds, rig.paints, strict=True)
     return np.array([(*parse_shape(code), parse_colour(letter)) for code, letter in sides], FIELD)
+
+
+def _size_of(texts: Iterable[str]) -> int:
+    return sum(len(msgspec.json.encode(text)) + 1 for text in texts if text)
 
 
 def _field(setting: str) -> tuple[int, int, int]:

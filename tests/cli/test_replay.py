@@ -9,6 +9,7 @@ from game.errors import InputError
 from game.storage.recordings import read_recording, write_recording
 from game.storage.saves import read_save, write_save
 from game.ui.opening import Opening
+from game.world.arranging import Motion
 from game.world.commands import Build, Empty, Redo, Undo
 from game.world.layout import Layout
 from tests.sim.stories import story
@@ -27,6 +28,10 @@ def tape(request, tmp_path):
             for command in (*commands, Undo(), Redo(), Empty(some)):
                 simulation.execute(command)
         simulation.execute(Build(some.moved(40, 0), removing=some, continues=True))
+        turn = Motion(True, 1, -50, 9)
+        simulation.execute(
+            Build(turn.of(rest := simulation.world.layout()), removing=rest, motion=turn)
+        )
         simulation.advance(100)
         simulation.close()
     return path, simulation.hash()
@@ -65,3 +70,14 @@ def test_a_bad_recording_gets_its_cause(tape, events, cause, capsys):
 def test_a_recording_never_replaces_the_file_being_played(tmp_path):
     with pytest.raises(InputError, match="would replace"), recorded(None, tmp_path, tmp_path):
         pass
+
+
+def test_a_recording_made_under_other_rules_plays_to_its_end_and_says_why_it_differs(tape, capsys):
+    whole = read_recording(tape[0])
+    events = (whole.events[0]._replace(what="another hash"), *whole.events[1:])
+    write_recording(tape[0], replace(whole, events=events, rules=1))
+    assert main(["replay", str(tape[0]), "--json"]) == 0
+    printed = capsys.readouterr()
+    report = json.loads(printed.out)
+    assert (report["matches"], report["hash"]) == (None, tape[1])
+    assert "cannot be compared: since it was recorded, launchers throw" in printed.err

@@ -226,3 +226,11 @@ def test_the_clock_is_good_for_ten_years_at_a_million_times_real_speed():
     start = factory("I> > R> > L>").state()
     late = Simulation.restore(replace(start, tick=10 * 365 * 86400 * 60 * 10**6))
     assert rate(late) == 60
+
+
+@pytest.mark.parametrize("gap", range(6))
+def test_a_launcher_throws_into_the_vortex_from_as_far_as_it_throws_to_a_catcher(gap):
+    simulation = Simulation.new(0, threads=1)
+    west = simulation.world.layout().area().left
+    simulation.execute(Build(diagram("I> > L>").moved(west - 3 - gap, 0)))
+    assert rate(simulation) == (120 if gap <= 4 else 0)

@@ -35,7 +35,7 @@ def test_a_live_game_equals_its_commands_replayed_at_their_ticks(runner):
     runner.speed, command = 50, Build(diagram(">").moved(3, 0))
     frames_until(runner, lambda snapshot: snapshot.time > 100)
     built_at = runner.submit(command).result().tick
-    frames_until(runner, lambda snapshot: snapshot.delivered)
+    frames_until(runner, lambda snapshot: snapshot.deliveries)
     tick, live = runner.ask(lambda simulation: (simulation.tick, simulation.hash())).result()
     replay = factory("I> > R> . > L>")
     replay.advance(built_at)

@@ -9,7 +9,6 @@ from game.errors import InputError
 from game.sim.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, Journey, View
-from game.sim.trains.routes import Router
 from game.storage.saves import Save, read_save, write_save
 from game.world.area import Area
 from game.world.arranging import mirrored, turned
@@ -179,17 +178,15 @@ def test_a_crossing_built_where_it_was_to_turn_stops_it():
     assert simulation.train_of(*DEPOT).route[-1] == (0, 500)
 
 
-def test_trains_with_no_route_share_one_search_of_the_network(monkeypatch):
+def test_trains_with_no_route_share_one_search_of_the_network():
     def legs_tried(trains):
         depots = [Building("depot", 0, -y, 0, 1, SHUTTLE.text) for y in range(1, trains + 1)]
-        simulation = running(Layout.of([*depots, *(Building("rail-t", 0, y) for y in range(200))]))
-        tried.clear()
+        track = [Building("rail-t", 0, y) for y in range(200)]
+        simulation = running(Layout.of([*depots, *track, Building("loader", 50, 0, 0, 0, "Mine")]))
         simulation.advance(20)
         assert simulation.train_of(0, -trains, 0).status == Journey.NO_ROUTE
-        return len(tried)
+        return simulation.railway.router.legs_tried
 
-    tried, leg = [], Router._leg
-    monkeypatch.setattr(Router, "_leg", lambda *given: tried.append(given) or leg(*given))
     assert legs_tried(20) < 2 * legs_tried(1)
 
 

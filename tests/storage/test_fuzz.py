@@ -8,6 +8,7 @@ import json
 import random
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -156,7 +157,8 @@ def test_recordings(tmp_path):
         tape = read_recording(tmp_path / "damaged")
         simulation = games.resume(tape.start, 1)
         # A far tick is no damage: it only takes long.
-        replay(simulation, [event for event in tape.events if event.tick < 600], lambda _: None)
+        early = tuple(event for event in tape.events if event.tick < 600)
+        replay(simulation, replace(tape, events=early), lambda _: None)
         return simulation
 
     fuzz(60, read, lambda simulation: play_on(simulation, tmp_path / "again"))

@@ -18,14 +18,14 @@ from game.storage.blueprints import parse_blueprint
 from game.storage.nesting import MAX_CONTAINERS, MAX_NESTING, check_nesting
 from game.storage.save_format import (
     COLUMNS,
-    MAX_BUILDINGS,
     MAX_EVENTS_BYTES,
     MAX_MANIFEST_BYTES,
     MAX_TABLES_BYTES,
     MAX_THUMBNAIL_BYTES,
 )
-from game.storage.saves import read_save
+from game.storage.saves import read_save, write_save
 from game.ui.opening import showcase
+from game.world.world import MAX_BUILDINGS
 
 
 def refusal(read, given, megabytes=8):
@@ -41,9 +41,14 @@ def refusal(read, given, megabytes=8):
 
 @pytest.fixture
 def forge(tmp_path):
+    write_save(tmp_path / "real", read_save(showcase()))
+
     def write(rows=(), sizes=(), **fields):
         """`sizes` are what the zip claims for its members."""
-        with ZipFile(showcase()) as real, ZipFile(tmp_path / "a", "w", ZIP_DEFLATED) as forged:
+        with (
+            ZipFile(tmp_path / "real") as real,
+            ZipFile(tmp_path / "a", "w", ZIP_DEFLATED) as forged,
+        ):
             members = {name: real.read(name) for name in real.namelist()}
             manifest = json.loads(members["manifest.json"]) | fields
             for table, count in dict(rows).items():

@@ -59,8 +59,9 @@ def test_format_1_carries_on_and_saves_again(tmp_path):
 
 
 def test_a_recording_of_format_1_with_wires_and_trains_replays_to_its_hashes():
-    start, events = vars(read_recording(FORMAT_1.with_suffix(".recording"))).values()
+    tape = read_recording(FORMAT_1.with_suffix(".recording"))
+    start, events = tape.start, tape.events
     assert all(len(getattr(start, name)) for name in TABLES)
     assert sum(isinstance(event.what, str) for event in events) > 2
     with closing(Simulation.restore(start, 1)) as simulation:
-        assert replay(simulation, events, lambda _: None) is None
+        assert replay(simulation, tape, lambda _: None) is None

@@ -14,6 +14,7 @@ from game.shapes.codes import parse_shape, shape_code
 from game.shapes.signals import parse_signal
 from game.sim.flow import BROADCAST
 from game.sim.state import CARGO, CORNER, JOURNEY, OUTPUT, PAINT, STOCK, TABLES, TIMER, State
+from game.storage.rare_shapes import RARE
 from game.storage.save_format import COLUMNS
 from game.storage.saves import Marker, Save, Viewpoint, is_save, read_save, write_save
 from game.storage.state_checks import check_state
@@ -116,7 +117,7 @@ def test_numpy_numbers_are_saved_as_plain_ones(path):
 
 
 def test_the_format_has_every_column_of_the_engine():
-    records = {"buildings": BUILDING, **TABLES}
+    records = {"buildings": BUILDING, "rare": RARE, **TABLES}
     assert {table: set(columns) for table, columns in COLUMNS.items()} == {
         table: set(record.names) for table, record in records.items()
     }
@@ -184,7 +185,7 @@ def test_foreign_files_are_named_as_such(path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2, "tick": "of another type"}, "newer Shapemill (format 2"),
+        ({"format": 3, "tick": "of another type"}, "newer Shapemill (format 3"),
         ({"kinds": ["belt", "warp\ngate"]}, r"no building called 'warp\ngate'"),
         ({"kinds": []}, "kind is out of range"),
         ({"seed": 2**64}, "seed"),
@@ -238,7 +239,9 @@ def test_a_value_out_of_range_is_refused(table, column, values, path):
 
 
 @pytest.mark.parametrize("member", [f"{t}/{c}" for t in COLUMNS for c in COLUMNS[t]])
-def test_a_column_of_the_wrong_length_is_refused(member, path):
+def test_a_column_of_the_wrong_length_is_refused(member, path, monkeypatch):
+    monkeypatch.setattr("game.storage.save_format.COMMONEST", 0)
+    write_save(path, read_save(path))
     rewrite(path, member, lambda data: data * 2)
     assert f"{member} is larger" in refusal(path)
     rewrite(path, member, lambda data: data[:0])

@@ -198,7 +198,7 @@ def test_an_item_source_asks_for_a_shape_until_it_gets_one(player):
     player.type("CrCrSbSb")
     assert player.buildings()[3, 0, 0] == Building("item-source", 3, 0, 0, WEST, "CrCrSbSb")
     player.ask(lambda simulation: simulation.advance(60 * 10))
-    player.until(lambda: parse_shape("CrCrSbSb") in player.screen.game.snapshot.delivered)
+    player.until(lambda: player.ask(lambda sim: sim.ledger.delivered[parse_shape("CrCrSbSb")]))
 
 
 @pytest.mark.parametrize("text", ["<b>é & ß</b> %{x}", "pygame-gui.OK", "Wasd 123 " * 100 + "."])

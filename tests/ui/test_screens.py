@@ -182,7 +182,7 @@ def deleted_saves(player):
         os.utime(path, (0, datetime(2025, 3, 1, 9 + hour, 30).timestamp()))
         keep_version(path, Occasion(occasions[hour]))
     delete_save(path)
-    player.app.ask(StrayBrowser(player.app, None, None))
+    player.app.ask(StrayBrowser(player.app, lambda *_: None, lambda *_: None))
     player.frames()
 
 

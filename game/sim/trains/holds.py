@@ -3,6 +3,10 @@
 A hold is a short list of loads. A shape takes the room of 10 L, so both are counted as paint is.
 """
 
+from collections import Counter
+
+import numpy as np
+
 from game.catalog.kind import Behaviour, Track
 from game.catalog.rails import STATION_WAGONS, WAGON_LITRES, WAGON_SHAPES
 from game.catalog.tables import TRAITS
@@ -131,3 +135,12 @@ def _unstow(hold: Record, index: int, amount: int) -> int:
             hold.low[at], hold.high[at] = hold.low[at + 1], hold.high[at + 1]
             hold.amount[at] = hold.amount[at + 1]
     return amount
+
+
+def contents_of(holds: Records) -> tuple[int, Counter[int]]:
+    """How many shapes some holds have together, and how much paint of each colour."""
+    used = np.arange(LOADS) < holds["count"][:, None]
+    wet, paint = used & (holds["low"] == 0), Counter[int]()
+    for colour, amount in zip(holds["high"][wet], holds["amount"][wet], strict=True):
+        paint[int(colour)] += int(amount)
+    return int(holds["amount"][used & ~wet].sum(dtype=np.int64)) // ONE_SHAPE, paint

@@ -95,7 +95,7 @@ def _reason(world: World, railway: Railway, train: Train) -> str:
             return f"{doing} at {name}" + (
                 f" until it is {end}." if isinstance(until, str) else "."
             )
-        case Journey.NO_ROUTE if name in map(world.setting_of, railway.stations):
+        case Journey.NO_ROUTE if railway.router.stations[name]:
             return f"No route: no rail leads from here to {name}."
         case Journey.NO_ROUTE:
             return f"No route: there is no station called {name}."

@@ -6,8 +6,9 @@ cluster to the present, as an edit would, so a railway joins no clusters.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from game.kernels import Ints, Records
 from game.sim.flow import TICKS_A_SECOND, WINDOW, Tables
 from game.sim.snapshot import Journey
 from game.sim.trains.holds import exchange
-from game.sim.trains.routes import FINE, Pose, Route, Router, progress
-from game.world.history import place_keys
-from game.world.layout import Building, Layout
+from game.sim.trains.router import Router
+from game.sim.trains.routes import FINE, Pose, Route, last_among, progress, tile_keys
+from game.world.area import Area
+from game.world.arranging import Motion
+from game.world.layout import BUILDING, Building, Layout
 from game.world.world import World
 
 Place = tuple[int, int, int]
@@ -57,16 +60,30 @@ class Train:
         return (progress(route.length, route.ticks, now - self.since) + FINE // 2) // FINE
 
 
+class Handover(NamedTuple):
+    """What the buildings that an edit removes pass on to those that take their places."""
+
+    motion: Motion
+    holds: dict[tuple[int, ...], int]
+    """Those of stations, by the place and kind of the station that would take over."""
+    riders: dict[Train, Route | None]
+    """The trains that stand on moved track, each with its new route if all of that moves too."""
+
+
 class Railway:
     def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
         self.trains: dict[Place, Train] = {}
         """By the place of its depot."""
-        self.stations: set[int] = set()
         self.revision = 0
         """Counts changes to any train's route or status."""
         self._world, self._tables, self._catch_up = world, tables, catch_up
-        self._router = Router(world)
+        self.router = Router(world)
         self._calendar: defaultdict[int, set[Train]] = defaultdict(set)
+        self._waiting: set[Train] = set()
+        """The trains that only an edit can set going."""
+
+    def station_numbers(self) -> Ints:
+        return np.array(sorted(set().union(*self.router.stations.values())), np.int32)
 
     def land(self, now: int) -> None:
         calling = []
@@ -80,39 +97,46 @@ class Railway:
         if calling:
             self._serve(calling, now)
 
-    def holds_of(self, removed: Ints) -> dict[tuple[int, ...], int]:
-        """Before an edit: the holds of the stations that it removes, by place and kind."""
-        rows = self._world.buildings.rows[removed]
-        rows = rows[np.isin(TRAITS["behaviour"][rows["kind"]], _HOLDING)]
-        holds = self._tables.nodes.rows["high"][rows["node"]].tolist()
-        return dict(zip(rows[["x", "y", "floor", "kind"]].tolist(), holds, strict=True))
+    def hand_over(self, removed: Ints, motion: Motion | None, now: int) -> Handover:
+        """Before an edit, while the buildings with track that it removes still stand."""
+        if not len(removed):
+            return Handover(Motion(), {}, {})
+        riders = self._riders(removed, motion, now) if motion else {}
+        motion = motion or Motion()
+        return Handover(motion, self._holds_of(removed, motion), riders)
 
-    def edit(self, removed: Ints, added: Ints, holds: dict[tuple[int, ...], int], now: int) -> None:
-        """Both are buildings with track. A station or depot that replaces its like takes over."""
+    def edit(self, removed: Ints, added: Ints, handover: Handover, now: int) -> Records:
+        """Both are buildings with track. Returns the holds that nothing has taken over."""
         gone, new = self._world.buildings.rows[removed], self._world.buildings.rows[added]
-        self._router.forget()
+        motion, holds, riders = handover
+        self.router.edit(removed, added)
         self.revision += 1
-        self.stations.difference_update(removed.tolist())
-        self.stations.update(added[TRAITS["track"][new["kind"]] >= Track.LOADING].tolist())
         stations = new[np.isin(TRAITS["behaviour"][new["kind"]], _HOLDING)]
         for *key, node in stations[["x", "y", "floor", "kind", "node"]].tolist():
             hold = holds.pop(tuple(key), 0) or self._tables.holds.take_row()
             self._tables.nodes.rows["high"][node] = hold
-        for hold in [*holds.values(), *self._replace_depots(gone, new, now)]:
+        freed = [*holds.values(), *self._replace_depots(removed, new, handover, now)]
+        lost = self._tables.holds.rows[freed]
+        for hold in freed:
             self._tables.holds.free_row(hold)
-        self._halt_before(np.setdiff1d(_passages_of(gone), _passages_of(new)), now)
-        if TRAITS["track"][gone["kind"]].max(initial=0) >= Track.DEPOT:
+        if len(gone):
+            self._halt_before(np.setdiff1d(_passages_of(gone), _passages_of(new)), riders, now)
+        self._set_down(riders, motion, now)
+        if riders or TRAITS["track"][gone["kind"]].max(initial=0) >= Track.DEPOT:
             self.check_stations(now, removed.tolist())
-        for train in self.trains.values():
-            if train.status in _WAITING:
-                self.set_status(train, Journey.STARTING, now)
+        for train in list(self._waiting):
+            self.set_status(train, Journey.STARTING, now)
+        return lost
 
-    def empty(self, numbers: Ints) -> None:
-        """Drop the shapes of stations that are at the present, and the loads of depots' trains."""
+    def empty(self, numbers: Ints) -> Records:
+        """Empty stations that are at the present, and depots' trains. Returns what they held."""
         rows = self._world.buildings.rows[numbers]
         depots = rows[TRAITS["track"][rows["kind"]] == Track.DEPOT][["x", "y", "floor"]].tolist()
-        holds = [*self.holds_of(numbers).values(), *(self.trains[at].hold for at in depots)]
+        stations = self._holds_of(numbers, Motion()).values()
+        holds = [*stations, *(self.trains[at].hold for at in depots)]
+        lost = self._tables.holds.rows[holds]
         self._tables.holds.rows[holds] = self._tables.holds.rows[0]
+        return lost
 
     def check_stations(self, now: int, removed: Iterable[int] = ()) -> None:
         """Find the station of each train that has lost its own, or else halt it."""
@@ -131,7 +155,7 @@ class Railway:
                 self._halt(train, now)
 
     def set_status(self, train: Train, status: Journey, now: int, since: int = 0) -> None:
-        self._calendar.get(train.due, set()).discard(train)
+        self._unlist(train)
         train.status, train.since, train.due = status, since, now - now % WINDOW + WINDOW
         if status == Journey.TRAVELLING:
             train.due = since + train.route.ticks
@@ -141,9 +165,14 @@ class Railway:
             train.due += ((x + y) * WINDOW - train.due) % TICKS_A_SECOND
         if status in _WAITING:
             train.due = 0
+            self._waiting.add(train)
         else:
             self._calendar[train.due].add(train)
         self.revision += 1
+
+    def _unlist(self, train: Train) -> None:
+        self._calendar.get(train.due, set()).discard(train)
+        self._waiting.discard(train)
 
     def _serve(self, calling: list[Train], now: int) -> None:
         """The first to have come is served first."""
@@ -167,8 +196,8 @@ class Railway:
     def _set_off(self, train: Train, now: int) -> None:
         """A train with no track under it starts again from its depot."""
         (x, y, heading), name = train.route.end, _next_name(train)
-        found = self._router.find(Pose(x, y, train.depot.floor, heading), name)
-        found = found or self._router.find(train.depot, name)
+        found = self.router.find(Pose(x, y, train.depot.floor, heading), name)
+        found = found or self.router.find(train.depot, name)
         assert found
         train.route, train.station = found
         if train.station:
@@ -180,30 +209,70 @@ class Railway:
         train.route = Route(train.route.corners, train.tiles_behind(now))
         self.set_status(train, Journey.STARTING, now)
 
-    def _halt_before(self, lost: np.ndarray, now: int) -> None:
+    def _halt_before(self, lost: Records, spared: Container[Train], now: int) -> None:
         """Halt each train that has yet to pass a tile which has lost a way through it."""
-        if not len(lost):
-            return
-        box = lost["x"].min(), lost["y"].min(), lost["x"].max(), lost["y"].max()
-        left, top, right, bottom = map(int, box)
-        keys = place_keys(lost["x"], lost["y"], lost["floor"])
-        last: dict[Route, int] = {}
-        for train in self.trains.values():
-            route = train.route
-            west, north, east, south = route.box
-            near = west <= right and left < east and north <= bottom and top < south
-            if near and train.status == Journey.TRAVELLING:
-                if route not in last:
-                    x, y, along = route.tiles_within((left, top), (right, bottom))
-                    passed = np.isin(place_keys(x, y, train.depot.floor), keys)
-                    last[route] = int(along[passed].max(initial=-1))
-                if last[route] >= train.tiles_behind(now):
-                    self._halt(train, now)
+        for floor in np.unique(lost["floor"]).tolist():
+            x, y = (lost[axis][lost["floor"] == floor] for axis in "xy")
+            area = Area(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+            keys = np.unique(tile_keys(x, y))
+            for train in self.trains.values():
+                route, is_here = train.route, train.depot.floor == floor
+                if is_here and train.status == Journey.TRAVELLING and area.meets(route.box):
+                    last = last_among(route.corners, route.length, area, keys)
+                    if last >= 0 and last >= train.tiles_behind(now) and train not in spared:
+                        self._halt(train, now)
 
-    def _replace_depots(self, gone: Records, new: Records, now: int) -> list[int]:
+    def _holds_of(self, numbers: Ints, motion: Motion) -> dict[tuple[int, ...], int]:
+        world, rows = self._world, self._world.buildings.rows
+        stations = numbers[np.isin(TRAITS["behaviour"][rows["kind"][numbers]], _HOLDING)]
+        holds = self._tables.nodes.rows["high"][rows["node"][stations]].tolist()
+        heirs = motion.of(world.layout_of(stations)).rows[["x", "y", "floor", "kind"]]
+        return dict(zip(heirs.tolist(), holds, strict=True))
+
+    def _riders(self, moved: Ints, motion: Motion, now: int) -> dict[Train, Route | None]:
+        """A train is on its depot's floor, so without its depot it cannot ride to another."""
+        world, riders = self._world, dict[Train, Route | None]()
+        area, is_moved = world.layout_of(moved).area(), np.zeros(world.buildings.used, np.bool_)
+        is_moved[moved] = True
+        for place, train in self.trains.items():
+            route = train.route
+            if area.meets(route.box) and (not motion.floors or is_moved[world.number_at(*place)]):
+                x, y = route.tiles()
+                tiles = np.zeros(len(x), BUILDING)
+                tiles["x"], tiles["y"], tiles["floor"] = x, y, train.depot.floor
+                rides = is_moved[world.number_under_each(Layout(tiles))]
+                if rides[train.tiles_behind(now) - route.corners[0, 2]]:
+                    riders[train] = route.carried(motion) if rides.all() else None
+        return riders
+
+    def _set_down(self, riders: dict[Train, Route | None], motion: Motion, now: int) -> None:
+        """A train whose whole route has moved goes on. Any other looks for a new one."""
+        for train, route in riders.items():
+            if self.trains.get(train.depot[:3]) is not train:
+                continue
+            if route:
+                train.route, train.station = route, 0
+                self.set_status(train, train.status, now, train.since)
+            else:
+                x, y, heading = Route(train.route.corners, train.tiles_behind(now)).end
+                pose = Pose(*motion.of_tile(x, y), train.depot.floor, motion.of_heading(heading))
+                self._restart(train, pose, now)
+
+    def _restart(self, train: Train, pose: Pose, now: int) -> None:
+        train.route = Route.standing(pose)
+        self.set_status(train, Journey.STARTING, now)
+
+    def _replace_depots(
+        self, removed: Ints, new: Records, handover: Handover, now: int
+    ) -> list[int]:
         """Returns the holds of the trains that are no more."""
-        gone, new = (rows[TRAITS["track"][rows["kind"]] == Track.DEPOT] for rows in (gone, new))
-        old = {place: self.trains.pop(place) for place in gone[["x", "y", "floor"]].tolist()}
+        gone = self._world.layout_of(removed)
+        gone = gone.where(TRAITS["track"][gone.rows["kind"]] == Track.DEPOT)
+        places = (
+            each.rows[["x", "y", "floor"]].tolist() for each in (gone, handover.motion.of(gone))
+        )
+        old = {heir: self.trains.pop(place) for place, heir in zip(*places, strict=True)}
+        new = new[TRAITS["track"][new["kind"]] == Track.DEPOT]
         for x, y, floor, heading, text in new[["x", "y", "floor", "rotation", "setting"]].tolist():
             depot, schedule = Pose(x, y, floor, heading), parse_schedule(self._world.texts[text])
             if train := old.pop((x, y, floor), None):
@@ -212,12 +281,14 @@ class Railway:
                 train.stop %= max(len(names), 1)
                 if name in names and names[train.stop] != name:
                     train.stop = names.index(name)
+                if handover.motion.floors and train not in handover.riders:
+                    self._restart(train, depot, now)
             else:
                 train = Train(depot, schedule, self._tables.holds.take_row(), Route.standing(depot))
                 self.set_status(train, Journey.STARTING, now)
             self.trains[x, y, floor] = train
         for train in old.values():
-            self.set_status(train, Journey.NO_STOPS, now)
+            self._unlist(train)
         return [train.hold for train in old.values()]
 
 
