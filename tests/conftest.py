@@ -57,7 +57,7 @@ def nothing_compiles_after_the_warm_up(kernels):
 def nothing_reaches_the_real_data_folder(tmp_path_factory, monkeypatch):
     """Any command that replaces a file keeps the old one there."""
     folder = tmp_path_factory.getbasetemp() / "user data"
-    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: folder)
+    monkeypatch.setattr("game.storage.disk.folders.user_data_path", lambda *_, **__: folder)
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from game.campaign.progress import Progress
 from game.campaign.referee import Referee
 from game.campaign.statistics import Statistics
 from game.errors import InputError
-from game.sim.flow import TICKS_A_SECOND
 from game.sim.simulation import Simulation
 from game.sim.state import State
+from game.sim.tick.live import TICKS_A_SECOND
 
 
 class _Saved(msgspec.Struct, forbid_unknown_fields=True):

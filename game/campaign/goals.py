@@ -13,7 +13,7 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape
 from game.shapes.value import Shape
-from game.sim.flow import HEADWAYS
+from game.sim.tick.live import HEADWAYS
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from game.sim.flow import TICKS_A_SECOND
+from game.sim.tick.live import TICKS_A_SECOND
 
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 

@@ -42,7 +42,7 @@ METHODS = {
 
 
 @dataclass(frozen=True)
-class Field:
+class FromField:
     product: Product
 
 
@@ -62,13 +62,13 @@ class Step:
         return apply(int(self.method.operation), first, second, sum(colours))[0]
 
 
-Recipe = Field | Step
+Recipe = FromField | Step
 
 
 def read_recipe(written: Written, earlier: Mapping[str, Recipe]) -> Recipe:
     if isinstance(written, str):
         parse = parse_colour if len(written) == 1 else parse_shape
-        return earlier.get(written) or Field(parse(written))
+        return earlier.get(written) or FromField(parse(written))
     if not written or written[0] not in METHODS:
         raise InputError(f"a step begins with one of {', '.join(METHODS)}")
     step = Step(METHODS[written[0]], tuple(read_recipe(each, earlier) for each in written[1:]))
@@ -84,6 +84,6 @@ def unfolded(recipe: Recipe) -> list[Recipe]:
 
 
 def _gives(recipe: Recipe) -> str:
-    if isinstance(recipe, Field):
+    if isinstance(recipe, FromField):
         return "paint" if isinstance(recipe.product, int) else "shape"
     return recipe.method.takes[0]

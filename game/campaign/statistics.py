@@ -13,7 +13,7 @@ import msgspec
 from game.errors import InputError
 from game.shapes.codes import by_code, parse_shape, shape_code
 from game.shapes.value import NOTHING, Shape
-from game.sim.flow import TICKS_A_SECOND
+from game.sim.tick.live import TICKS_A_SECOND
 
 MINUTE, TEN_MINUTES, HOUR = SPANS = 60, 600, 3600
 """In seconds."""

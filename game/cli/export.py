@@ -10,9 +10,9 @@ import typer
 from game.cli.output import printable, progress
 from game.cli.overwriting import write_output
 from game.errors import InputError, naming
-from game.storage.blueprints import Imported, read_blueprint
-from game.storage.export import plain_blueprint
-from game.storage.saves import is_save, read_save
+from game.storage.saves.read_write import is_save, read_save
+from game.storage.shapez2.exporting import plain_blueprint
+from game.storage.shapez2.importing import Imported, read_blueprint
 from game.world.area import Area
 from game.world.arranging import centred
 

@@ -10,8 +10,8 @@ from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.simulation import Simulation
-from game.storage.blueprints import read_blueprint
-from game.storage.saves import Save, is_save, read_save
+from game.storage.saves.read_write import Save, is_save, read_save
+from game.storage.shapez2.importing import read_blueprint
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
 
 MAX_BUILDINGS = 20_000_000

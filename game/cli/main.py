@@ -5,11 +5,11 @@ from io import TextIOWrapper
 
 import typer
 
-from game.cli.bench import bench
-from game.cli.bench_edits import bench_edits
-from game.cli.bench_frames import bench_frames
-from game.cli.bench_trains import bench_trains
-from game.cli.examples import examples
+from game.cli.bench.edits import bench_edits
+from game.cli.bench.frames import bench_frames
+from game.cli.bench.suite import bench
+from game.cli.bench.trains import bench_trains
+from game.cli.examples.command import examples
 from game.cli.export import export
 from game.cli.output import printable
 from game.cli.play import main_menu, play

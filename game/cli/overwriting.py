@@ -9,11 +9,11 @@ from pathlib import Path
 
 from game.cli.output import printable
 from game.errors import InputError
-from game.storage.locking import saves_locked
-from game.storage.replacing import check_replaceable, copy_whole, replacing
-from game.storage.thinning import Occasion
-from game.storage.trash import copy_to_trash
-from game.storage.versions import keep_version
+from game.storage.disk.locking import saves_locked
+from game.storage.disk.replacing import check_replaceable, copy_whole, replacing
+from game.storage.disk.trash import copy_to_trash
+from game.storage.saves.thinning import Occasion
+from game.storage.saves.versions import keep_version
 
 
 def write_output(path: Path, content: bytes) -> None:

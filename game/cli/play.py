@@ -13,12 +13,12 @@ from game.cli.replay import recorded
 from game.cli.run import Copies
 from game.cli.shot import parse_size
 from game.errors import InputError, naming
-from game.storage.blueprints import read_blueprint
-from game.storage.saves import is_save, read_save
+from game.storage.saves.read_write import is_save, read_save
+from game.storage.saves.versions import versions_of
 from game.storage.settings import MIN_RENDER_SCALE
-from game.storage.versions import versions_of
-from game.ui.opening import MAX_SEED, Opening, new_factory, random_seed, resume
-from game.ui.recovery import or_earlier_version
+from game.storage.shapez2.importing import read_blueprint
+from game.ui.factory.opening import MAX_SEED, Opening, new_factory, random_seed, resume
+from game.ui.factory.recovery import or_earlier_version
 
 
 def check_render_scale(scale: float | None) -> float | None:

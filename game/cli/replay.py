@@ -14,8 +14,8 @@ from game.cli.overwriting import keep_old_file
 from game.cli.run import Threads
 from game.errors import InputError, naming
 from game.sim import recording
-from game.storage.recordings import is_recording, read_recording, write_recording
-from game.ui.opening import Opening
+from game.storage.saves.recordings import is_recording, read_recording, write_recording
+from game.ui.factory.opening import Opening
 
 
 def replay(

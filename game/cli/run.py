@@ -13,14 +13,14 @@ from game.cli.output import Announce, AsJson, Report, progress, show
 from game.cli.overwriting import keeping_old_save
 from game.cli.summary import summary
 from game.errors import InputError, naming
-from game.sim import trial
-from game.sim.flow import HEADWAYS, TICKS_A_SECOND
-from game.sim.settling import Settling
+from game.sim.measure import trial
+from game.sim.measure.settling import Settling
 from game.sim.simulation import Simulation
 from game.sim.state import State
-from game.storage.recordings import is_recording
-from game.storage.replacing import check_replaceable
-from game.storage.saves import Save, is_save, write_save
+from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
+from game.storage.disk.replacing import check_replaceable
+from game.storage.saves.read_write import Save, is_save, write_save
+from game.storage.saves.recordings import is_recording
 
 MAX_SECONDS = 10**9
 

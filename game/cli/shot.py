@@ -13,8 +13,8 @@ from game.cli.output import progress
 from game.cli.overwriting import write_output
 from game.cli.run import Copies, File, check_seconds, run_for
 from game.errors import InputError, naming
-from game.render.camera import MAX_ZOOM, Camera, Point
-from game.storage.saves import is_save
+from game.render.view.camera import MAX_ZOOM, Camera, Point
+from game.storage.saves.read_write import is_save
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 

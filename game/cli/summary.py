@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from game.catalog.kinds import KINDS, NUMBER
 from game.cli.output import Report, printable
 from game.shapes.colours import LETTERS, NAMES
-from game.sim.diagnosis import Inspection
-from game.sim.trial import Trial
+from game.sim.measure.trial import Trial
+from game.sim.query.diagnosis import Inspection
 
 _MOST_ROWS = 20
 _SIZES = ("buildings", "nodes", "clusters", "handovers")

@@ -7,15 +7,15 @@ import pygame
 
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
-from game.render import patterns
-from game.render.art import art_names, read_svg
-from game.render.atlas import Atlas
-from game.render.panes import FILLS
-from game.render.pictures import load_svg
-from game.render.shape_art import ICON_UNITS, shape_image
-from game.render.signals import look_of
-from game.render.sprites import NO_SPRITE, all_sprites
-from game.render.vectors import ONE
+from game.render.art import patterns
+from game.render.art.atlas import Atlas
+from game.render.art.files import art_names, read_svg
+from game.render.art.panes import FILLS
+from game.render.art.pictures import load_svg
+from game.render.art.shape_art import ICON_UNITS, shape_image
+from game.render.art.sprites import NO_SPRITE, all_sprites
+from game.render.pixels.vectors import ONE
+from game.render.scene.signals import look_of
 from game.shapes.colours import parse_colour
 from game.shapes.signals import NULL, Signal, parse_signal
 from game.shapes.value import Shape

@@ -5,12 +5,12 @@ import pygame
 
 from game.catalog.kind import FLOORS
 from game.kernels import Ints
-from game.render.camera import Camera
-from game.render.detail import step_at, still_area
-from game.render.ground import FAMILY_INK, PALETTE, Inks
-from game.render.land import Land
-from game.render.projection import Projection
-from game.sim.snapshot import Detail, Still, View
+from game.render.scene.ground import FAMILY_INK, PALETTE, Inks
+from game.render.scene.land import Land
+from game.render.view.camera import Camera
+from game.render.view.detail import step_at, still_area
+from game.render.view.projection import Projection
+from game.sim.snapshot import AreaSnapshot, Detail, View
 from game.world.area import Area
 from game.world.terrain import Terrain
 
@@ -22,13 +22,13 @@ class Minimap:
         self._land = Land(terrain) if terrain else None
 
     def view(self, camera: Camera) -> View:
-        """The view whose `Still` it wants: gather it with `Runner.ask`."""
+        """The view whose `AreaSnapshot` it wants: gather it with `Runner.ask`."""
         step = step_at(camera.zoom, 1)
         area = still_area(Area(0, 0, 0, 0), camera.area(), step)
         return View(area, area, range(FLOORS), Detail.FAR, step)
 
-    def image(self, camera: Camera, still: Still | None) -> pygame.Surface:
-        """The `Still` may be an older one, of any area and step."""
+    def image(self, camera: Camera, still: AreaSnapshot | None) -> pygame.Surface:
+        """The `AreaSnapshot` may be an older one, of any area and step."""
         projection = Projection.of(camera).snapped()
         columns, rows = projection.columns(), projection.rows()
         inks = np.zeros((len(rows), len(columns)), np.uint8)

@@ -4,9 +4,9 @@ import io
 
 import pygame
 
-from game.render.camera import Camera
-from game.render.renderer import Options, Renderer
-from game.sim.gather import Gatherer
+from game.render.renderer import Renderer, RenderOptions
+from game.render.view.camera import Camera
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 
 _LARGEST_PICTURE = 2048
@@ -14,7 +14,7 @@ _LARGEST_PICTURE = 2048
 
 def photograph(simulation: Simulation, camera: Camera) -> pygame.Surface:
     """It needs no display. If a `Runner` has the simulation, call this inside `Runner.ask`."""
-    renderer = Renderer(simulation.world.terrain, Options(overdraw_cache=False))
+    renderer = Renderer(simulation.world.terrain, RenderOptions(overdraw_cache=False))
     snapshot = Gatherer(simulation).gather(renderer.view(camera))
     surface = pygame.Surface(camera.size, 0, 32)
     renderer.draw(surface, camera, snapshot, finish=True)

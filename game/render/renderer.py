@@ -14,11 +14,16 @@ from itertools import chain
 import numpy as np
 import pygame
 
-from game.render import patterns
-from game.render.atlas import Atlas
-from game.render.blitter import Blitter, Sheet
-from game.render.camera import Camera
-from game.render.detail import (
+from game.render.art import patterns
+from game.render.art.atlas import Atlas
+from game.render.art.sprites import all_sprites
+from game.render.scene.draw_list import DrawList, world_layers
+from game.render.scene.ghosts import Ghost, add_ghost
+from game.render.scene.scene import NOTHING_BUILT, Scene
+from game.render.software.blitter import Blitter, Canvas
+from game.render.software.overdraw import Overdraw
+from game.render.view.camera import Camera
+from game.render.view.detail import (
     MIDDLE_PATIENCE,
     PRESENCE_PIXELS,
     ahead,
@@ -27,12 +32,7 @@ from game.render.detail import (
     step_at,
     still_area,
 )
-from game.render.draw_list import DrawList, world_layers
-from game.render.ghosts import Ghost, add_ghost
-from game.render.overdraw import Overdraw
-from game.render.projection import Projection
-from game.render.scene import NOTHING_BUILT, Scene
-from game.render.sprites import all_sprites
+from game.render.view.projection import Projection
 from game.sim.snapshot import Detail, Snapshot, View
 from game.world.area import Area
 from game.world.terrain import Terrain
@@ -45,7 +45,7 @@ _MASKS = (0xFF0000, 0xFF00, 0xFF)
 
 
 @dataclass
-class Options:
+class RenderOptions:
     """They may be changed between any two frames."""
 
     scale: float = 1.0
@@ -73,8 +73,8 @@ class Timings:
 class Renderer:
     """It keeps what it drew of one world, so another world needs another renderer."""
 
-    def __init__(self, terrain: Terrain | None, options: Options | None = None) -> None:
-        self.options = options or Options()
+    def __init__(self, terrain: Terrain | None, options: RenderOptions | None = None) -> None:
+        self.options = options or RenderOptions()
         self.timings = Timings()
         self._terrain = terrain
         self._seen = self._still_area = NOTHING_BUILT.area
@@ -129,7 +129,7 @@ class Renderer:
             surface.blit(own)
             return
         pixels = np.frombuffer(surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
-        target = Sheet(pixels, surface.get_pitch() // 4, *surface.get_size())
+        target = Canvas(pixels, surface.get_pitch() // 4, *surface.get_size())
         edition = -1
         while edition < 0 or (finish and edition != self.atlas.edition):
             edition = self.atlas.edition
@@ -145,7 +145,7 @@ class Renderer:
 
     def _draw(
         self,
-        target: Sheet,
+        target: Canvas,
         camera: Camera,
         snapshot: Snapshot | None,
         ghosts: Sequence[Ghost],
@@ -189,7 +189,7 @@ class Renderer:
         self._layers = world_layers(projection.tile_size, self.scene.floor)
         return resting
 
-    def _cached_still(self, snapshot: Snapshot | None) -> Sheet | None:
+    def _cached_still(self, snapshot: Snapshot | None) -> Canvas | None:
         """The still layer, unless it is better drawn with the frame, as while zooming."""
         screen, known, still = self._projection.on_plane(), self._known(), self.scene.still
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
@@ -211,7 +211,7 @@ class Renderer:
         """The part of the plane that no building outside the `Still` shows in."""
         return self._projection.plane_of(self.scene.still.area.grown(-1)).grown(-2)
 
-    def _paint_still(self, pixels: Area, sheet: Sheet) -> None:
+    def _paint_still(self, pixels: Area, sheet: Canvas) -> None:
         projection = self._projection.showing(pixels)
         self._nodes.begin(projection, self._layers)
         self.scene.add_still(self._nodes)

@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from game.render.camera import Camera
-from game.render.detail import MIDDLE_FROM
-from game.render.draw_list import DrawList
-from game.render.machines import add_machines
+from game.render.art.sprites import all_sprites
 from game.render.renderer import Renderer
-from game.render.signals import look_of
-from game.render.sprites import all_sprites
+from game.render.scene.draw_list import DrawList
+from game.render.scene.machines import add_machines
+from game.render.scene.signals import look_of
+from game.render.view.camera import Camera
+from game.render.view.detail import MIDDLE_FROM
 from game.shapes.codes import parse_shape
-from game.sim.snapshot import ITEM, PAINT, SIGNAL, Snapshot, Still
+from game.sim.snapshot import ITEM, PAINT, SIGNAL, AreaSnapshot, Snapshot
 from game.world.layout import Building, Layout
 from game.world.terrain import Terrain
 
@@ -26,7 +26,7 @@ def _draw_a_frame() -> None:
     """A belt with an item on it, paint, a signal and badges call every kernel of drawing."""
     camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
-    still = Still(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
+    still = AreaSnapshot(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
     items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0)], ITEM)
     snapshot = Snapshot(
         view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)

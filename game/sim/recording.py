@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.sim.flow import TICKS_A_SECOND
 from game.sim.simulation import Simulation
 from game.sim.state import State
+from game.sim.tick.live import TICKS_A_SECOND
 from game.world.commands import Command
 
 CHANGED_RULES = {2: "launchers throw into the vortex, and statistics count rare shapes together"}

@@ -9,10 +9,10 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from game.errors import InputError
-from game.sim.flow import TICKS_A_SECOND, WINDOW
-from game.sim.gather import Gatherer
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot, View
+from game.sim.tick.live import TICKS_A_SECOND, WINDOW
 from game.world.commands import Command, Outcome
 
 Answer = TypeVar("Answer")

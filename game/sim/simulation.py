@@ -16,17 +16,19 @@ from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.value import Shape
-from game.sim import freezing, inspection, plumbing
-from game.sim.chores import Shift, do_chores
-from game.sim.diagnosis import Inspection, Patient, wrong_ways
-from game.sim.editing import NOBODY, Editor
-from game.sim.flow import DELAY, HEADWAYS, NEVER, WINDOW, Tables
-from game.sim.lanes import change_headway
-from game.sim.ledger import Ledger
-from game.sim.scheduler import Scheduler
-from game.sim.splitting import split_clusters
+from game.sim.edit import plumbing
+from game.sim.edit.chores import ChoreContext, do_chores
+from game.sim.edit.editing import NOBODY, Editor
+from game.sim.edit.splitting import split_clusters
+from game.sim.persist import freezing
+from game.sim.query import inspection
+from game.sim.query.diagnosis import Diagnosis, Inspection, wrong_ways
 from game.sim.state import State
-from game.sim.trains.holds import contents_of
+from game.sim.tick.holds import contents_of
+from game.sim.tick.lanes import change_headway
+from game.sim.tick.ledger import Ledger
+from game.sim.tick.live import DELAY, HEADWAYS, NEVER, WINDOW, Tables
+from game.sim.tick.scheduler import Scheduler
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
 from game.sim.wires.channels import on_air
 from game.sim.wires.inspection import Net, nets_of
@@ -131,7 +133,9 @@ class Simulation:
             self.catch_up(in_view())
         if self.tick > since:
             self._scheduler.sweep(self.tick, gather)
-            do_chores(Shift(self.tables, self.ledger, self.tick, self._scheduler.slowest), since)
+            do_chores(
+                ChoreContext(self.tables, self.ledger, self.tick, self._scheduler.slowest), since
+            )
         elif gather:
             gather()
 
@@ -211,11 +215,11 @@ class Simulation:
 
     def inspect(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
-        return Patient(self, number).inspection() if number else None
+        return Diagnosis(self, number).inspection() if number else None
 
     def first_cause(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
-        return Patient(self, number).first_cause({}) if number else None
+        return Diagnosis(self, number).first_cause({}) if number else None
 
     def wrong_ways(self, area: Area, floor: int) -> Layout:
         return wrong_ways(self, area, floor)
@@ -297,9 +301,9 @@ class Simulation:
             self.announce([parse_shape(self.goal_changes.pop(self.tick))])
         if speed := self.speed_changes.pop(self.tick, 0):
             self._scheduler.catch_up_all(self.tick)
-            before = tables.flow
+            before = tables.live
             self.belt_speed, tables.headway = speed, HEADWAYS[speed]
-            change_headway(before, tables.flow, self.tick)
+            change_headway(before, tables.live, self.tick)
         self.railway.land(self.tick)
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:

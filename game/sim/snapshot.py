@@ -148,7 +148,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Still:
+class AreaSnapshot:
     """The buildings of an area. It never changes, so it may be kept."""
 
     area: Area
@@ -168,7 +168,7 @@ class Snapshot:
 
     view: View
     """As asked for, except that with `patience` its area may be larger."""
-    still: Still
+    still: AreaSnapshot
     time: float = 0.0
     """In ticks, with the fraction that makes motion smooth."""
     belt_travel: float = 0.0

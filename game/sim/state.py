@@ -7,7 +7,7 @@ import numpy as np
 
 from game.kernels import Records
 from game.shapes.value import SHAPE_FIELDS
-from game.sim.flow import BROADCAST, GOALS
+from game.sim.tick.live import BROADCAST, GOALS
 from game.world.layout import Layout
 from game.world.rig import Rig
 

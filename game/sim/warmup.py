@@ -6,10 +6,10 @@ from game.catalog.schedule import Schedule, Stop
 from game.shapes.colours import mix
 from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING
-from game.sim.flow import DELAY
-from game.sim.gather import Gatherer
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
+from game.sim.tick.live import DELAY
 from game.world.area import Area
 from game.world.commands import Build, Remove, SetBeltSpeed
 from game.world.layout import Building, Layout

@@ -11,12 +11,12 @@ from functools import cached_property
 from pathlib import Path
 
 from game.errors import InputError
-from game.storage.blueprints import Imported, read_blueprint
-from game.storage.export import blueprint_string
-from game.storage.file_names import checked, claim_path, name_file, name_of
-from game.storage.replacing import replacing
-from game.storage.save_format import MAX_THUMBNAIL_BYTES
-from game.storage.trash import copy_to_trash
+from game.storage.disk.file_names import checked, claim_path, name_file, name_of
+from game.storage.disk.replacing import replacing
+from game.storage.disk.trash import copy_to_trash
+from game.storage.saves.save_format import MAX_THUMBNAIL_BYTES
+from game.storage.shapez2.exporting import blueprint_string
+from game.storage.shapez2.importing import Imported, read_blueprint
 from game.world.layout import Layout
 
 SUFFIX = ".spz2bp"
@@ -29,7 +29,7 @@ class NameTakenError(InputError):
 
 
 @dataclass(frozen=True)
-class Entry:
+class LibraryEntry:
     """A listed blueprint. Its file is read only when `buildings` or `problem` is first used."""
 
     name: str
@@ -67,13 +67,13 @@ class Entry:
 class Library:
     def __init__(self, folder: Path) -> None:
         self.root = folder
-        self._known: dict[Path, Entry] = {}
+        self._known: dict[Path, LibraryEntry] = {}
 
     def folders(self) -> list[str]:
         """The names of all but `TOP`. One that was put inside another by hand is `outer/inner`."""
         return sorted({name for name, _, _ in self._walk()} - {TOP}, key=_alphabetical)
 
-    def entries(self, folder_name: str | None = None, search: str = "") -> list[Entry]:
+    def entries(self, folder_name: str | None = None, search: str = "") -> list[LibraryEntry]:
         """Those of one folder, or of all, that have each word in their name or their folder's."""
         words = search.casefold().split()
         found = [
@@ -85,7 +85,7 @@ class Library:
         ]
         return sorted(found, key=lambda e: (_alphabetical(e.folder), _alphabetical(e.name)))
 
-    def load(self, entry: Entry) -> Imported:
+    def load(self, entry: LibraryEntry) -> Imported:
         return _read(entry.path)
 
     def store(
@@ -96,7 +96,7 @@ class Library:
         thumbnail_png: bytes = b"",
         *,
         replace: bool = False,
-    ) -> Entry:
+    ) -> LibraryEntry:
         """Keep a layout, in a new folder if need be. Only `replace` lets it take a used name."""
         text = blueprint_string(layout)
         old = self._named(name, folder_name)
@@ -113,7 +113,7 @@ class Library:
         self.set_thumbnail(entry, thumbnail_png)
         return entry
 
-    def set_thumbnail(self, entry: Entry, thumbnail_png: bytes) -> None:
+    def set_thumbnail(self, entry: LibraryEntry, thumbnail_png: bytes) -> None:
         """A picture can be drawn again, so one that cannot be written is simply missing."""
         with suppress(OSError, InputError):
             _picture(entry.path).unlink(missing_ok=True)
@@ -121,13 +121,13 @@ class Library:
                 with replacing(_picture(entry.path)) as file:
                     file.write(thumbnail_png)
 
-    def rename(self, entry: Entry, name: str) -> Entry:
+    def rename(self, entry: LibraryEntry, name: str) -> LibraryEntry:
         return self._refile(entry, name, entry.folder)
 
-    def move(self, entry: Entry, folder_name: str) -> Entry:
+    def move(self, entry: LibraryEntry, folder_name: str) -> LibraryEntry:
         return self._refile(entry, entry.name, folder_name)
 
-    def delete(self, entry: Entry) -> None:
+    def delete(self, entry: LibraryEntry) -> None:
         with _explained("the blueprint cannot be deleted"):
             if entry.path.is_file():
                 copy_to_trash(entry.path)
@@ -149,7 +149,7 @@ class Library:
                 path.rmdir()
                 name_file(path).unlink(missing_ok=True)
 
-    def _refile(self, entry: Entry, name: str, folder_name: str) -> Entry:
+    def _refile(self, entry: LibraryEntry, name: str, folder_name: str) -> LibraryEntry:
         if (name, folder_name) == (entry.name, entry.folder):
             return entry
         if self._named(name, folder_name):
@@ -162,7 +162,7 @@ class Library:
         self.set_thumbnail(moved, picture)
         return moved
 
-    def _named(self, name: str, folder_name: str) -> Entry | None:
+    def _named(self, name: str, folder_name: str) -> LibraryEntry | None:
         checked(name)
         return next((entry for entry in self.entries(folder_name) if entry.name == name), None)
 
@@ -180,14 +180,14 @@ class Library:
             listed = [f for f in files if f.lower().endswith(SUFFIX) and not f.startswith(".")]
             yield names[folder], folder, sorted(listed)
 
-    def _entry(self, path: Path, folder_name: str) -> Entry:
+    def _entry(self, path: Path, folder_name: str) -> LibraryEntry:
         """The same object as before while the file is unchanged, so it is not read again."""
         try:
             status = path.stat()
             version = status.st_mtime_ns, status.st_size
         except OSError:
             version = 0, 0
-        entry = Entry(name_of(path, SUFFIX), folder_name, path, version)
+        entry = LibraryEntry(name_of(path, SUFFIX), folder_name, path, version)
         if self._known.get(path) != entry:
             self._known[path] = entry
         return self._known[path]

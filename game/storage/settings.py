@@ -10,8 +10,8 @@ from msgspec import Meta
 from platformdirs import user_config_path
 
 from game.errors import InputError
-from game.storage.nesting import check_nesting
-from game.storage.replacing import replacing
+from game.storage.disk.nesting import check_nesting
+from game.storage.disk.replacing import replacing
 
 MIN_RENDER_SCALE = 0.25
 MAX_BYTES = 2**20

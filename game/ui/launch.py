@@ -8,18 +8,18 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.kernels import uncompiled
-from game.storage.logs import logging_fatal_errors
+from game.storage.disk.logs import logging_fatal_errors
 from game.storage.settings import Settings, aside_path, read_settings, settings_path
-from game.ui import crash, sound
-from game.ui.app import App
-from game.ui.dialogs import Message
-from game.ui.loading import Loading
+from game.ui.factory.opening import Opening
+from game.ui.factory.recovery import Damaged
 from game.ui.menu import MainMenu, play_or_offer
-from game.ui.opening import Opening
-from game.ui.panel import Pixel
-from game.ui.recovery import Damaged
-from game.ui.terminal import quitting_with_terminal
+from game.ui.shell import crash, sound
+from game.ui.shell.app import App
+from game.ui.shell.loading import Loading
+from game.ui.shell.terminal import quitting_with_terminal
 from game.ui.warmup import WARMUP
+from game.ui.widgets.dialogs import Message
+from game.ui.widgets.panel import Pixel
 
 Opener = Callable[[], Opening | Damaged]
 

@@ -7,21 +7,29 @@ from pathlib import Path
 import pygame
 
 from game.errors import InputError
-from game.storage.shelf import Shelved, shelved_saves
-from game.ui.app import App, Screen
-from game.ui.backdrop import Backdrop
-from game.ui.buttons import HEIGHT, Button, Buttons
-from game.ui.dialogs import Choice, Message
-from game.ui.new_game import NewGame
-from game.ui.opening import Opening, examples, new_factory, open_file, resume, showcase, title_of
-from game.ui.panel import Anchor, Board, Panel
-from game.ui.playing import Playing
-from game.ui.recovery import Damaged, or_earlier_version
-from game.ui.save_browser import SaveBrowser, Shelf
-from game.ui.save_cards import CardGrid, date_and_time
-from game.ui.settings_screen import SettingsScreen
-from game.ui.sheet import Sheet
-from game.ui.theme import Theme, Type, icon
+from game.storage.saves.shelf import Shelved, shelved_saves
+from game.ui.factory.opening import (
+    Opening,
+    examples,
+    new_factory,
+    open_file,
+    resume,
+    showcase,
+    title_of,
+)
+from game.ui.factory.recovery import Damaged, or_earlier_version
+from game.ui.menus.backdrop import Backdrop
+from game.ui.menus.new_game import NewGame
+from game.ui.menus.save_browser import SaveBrowser, Shelf
+from game.ui.menus.save_cards import CardGrid, date_and_time
+from game.ui.menus.settings_screen import SettingsScreen
+from game.ui.play.playing import Playing
+from game.ui.shell.app import App, Screen
+from game.ui.widgets.buttons import HEIGHT, Button, Buttons
+from game.ui.widgets.dialogs import Choice, Message
+from game.ui.widgets.panel import Anchor, Board, Panel
+from game.ui.widgets.sheet import Sheet
+from game.ui.widgets.theme import Theme, Type, icon
 
 LEFT, TOP, WIDTH, SHADE = 56, 216, 280, 600
 

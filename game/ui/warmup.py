@@ -10,8 +10,8 @@ from threading import Thread
 
 from game.kernels import uncompiled
 from game.render import warmup as drawing
-from game.sim import passes
 from game.sim import warmup as engine
+from game.sim.tick import passes
 
 _sharing: list[Thread] = []
 

@@ -27,13 +27,13 @@ class Chunks(NamedTuple):
     """An open-addressed hash table of chunk numbers, at most half full."""
     headers: Records
     cells: Records
-    book: Ints
+    free_list: Ints
 
 
 class Grid:
     def __init__(self) -> None:
         self._headers = Table(_HEADER)
-        self._cells = Table(_CELLS, self._headers.book)
+        self._cells = Table(_CELLS, self._headers.free_list)
         self._rebuild()
 
     @property
@@ -81,7 +81,7 @@ class Grid:
         room = min(len(self._headers.rows), len(self._cells.rows))
         lookup = np.zeros(2 << room.bit_length(), np.int32)
         self.chunks = Chunks(
-            lookup, self._headers.rows[:room], self._cells.rows, self._headers.book
+            lookup, self._headers.rows[:room], self._cells.rows, self._headers.free_list
         )
         if self._headers.used > 1:
             _rehash(self.chunks)
@@ -96,7 +96,7 @@ def number_at(chunks: Chunks, x: int, y: int, floor: int) -> int:
 
 @inner
 def has_room(chunks: Chunks) -> bool:
-    return bool(chunks.book[0] + _CHUNKS_OF_ONE_BUILDING <= len(chunks.headers))
+    return bool(chunks.free_list[0] + _CHUNKS_OF_ONE_BUILDING <= len(chunks.headers))
 
 
 @inner
@@ -113,8 +113,8 @@ def stamp(chunks: Chunks, building: Record, number: int) -> None:
         x, y, floor = tile_of(building, index)
         entry = _find(chunks, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor)
         if not chunks.lookup[entry]:
-            chunks.lookup[entry] = chunks.book[0]
-            chunks.book[0] += 1
+            chunks.lookup[entry] = chunks.free_list[0]
+            chunks.free_list[0] += 1
         chunk = chunks.lookup[entry]
         header = chunks.headers[chunk]
         header.x, header.y, header.floor = x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor
@@ -144,7 +144,7 @@ def _find(chunks: Chunks, x: int, y: int, floor: int) -> int:
 
 @kernel
 def _rehash(chunks: Chunks) -> None:
-    for chunk in range(1, chunks.book[0]):
+    for chunk in range(1, chunks.free_list[0]):
         header = chunks.headers[chunk]
         chunks.lookup[_find(chunks, header.x, header.y, header.floor)] = chunk
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from game.kernels import Ints, Records, inner
 
-BOOK_LENGTH = 256
+FREE_LIST_LENGTH = 256
 """A table's book holds the rows used so far, then the first freed run of each size class."""
 _CACHE_LINE = 64
 _SMALL, _OWN_PAGES = 1 << 20, 32 << 20
@@ -20,17 +20,17 @@ give it back. A table that is not small asks for more, and gets untouched pages 
 
 
 class Table:
-    def __init__(self, dtype: np.dtype[Any], book: Ints | None = None, **blank: int) -> None:
+    def __init__(self, dtype: np.dtype[Any], free_list: Ints | None = None, **blank: int) -> None:
         self.rows: Records = _zeros(64, dtype)
-        self.book = np.zeros(BOOK_LENGTH, np.int64) if book is None else book
-        self.book[0] = 1
+        self.free_list = np.zeros(FREE_LIST_LENGTH, np.int64) if free_list is None else free_list
+        self.free_list[0] = 1
         for name, value in blank.items():
             self.rows[name][0] = value
 
     @property
     def used(self) -> int:
         """Rows from this one on have never been taken."""
-        return int(self.book[0])
+        return int(self.free_list[0])
 
     @property
     def bytes_used(self) -> int:
@@ -46,21 +46,21 @@ class Table:
     def frozen(self) -> Self:
         """A copy that can be read while this one changes."""
         twin = copy(self)
-        twin.book = self.book.copy()
+        twin.free_list = self.free_list.copy()
         twin.rows = self.rows[: self.used].view(np.uint8).copy().view(self.rows.dtype)
         return twin
 
     def take_row(self) -> int:
         """As `take` does in a kernel."""
         self.reserve(1)
-        row = int(self.book[1] or self.book[0])
-        self.book[:2] = self.book[0] + (not self.book[1]), self.rows["next"][row]
+        row = int(self.free_list[1] or self.free_list[0])
+        self.free_list[:2] = self.free_list[0] + (not self.free_list[1]), self.rows["next"][row]
         self.rows[row] = self.rows[0]
         return row
 
     def free_row(self, row: int) -> None:
         self.rows[row] = self.rows[0]
-        self.rows["next"][row], self.book[1] = self.book[1], row
+        self.rows["next"][row], self.free_list[1] = self.free_list[1], row
 
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Records:
@@ -83,27 +83,27 @@ def size_class(size: int) -> tuple[int, int]:
 
 
 @inner
-def take(rows: Records, book: Ints, size: int) -> int:
+def take(rows: Records, free_list: Ints, size: int) -> int:
     """The first of `size` blank rows in a run. The caller has reserved them."""
     group, span = size_class(size)
-    first: int = book[group]
+    first: int = free_list[group]
     if first:
-        book[group] = rows[first].next
+        free_list[group] = rows[first].next
     else:
-        first = book[0]
-        book[0] += span
+        first = free_list[0]
+        free_list[0] += span
     for row in range(first, first + size):
         rows[row] = rows[0]
     return first
 
 
 @inner
-def give_back(rows: Records, book: Ints, first: int, size: int) -> None:
+def give_back(rows: Records, free_list: Ints, first: int, size: int) -> None:
     group = size_class(size)[0]
     for row in range(first, first + size):
         rows[row] = rows[0]
-    rows[first].next = book[group]
-    book[group] = first
+    rows[first].next = free_list[group]
+    free_list[group] = first
 
 
 def new_list(capacity: int) -> Ints:

@@ -14,7 +14,7 @@ from game.world.grid import Chunks, has_room, number_at, stamp, tile_of
 from game.world.table import append
 
 
-class Case(NamedTuple):
+class Placement(NamedTuple):
     standing: Chunks
     buildings: Records
     """Those whose `next` is set are about to be lifted, and are not in the way."""
@@ -29,7 +29,7 @@ class Case(NamedTuple):
 
 
 @kernel
-def judge(case: Case, accepted: Chunks, start: int) -> int:
+def judge(case: Placement, accepted: Chunks, start: int) -> int:
     """Judge in order, so that of two that overlap the first wins. Returns how far it got."""
     for row in range(start, len(case.wanted)):
         if not has_room(accepted):
@@ -50,7 +50,7 @@ def judge(case: Case, accepted: Chunks, start: int) -> int:
 
 
 @inner
-def _verdict(case: Case, accepted: Chunks, building: Record) -> int:
+def _verdict(case: Placement, accepted: Chunks, building: Record) -> int:
     verdict = Verdict.FITS.value
     for index in range(TRAITS[building.kind].tiles):
         x, y, floor = tile_of(building, index)
@@ -67,7 +67,7 @@ def _verdict(case: Case, accepted: Chunks, building: Record) -> int:
 
 
 @inner
-def _against(case: Case, new: Record, old: Record) -> int:
+def _against(case: Placement, new: Record, old: Record) -> int:
     if TRAITS[old.kind].fixed:
         return Verdict.FIXED.value
     same_place = (old.x, old.y, old.floor, old.rotation) == (new.x, new.y, new.floor, new.rotation)

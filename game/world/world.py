@@ -126,7 +126,7 @@ class World:
                 verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
                 verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
             verdicts[self.locked[kinds]] = Verdict.LOCKED
-        case = validator.Case(
+        case = validator.Placement(
             self.grid.chunks,
             self.buildings.rows,
             rows,
@@ -156,9 +156,9 @@ class World:
             known, self.texts = len(self.texts), tuple(self._settings)
             self._text_bytes += _size_of(self.texts[known:])
         self.buildings.reserve(len(layout))
-        rows, book = self.buildings.rows, self.buildings.book
+        rows, free_list = self.buildings.rows, self.buildings.free_list
         numbers = np.empty(len(layout), np.int32)
-        _enrol(rows, book, layout.rows, settings, numbers)
+        _enrol(rows, free_list, layout.rows, settings, numbers)
         self.grid.fill(lambda chunks, start: _mark(chunks, rows, numbers, start), len(layout))
         self.count += len(layout)
         return numbers
@@ -169,7 +169,7 @@ class World:
         self.count -= len(numbers)
 
     def forget(self, numbers: Ints) -> None:
-        _release(self.buildings.rows, self.buildings.book, numbers)
+        _release(self.buildings.rows, self.buildings.free_list, numbers)
 
     def products(self, sources: Records) -> Records:
         """What each extractor, well or sandbox source gives, as a `FIELD`."""
@@ -229,9 +229,11 @@ def _look_up(chunks: Chunks, rows: Records, numbers: Ints) -> None:
 
 
 @kernel
-def _enrol(buildings: Records, book: Ints, rows: Records, settings: Ints, numbers: Ints) -> None:
+def _enrol(
+    buildings: Records, free_list: Ints, rows: Records, settings: Ints, numbers: Ints
+) -> None:
     for row in range(len(rows)):
-        numbers[row] = take(buildings, book, 1)
+        numbers[row] = take(buildings, free_list, 1)
         new, wanted = buildings[numbers[row]], rows[row]
         new.x, new.y, new.floor = wanted.x, wanted.y, wanted.floor
         new.rotation, new.kind = wanted.rotation, wanted.kind
@@ -254,6 +256,6 @@ def _erase(chunks: Chunks, buildings: Records, numbers: Ints) -> None:
 
 
 @kernel
-def _release(buildings: Records, book: Ints, numbers: Ints) -> None:
+def _release(buildings: Records, free_list: Ints, numbers: Ints) -> None:
     for number in numbers:
-        give_back(buildings, book, number, 1)
+        give_back(buildings, free_list, number, 1)

@@ -8,7 +8,7 @@ import pytest
 from game.campaign.endless import endless_goal
 from game.campaign.fields import HOME, nearest_field
 from game.campaign.goals import campaign, read_campaign
-from game.campaign.recipes import Field, Step, unfolded
+from game.campaign.recipes import FromField, Step, unfolded
 from game.catalog.kind import Carries
 from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
@@ -47,7 +47,7 @@ def unlocked_by(milestones):
 
 def made(recipe, yields, unlocked):
     """Works a recipe with the catalog's machines, asking for all that they need to be fed."""
-    if isinstance(recipe, Field):
+    if isinstance(recipe, FromField):
         assert recipe.product in yields
         assert ("well" if isinstance(recipe.product, int) else "extractor") in unlocked
         return recipe.product

@@ -15,8 +15,8 @@ from game.errors import InputError
 from game.shapes.codes import shape_code
 from game.sim.recording import Recorder
 from game.sim.simulation import Simulation, landing_after
-from game.storage.recordings import write_recording
-from game.storage.saves import Save, write_save
+from game.storage.saves.read_write import Save, write_save
+from game.storage.saves.recordings import write_recording
 from game.world.commands import Build, Verdict
 from game.world.layout import Building, Layout
 

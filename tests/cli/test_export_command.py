@@ -1,12 +1,12 @@
 import pytest
 
 from game.cli.main import main
-from game.storage.blueprints import read_blueprint
-from game.storage.export import blueprint_string
-from game.storage.saves import Save, write_save
+from game.storage.saves.read_write import Save, write_save
+from game.storage.shapez2.exporting import blueprint_string
+from game.storage.shapez2.importing import read_blueprint
 from game.world.layout import Building, Layout
 from tests.sim.factories import factory
-from tests.storage.test_blueprints import entry, string
+from tests.storage.shapez2.test_blueprints import entry, string
 
 LINE = Layout.of([Building("item-source", 10, 0, setting="CrRg----"), Building("belt", 11, 0)])
 

@@ -6,8 +6,8 @@ import pytest
 
 from game.cli.main import main
 from game.cli.replay import recorded
-from game.storage.versions import versions_of
-from game.ui.opening import examples, new_factory
+from game.storage.saves.versions import versions_of
+from game.ui.factory.opening import examples, new_factory
 
 COMMANDS = {
     "run": lambda out: ["run", examples()[0], "--seconds=1", "--threads=1", "--save", out],
@@ -18,7 +18,9 @@ COMMANDS = {
 
 @pytest.fixture
 def data(tmp_path, monkeypatch):
-    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(
+        "game.storage.disk.folders.user_data_path", lambda *_, **__: tmp_path / "data"
+    )
     return tmp_path / "data"
 
 
@@ -89,9 +91,9 @@ def test_an_earlier_recording_is_kept(tmp_path, data):
 
 
 def test_building_the_examples_keeps_a_save_of_the_same_name(tmp_path, data, monkeypatch):
-    from game.cli.examples import EXAMPLES
+    from game.cli.examples.command import EXAMPLES
 
-    monkeypatch.setattr("game.cli.examples.EXAMPLES", {"mine": EXAMPLES["first-steps"]})
+    monkeypatch.setattr("game.cli.examples.command.EXAMPLES", {"mine": EXAMPLES["first-steps"]})
     (tmp_path / "mine.shapemill").write_bytes(b"played")
     assert main(["examples", str(tmp_path)]) == 0
     assert contents(data) == [b"played"]

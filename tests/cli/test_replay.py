@@ -6,9 +6,9 @@ import pytest
 from game.cli.main import main
 from game.cli.replay import recorded
 from game.errors import InputError
-from game.storage.recordings import read_recording, write_recording
-from game.storage.saves import read_save, write_save
-from game.ui.opening import Opening
+from game.storage.saves.read_write import read_save, write_save
+from game.storage.saves.recordings import read_recording, write_recording
+from game.ui.factory.opening import Opening
 from game.world.arranging import Motion
 from game.world.commands import Build, Empty, Redo, Undo
 from game.world.layout import Layout

@@ -3,17 +3,18 @@ from dataclasses import replace
 
 import pytest
 
-from game.cli import bench, bench_edits
-from game.cli.bench_fresh import time_saving
+from game.cli.bench import edits as edit_bench
+from game.cli.bench import suite
+from game.cli.bench.fresh import time_saving
 from game.cli.main import main
 from game.cli.scenes import SCENES
-from game.sim import trial
+from game.sim.measure import trial
 from game.sim.simulation import Simulation
-from game.storage.export import blueprint_string
-from game.storage.saves import Save, read_save, write_save
+from game.storage.saves.read_write import Save, read_save, write_save
+from game.storage.shapez2.exporting import blueprint_string
 from game.world.diagrams import diagram
 from tests.sim.factories import factory
-from tests.storage.test_blueprints import entry, sized, string
+from tests.storage.shapez2.test_blueprints import entry, sized, string
 
 
 @pytest.fixture
@@ -140,10 +141,10 @@ def test_shape_prints_one_result_a_line(command):
 
 
 def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
-    monkeypatch.setattr(bench, "FRAMES", 4)
-    monkeypatch.setattr(bench_edits, "_SINGLE_EDITS", 20)
-    parts = [name for name in bench.PARTS if name not in ("start", "scale")]
-    monkeypatch.setattr(bench, "time_saving", lambda *_: {})
+    monkeypatch.setattr(suite, "FRAMES", 4)
+    monkeypatch.setattr(edit_bench, "_SINGLE_EDITS", 20)
+    parts = [name for name in suite.PARTS if name not in ("start", "scale")]
+    monkeypatch.setattr(suite, "time_saving", lambda *_: {})
     every = report("bench", "--buildings=200", *(f"--only={name}" for name in parts))
     assert list(every) == parts
     assert every["mixed"]["frames"]["autosave"]["longest_frame_ms"] > 0

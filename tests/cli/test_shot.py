@@ -3,10 +3,10 @@ import pygame
 import pytest
 
 from game.cli.main import main
-from game.render.camera import Camera
 from game.render.photo import photograph
+from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
-from game.storage.saves import Save, write_save
+from game.storage.saves.read_write import Save, write_save
 from game.world.diagrams import diagram
 from game.world.rig import Rig
 

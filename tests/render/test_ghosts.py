@@ -2,9 +2,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.camera import Camera
-from game.render.ghosts import Ghost
 from game.render.renderer import Renderer
+from game.render.scene.ghosts import Ghost
+from game.render.view.camera import Camera
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 

@@ -7,9 +7,9 @@ import pytest
 from game.catalog.kind import turned
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import EXTENTS
-from game.render.art import COLOURS
+from game.render.art.files import COLOURS
+from game.render.art.shape_art import main_colour
 from game.render.icons import kind_icon, shape_icon
-from game.render.shape_art import main_colour
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 

@@ -1,10 +1,10 @@
 import pygame
 
 from game.catalog.kind import Family
-from game.render.art import FAMILY_COLOURS, GROUND
-from game.render.camera import Camera
+from game.render.art.files import FAMILY_COLOURS, GROUND
 from game.render.minimap import Minimap
-from game.sim.gather import Gatherer
+from game.render.view.camera import Camera
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from game.catalog.kind import STEPS, Carries, turned
 from game.catalog.kinds import KINDS, NUMBER
-from game.render.art import COLOURS, GROUND
-from game.render.camera import Camera
+from game.render.art.files import COLOURS, GROUND
 from game.render.renderer import Renderer
+from game.render.view.camera import Camera
 from game.shapes.colours import parse_colour
-from game.sim.snapshot import MACHINE, PAINT, Snapshot, Stall, Still
+from game.sim.snapshot import MACHINE, PAINT, AreaSnapshot, Snapshot, Stall
 from game.world.layout import Building, Layout
 from game.world.terrain import NO_PAINT
 
@@ -31,7 +31,7 @@ def picture():
             records["x"], records["y"] = -view.area.left, -view.area.top
             records["kind"], records["rotation"] = NUMBER[kind], rotation
         paint["fills"], paint["colours"], machines["stall"] = fill, RED, stall
-        still = Still(view.still_area, view.floors, next(revisions), layout)
+        still = AreaSnapshot(view.still_area, view.floors, next(revisions), layout)
         surface = pygame.Surface(camera.size, 0, 32)
         snapshot = Snapshot(view, still, machines=machines, paint=paint)
         renderer.draw(surface, camera, snapshot, finish=True)

@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render import patterns
-from game.render.camera import Camera
+from game.render.art import patterns
 from game.render.icons import shape_icon
 from game.render.renderer import Renderer
+from game.render.view.camera import Camera
 from game.shapes.codes import parse_shape
 from game.shapes.colours import LETTERS, parse_colour
-from game.sim.gather import Gatherer
+from game.sim.query.gather import Gatherer
 
 MIXTURES = {"y": "rg", "m": "rb", "c": "gb", "w": "rgb"}
 

@@ -5,10 +5,10 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.art import GRID, GROUND
-from game.render.camera import Camera
-from game.render.renderer import Options, Renderer, Timings
-from game.sim.gather import Gatherer
+from game.render.art.files import GRID, GROUND
+from game.render.renderer import Renderer, RenderOptions, Timings
+from game.render.view.camera import Camera
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail
 from game.world.area import Area
@@ -26,7 +26,7 @@ def drawn(renderer, camera, snapshot, finish=True, depth=32):
 
 
 def afresh(simulation, camera, snapshot=None, **options):
-    renderer = Renderer(simulation.world.terrain, Options(overdraw_cache=False, **options))
+    renderer = Renderer(simulation.world.terrain, RenderOptions(overdraw_cache=False, **options))
     return drawn(renderer, camera, snapshot or Gatherer(simulation).gather(renderer.view(camera)))
 
 
@@ -59,7 +59,7 @@ def edit(simulation, camera, rng):
 def test_a_frame_from_the_cache_equals_one_drawn_afresh(seed, town, monkeypatch):
     rng, scale = random.Random(seed), (1, 1, 0.5)[seed % 3]
     camera, gatherer = Camera(SIZE, zoom=30, floor=2), Gatherer(town)
-    renderer, reused = Renderer(town.world.terrain, Options(scale)), 0
+    renderer, reused = Renderer(town.world.terrain, RenderOptions(scale)), 0
     for step in range(120):
         # One chore or all of them, so that the machine's speed decides nothing.
         monkeypatch.setattr("game.render.renderer.CHORE_SECONDS", math.inf if step % 2 else 0)
@@ -211,7 +211,7 @@ def test_half_scale_doubles_the_pixels_of_a_picture_half_the_size(town):
 @pytest.mark.parametrize("size", [(1, 1), (7, 33), (101, 3)])
 def test_every_pixel_of_a_surface_is_drawn_and_none_beside_it(size, scale, town):
     whole = pygame.Surface((120, 50), pygame.SRCALPHA)
-    camera, renderer = Camera(size), Renderer(town.world.terrain, Options(scale))
+    camera, renderer = Camera(size), Renderer(town.world.terrain, RenderOptions(scale))
     snapshot = Gatherer(town).gather(renderer.view(camera))
     renderer.draw(whole.subsurface((5, 6), size), camera, snapshot)
     opaque = pygame.mask.from_surface(whole, 254)
@@ -243,7 +243,7 @@ def test_a_setting_out_of_sight_takes_no_slot(kind, reach, running):
         simulation = running(Layout.of([Building(kind, 0, -2 - tiles_above, setting="7")]), 0)
         camera, renderer = (
             Camera((128, 128), 0, 0, 32),
-            Renderer(None, Options(overdraw_cache=False)),
+            Renderer(None, RenderOptions(overdraw_cache=False)),
         )
         view = renderer.view(camera)._replace(still_area=Area(-20, -20, 20, 20))
         drawn(renderer, camera, Gatherer(simulation).gather(view))
@@ -277,7 +277,7 @@ def test_the_snapshot_of_an_earlier_zoom_still_shows_its_buildings(then, now, ru
 
 
 def test_without_detail_levels_far_is_drawn_like_near(town):
-    renderer = Renderer(town.world.terrain, Options(detail_levels=False))
+    renderer = Renderer(town.world.terrain, RenderOptions(detail_levels=False))
     camera = Camera(SIZE, zoom=2)
     drawn(renderer, camera, Gatherer(town).gather(renderer.view(camera)), finish=False)
     assert renderer.timings.detail == Detail.NEAR

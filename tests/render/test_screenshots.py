@@ -5,7 +5,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from game.render.camera import Camera
+from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
 from game.world.commands import Build
 

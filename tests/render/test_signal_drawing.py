@@ -6,14 +6,14 @@ import pytest
 
 from game.catalog.kind import STEPS, Carries, Logic, turned
 from game.catalog.kinds import KINDS, NUMBER
-from game.render.art import COLOURS
-from game.render.camera import Camera
-from game.render.detail import MIDDLE_FROM
-from game.render.faces import Face, face_picture
+from game.render.art.faces import Face, face_picture
+from game.render.art.files import COLOURS
 from game.render.renderer import Renderer
+from game.render.view.camera import Camera
+from game.render.view.detail import MIDDLE_FROM
 from game.shapes.colours import parse_colour
 from game.shapes.signals import parse_signal
-from game.sim.snapshot import MACHINE, SIGNAL, Snapshot, Stall, Still
+from game.sim.snapshot import MACHINE, SIGNAL, AreaSnapshot, Snapshot, Stall
 from game.world.layout import Building, Layout
 
 ZOOM, SIDE = 48, 8
@@ -36,7 +36,7 @@ def picture():
         for terminal, value in enumerate(values):
             signals["low"][0, terminal], signals["high"][0, terminal] = parse_signal(value)
         layout = Layout.of([Building(kind, 0, 0, 0, rotation, setting)])
-        still = Still(view.still_area, view.floors, next(revisions), layout)
+        still = AreaSnapshot(view.still_area, view.floors, next(revisions), layout)
         surface = pygame.Surface(camera.size, 0, 32)
         snapshot = Snapshot(view, still, machines=machines, signals=signals)
         renderer.draw(surface, camera, snapshot, finish=True)

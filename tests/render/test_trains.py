@@ -3,8 +3,8 @@ import pytest
 
 from game.catalog.kind import SOUTH
 from game.catalog.schedule import Schedule, Stop
-from game.render.camera import Camera
-from game.render.land import Land
+from game.render.scene.land import Land
+from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
 from game.world.area import Area
 from game.world.commands import Build
@@ -57,7 +57,7 @@ def test_scenery_keeps_off_the_track(floor, shoot, monkeypatch):
     bare = shoot(simulation, camera)
     simulation.execute(Build(Layout.of([Building("rail-corner", x, y, floor)])))
     built = shoot(simulation, camera)
-    monkeypatch.setattr("game.render.land._SCENERY_IN_1024", 0)
+    monkeypatch.setattr("game.render.scene.land._SCENERY_IN_1024", 0)
     assert np.array_equal(built, shoot(simulation, camera))
     assert not np.array_equal(bare, shoot(Simulation.new(7, threads=1), camera))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from game.sim.flow import SEATS
+from game.sim.tick.live import SEATS
 
 
 def lanes_by_place(simulation):

@@ -10,13 +10,13 @@ import pytest
 
 from game.catalog.kind import Behaviour
 from game.cli.scenes import loop
-from game.sim import scheduler
-from game.sim.flow import DELAY, SHUT
-from game.sim.gather import Gatherer
+from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation, landing_after
 from game.sim.snapshot import Detail, Journey, View
-from game.sim.trains.holds import ONE_SHAPE
-from game.storage.saves import Save, read_save, write_save
+from game.sim.tick import scheduler
+from game.sim.tick.holds import ONE_SHAPE
+from game.sim.tick.live import DELAY, SHUT
+from game.storage.saves.read_write import Save, read_save, write_save
 from game.world.area import Area
 from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed, SetGoal
 from game.world.diagrams import diagram

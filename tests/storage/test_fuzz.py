@@ -19,17 +19,17 @@ from game.catalog.kind import Setting
 from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
-from game.sim.gather import Gatherer
+from game.sim.query.gather import Gatherer
 from game.sim.recording import Recorder, replay
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
-from game.storage.blueprint_strings import pack, unpack
-from game.storage.blueprints import parse_blueprint
-from game.storage.export import blueprint_string
-from game.storage.recordings import read_recording, write_recording
-from game.storage.saves import Marker, Save, Viewpoint, read_save, write_save
-from game.storage.space_pieces import SPACE_IDS
-from game.ui.opening import examples
+from game.storage.saves.read_write import Marker, Save, Viewpoint, read_save, write_save
+from game.storage.saves.recordings import read_recording, write_recording
+from game.storage.shapez2.exporting import blueprint_string
+from game.storage.shapez2.importing import parse_blueprint
+from game.storage.shapez2.space_pieces import SPACE_IDS
+from game.storage.shapez2.strings import pack, unpack
+from game.ui.factory.opening import examples
 from game.world import commands
 from game.world.area import Area
 from game.world.layout import Building, Layout
@@ -37,7 +37,7 @@ from game.world.rig import rig_for
 from tests.sim.stories import SCHEDULES
 from tests.storage.mutations import LENGTH, change_json, damage_save, text_near
 
-OLD_SAVES = sorted(Path(__file__).parent.glob("*.shapemill"))
+OLD_SAVES = sorted(Path(__file__).parent.glob("saves/*.shapemill"))
 SETTINGS = {
     Setting.NONE: "",
     Setting.TEXT: "Words",
@@ -114,7 +114,7 @@ def saves(tmp_path_factory):
         view = Viewpoint(1, 2, 32, 0), (Marker("Here", 1, 2),)
         write_save(folder / name, Save(simulation.state(), b"", *view, pinned=("CuCuCuCu",)))
     assert campaign.state().delivered
-    late = Path(__file__).with_name("format-1.recording")
+    late = Path(__file__).parent / "saves/format-1.recording"
     return [*[folder / "campaign", late] * 3, folder / "rig", *examples(), *OLD_SAVES]
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from game.errors import InputError
 from game.storage import library as library_module
-from game.storage.export import blueprint_string
-from game.storage.file_names import MAX_NAME_LENGTH
+from game.storage.disk.file_names import MAX_NAME_LENGTH
 from game.storage.library import TOP, Library, NameTakenError
+from game.storage.shapez2.exporting import blueprint_string
 from game.world.layout import Building, Layout
 
 BELT = Layout.of([Building("belt", 0, 0)])
@@ -156,7 +156,7 @@ def test_a_suffix_in_capitals_is_listed_and_replaced_like_any_other(library):
 
 
 def test_what_is_replaced_or_deleted_is_kept_in_the_trash(library, tmp_path, monkeypatch):
-    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("game.storage.disk.folders.user_data_path", lambda *_, **__: tmp_path)
     library.store("1/2 belt", TOP, BELT)
     library.delete(library.store("1/2 belt", TOP, ODD, replace=True))
     trash = Library(tmp_path / "trash")

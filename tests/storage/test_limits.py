@@ -12,19 +12,20 @@ import pytest
 
 from game.catalog.settings import MAX_SETTING_LENGTH
 from game.errors import InputError
-from game.storage import blueprints, nesting
-from game.storage.blueprint_strings import MAX_JSON_BYTES, pack
-from game.storage.blueprints import parse_blueprint
-from game.storage.nesting import MAX_CONTAINERS, MAX_NESTING, check_nesting
-from game.storage.save_format import (
+from game.storage.disk import nesting
+from game.storage.disk.nesting import MAX_CONTAINERS, MAX_NESTING, check_nesting
+from game.storage.saves.read_write import read_save, write_save
+from game.storage.saves.save_format import (
     COLUMNS,
     MAX_EVENTS_BYTES,
     MAX_MANIFEST_BYTES,
     MAX_TABLES_BYTES,
     MAX_THUMBNAIL_BYTES,
 )
-from game.storage.saves import read_save, write_save
-from game.ui.opening import showcase
+from game.storage.shapez2 import importing
+from game.storage.shapez2.importing import parse_blueprint
+from game.storage.shapez2.strings import MAX_JSON_BYTES, pack
+from game.ui.factory.opening import showcase
 from game.world.world import MAX_BUILDINGS
 
 
@@ -115,7 +116,7 @@ def test_a_blueprint_of_too_many_objects_is_not_decoded():
 
 
 def test_buildings_are_counted_however_their_keys_are_spelt(monkeypatch):
-    monkeypatch.setattr(blueprints, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(importing, "MAX_ENTRIES", 1)
     text = pack(rb'{"BP": {"Entries": [{"\u0054": "a"}, {"\u0054": "b"}]}}')
     assert "more than 1 buildings" in refusal(parse_blueprint, text)
 

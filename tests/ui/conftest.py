@@ -10,9 +10,9 @@ import pytest
 
 from game.sim.simulation import Simulation
 from game.storage.settings import Settings
-from game.ui.app import App
+from game.ui.factory.opening import Opening
 from game.ui.menu import play
-from game.ui.opening import Opening
+from game.ui.shell.app import App
 from game.world.commands import Build
 from game.world.layout import Layout
 
@@ -146,7 +146,7 @@ class Player:
 @pytest.fixture
 def folders(tmp_path, monkeypatch):
     """The player's folders, on any platform."""
-    monkeypatch.setattr("game.storage.folders.user_data_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("game.storage.disk.folders.user_data_path", lambda *_, **__: tmp_path)
     monkeypatch.setattr("game.storage.settings.user_config_path", lambda *_, **__: tmp_path)
     return tmp_path
 

@@ -8,18 +8,19 @@ from itertools import pairwise
 import pygame
 import pytest
 
-from game.cli.flight import flight_over
+from game.cli.bench.flight import flight_over
 from game.cli.main import main
 from game.cli.scenes import lines
 from game.kernels import uncompiled
-from game.render.lettering import plain
-from game.sim import passes
+from game.render.art.lettering import plain
 from game.sim.snapshot import Detail
-from game.ui import keys, launch
-from game.ui.desktop_clipboard import clipboard_text
-from game.ui.dialogs import Prompt
-from game.ui.loading import Loading
+from game.sim.tick import passes
+from game.ui import launch
+from game.ui.input import keys
 from game.ui.menu import MainMenu
+from game.ui.shell.loading import Loading
+from game.ui.widgets.desktop_clipboard import clipboard_text
+from game.ui.widgets.dialogs import Prompt
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ import pytest
 
 from game.campaign import games
 from game.errors import InputError
-from game.storage.saves import Marker, read_save
-from game.ui import keys
+from game.storage.saves.read_write import Marker, read_save
+from game.ui.factory.opening import examples, resume
+from game.ui.input import keys
 from game.ui.menu import play
-from game.ui.opening import examples, resume
-from game.ui.playing import Playing
+from game.ui.play.playing import Playing
 from tests.storage.mutations import LENGTH, damage_save
 from tests.ui.test_screens import SCENES, factory
 

@@ -16,11 +16,11 @@ import pygame
 import pytest
 
 from game.catalog.kind import Family
-from game.render.art import FAMILY_COLOURS
-from game.render.camera import Camera
-from game.storage.saves import read_save
-from game.ui.playthrough import HOME_VIEW
-from game.ui.theme import rgb
+from game.render.art.files import FAMILY_COLOURS
+from game.render.view.camera import Camera
+from game.storage.saves.read_write import read_save
+from game.ui.factory.playthrough import HOME_VIEW
+from game.ui.widgets.theme import rgb
 
 pytestmark = pytest.mark.skipif(
     not (sys.platform == "linux" and shutil.which("Xvfb") and shutil.which("xdotool")),

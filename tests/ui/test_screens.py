@@ -9,7 +9,7 @@ from datetime import datetime
 from importlib import import_module
 from inspect import getmembers, isclass
 from itertools import combinations
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from types import SimpleNamespace
 
 import pygame
@@ -22,24 +22,24 @@ from game.campaign.goals import campaign
 from game.render.renderer import Renderer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot
-from game.storage.folders import blueprints_folder
+from game.storage.disk.folders import blueprints_folder
 from game.storage.library import TOP, Library
-from game.storage.saves import Marker, Save, Viewpoint, write_save
-from game.storage.shelf import delete_save, new_save_path
-from game.storage.thinning import Occasion
-from game.storage.versions import keep_version
-from game.ui.advice import overload_warning, skipped_message
-from game.ui.dialogs import Dialog, Waiting
-from game.ui.floating import Floating
-from game.ui.guide import Guide
-from game.ui.loading import Loading
+from game.storage.saves.read_write import Marker, Save, Viewpoint, write_save
+from game.storage.saves.shelf import delete_save, new_save_path
+from game.storage.saves.thinning import Occasion
+from game.storage.saves.versions import keep_version
+from game.ui.factory.opening import Opening, new_factory
+from game.ui.guide.guide import Guide
+from game.ui.hud.advice import overload_warning, skipped_message
+from game.ui.hud.floating import Floating
 from game.ui.menu import MainMenu, play
-from game.ui.opening import Opening, new_factory
-from game.ui.panel import Board, Panel
-from game.ui.preferences import PAGES
-from game.ui.save_cards import CardGrid
-from game.ui.settings_screen import SettingsScreen
-from game.ui.version_browser import StrayBrowser
+from game.ui.menus.preferences import PAGES
+from game.ui.menus.save_cards import CardGrid
+from game.ui.menus.settings_screen import SettingsScreen
+from game.ui.menus.version_browser import StrayBrowser
+from game.ui.shell.loading import Loading
+from game.ui.widgets.dialogs import Dialog, Waiting
+from game.ui.widgets.panel import Board, Panel
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from tests.render.test_trains import yard
@@ -98,10 +98,10 @@ def scene(*panels):
 def still(player, folders, monkeypatch):
     """A player for whom no clock runs, and nothing differs from one machine to the next."""
     frozen = SimpleNamespace(perf_counter=lambda: 1.0, monotonic=lambda: 1.0, thread_time=float)
-    for module in ("sim.runner", "ui.loading", "ui.probe"):
+    for module in ("sim.runner", "ui.shell.loading", "ui.inspect.probe"):
         monkeypatch.setattr(f"game.{module}.time", frozen)
     monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda: 0))
-    monkeypatch.setattr("game.render.patterns.shown", False)
+    monkeypatch.setattr("game.render.art.patterns.shown", False)
     *rows, threads = PAGES["Performance"]
     one_processor = threads._replace(choices={n: threads.choices[n] for n in (None, 1)})
     monkeypatch.setitem(PAGES, "Performance", (*rows, one_processor))
@@ -224,7 +224,7 @@ def settings_keys(player):
     settings_page(player, "Looking")
 
 
-@scene("GoalPanel", "Coach", "KeyGuide", "Chart", "Pace", "Toolbar")
+@scene("GoalPanel", "Coach", "KeyGuide", "MinimapPanel", "Pace", "Toolbar")
 def opening(player):
     play(player.app, new_factory(7))
 
@@ -403,7 +403,7 @@ def test_a_screen(still, check, name):
 
 
 def test_every_panel_and_dialog_is_in_a_picture():
-    modules = (import_module(f"game.ui.{found.name}") for found in iter_modules(game.ui.__path__))
+    modules = (import_module(found.name) for found in walk_packages(game.ui.__path__, "game.ui."))
     classes = {each for module in modules for _, each in getmembers(module, isclass)}
     panels = {each for each in classes if issubclass(each, Panel)} - {
         Panel,

@@ -6,10 +6,10 @@ from game.catalog.kind import Track
 from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
-from game.sim.flow import LOADS, WINDOW, Tables
 from game.sim.snapshot import Journey
 from game.sim.state import CORNER, JOURNEY, STOCK, State
-from game.sim.trains.holds import ONE_SHAPE, STATION
+from game.sim.tick.holds import ONE_SHAPE, STATION
+from game.sim.tick.live import LOADS, WINDOW, Tables
 from game.sim.trains.railway import Railway, Train
 from game.sim.trains.routes import Route
 

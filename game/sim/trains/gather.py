@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
-from game.sim.flow import Flow
 from game.sim.snapshot import CAR, TRAIN, Detail, Journey, View
-from game.sim.trains.holds import STATION, WAGON, load_in
+from game.sim.tick.holds import STATION, WAGON, load_in
+from game.sim.tick.live import LiveArrays
 from game.sim.trains.railway import Railway
 from game.sim.trains.routes import FINE, progress
 
@@ -17,7 +17,7 @@ _BOGIE = 0.35
 """A car points along the line between the track this far before its middle and this far behind."""
 
 
-class Timetable:
+class TrainArrays:
     """The railway as arrays, made anew when it has changed."""
 
     def __init__(self, railway: Railway) -> None:
@@ -57,13 +57,13 @@ class Timetable:
 
 @kernel
 def read_stations(
-    flow: Flow, buildings: Records, numbers: Ints, left: int, top: int, stations: Records
+    live: LiveArrays, buildings: Records, numbers: Ints, left: int, top: int, stations: Records
 ) -> None:
     for row in range(len(numbers)):
         building, seen = buildings[numbers[row]], stations[row]
         seen.x, seen.y = building.x - left, building.y - top
         seen.floor, seen.rotation, seen.kind = building.floor, building.rotation, building.kind
-        hold, largest = flow.holds[flow.nodes[building.node].high], 0
+        hold, largest = live.holds[live.nodes[building.node].high], 0
         for index in range(hold.count):
             largest = index if hold.amount[index] > hold.amount[largest] else largest
         (seen.low, seen.high), seen.fill = load_in(hold, largest), hold.total / STATION

@@ -9,9 +9,9 @@ from game.catalog.tables import TRAITS
 from game.kernels import Record
 from game.shapes.codes import shape_code
 from game.shapes.colours import LETTERS
-from game.sim.flow import LITRE, TICKS_A_SECOND, Tables
 from game.sim.snapshot import Journey
-from game.sim.trains.holds import ONE_SHAPE, WAGON
+from game.sim.tick.holds import ONE_SHAPE, WAGON
+from game.sim.tick.live import LITRE, TICKS_A_SECOND, Tables
 from game.sim.trains.railway import Railway, Train
 from game.world.layout import Building
 from game.world.world import World

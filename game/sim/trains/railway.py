@@ -16,9 +16,9 @@ from game.catalog.kind import SOUTH, Behaviour, Track
 from game.catalog.schedule import Schedule, parse_schedule
 from game.catalog.tables import TILES, TRAITS, WAYS
 from game.kernels import Ints, Records
-from game.sim.flow import TICKS_A_SECOND, WINDOW, Tables
 from game.sim.snapshot import Journey
-from game.sim.trains.holds import exchange
+from game.sim.tick.holds import exchange
+from game.sim.tick.live import TICKS_A_SECOND, WINDOW, Tables
 from game.sim.trains.router import Router
 from game.sim.trains.routes import FINE, Pose, Route, last_among, progress, tile_keys
 from game.world.area import Area
@@ -182,7 +182,7 @@ class Railway:
         segments = tables.joints.rows["segment"][buildings["joint"][calls["station"]]]
         nodes = buildings["node"][calls["station"]] + tables.segments.rows["node"][segments]
         self._catch_up(tables.clusters_of(nodes))
-        exchange(tables.flow, buildings, calls, now)
+        exchange(tables.live, buildings, calls, now)
         staying = self._calendar[now + TICKS_A_SECOND]
         for train, done in zip(calling, calls["done"].tolist(), strict=True):
             until = train.schedule.stops[train.stop].until

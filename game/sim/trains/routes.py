@@ -9,7 +9,7 @@ import numpy as np
 from game.catalog.kind import STEPS
 from game.catalog.rails import TILES_A_SECOND
 from game.kernels import Ints, kernel
-from game.sim.flow import TICKS_A_SECOND, WINDOW
+from game.sim.tick.live import TICKS_A_SECOND, WINDOW
 from game.world.area import WORLD_LIMIT, Area
 from game.world.arranging import Motion
 from game.world.table import place_in

@@ -6,7 +6,7 @@ A cluster that is behind reads the rows of its own window, so no cluster waits f
 import numpy as np
 
 from game.kernels import Records
-from game.sim.flow import BROADCAST
+from game.sim.tick.live import BROADCAST
 
 
 def on_air(board: Records, sent: list[Records], oldest: int) -> Records:

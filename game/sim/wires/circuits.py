@@ -15,8 +15,8 @@ from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.signals import NULL, Signal, parse_signal
-from game.sim.flow import CIRCUIT, SHUT, Tables
 from game.sim.state import OUTPUT
+from game.sim.tick.live import CIRCUIT, SHUT, Tables
 from game.sim.wires import terminals
 from game.world.table import contents
 from game.world.world import World
@@ -31,7 +31,7 @@ _LISTENS = _among(Logic.GOAL, Logic.SENDER, Logic.RECEIVER)
 _IDLE = _among(Logic.CONSTANT, Logic.DISPLAY)
 
 
-class Survey(NamedTuple):
+class WireSurvey(NamedTuple):
     members: Ints
     """The terminals of the new circuits, by circuit and then by net."""
     nets: Ints
@@ -50,11 +50,11 @@ def wired(world: World, numbers: Ints) -> Ints:
 
 def traced(
     world: World, tables: Tables, added: Ints, gone: Ints, standing: Ints, found: Ints
-) -> Survey:
+) -> WireSurvey:
     """The circuits of the standing buildings and around the removed ones, as they now are."""
     buildings, rows = world.buildings.rows, tables.terminals.rows
-    loom = terminals.Loom(world.grid.chunks, buildings, rows)
-    terminals.trace(loom, tables.terminals.book, added, gone, standing, found)
+    grid = terminals.WireGrid(world.grid.chunks, buildings, rows)
+    terminals.trace(grid, tables.terminals.free_list, added, gone, standing, found)
     _configure(world, rows, added)
     members, freed = contents(found), buildings["terminal"][gone]
     nets = rows["group"][members]
@@ -63,10 +63,10 @@ def traced(
     old = np.unique(
         rows["circuit"][np.concatenate((members, freed, freed + rows["count"][freed] - 1))]
     )
-    return Survey(members, np.abs(nets), np.cumsum(nets < 0) - 1, old[old > 0], freed)
+    return WireSurvey(members, np.abs(nets), np.cumsum(nets < 0) - 1, old[old > 0], freed)
 
 
-def clusters_of(world: World, tables: Tables, survey: Survey) -> Ints:
+def clusters_of(world: World, tables: Tables, survey: WireSurvey) -> Ints:
     """Those of the old circuits, and of all that the new ones read or steer."""
     rows = tables.terminals.rows
     gates = survey.members[rows["logic"][survey.members] > Logic.BRIDGE]
@@ -78,7 +78,7 @@ def clusters_of(world: World, tables: Tables, survey: Survey) -> Ints:
     return tables.clusters_of(np.concatenate(nodes))
 
 
-def rewire(world: World, tables: Tables, survey: Survey, nodes: Ints, now: int) -> Ints:
+def rewire(world: World, tables: Tables, survey: WireSurvey, nodes: Ints, now: int) -> Ints:
     """Replace the old circuits and list the new nodes. Returns the new circuits."""
     rows, members, groups = tables.terminals.rows, survey.members, survey.groups
     rows["net"][members] = survey.nets
@@ -102,7 +102,7 @@ def rewire(world: World, tables: Tables, survey: Survey, nodes: Ints, now: int) 
     tables.circuits.reserve(len(new))
     # A run of rows is rounded up by at most an eighth.
     tables.steps.reserve(len(steps) * 9 // 8)
-    terminals.replace(tables.flow, tables.wiring, survey.circuits, new, steps, nodes, now)
+    terminals.replace(tables.live, tables.wiring, survey.circuits, new, steps, nodes, now)
     numbers = np.zeros(len(live), np.int32)
     numbers[live] = new["next"]
     rows["circuit"][members] = numbers[groups]
@@ -165,7 +165,7 @@ def _chain(rows: Records, members: Ints, writers: Ints) -> None:
 
 
 def _in_order(
-    rows: Records, survey: Survey, working: np.ndarray, writes: np.ndarray
+    rows: Records, survey: WireSurvey, working: np.ndarray, writes: np.ndarray
 ) -> tuple[Ints, Ints]:
     """The steps of the circuits, and the group of each. The masks choose among the members."""
     members, groups = survey.members, survey.groups
@@ -211,4 +211,4 @@ def write_signals(
         raise InputError("a gate with no wire holds a signal")
     rows["low"][own], rows["high"][own] = signals["low"], signals["high"]
     circuits = np.unique(rows["circuit"][own])
-    terminals.tie(tables.flow, tables.wiring, circuits, circuits[:0], now)
+    terminals.tie(tables.live, tables.wiring, circuits, circuits[:0], now)

@@ -7,8 +7,8 @@ import numpy as np
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records, kernel
 from game.shapes.signals import Signal
-from game.sim.flow import Tables, Wiring
-from game.sim.wires.logic import signal_at
+from game.sim.tick.live import Tables, Wiring
+from game.sim.tick.logic import signal_at
 from game.world.layout import Layout
 from game.world.world import World
 

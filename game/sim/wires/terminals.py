@@ -5,22 +5,24 @@ from typing import NamedTuple
 from game.catalog.kind import STEPS, Behaviour, Logic, Role
 from game.catalog.tables import PLUGS, TRAITS
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
-from game.sim.flow import CIRCUITS, STEPS_BOOK, TERMINALS, Flow, Wiring
-from game.sim.order import cluster_of, merge
-from game.sim.patterns import loosen, new_node
-from game.sim.wires.logic import spread, tied_node
+from game.sim.edit.patterns import loosen, new_node
+from game.sim.tick.live import CIRCUIT_STEPS, CIRCUITS, TERMINALS, LiveArrays, Wiring
+from game.sim.tick.logic import spread, tied_node
+from game.sim.tick.order import cluster_of, merge
 from game.world.grid import Chunks, number_at
 from game.world.table import append, give_back, take
 
 
-class Loom(NamedTuple):
+class WireGrid(NamedTuple):
     chunks: Chunks
     buildings: Records
     terminals: Records
 
 
 @kernel
-def trace(work: Loom, book: Ints, added: Ints, gone: Ints, standing: Ints, found: Ints) -> None:
+def trace(
+    work: WireGrid, free_list: Ints, added: Ints, gone: Ints, standing: Ints, found: Ints
+) -> None:
     """Give the added buildings terminals. Then list those of each circuit that holds a standing
     building or touched a removed one.
 
@@ -31,7 +33,7 @@ def trace(work: Loom, book: Ints, added: Ints, gone: Ints, standing: Ints, found
     for number in added:
         building = work.buildings[number]
         traits = TRAITS[building.kind]
-        building.terminal = take(work.terminals, book, traits.terminals)
+        building.terminal = take(work.terminals, free_list, traits.terminals)
         for index in range(traits.terminals):
             terminal = work.terminals[building.terminal + index]
             terminal.building, terminal.index, terminal.count = number, index, traits.terminals
@@ -80,45 +82,47 @@ def components(starts: Ints, reads: Ints, component: Ints, spare: Ints) -> None:
 
 @kernel
 def replace(
-    flow: Flow, wiring: Wiring, old: Ints, new: Records, steps: Ints, nodes: Ints, now: int
+    live: LiveArrays, wiring: Wiring, old: Ints, new: Records, steps: Ints, nodes: Ints, now: int
 ) -> None:
     """Free the old circuits and make the new, whose `first` counts along `steps`. Each one's number
     is left in its `next`, and its node is listed."""
     for number in old:
         circuit = wiring.circuits[number]
-        loosen(flow, circuit.node, True, now)
-        give_back(wiring.steps, flow.books[STEPS_BOOK], circuit.first, circuit.length)
-        give_back(wiring.circuits, flow.books[CIRCUITS], number, 1)
+        loosen(live, circuit.node, True, now)
+        give_back(wiring.steps, live.free_lists[CIRCUIT_STEPS], circuit.first, circuit.length)
+        give_back(wiring.circuits, live.free_lists[CIRCUITS], number, 1)
     for row in range(len(new)):
-        number = take(wiring.circuits, flow.books[CIRCUITS], 1)
+        number = take(wiring.circuits, live.free_lists[CIRCUITS], 1)
         wiring.circuits[number] = new[row]
         circuit, new[row].next = wiring.circuits[number], number
-        circuit.first = take(wiring.steps, flow.books[STEPS_BOOK], circuit.length)
+        circuit.first = take(wiring.steps, live.free_lists[CIRCUIT_STEPS], circuit.length)
         for index in range(circuit.length):
             wiring.steps[circuit.first + index].terminal = steps[new[row].first + index]
-        circuit.node = new_node(flow, nodes, Behaviour.CIRCUIT.value, 0, 0)
-        flow.nodes[circuit.node].high = number
+        circuit.node = new_node(live, nodes, Behaviour.CIRCUIT.value, 0, 0)
+        live.nodes[circuit.node].high = number
 
 
 @kernel
-def tie(flow: Flow, wiring: Wiring, circuits: Ints, freed: Ints, now: int) -> None:
+def tie(live: LiveArrays, wiring: Wiring, circuits: Ints, freed: Ints, now: int) -> None:
     """Merge new circuits with the clusters that they read or steer, and spread their signals.
 
     `freed` is the first terminal of each removed building.
     """
     for number in freed:
-        give_back(wiring.terminals, flow.books[TERMINALS], number, wiring.terminals[number].count)
+        give_back(
+            wiring.terminals, live.free_lists[TERMINALS], number, wiring.terminals[number].count
+        )
     for number in circuits:
         circuit = wiring.circuits[number]
         for step in wiring.steps[circuit.first : circuit.first + circuit.length]:
-            other = tied_node(flow, wiring.terminals[abs(step.terminal)])
+            other = tied_node(live, wiring.terminals[abs(step.terminal)])
             if other:
-                merge(flow, cluster_of(flow, other), cluster_of(flow, circuit.node))
-        spread(flow, wiring, circuit, now)
+                merge(live, cluster_of(live, other), cluster_of(live, circuit.node))
+        spread(live, wiring, circuit, now)
 
 
 @inner
-def terminal_beyond(work: Loom, building: Record, plug: int) -> int:
+def terminal_beyond(work: WireGrid, building: Record, plug: int) -> int:
     """The terminal that a wire connector is linked to, or 0."""
     x, y, floor, side, role = _plug_of(building, plug)
     x, y = x + STEPS[side][0], y + STEPS[side][1]
@@ -139,7 +143,7 @@ def _plug_of(building: Record, plug: int) -> tuple[int, int, int, int, int]:
 
 
 @inner
-def _flood(work: Loom, start: int, found: Ints) -> None:
+def _flood(work: WireGrid, start: int, found: Ints) -> None:
     at = found[0]
     _flood_net(work, start, found)
     if at < found[0]:
@@ -152,7 +156,7 @@ def _flood(work: Loom, start: int, found: Ints) -> None:
 
 
 @inner
-def _flood_net(work: Loom, net: int, found: Ints) -> None:
+def _flood_net(work: WireGrid, net: int, found: Ints) -> None:
     at = found[0]
     _reach(work, net, net, found)
     while at < found[0]:
@@ -166,7 +170,7 @@ def _flood_net(work: Loom, net: int, found: Ints) -> None:
 
 
 @inlined
-def _reach(work: Loom, number: int, net: int, found: Ints) -> None:
+def _reach(work: WireGrid, number: int, net: int, found: Ints) -> None:
     terminal = work.terminals[number]
     if number and not terminal.group:
         terminal.group = net

@@ -1,0 +1,126 @@
+"""`shapemill bench`: every benchmark, on the built-in scenes."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from game.cli.bench.edits import WARMUP_SECONDS, time_edits
+from game.cli.bench.frames import FRAMES, time_frames
+from game.cli.bench.fresh import time_saving, time_start
+from game.cli.bench.trains import time_trains
+from game.cli.bench.window import FULL_HD
+from game.cli.output import Announce, AsJson, Report, progress, show
+from game.cli.run import measure, run_for
+from game.cli.scenes import SCENES, pipelines
+from game.errors import InputError
+from game.sim.simulation import Simulation
+from game.storage.settings import Settings
+from game.ui.factory.opening import Opening
+from game.world.layout import Layout
+from game.world.rig import rig_for
+
+_SECONDS = 20
+_PIPE_LENGTHS = (10, 100, 1000)
+_FLOWN_OVER = ("mixed", "mesh")
+_LARGER, _MOST = 10, 20_000_000
+
+
+def bench(
+    context: typer.Context,
+    buildings: Annotated[
+        int, typer.Option(min=1, max=_MOST, help="About how many each scene has.")
+    ] = 1_000_000,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PART", help="Run just this part. Repeatable.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run every benchmark on the built-in scenes, or one of the commands below."""
+    if context.invoked_subcommand and as_json:
+        raise InputError(f"put --json after {context.invoked_subcommand}")
+    if unknown := [name for name in only or () if name not in PARTS]:
+        raise InputError(f"--only: {unknown[0]!r} is none of {', '.join(PARTS)}")
+    if context.invoked_subcommand is None:
+        with progress() as announce:
+            report = {
+                name: PARTS[name](buildings, _naming(name, announce)) for name in only or PARTS
+            }
+        show(report, as_json)
+
+
+def _naming(part: str, announce: Announce) -> Announce:
+    return lambda doing, share: announce(f"{part}: {doing.lower()}", share)
+
+
+def _bench_scene(name: str, buildings: int, announce: Announce) -> Report:
+    layout, simulation = _running(SCENES[name], buildings, announce)
+    with closing(simulation):
+        report = _time_running(simulation, announce) | time_saving(simulation, announce)
+        if name in _FLOWN_OVER:
+            report["frames"] = _time_frames(simulation, layout, announce)
+        return report | time_edits(simulation, announce)
+
+
+def _bench_scale(buildings: int, announce: Announce) -> Report:
+    """The mixed scene, larger."""
+    return _bench_scene("mixed", min(buildings * _LARGER, _MOST), announce)
+
+
+def _bench_segments(buildings: int, announce: Announce) -> Report:
+    """The same number of segments, short and long."""
+    count = max(buildings // max(_PIPE_LENGTHS), 1)
+    report: Report = {"count": count}
+    for length in _PIPE_LENGTHS:
+        _, simulation = _running(partial(pipelines, count), length, announce)
+        with closing(simulation):
+            cpu = measure(simulation, _SECONDS, False, announce)["sim_cpu_seconds"]
+        report[f"cpu_ms_a_second_{length}_tiles"] = _ms_a_second(cpu)
+    return report
+
+
+def _running(
+    scene: Callable[[int], Layout], size: int, announce: Announce
+) -> tuple[Layout, Simulation]:
+    announce("Building", None)
+    layout = scene(size)
+    simulation = Simulation.on_rig(layout, rig_for(layout), threads=1)
+    run_for(simulation, WARMUP_SECONDS, False, announce, "Warming up")
+    return layout, simulation
+
+
+def _time_running(simulation: Simulation, announce: Announce) -> Report:
+    alone = measure(simulation, _SECONDS, False, announce)
+    every_tick = measure(simulation, _SECONDS, True, announce)
+    count, memory = simulation.world.count, simulation.bytes_used()
+    simulation.use_threads(2)
+    shared = measure(simulation, _SECONDS, False, announce)
+    return {
+        "nodes_a_building": round(simulation.census()[0] / count, 3),
+        "handovers_a_building_a_second": round(alone["handovers"] / _SECONDS / count, 3),
+        "cpu_ms_a_second": _ms_a_second(alone["sim_cpu_seconds"]),
+        "cpu_ms_a_second_two_threads": _ms_a_second(shared["sim_cpu_seconds"]),
+        "cpu_ms_a_second_every_tick": _ms_a_second(every_tick["sim_cpu_seconds"]),
+        "two_thread_speedup": round(alone["sim_wall_seconds"] / shared["sim_wall_seconds"], 2),
+        "bytes_a_building": round(memory / count, 1),
+    }
+
+
+def _time_frames(simulation: Simulation, layout: Layout, announce: Announce) -> Report:
+    opening = Opening(simulation, "Bench")
+    return time_frames(opening, layout, FULL_HD, Settings(), FRAMES, False, announce)
+
+
+def _ms_a_second(seconds: float) -> float:
+    return round(seconds * 1000 / _SECONDS, 2)
+
+
+PARTS: dict[str, Callable[[int, Announce], Report]] = {
+    **{name: partial(_bench_scene, name) for name in SCENES},
+    "scale": _bench_scale,
+    "segments": _bench_segments,
+    "trains": lambda buildings, say: time_trains(buildings // 10, buildings // 1000, say),
+    "start": lambda _, announce: time_start(announce),
+}

@@ -1,0 +1,29 @@
+"""What the benchmarks of the real game loop share: a window that needs no display."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from game.cli.output import Announce
+from game.storage.settings import Settings
+
+if TYPE_CHECKING:
+    from game.ui.shell.app import App
+
+FULL_HD = (1920, 1080)
+
+
+@contextmanager
+def unseen_window(size: tuple[int, int], settings: Settings, announce: Announce) -> Iterator["App"]:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    from game.ui.shell.app import App
+    from game.ui.warmup import WARMUP
+
+    with closing(App(size, replace(settings, autosave_minutes=0))) as app:
+        for doing, step in WARMUP:
+            announce(doing, None)
+            step()
+        yield app

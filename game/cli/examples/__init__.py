@@ -1,0 +1,1 @@
+"""The example factories that ship with the game."""

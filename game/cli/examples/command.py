@@ -1,0 +1,90 @@
+"""`shapemill examples`: builds the example factories that the main menu offers."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from typer import Argument
+
+from game.cli.examples import layouts
+from game.cli.examples.to_order import FIRST_GOAL, wired_to_order
+from game.cli.overwriting import keep_old_file
+from game.errors import naming
+from game.render.view.camera import Camera
+from game.sim.simulation import Simulation
+from game.sim.tick.live import TICKS_A_MINUTE
+from game.storage.saves.read_write import SUFFIX, Marker, Save, Viewpoint, write_save
+from game.world.commands import Build, SetGoal
+from game.world.layout import Layout
+
+_MINUTES = 6
+"""Long enough to fill every belt and tank."""
+_WINDOW, _THUMBNAIL = (1600, 900), (320, 180)
+_CIRCLES, _SQUARES = Marker("Circles", -18, 4), Marker("Squares", 18, 0)
+_RED, _GREEN = Marker("Red paint", -42, -10), Marker("Green paint", -22, -44)
+_BLUE = Marker("Blue paint", -38, 27)
+
+
+class Example(NamedTuple):
+    layout: Callable[[], Layout]
+    camera: Viewpoint
+    markers: tuple[Marker, ...]
+    goal: str = ""
+
+    def running(self) -> Simulation:
+        simulation = Simulation.new(layouts.SEED, threads=1)
+        simulation.execute(Build(self.layout()))
+        if self.goal:
+            simulation.execute(SetGoal(self.goal))
+        simulation.advance(_MINUTES * TICKS_A_MINUTE)
+        return simulation
+
+
+# The menu lists them by name, which is also from the simplest up.
+EXAMPLES = {
+    "first-steps": Example(layouts.first_steps, Viewpoint(0, -3, 36, 0), (_CIRCLES, _SQUARES)),
+    "on-two-floors": Example(layouts.on_two_floors, Viewpoint(-1, -4, 36, 1), (_CIRCLES, _SQUARES)),
+    "paint-and-mixing": Example(
+        layouts.paint_and_mixing, Viewpoint(-19.5, -8, 34, 0), (_CIRCLES, _RED, _GREEN)
+    ),
+    "railway": Example(
+        layouts.railway,
+        Viewpoint(-9, -7, 28, 0),
+        (
+            Marker("Home", 3, -12),
+            Marker("Jewel mine", 2160, -26),
+            Marker("Red wells", 2184, 34),
+            Marker("Star mine", 2278, -26),
+        ),
+    ),
+    "showcase": Example(
+        layouts.showcase,
+        Viewpoint(-11.2, -7.2, 36, 0),
+        (_RED, _GREEN, _BLUE),
+    ),
+    "wired-to-order": Example(
+        wired_to_order,
+        Viewpoint(-5.5, -14.5, 16, 0),
+        (Marker("Stars", -2, 46), Marker("Diamonds", 42, -8)),
+        FIRST_GOAL,
+    ),
+}
+
+
+def examples(
+    folder: Annotated[Path, Argument(help="Where to write them: `saves` in the source.")],
+) -> None:
+    """Build the example factories anew."""
+    import pygame  # other commands never load it
+
+    from game.render.photo import photograph, png_of
+
+    for name, example in EXAMPLES.items():
+        simulation, at = example.running(), example.camera
+        picture = photograph(simulation, Camera(_WINDOW, at.x, at.y, at.zoom, at.floor))
+        thumbnail = png_of(pygame.transform.smoothscale(picture, _THUMBNAIL))
+        path = folder / f"{name}{SUFFIX}"
+        with naming(path):
+            keep_old_file(path)
+            write_save(path, Save(simulation.state(), thumbnail, at, example.markers))
+        print(path)

@@ -1,0 +1,1 @@
+"""Works out what a drag or a paste should build. It needs no window."""

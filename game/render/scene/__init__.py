@@ -1,0 +1,1 @@
+"""Turns a snapshot and the terrain into a draw list."""

@@ -1,0 +1,149 @@
+"""The sprites of one picture, as one flat array of nodes, and the layers that order them."""
+
+from enum import IntEnum
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from game.catalog.kind import FLOORS
+from game.kernels import Records
+from game.render.art.files import GROUND
+from game.render.art.tints import Tint, tint
+from game.render.pixels.vectors import ONE
+from game.render.view.detail import (
+    badge_opacity,
+    item_opacity,
+    scenery_opacity,
+    shadow_opacity,
+    tread_opacity,
+    words_opacity,
+)
+from game.render.view.projection import Projection
+
+Span = int | tuple[int, int]
+
+NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
+LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
+"""A tint, and the levels of `vectors.blend`. Layers are drawn in the order of their numbers.
+
+Everything still is drawn before anything that moves, so that it can be cached. Levels then put
+what moves back in its place: an item shows on its floor's belts, but not through the machines'
+tops or the floors above.
+"""
+SHADOW = -1
+"""The level of a layer that only darkens."""
+_ANY_LEVEL = 255
+_DIMMING = (0.0, 0.55, 0.75)
+"""By floors below the player's."""
+
+
+class Layer(IntEnum):
+    """From shadows on, these are for the ground floor. Add a stride for each floor above it."""
+
+    FIELDS = 0
+    LAKES = 1
+    SCENERY = 2
+    BADGES = 3
+    SHADOWS = 4
+    BASES = 5  # one for each floor on which a building's foot may stand
+    TOPS = BASES + FLOORS
+    WORDS = TOPS + 1
+    TREADS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
+    ITEMS = TREADS + 1
+    PAINT = TREADS + 2
+    PARTS = TREADS + 3
+    THROWN_SHADOWS = TREADS + 4
+    THROWN = TREADS + 5
+
+
+STILL_STRIDE = Layer.WORDS + 1 - Layer.SHADOWS
+MOVING_STRIDE = Layer.THROWN + 1 - Layer.TREADS
+
+
+class DrawList:
+    """It is emptied and filled again, so its memory is reused."""
+
+    def __init__(self) -> None:
+        self._nodes = np.empty(1024, NODE)
+        self.layers: Records = np.empty(0, LAYER)
+        self.count = 0
+        self.projection = Projection(ONE, 0, 0, 0, 0)
+
+    @property
+    def nodes(self) -> Records:
+        return self._nodes[: self.count]
+
+    def begin(self, projection: Projection, layers: Records) -> None:
+        self.projection, self.layers, self.count = projection, layers, 0
+
+    def add_layer(self, shade: Tint) -> int:
+        """A layer over all the others."""
+        self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
+        return len(self.layers) - 1
+
+    def shows(self, layer: int) -> bool:
+        return bool(self.layers["keep"][layer])
+
+    def room(self, count: int) -> Records:
+        """Space for so many more nodes. Add the number filled to `count`."""
+        if self.count + count > len(self._nodes):
+            self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
+        return self._nodes[self.count : self.count + count]
+
+    def add(
+        self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, by: float = 0
+    ) -> None:
+        """Place sprites by the top left corners of tiles, moved right and down `by` tiles."""
+        zoom, x, y, _, _ = self.projection
+        x, y = (edge + int(by * zoom / ONE) * ONE for edge in (x, y))
+        nodes = self.room(np.size(xs))
+        for name, tiles, offset in (("x", xs, x), ("y", ys, y)):
+            pixels = (np.asarray(tiles, np.int64) * zoom + offset) // ONE
+            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
+        nodes["sprite"], nodes["layer"] = sprites, layers
+        self.count += len(nodes)
+
+    def add_centred(
+        self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, span: Span = 1
+    ) -> None:
+        """Place sprites by their middles, on any points. They are `span` tiles wide and high."""
+        zoom, x, y, _, _ = self.projection
+        nodes, spans = self.room(np.size(xs)), span if isinstance(span, tuple) else (span, span)
+        for name, points, offset, tiles in zip("xy", (xs, ys), (x, y), spans, strict=True):
+            part, whole = np.modf(points)
+            at = whole.astype(np.int64) * zoom + np.rint(part * zoom).astype(np.int64) + offset
+            pixels = (at + ONE // 2) // ONE - -(-tiles * zoom // ONE) // 2
+            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
+        nodes["sprite"], nodes["layer"] = sprites, layers
+        self.count += len(nodes)
+
+
+@lru_cache(maxsize=1)
+def world_layers(tile_size: float, player_floor: int) -> Records:
+    """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
+    # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
+    fields = tint(towards=GROUND, by=0.8 * _DIMMING[player_floor])
+    marks = (tint(opacity=fade(tile_size)) for fade in (scenery_opacity, badge_opacity))
+    still = [(*shade, _ANY_LEVEL, 0) for shade in (fields, fields, *marks)]
+    moving = []
+    for floor in range(FLOORS):
+        depth = max(player_floor - floor, 0)
+        dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
+        shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
+        belts, tops = 2 * floor + 1, 2 * floor + 2
+        still += [
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
+            *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
+            (*shade, _ANY_LEVEL, tops),
+            (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops),
+        ]
+        moving += [
+            (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
+            (*items, belts, belts),
+            (*items, tops, tops),
+            (*shade, tops, tops),
+            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
+            (*items, tops, tops),
+        ]
+    return np.array(still + moving, LAYER)

@@ -1,0 +1,157 @@
+"""The terrain near the view, kept in square pages: its colours, its fields and its scenery."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from game.kernels import Ints, Records, kernel
+from game.render.art.shape_art import main_colour
+from game.render.scene.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
+from game.render.view.projection import blocks_of, in_steps
+from game.shapes.value import Shape
+from game.world.area import Area
+from game.world.terrain import NO_PAINT, Terrain
+
+PAGE = 64
+"""Cells along a side."""
+_FEWEST_KEPT = 128
+_SCENERY_IN_1024 = 22
+
+
+class FieldTiles(NamedTuple):
+    """The tiles of a page that yield the same shape."""
+
+    shape: Shape
+    xs: Ints
+    ys: Ints
+
+
+class Lakes(NamedTuple):
+    """The points of a page at which four tiles meet, and one or more of them yields paint."""
+
+    xs: Ints
+    ys: Ints
+    """The top left one of the four."""
+    colours: Ints
+    corners: Ints
+    """Which of them do: a bit each, clockwise from the top left."""
+
+
+class Scenery(NamedTuple):
+    xs: Ints
+    ys: Ints
+    varieties: Ints
+    """Any numbers: take them modulo the varieties that there are."""
+
+
+class _Page(NamedTuple):
+    inks: Inks
+    fields: list[FieldTiles]
+    lakes: Lakes | None
+    """These two only where a cell is one tile."""
+
+
+class Land:
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
+        self._kept = _FEWEST_KEPT
+        """Twice the most pages that one view has needed, so that a long journey piles up none."""
+
+    def tilemap(self, area: Area, step: int) -> Tilemap:
+        pages = in_steps(area, PAGE * step)
+        self._kept = max(self._kept, 2 * pages.width * pages.height)
+        inks = np.empty((pages.height, PAGE, pages.width, PAGE), np.uint8)
+        for x, y in blocks_of(area, PAGE * step):
+            inks[y - pages.top, :, x - pages.left] = self._page(x, y, step).inks
+        covered = Area(*(edge * PAGE * step for edge in pages))
+        return Tilemap(inks.reshape(pages.height * PAGE, pages.width * PAGE), covered, step)
+
+    def fields(self, area: Area) -> Iterator[FieldTiles]:
+        """Those in an area and some way round it, row by row."""
+        for x, y in blocks_of(area, PAGE):
+            yield from self._page(x, y, 1).fields
+
+    def lakes(self, area: Area) -> Iterator[Lakes]:
+        pages = (self._page(x, y, 1) for x, y in blocks_of(area, PAGE))
+        return (page.lakes for page in pages if page.lakes)
+
+    def scenery(self, area: Area) -> Scenery:
+        """A hash of each tile says whether anything grows there. Nothing grows on a field."""
+        xs, ys = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
+        seed = np.uint32(self.terrain.seed % 2**32)
+        bits = _scrambled(_scrambled(xs.astype(np.uint32) + seed) + ys.astype(np.uint32)[:, None])
+        rows, columns = np.nonzero(bits >> 22 < _SCENERY_IN_1024)
+        inks, covered, _ = self.tilemap(area, 1)
+        bare = inks[ys[rows] - covered.top, xs[columns] - covered.left] == 0
+        rows, columns = rows[bare], columns[bare]
+        return Scenery(xs[columns], ys[rows], bits[rows, columns] & 0xFFFF)
+
+    def prepare(self, area: Area, step: int) -> Iterator[None]:
+        """A chore: make the pages that panning, then zooming out, then zooming in would need."""
+        reach = max(area.width, area.height)
+        wanted = [
+            (x, y, next_step)
+            for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2))
+            if next_step
+            for x, y in blocks_of(area.grown(margin), PAGE * next_step)
+        ]
+        self._kept = max(self._kept, 2 * len(wanted))
+        for key in wanted:
+            if key not in self._pages:
+                self._page(*key)
+                yield
+
+    def _page(self, x: int, y: int, step: int) -> _Page:
+        key = x, y, step
+        if key in self._pages:
+            self._pages.move_to_end(key)
+            return self._pages[key]
+        if len(self._pages) == self._kept:
+            self._pages.popitem(last=False)
+        area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
+        self._pages[key] = _survey(self.terrain, area, step)
+        return self._pages[key]
+
+
+def _survey(terrain: Terrain, area: Area, step: int) -> _Page:
+    tiles = terrain.tiles(area, step).ravel()
+    inks = np.empty(len(tiles), np.uint8)
+    _ink(tiles, inks)
+    fields, places = [], np.flatnonzero(tiles["low"] if step == 1 else ())
+    while len(places):
+        found = tiles[places]
+        low, high, _ = found[0].tolist()
+        same = (found["low"] == low) & (found["high"] == high)
+        rows, columns = np.divmod(places[same], PAGE)
+        fields.append(FieldTiles((low, high), area.left + columns, area.top + rows))
+        places = places[~same]
+    return _Page(inks.reshape(PAGE, PAGE), fields, _lakes(terrain, area) if step == 1 else None)
+
+
+def _lakes(terrain: Terrain, area: Area) -> Lakes | None:
+    paint = terrain.tiles(area.grown(1))["paint"][1:, 1:]
+    around = np.stack([paint[:-1, :-1], paint[:-1, 1:], paint[1:, 1:], paint[1:, :-1]])
+    rows, columns = np.nonzero(around.max(0) != NO_PAINT)
+    around = around[:, rows, columns]
+    corners = [1, 2, 4, 8] @ (around != NO_PAINT)
+    lakes = Lakes(area.left + columns, area.top + rows, around.max(0), corners)
+    return lakes if len(rows) else None
+
+
+@kernel
+def _ink(tiles: Records, inks: Inks) -> None:
+    for i in range(len(tiles)):
+        tile = tiles[i]
+        if tile.low:
+            inks[i] = SHAPE_INK + main_colour(tile.low, tile.high & 0xFFFFFFFF)
+        else:
+            inks[i] = 0 if tile.paint == NO_PAINT else PAINT_INK + tile.paint
+
+
+def _scrambled(bits: Ints) -> Ints:
+    for factor in (0x9E3779B1, 0x85EBCA6B):
+        bits = (bits ^ bits >> 15) * np.uint32(factor)
+    return bits ^ bits >> 16

@@ -1,0 +1,52 @@
+"""Turns a snapshot's machines into nodes of a draw list: their moving parts and their badges."""
+
+import numpy as np
+
+from game.catalog.tables import EXTENTS
+from game.kernels import Ints, Records, kernel
+from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
+from game.render.scene.buildings import shown_floor, shows
+from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
+from game.render.view.projection import Projection, pixel_of
+from game.world.area import Area
+
+_PARTS, _BADGES = int(Layer.PARTS), int(Layer.THROWN)
+
+
+def add_machines(
+    nodes: DrawList, machines: Records, area: Area, sprites: Sprites, floor: int
+) -> None:
+    """Only those on the player's floor get a badge for a stall."""
+    room, projection = nodes.room(2 * len(machines)), nodes.projection
+    nodes.count += _list(machines, sprites.parts, sprites.stalls, area, projection, floor, room)
+
+
+@kernel
+def _list(
+    machines: Records,
+    parts: Ints,
+    stalls: Ints,
+    area: Area,
+    projection: Projection,
+    player_floor: int,
+    nodes: Records,
+) -> int:
+    count = 0
+    for i in range(len(machines)):
+        seen = machines[i]
+        x, y, extent = area.left + seen.x, area.top + seen.y, EXTENTS[seen.kind, seen.rotation]
+        if not shows(projection, x, y, seen.kind, seen.rotation):
+            continue
+        first, shown = parts[seen.kind, seen.rotation], shown_floor(seen, player_floor)
+        if first != NO_SPRITE and seen.kind != VORTEX:
+            node = nodes[count]
+            node.x, node.y = pixel_of(projection, x + extent[0], y + extent[1])
+            node.sprite = first + np.int64(seen.phase * FRAMES + 0.5) % FRAMES
+            node.layer = _PARTS + shown * MOVING_STRIDE
+            count += 1
+        if stalls[seen.kind, seen.stall] != NO_SPRITE and shown == player_floor:
+            node = nodes[count]
+            node.x, node.y = pixel_of(projection, x, y)
+            node.sprite, node.layer = stalls[seen.kind, seen.stall], _BADGES + shown * MOVING_STRIDE
+            count += 1
+    return count

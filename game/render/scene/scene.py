@@ -1,0 +1,177 @@
+"""What there is to draw: decides which nodes a snapshot and the terrain give."""
+
+import numpy as np
+
+from game.catalog.kind import FLOORS, Setting
+from game.catalog.kinds import KINDS
+from game.render.art.atlas import Atlas
+from game.render.art.shape_art import main_colour
+from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
+from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
+from game.render.scene.badges import badges_near
+from game.render.scene.buildings import Buildings, Looks, corners, within
+from game.render.scene.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
+from game.render.scene.ground import NO_TILEMAP, GroundLayers, Tilemap, ground_under
+from game.render.scene.items import add_items
+from game.render.scene.land import Land
+from game.render.scene.machines import add_machines
+from game.render.scene.paint import add_paint
+from game.render.scene.signals import add_cores, add_faces, add_settings
+from game.render.scene.trains import add_names, add_trains
+from game.render.view.detail import TERRAIN_PIXELS, step_at
+from game.render.view.projection import Projection
+from game.shapes.value import Shape
+from game.sim.snapshot import AreaSnapshot, Detail, Snapshot
+from game.world.area import Area
+from game.world.layout import Building, Layout
+from game.world.terrain import Terrain
+
+VORTEX_TICKS = 720
+"""In one loop of its parts."""
+NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
+
+_HOME = Layout.of([Building("vortex", 0, 0)]).rows
+"""Every map's landmark, which the presence map would show as a plain square."""
+_SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
+_WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
+
+
+class Scene:
+    def __init__(self, terrain: Terrain | None, sprites: Sprites, atlas: Atlas) -> None:
+        self.land = Land(terrain) if terrain else None
+        self.slots = Slots(atlas, sprites)
+        self.still = NOTHING_BUILT
+        self.detail = Detail.NEAR
+        self._sprites, self._atlas = sprites, atlas
+        self._buildings = Buildings(self.still.buildings, self.still.area)
+
+        shadows, bases, tops = (
+            layer + _SHOWN * STILL_STRIDE for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
+        )
+        base, resting = (sprites.base, bases + _FOOT), sprites.resting_top.copy()
+        resting[VORTEX] = sprites.top[VORTEX]
+        self._near = Looks.of((sprites.shadow, shadows), base, (sprites.top, tops))
+        self._middle = Looks.of(base, (resting, tops))
+        self._treads = Looks.of((sprites.treads, Layer.TREADS + _SHOWN * MOVING_STRIDE))
+
+    @property
+    def floor(self) -> int:
+        return self.still.floors[-1]
+
+    def show(self, still: AreaSnapshot, detail: Detail) -> None:
+        if still is not self.still:
+            self._buildings = Buildings(still.buildings, still.area)
+        self.still, self.detail = still, detail
+
+    def ground(self, projection: Projection) -> GroundLayers:
+        land = presence = NO_TILEMAP
+        if self.land and self.detail == Detail.FAR:
+            land = self.land.tilemap(projection.area(), self.land_step(projection))
+        if self.still.presence is not None:
+            presence = Tilemap(self.still.presence, self.still.area, self.still.step)
+        return ground_under(projection, land, presence)
+
+    def land_step(self, projection: Projection) -> int:
+        return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
+
+    def add_still(self, nodes: DrawList) -> None:
+        near = self.detail == Detail.NEAR
+        if self.land:
+            self._add_land(nodes, self.land)
+        self._buildings.add(nodes, self._near if near else self._middle, self.floor)
+        if near and nodes.shows(Layer.WORDS):
+            lettered = self._buildings.with_settings(nodes)
+            if len(lettered):
+                add_settings(nodes, lettered, self.slots)
+                self._add_words(nodes, lettered)
+                add_names(nodes, lettered, self.slots)
+
+    def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        if len(snapshot.items):
+            add_items(
+                nodes,
+                snapshot.items,
+                snapshot.view.area,
+                self._item_look,
+                self._sprites.item_shadow,
+            )
+        if len(snapshot.paint) and self.detail != Detail.FAR:
+            add_paint(nodes, snapshot.paint, snapshot.view.area, self._sprites.panes, self.floor)
+        if len(snapshot.signals) and self.detail != Detail.FAR:
+            self._add_signals(nodes, snapshot)
+        if self.detail == Detail.NEAR:
+            frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
+            self._buildings.add(nodes, self._treads, self.floor, frame)
+            add_machines(nodes, snapshot.machines, snapshot.view.area, self._sprites, self.floor)
+        add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
+        self._add_vortex(nodes, snapshot.time)
+
+    def _item_look(self, shape: Shape) -> tuple[int, int]:
+        sprite = self.slots.sprite(shape)
+        if sprite == NO_SPRITE:
+            return int(self._sprites.dots[main_colour(*shape)]), 0
+        return (sprite, 1) if self.detail == Detail.NEAR else (sprite + DOT, 0)
+
+    def _add_land(self, nodes: DrawList, land: Land) -> None:
+        if self.detail != Detail.FAR:
+            self._add_fields(nodes, land)
+        if self.detail == Detail.NEAR and nodes.shows(Layer.SCENERY):
+            self._add_scenery(nodes, land)
+        if nodes.shows(Layer.BADGES):
+            self._add_badges(nodes, land.terrain)
+        if self.still.presence is not None:
+            layer = Layer.TOPS + self.floor * STILL_STRIDE
+            nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], layer)
+
+    def _add_scenery(self, nodes: DrawList, land: Land) -> None:
+        xs, ys, varieties = land.scenery(nodes.projection.area().grown(1))
+        free, scenery = ~self._buildings.stand_on(xs, ys), self._sprites.scenery
+        nodes.add(xs[free], ys[free], scenery[varieties[free] % len(scenery)], Layer.SCENERY)
+
+    def _add_fields(self, nodes: DrawList, land: Land) -> None:
+        seen = nodes.projection.area().grown(1)
+        for shape, xs, ys in land.fields(seen):
+            if (shown := within(seen, xs, ys)).any():
+                nodes.add(xs[shown], ys[shown], self._field_sprite(shape), Layer.FIELDS)
+        for xs, ys, colours, wet in land.lakes(seen):
+            shown = within(seen, xs, ys)
+            sprites = self._sprites.paint_fields[colours[shown], wet[shown]]
+            nodes.add(xs[shown], ys[shown], sprites, Layer.LAKES, by=0.5)
+
+    def _field_sprite(self, shape: Shape) -> int:
+        sprite = self.slots.sprite(shape)
+        if sprite == NO_SPRITE:
+            return self._sprites.plain_fields[main_colour(*shape)]
+        return sprite + FIELD
+
+    def _add_badges(self, nodes: DrawList, terrain: Terrain) -> None:
+        seen, half = nodes.projection.area().grown(BADGE_TILES), BADGE_TILES // 2
+        placed = [
+            (x - half, y - half, sprite + BADGE)
+            for x, y, shape in badges_near(terrain, seen)
+            if seen.holds(Area(x, y, x, y)) and (sprite := self.slots.sprite(shape)) != NO_SPRITE
+        ]
+        xs, ys, sprites = np.array(placed, np.int64).reshape(-1, 3).T
+        nodes.add(xs, ys, sprites, Layer.BADGES)
+
+    def _add_words(self, nodes: DrawList, layout: Layout) -> None:
+        rows, seen = layout.rows, nodes.projection.area().grown(3)
+        rows = rows.compress(_WORDY[rows["kind"]] & within(seen, rows["x"], rows["y"]))
+        if len(rows):
+            sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
+            rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
+            layers = Layer.WORDS + rows["floor"] * STILL_STRIDE
+            nodes.add(*corners(rows), sprites + rows["rotation"] % 2, layers)
+
+    def _add_signals(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        signals, area, sprites = snapshot.signals, snapshot.view.area, self._sprites.signals
+        add_cores(nodes, signals, area, sprites.cores, self.floor)
+        add_faces(nodes, signals, area, sprites, self.slots, self.floor)
+
+    def _add_vortex(self, nodes: DrawList, time: float) -> None:
+        """Its loop is too long and too large to keep, so its one sprite is made anew."""
+        rows = self._buildings.vortices
+        if len(rows) and Layout(rows).area().meets(nodes.projection.area()):
+            sprite = self._sprites.parts[VORTEX, 0]
+            self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
+            nodes.add(*corners(rows), sprite, Layer.PARTS + self.floor * MOVING_STRIDE)

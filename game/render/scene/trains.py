@@ -1,0 +1,141 @@
+"""Turns a snapshot's trains, and what stations show, into nodes of a draw list."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from game.catalog.kind import STEPS, Setting, Track
+from game.catalog.kinds import KINDS
+from game.catalog.rails import STATION_WAGONS
+from game.kernels import Ints, Records
+from game.render.art.files import UNITS
+from game.render.art.labels import TILES, Name
+from game.render.art.slots import Slots
+from game.render.art.sprites import NO_SPRITE
+from game.render.art.train_sprites import HEADINGS, LOADS, MARK_TILES, SIGNS, TrainSprites
+from game.render.scene.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
+from game.shapes.value import Shape
+from game.sim.snapshot import Detail, Journey, Snapshot
+from game.world.layout import Layout
+
+Floats = NDArray[np.float64]
+ShapeLook = Callable[[Shape], tuple[int, int]]
+
+_PLATFORM_SIDE = np.array([-1 if kind.track == Track.LOADING else 1 for kind in KINDS])
+_NAMED = np.array([kind.setting == Setting.NAME for kind in KINDS])
+_SILO, _NAME = (124, -252), (112, -20)
+_PIPS = 154, 148 - 48 * np.arange(STATION_WAGONS)[:, None]
+"""Places in a station's art, from the middle of its origin tile: off the track, and along it."""
+_IS_SIGNED = np.array([status in SIGNS for status in Journey])
+_DOT_SHARE, _SIGN_SHARE = 1 / 70, 1 / 22
+"""Of the picture's height, or of this one if it is lower."""
+_LEAST_HEIGHT = 720
+
+
+def add_trains(
+    nodes: DrawList,
+    snapshot: Snapshot,
+    sprites: TrainSprites,
+    look: ShapeLook,
+    detail: Detail,
+    floor: int,
+) -> None:
+    if detail != Detail.FAR and len(snapshot.stations):
+        _add_stock(nodes, snapshot, sprites, look)
+    if detail != Detail.FAR and len(snapshot.cars):
+        _add_cars(nodes, snapshot, sprites, look)
+    if len(snapshot.trains):
+        _add_marks(nodes, snapshot, sprites, detail, floor)
+
+
+def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
+    """On the platform of each station, level or upright."""
+    rows = layout.rows[_NAMED[layout.rows["kind"]]]
+    if not len(rows):
+        return
+    xs, ys = _on_platform(rows, *_NAME)
+    for i in np.flatnonzero(_in_view(nodes, xs, ys, 2)).tolist():
+        sprite = slots.sprite(Name(layout.settings[rows["setting"][i]]))
+        if sprite != NO_SPRITE:
+            upright = 1 - int(rows["rotation"][i]) % 2
+            layer = Layer.WORDS + int(rows["floor"][i]) * STILL_STRIDE
+            span = (TILES[1], TILES[0]) if upright else TILES
+            nodes.add_centred(xs[i], ys[i], sprite + upright, layer, span)
+
+
+def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
+    """They run under roofs and upper floors, as items do."""
+    cars, area = snapshot.cars, snapshot.view.area
+    xs, ys = cars["x"] + np.float64(area.left), cars["y"] + np.float64(area.top)
+    layers = Layer.ITEMS + cars["floor"].astype(np.int64) * MOVING_STRIDE
+    headings = np.rint(cars["heading"] * (HEADINGS / math.tau)).astype(np.int64) % HEADINGS
+    axes, is_tank = headings % (HEADINGS // 2), (cars["low"] == 0) & (cars["high"] != 0)
+    bodies = np.where(cars["engine"], sprites.engines[headings], sprites.wagons[is_tank * 1, axes])
+    is_laden = ~cars["engine"] & (cars["fill"] > 0)
+    has_shapes = is_laden & (cars["low"] != 0)
+    steps = np.ceil(cars["fill"] * LOADS).astype(np.int64).clip(1, LOADS) - 1
+    paint = sprites.paint[np.where(is_laden & ~has_shapes, cars["high"], 0), steps, axes]
+    loads = np.where(has_shapes, sprites.crates[steps, axes], paint)
+    shapes = np.full(len(cars), NO_SPRITE)
+    shapes[has_shapes] = _shape_sprites(cars[has_shapes], look)
+    # Each car is whole before the next, since trains pass through each other.
+    parts = np.stack([bodies, np.where(is_laden, loads, NO_SPRITE), shapes], -1)
+    car, part = np.nonzero((parts != NO_SPRITE) & (nodes.layers["keep"][layers] != 0)[:, None])
+    nodes.add_centred(xs[car], ys[car], parts[car, part], layers[car])
+
+
+def _add_stock(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
+    """The shape that it has most of, and a pip for each wagonful."""
+    stations, area = snapshot.stations[snapshot.stations["fill"] > 0], snapshot.view.area
+    layers = Layer.PARTS + stations["floor"].astype(np.int64) * MOVING_STRIDE
+    xs, ys = _on_platform(stations, *_SILO)
+    nodes.add_centred(xs + area.left, ys + area.top, _shape_sprites(stations, look), layers)
+    xs, ys = _on_platform(stations, *_PIPS)
+    lit = np.nonzero(np.arange(STATION_WAGONS)[:, None] < stations["fill"] * STATION_WAGONS)
+    nodes.add_centred(xs[lit] + area.left, ys[lit] + area.top, sprites.pip, layers[lit[1]])
+
+
+def _add_marks(
+    nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, detail: Detail, floor: int
+) -> None:
+    """A train in trouble has a sign, and so has its depot. From afar the others are dots."""
+    trains, floors = snapshot.trains, snapshot.view.floors
+    is_shown = (trains["floor"] >= floors.start) & (trains["floor"] < floors.stop)
+    is_signed = _IS_SIGNED[trains["status"]]
+
+    def add(rows: Records, xs: Floats, ys: Floats, share: float, raised: float) -> None:
+        wanted = max(nodes.projection.height, _LEAST_HEIGHT) * share / nodes.projection.tile_size
+        size = int(np.abs(MARK_TILES - wanted).argmin())
+        tiles = int(MARK_TILES[size])
+        seen = _in_view(nodes, xs, ys, tiles + 1)
+        marks, layer = sprites.marks[rows["status"][seen], size], Layer.THROWN
+        nodes.add_centred(
+            xs[seen], ys[seen] - raised * tiles, marks, layer + floor * MOVING_STRIDE, tiles
+        )
+
+    if detail == Detail.FAR:
+        dots = trains[is_shown & ~is_signed]
+        add(dots, dots["x"], dots["y"], _DOT_SHARE, 0)
+    if len(signed := trains[is_shown & is_signed]):
+        add(signed, signed["depot_x"] + 0.5, signed["depot_y"] + 0.5, _SIGN_SHARE, 0.65)
+        apart = np.hypot(signed["x"] - signed["depot_x"], signed["y"] - signed["depot_y"])
+        away = signed[apart > 2]
+        add(away, away["x"], away["y"], _SIGN_SHARE, 0.65)
+
+
+def _shape_sprites(loads: Records, look: ShapeLook) -> Ints:
+    shapes = zip(loads["low"].tolist(), loads["high"].tolist(), strict=True)
+    return np.array([look(shape)[0] for shape in shapes], np.int64)
+
+
+def _on_platform(stations: Records, off: int, along: ArrayLike) -> tuple[Floats, Floats]:
+    cos, sin = np.array(STEPS)[stations["rotation"]].T
+    x, y = _PLATFORM_SIDE[stations["kind"]] * off / UNITS, np.asarray(along) / UNITS
+    return stations["x"] + 0.5 + cos * x - sin * y, stations["y"] + 0.5 + sin * x + cos * y
+
+
+def _in_view(nodes: DrawList, xs: Floats, ys: Floats, margin: int) -> NDArray[np.bool_]:
+    left, top, right, bottom = nodes.projection.area().grown(margin)
+    return (xs >= left) & (xs < right) & (ys >= top) & (ys < bottom)

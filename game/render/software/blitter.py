@@ -1,0 +1,206 @@
+"""Draws a draw list, one band of rows at a time.
+
+A band is small enough to stay in the CPU's cache from its background to its last sprite, and has
+margins, so that sprites are clipped by whole vectors. Bands share nothing: a second thread may
+claim some of them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, kernel
+from game.render.art.atlas import Atlas
+from game.render.art.pictures import Pixels
+from game.render.pixels.sharing import share
+from game.render.pixels.vectors import DAB, LANES, blend
+from game.render.scene.draw_list import DrawList
+from game.render.scene.ground import NO_GROUND, GroundLayers, paint_ground
+from game.render.software.brushes import Brushes, Kit
+
+BAND_ROWS = 32
+_STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
+"""A node in one band, by its brush's corner."""
+
+
+class Canvas(NamedTuple):
+    """Pixels whose edges wrap round. A picture's corner lies at (x, y)."""
+
+    pixels: Pixels
+    pitch: int
+    width: int
+    height: int
+    x: int = 0
+    y: int = 0
+
+
+NO_SHEET = Canvas(np.empty(0, np.uint32), 0, 0, 0)
+_NO_COLUMNS = np.empty(0, np.uint32)
+
+
+class _Job(NamedTuple):
+    width: int
+    height: int
+    strokes: Records
+    """Those of each band in turn, by layer."""
+    starts: Ints
+    """[band * layers + layer]"""
+    layers: int
+    kit: Kit
+    behind: Canvas
+    """The background, unless it is empty and the ground is."""
+    target: Canvas
+    opaque: int
+    """Set in every pixel written."""
+    columns: Pixels
+    """For a target of another size, the picture's column for each of its own."""
+
+
+class Blitter:
+    def __init__(self, atlas: Atlas) -> None:
+        self.parallel = True
+        self._brushes = Brushes(atlas)
+        self._strokes = np.empty(0, _STROKE)
+        self._bands = np.empty((2, 0), np.uint32)
+
+    def draw(
+        self, nodes: DrawList, behind: GroundLayers | Canvas, target: Canvas, final: bool
+    ) -> None:
+        """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
+        _, _, _, width, height = nodes.projection
+        pitch = width + 2 * LANES
+        kit, layers = self._brushes.kit(nodes, pitch, self.parallel), len(nodes.layers)
+        starts = np.empty((-(-height // BAND_ROWS) + 1) * layers + 2, np.int64)
+        while not _bin(nodes.nodes, kit, width, height, layers, starts, self._strokes):
+            self._strokes = np.empty(2 * starts[-1], _STROKE)
+        columns = _NO_COLUMNS
+        if final and (target.width, target.height) != (width, height):
+            columns = (np.arange(target.width) * width // target.width).astype(np.uint32)
+        ground, sheet = (
+            (behind, NO_SHEET) if isinstance(behind, GroundLayers) else (NO_GROUND, behind)
+        )
+        job = _Job(
+            *(width, height, self._strokes, starts, layers, kit),
+            *(sheet, target, 0xFF000000 * final, columns),
+        )
+        if self._bands.shape[1] < pitch * BAND_ROWS:
+            self._bands = np.zeros((2, pitch * BAND_ROWS), np.uint32)
+        share(
+            lambda claimed, thread: _draw_bands(job, ground, claimed, self._bands[thread]),
+            width * height,
+            self.parallel,
+        )
+
+
+@kernel
+def _bin(
+    nodes: Records, kit: Kit, width: int, height: int, layers: int, starts: Ints, strokes: Records
+) -> bool:
+    """A stable counting sort by band and layer. If `strokes` is short, `starts[-1]` is its need."""
+    starts[:] = 0
+    for i in range(len(nodes)):
+        node, brush = nodes[i], kit.brushes[np.uint64(kit.numbers[i])]
+        first, stop = _bands_of(node, brush, width, height)
+        # Counts go two places on, so that placing leaves each bin's start in its own.
+        starts[np.uint64(first * layers + node.layer + 2)] += 1
+        starts[np.uint64(stop * layers + node.layer + 2)] -= 1
+    for place in range(layers, len(starts)):
+        starts[place] += starts[place - layers]
+    for place in range(1, len(starts)):
+        starts[place] += starts[place - 1]
+    if starts[-1] > len(strokes):
+        return False
+    for i in range(len(nodes)):
+        node, number = nodes[i], kit.numbers[i]
+        brush = kit.brushes[np.uint64(number)]
+        band, stop = _bands_of(node, brush, width, height)
+        left, top, layer = node.x + brush.left, node.y + brush.top, node.layer
+        while band != stop:
+            entry = np.uint64(band * layers + layer + 1)
+            stroke = strokes[np.uint64(starts[entry])]
+            starts[entry] += 1
+            stroke.left, stroke.top, stroke.brush = left, top - band * BAND_ROWS, number
+            band += 1
+    return True
+
+
+@inlined
+def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int, int]:
+    """The first band that a node shows in, and one past the last."""
+    left, top = node.x + brush.left, node.y + brush.top
+    first, last = max(top, 0), min(top + brush.height, height) - 1
+    if left >= width or left + brush.width <= 0 or last < first:
+        return 0, 0
+    return first // BAND_ROWS, last // BAND_ROWS + 1
+
+
+@kernel
+def _draw_bands(job: _Job, ground: GroundLayers, claimed: Ints, band: Pixels) -> None:
+    pitch = job.width + 2 * LANES
+    while True:
+        number = fetch_and_add(claimed, 1)
+        top = number * BAND_ROWS
+        rows = min(BAND_ROWS, job.height - top)
+        if rows <= 0:
+            return
+        if job.behind.width:
+            for row in range(rows):
+                _exchange(job.behind, top + row, band, row * pitch + LANES, job.width, -1)
+        else:
+            paint_ground(ground, top, rows, band, LANES, pitch)
+        first, last = job.starts[number * job.layers], job.starts[(number + 1) * job.layers]
+        _draw_strokes(job.strokes[first:last], job.kit, job.width, rows, band)
+        if len(job.columns):
+            _stretch(job, top, rows, band)
+        else:
+            for row in range(rows):
+                _exchange(job.target, top + row, band, row * pitch + LANES, job.width, job.opaque)
+
+
+@inner
+def _draw_strokes(strokes: Records, kit: Kit, width: int, rows: int, band: Pixels) -> None:
+    for i in range(len(strokes)):
+        left, top, brush = strokes[i].left, strokes[i].top, kit.brushes[strokes[i].brush]
+        dab = kit.row_starts[np.uint64(brush.first + max(-top, 0))]
+        stop = kit.row_starts[np.uint64(brush.first + min(brush.height, rows - top))]
+        at, reach = top * (width + 2 * LANES) + LANES + left, brush.reach
+        if left >= -LANES and left + brush.width <= width + LANES:
+            for each in range(dab, stop):
+                blend(band, at + kit.places[np.uint64(each)], kit.dabs, each * DAB, reach)
+        else:
+            for each in range(dab, stop):
+                if -LANES < left + kit.columns[np.uint64(each)] < width:
+                    blend(band, at + kit.places[np.uint64(each)], kit.dabs, each * DAB, reach)
+
+
+@inner
+def _exchange(sheet: Canvas, row: int, band: Pixels, at: int, width: int, setting: int) -> None:
+    """Copy a row of the picture to the sheet, setting some bits, or with -1 from the sheet."""
+    start, column = (sheet.y + row) % sheet.height * sheet.pitch, sheet.x % sheet.width
+    while width > 0:
+        count = min(width, sheet.width - column)
+        there, here = sheet.pixels[start + column :], band[at:]
+        source, target = (there, here) if setting < 0 else (here, there)
+        bits = np.uint32(max(setting, 0))
+        for i in range(count):
+            target[i] = source[i] | bits
+        at, width, column = at + count, width - count, 0
+
+
+@inner
+def _stretch(job: _Job, top: int, rows: int, band: Pixels) -> None:
+    target, columns = job.target, job.columns
+    for row in range(top, top + rows):
+        first = -(-row * target.height // job.height)
+        stop = -(-(row + 1) * target.height // job.height)
+        if first == stop:
+            continue
+        source, stretched = (
+            band[(row - top) * (job.width + 2 * LANES) + LANES :],
+            first * target.pitch,
+        )
+        line = target.pixels[stretched:]
+        for i in range(len(columns)):
+            line[i] = source[columns[i]] | job.opaque
+        for again in range(first + 1, stop):
+            _exchange(target, again, target.pixels, stretched, target.width, 0)

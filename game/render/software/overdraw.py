@@ -1,0 +1,93 @@
+"""The overdraw cache: the still layer, for more of the plane than the screen shows.
+
+Its pixels wrap round, so that panning moves none of them: only the strip that comes into reach
+is drawn. All areas here are rectangles of the plane, in pixels.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from game.render.software.blitter import NO_SHEET, Canvas
+from game.render.view.projection import overlap
+from game.world.area import Area
+
+MARGIN = 160
+_STRIP_ROWS = 192
+_NOWHERE = Area(0, 0, 0, 0)
+
+Paint = Callable[[Area, Canvas], None]
+"""Draws the still layer of an area into a sheet."""
+
+
+class Overdraw:
+    def __init__(self) -> None:
+        self.area = _NOWHERE
+        """What it holds."""
+        self.painted = 0
+        """Counts the pixels drawn into it."""
+        self._sheet = NO_SHEET
+        self._outdated = _NOWHERE
+
+    def forget(self) -> None:
+        self.area = self._outdated = _NOWHERE
+
+    def outdate(self) -> None:
+        """What it holds will do for now, but `refresh` could draw it better."""
+        self._outdated = self.area
+
+    def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Canvas:
+        """Bring the screen's part up to date. `paint` is good only for `known`, which holds it."""
+        width, height = screen.width + 2 * MARGIN, screen.height + 2 * MARGIN
+        if (self._sheet.width, self._sheet.height) != (width, height):
+            self._sheet = Canvas(np.empty(width * height, np.uint32), width, width, height)
+            self.forget()
+        self.area = overlap(self.area, overlap(screen.grown(MARGIN), known))
+        touched = [overlap(edit, self.area) for edit in edits if edit.meets(self.area)]
+        if not _size(overlap(self.area, screen)) or sum(map(_size, touched)) > _size(screen):
+            self.area, self._outdated, touched = screen, _NOWHERE, [screen]
+        for area in touched:
+            self._paint(area, paint)
+        for side in range(4):
+            self._extend(side, screen, paint)
+        return self._at(screen)
+
+    def fill_margins(self, screen: Area, known: Area, paint: Paint) -> Iterator[None]:
+        """A chore: draw ahead of the view, on the side with the least to spare first."""
+        goal = overlap(screen.grown(MARGIN), known)
+        for side in sorted(range(4), key=lambda side: -_shortfall(self.area, screen, side)):
+            if _shortfall(self.area, goal, side) > MARGIN // 3:
+                self._extend(side, goal, paint)
+                yield
+
+    def refresh(self, paint: Paint) -> Iterator[None]:
+        """A chore: draw again what is outdated, strip by strip."""
+        while _size(left := overlap(self._outdated, self.area)):
+            bottom = min(left.top + _STRIP_ROWS, left.bottom)
+            self._outdated = left._replace(top=bottom)
+            self._paint(left._replace(bottom=bottom), paint)
+            yield
+
+    def _extend(self, side: int, goal: Area, paint: Paint) -> None:
+        if _shortfall(self.area, goal, side) > 0:
+            edges, strip = list(self.area), list(self.area)
+            strip[side ^ 2] = edges[side]
+            edges[side] = strip[side] = goal[side]
+            self._paint(Area(*strip), paint)
+            self.area = Area(*edges)
+
+    def _paint(self, area: Area, paint: Paint) -> None:
+        paint(area, self._at(area))
+        self.painted += _size(area)
+
+    def _at(self, area: Area) -> Canvas:
+        return self._sheet._replace(x=area.left, y=area.top)
+
+
+def _shortfall(held: Area, goal: Area, side: int) -> int:
+    """Sides are numbered like an area's edges: left, top, right, bottom."""
+    return held[side] - goal[side] if side < 2 else goal[side] - held[side]
+
+
+def _size(area: Area) -> int:
+    return area.width * area.height

@@ -1,0 +1,82 @@
+"""What is shown at which zoom, and so what the renderer asks the simulation for.
+
+Sizes are in drawn pixels a tile. What a level leaves out has faded away before the level begins.
+"""
+
+import math
+
+from game.render.view.projection import in_steps, overlap
+from game.sim.snapshot import Detail
+from game.world.area import Area
+
+NEAR_FROM = 16
+MIDDLE_FROM = 8
+MIDDLE_PATIENCE = 3
+"""At middle detail an item moves less than a pixel in so many ticks."""
+PRESENCE_PIXELS = 2
+TERRAIN_PIXELS = 3
+"""The least that a cell of each map measures on the screen. It is under twice that."""
+
+
+def detail_at(tile_size: float) -> Detail:
+    if tile_size >= NEAR_FROM:
+        return Detail.NEAR
+    return Detail.MIDDLE if tile_size >= MIDDLE_FROM else Detail.FAR
+
+
+def step_at(tile_size: float, cell_pixels: int) -> int:
+    """The tiles along the side of a cell: the least power of two that is large enough to see."""
+    return 1 << (math.ceil(cell_pixels / tile_size) - 1).bit_length()
+
+
+def scenery_opacity(tile_size: float) -> float:
+    return _fade(tile_size, NEAR_FROM, 24)
+
+
+def badge_opacity(tile_size: float) -> float:
+    """Badges show while a field is large enough to hold one, but its tiles too small to read."""
+    return 0.9 * _fade(tile_size, 1.3, 1.9) * _fade(tile_size, 14, 9)
+
+
+def words_opacity(tile_size: float) -> float:
+    return _fade(tile_size, NEAR_FROM - 2, 18)
+
+
+def tread_opacity(tile_size: float, depth: int) -> float:
+    """`depth` counts floors below the player's, where small things go sooner."""
+    return _fade(tile_size, NEAR_FROM << depth, 22 << depth)
+
+
+def item_opacity(tile_size: float, depth: int) -> float:
+    return _fade(tile_size, 8 + 4 * depth, 10 + 6 * depth) if depth else 1.0
+
+
+def lowest_moving(tile_size: float, player_floor: int) -> int:
+    """The lowest floor whose items have not faded away."""
+    return player_floor - sum(item_opacity(tile_size, i + 1) > 0 for i in range(player_floor))
+
+
+def shadow_opacity(tile_size: float, depth: int) -> float:
+    return 0.0 if depth else 0.55 * _fade(tile_size, NEAR_FROM, 26)
+
+
+def ahead(before: Area, seen: Area, frames: int) -> Area:
+    """An area with room for each edge to start moving, or to go on as it did, unless it jumped."""
+    if before.meets(seen):
+        moved = [edge + (edge - old) * frames for old, edge in zip(before, seen, strict=True)]
+        both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
+        seen = overlap(both, seen.grown(max(seen.width, seen.height) * frames // 16))
+    return seen.grown(2 + seen.width // 48)
+
+
+def still_area(held: Area, seen: Area, step: int) -> Area:
+    """The area whose buildings to ask for. It stays the one held for as long as that will do."""
+    margin = max(seen.width, seen.height) // 10 + 4
+    aligned = all(edge % step == 0 for edge in held)
+    if aligned and held.holds(seen.grown(margin // 8)) and seen.grown(3 * margin).holds(held):
+        return held
+    return Area(*(edge * step for edge in in_steps(seen.grown(margin), step)))
+
+
+def _fade(tile_size: float, gone: float, full: float) -> float:
+    return min(max((tile_size - gone) / (full - gone), 0.0), 1.0)

@@ -1,0 +1,1 @@
+"""What an edit does to lanes, segments and the update graph."""

@@ -1,0 +1,1 @@
+"""Runs a factory to find its lasting rates."""

@@ -1,0 +1,137 @@
+"""A simulation as a `State` or a hash, and back. Every cluster is at the present."""
+
+import json
+from collections.abc import Callable
+from copy import copy
+from dataclasses import astuple, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from game.errors import InputError
+from game.kernels import Ints, Records
+from game.shapes.codes import by_code, parse_shape
+from game.shapes.colours import LETTERS, parse_colour
+from game.shapes.value import NOTHING
+from game.sim.persist import capture
+from game.sim.persist.digest import digest
+from game.sim.state import State
+from game.sim.tick.live import DELAY, HEADWAYS, WINDOW
+from game.sim.trains import capture as trains
+from game.sim.wires.channels import on_air
+from game.sim.wires.circuits import read_signals, write_signals
+from game.world.layout import NO_BUILDINGS, Layout
+from game.world.table import Table
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+
+Owner = TypeVar("Owner")
+
+_HASHED_AT_ONCE = 1 << 15
+
+
+def state_of(simulation: "Simulation") -> State:
+    return _filled(_header(simulation), simulation)
+
+
+def state_later(simulation: "Simulation") -> Callable[[], State]:
+    """Copying the tables is several times quicker than reading them, which can then wait."""
+    twin = copy(simulation)
+    twin.world, twin.tables = _frozen(simulation.world), _frozen(simulation.tables)
+    twin.railway = copy(simulation.railway)
+    twin.railway.trains = {at: copy(train) for at, train in simulation.railway.trains.items()}
+    return partial(_filled, _header(simulation), twin)
+
+
+def hash_of(simulation: "Simulation") -> str:
+    state, numbers = _header(simulation), simulation.world.numbers()
+    rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
+    counts = state.tick, state.delivered, state.trashed, state.poured
+    wires = state.goals, state.goal_changes, state.broadcasts.tolist()
+    progress = json.dumps(state.progress, sort_keys=True)
+    slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
+    return digest((rules, counts, wires, progress), (_read(simulation, each) for each in slices))
+
+
+def thaw(simulation: "Simulation", state: State, numbers: Ints) -> None:
+    """`numbers` are those that the state's buildings have been given."""
+    _thaw_header(simulation, state)
+    buildings, tables, now = simulation.world.buildings.rows, simulation.tables, state.tick
+    capture.write_timers(tables, buildings[numbers[state.timers["building"]]], state.timers, now)
+    pieces = buildings["piece"][numbers[state.cargo["building"]]] + state.cargo["piece"]
+    capture.write_cargo(tables, pieces, state.cargo, now)
+    joints = buildings["joint"][numbers[state.paint["building"]]] + state.paint["joint"]
+    capture.write_paint(tables, joints, state.paint)
+    write_signals(tables, buildings, numbers, state.signals, now)
+    trains.write_trains(simulation.railway, buildings, numbers, state, now)
+    trains.write_stock(simulation.railway, tables, buildings, numbers, state.stock)
+
+
+def _thaw_header(simulation: "Simulation", state: State) -> None:
+    ledger, tables = simulation.ledger, simulation.tables
+    for tick, _ in (*state.speed_changes, *state.goal_changes):
+        if tick % WINDOW or tick <= state.tick:
+            raise InputError("a change of belt speed or goal is due at an impossible time")
+    if not HEADWAYS.keys() >= {speed for _, speed in state.speed_changes}:
+        raise InputError("its belts are to change to an impossible speed")
+    heard = state.broadcasts["tick"]
+    if (
+        (heard % WINDOW > 0) | (heard <= state.tick - WINDOW) | (heard >= state.tick + DELAY)
+    ).any():
+        raise InputError("a signal is on the air at an impossible time")
+    simulation.speed_changes.update(state.speed_changes)
+    simulation.goal_changes.update(state.goal_changes)
+    simulation.announce([parse_shape(code) if code else NOTHING for code in state.goals])
+    tables.board = on_air(tables.board, [state.broadcasts], 0)
+    for counts, codes in ((ledger.delivered, state.delivered), (ledger.trashed, state.trashed)):
+        counts.update({parse_shape(code): count for code, count in codes.items()})
+    ledger.poured.update({parse_colour(letter): n for letter, n in state.poured.items()})
+
+
+def _header(simulation: "Simulation") -> State:
+    """The state, less its buildings."""
+    ledger, now = simulation.ledger, simulation.tick
+    return State(
+        simulation.world.seed,
+        simulation.world.rig,
+        now,
+        simulation.belt_speed,
+        tuple(sorted(simulation.speed_changes.items())),
+        by_code(ledger.delivered),
+        by_code(ledger.trashed),
+        NO_BUILDINGS,
+        broadcasts=on_air(simulation.tables.board, ledger.sent, now - now % WINDOW),
+        goals=simulation.goals,
+        goal_changes=tuple(sorted(simulation.goal_changes.items())),
+        poured=dict(sorted((LETTERS[colour], n) for colour, n in ledger.poured.items())),
+        progress=ledger.referee.saved() if ledger.referee else None,
+    )
+
+
+def _frozen(owner: Owner) -> Owner:
+    twin = copy(owner)
+    vars(twin).update({k: v.frozen() for k, v in vars(owner).items() if isinstance(v, Table)})
+    return twin
+
+
+def _filled(header: State, simulation: "Simulation") -> State:
+    layout, tables = _read(simulation, simulation.world.numbers())
+    return replace(header, layout=layout, **tables)
+
+
+def _read(simulation: "Simulation", numbers: Ints) -> tuple[Layout, dict[str, Any]]:
+    world, tables, now = simulation.world, simulation.tables, simulation.tick
+    buildings, railway = world.buildings.rows, simulation.railway
+    journeys, corners = trains.read_trains(railway, buildings, numbers, now)
+    read: dict[str, Records] = {
+        "timers": capture.read_timers(tables, buildings, numbers, now),
+        "cargo": capture.read_cargo(tables, buildings, numbers, now),
+        "paint": capture.read_paint(tables, buildings, numbers),
+        "signals": read_signals(tables, buildings, numbers),
+        "stock": trains.read_stock(railway, tables, buildings, numbers),
+        "journeys": journeys,
+        "corners": corners,
+    }
+    return world.layout_of(numbers), read

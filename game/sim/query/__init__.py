@@ -1,0 +1,1 @@
+"""Reads the live arrays: for a view, for one building, or for a whole factory."""

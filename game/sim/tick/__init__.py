@@ -1,0 +1,1 @@
+"""The live arrays, and the kernels that advance them through time."""

@@ -1,0 +1,122 @@
+"""Counts what sinks take: per worker and by tick, so that no thread shares a table."""
+
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from game.catalog.kind import Behaviour
+from game.kernels import Ints, Records, inlined
+from game.shapes.value import SHAPE_FIELDS, Shape
+from game.sim.tick.live import BROADCAST
+
+_ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
+_RECENT = 1024
+_DELIVERY = Behaviour.DELIVERY.value
+ENTRIES, HANDOVERS, SENT = range(3)
+
+
+class Tally(NamedTuple):
+    entries: Records
+    recent: Ints
+    """Where an entry was last written, by its hash. A miss only makes a second entry."""
+    sent: Records
+    """What has been sent on channels."""
+    counts: Ints
+    """`ENTRIES`, `HANDOVERS` and `SENT`, padded so that two workers' never share a cache line."""
+
+
+def new_tally(entries: int, sent: int) -> Tally:
+    recent, counts = np.zeros(_RECENT, np.int32), np.zeros(16, np.int64)
+    return Tally(np.empty(entries, _ENTRY), recent, np.empty(sent, BROADCAST), counts)
+
+
+@inlined
+def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None:
+    """Paint is recorded as the sink `ENTRANCE`, with its colour for a shape."""
+    key = (shape[0] ^ shape[1] * 31 ^ tick * 977 ^ sink) * 0x4C957F2D1B873593 >> 40 & _RECENT - 1
+    entry = tally.entries[tally.recent[key]]
+    same = (entry.low, entry.high, entry.sink, entry.tick) == (shape[0], shape[1], sink, tick)
+    if not (same and tally.recent[key] < tally.counts[ENTRIES]):
+        tally.recent[key] = tally.counts[ENTRIES]
+        tally.counts[ENTRIES] += 1
+        entry = tally.entries[tally.recent[key]]
+        entry.low, entry.high, entry.sink, entry.tick = shape[0], shape[1], sink, tick
+        entry.count = 0
+    entry.count += count
+
+
+class Judge(Protocol):
+    """Judges deliveries. It must depend on nothing but these calls, and on their ticks alone:
+    when they are made, and how the ticks are grouped, differs with the camera."""
+
+    def book(self, tick: int, delivered: Counter[Shape]) -> None:
+        """All that was delivered at one tick. Ticks come in order, once each."""
+
+    def settle(self, tick: int) -> None:
+        """Every tick before this one has been booked."""
+
+    def land(self, tick: int) -> None:
+        """The present has reached the start of a window: make its delayed effects happen.
+
+        Every cause that is `DELAY` or more ticks old has been settled.
+        """
+
+    def saved(self) -> dict[str, Any]:
+        """Its whole state, as plain JSON data. It is saved and hashed with the world."""
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.delivered: Counter[Shape] = Counter()
+        """Complete up to the tick last settled, so it is the same under any camera."""
+        self.trashed: Counter[Shape] = Counter()
+        self.poured: Counter[int] = Counter()
+        """Paint that the rig has taken, by colour."""
+        self.handovers = 0
+        """Shapes that have passed between a lane and a node since this simulation was made."""
+        self.deliveries = 0
+        """Shapes that have been delivered since then, booked or not."""
+        self.sent: list[Records] = []
+        """What is not on the air yet."""
+        self.referee: Judge | None = None
+        self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
+
+    def collect(self, tally: Tally) -> None:
+        for low, high, sink, tick, count in tally.entries[: tally.counts[ENTRIES]].tolist():
+            self._pending[tick].append((sink, (low, high), count))
+            self.deliveries += count if sink == _DELIVERY else 0
+        self.handovers += int(tally.counts[HANDOVERS])
+        if tally.counts[SENT]:
+            self.sent.append(tally.sent[: tally.counts[SENT]].copy())
+        tally.counts[:] = 0
+
+    def settle(self, slowest: int) -> None:
+        """Book, in order, the ticks that every cluster has run."""
+        for tick in sorted(tick for tick in self._pending if tick < slowest):
+            delivered: Counter[Shape] = Counter()
+            for sink, shape, count in self._pending.pop(tick):
+                if sink == Behaviour.ENTRANCE:
+                    self.poured[shape[0]] += count
+                else:
+                    (self.trashed if sink == Behaviour.TRASH else delivered)[shape] += count
+            self.delivered.update(delivered)
+            if self.referee and delivered:
+                self.referee.book(tick, delivered)
+        if self.referee:
+            self.referee.settle(slowest)
+
+    def unsettled(self) -> Counter[Shape]:
+        """What is delivered and not yet booked. With it, a count rises as a shape drops in."""
+        seen: Counter[Shape] = Counter()
+        for entries in self._pending.values():
+            for sink, shape, count in entries:
+                if sink == Behaviour.DELIVERY:
+                    seen[shape] += count
+        return seen
+
+    def delivered_so_far(self) -> dict[Shape, int]:
+        """It copies every shape's count, which is too slow for each frame."""
+        seen = self.delivered.copy()
+        seen.update(self.unsettled())
+        return seen

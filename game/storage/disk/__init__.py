@@ -1,0 +1,1 @@
+"""Where files live, and how one is written or replaced without losing anything."""

@@ -1,0 +1,52 @@
+"""A log for each error that ends the game. A game that ends well leaves none."""
+
+import faulthandler
+import platform
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+from game.errors import InputError
+from game.storage.disk.folders import logs_folder
+from game.storage.disk.replacing import replacing
+
+_PACKAGES = ("shapemill", "numba", "numpy", "pygame-ce")
+
+
+def log_error(error: Exception) -> Path:
+    return _write("".join(traceback.format_exception(error)))
+
+
+@contextmanager
+def logging_fatal_errors() -> Iterator[Path | None]:
+    """A fault in machine code ends the process at once, so only the next launch can tell of it.
+
+    Gives the log of the one that ended the last run, if one did.
+    """
+    log = None
+    with ExitStack() as stack:
+        with suppress(InputError, OSError):
+            pending = logs_folder() / "pending.txt"
+            file = stack.enter_context(pending.open("ab"))
+            if stacks := pending.read_text(encoding="utf-8", errors="replace"):
+                log = _write(stacks)
+                file.truncate(0)
+            faulthandler.enable(file)
+            stack.callback(file.truncate, 0)  # Windows also reports faults that drivers catch
+            stack.callback(faulthandler.disable)
+        yield log
+
+
+def _write(text: str) -> Path:
+    day = f"{datetime.now():%Y-%m-%d}"
+    paths = (logs_folder() / f"{day} error {number}.txt" for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
+    heading = f"{versions}\nPython {platform.python_version()} on {platform.platform()}"
+    with replacing(path) as file:
+        file.write(f"{heading}\n\n{text}".encode(errors="backslashreplace"))
+    return path

@@ -1,0 +1,1 @@
+"""Saves, their earlier versions, and recordings."""

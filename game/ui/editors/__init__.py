@@ -1,0 +1,1 @@
+"""The dialogs that set a building's shape, colour or signal."""

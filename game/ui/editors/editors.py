@@ -1,0 +1,114 @@
+"""Opens the editor for a building's setting, when it is clicked or has just been built."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+import numpy as np
+
+from game.catalog.kind import Kind, Setting
+from game.catalog.kinds import KINDS
+from game.catalog.settings import COMPARISONS, MAX_SETTING_LENGTH, check_setting
+from game.planning.toolset import kind_named
+from game.shapes.codes import parse_shape, shape_code
+from game.shapes.signals import parse_signal
+from game.shapes.value import Shape
+from game.ui.build.builder import Builder
+from game.ui.editors.options import Option, Options
+from game.ui.editors.shape_viewer import ShapeViewer
+from game.ui.editors.signal_editor import SignalEditor
+from game.ui.factory.edits import EditKind
+from game.ui.factory.playthrough import Playthrough
+from game.ui.hud.gauges import Notice
+from game.ui.shell.app import App
+from game.ui.widgets.dialogs import Prompt
+from game.ui.widgets.swatches import Swatches
+from game.ui.words.signals import comparison_words
+from game.world.commands import SetGoal
+from game.world.layout import Building, Layout
+
+Change = Callable[[str], None]
+
+_USELESS_BLANK = (Setting.TEXT, Setting.SHAPE, Setting.COLOUR, Setting.SIGNAL)
+_ASKS_AT_ONCE = np.array([kind.setting in _USELESS_BLANK for kind in KINDS])
+_FIRST_SHAPE = "CuCuCuCu"
+_ADVICE = {
+    Setting.CHANNEL: "A channel's number, up to 999. Leave it empty to name the channel by wire.",
+    Setting.TEXT: "Click the label to change it later.",
+    Setting.SHAPE: "A shape code, such as CuCuCuCu or RrRr----:SbSb----. Each quarter is a form "
+    "(C, R, S, W) and a colour (u, r, g, b, c, m, y, w, k).",
+}
+_COMPARISONS = [
+    Option(text, comparison_words(text).capitalize(), f"a {sign} b")
+    for text, sign in zip(COMPARISONS, "=≥><≤≠", strict=True)
+]
+_GOALS = ("Current goal", "Next goal", "Side goal")
+
+
+class Editors:
+    def __init__(self, app: App, game: Playthrough, builder: Builder, notice: Notice) -> None:
+        self._app, self._game, self._builder, self._notice = app, game, builder, notice
+        self._receiver: tuple[Building, Future[tuple[str, ...]]] | None = None
+        """The goal receiver that was clicked, while the goals are asked for."""
+
+    def open_new(self, placed: Layout) -> None:
+        """Only for those that need a setting: a new source may have brought a merger with it."""
+        placed = placed.where(_ASKS_AT_ONCE[placed.rows["kind"]])
+        if first := next(iter(placed), None):
+            self._ask(first, partial(self._builder.set_text, placed, True))
+
+    def open(self, building: Building) -> None:
+        setting = kind_named(building.kind).setting
+        if setting == Setting.SWITCH:
+            self._changing(building)("" if building.setting else "on")
+        elif setting == Setting.GOAL:
+            self._receiver = building, self._game.runner.ask(lambda simulation: simulation.goals)
+        elif setting != Setting.NONE:
+            self._ask(building, self._changing(building))
+
+    def follow(self) -> None:
+        """Once a frame."""
+        if self._receiver and self._receiver[1].done():
+            (building, goals), self._receiver = self._receiver, None
+            self._ask_goal(building, goals.result())
+
+    def _changing(self, building: Building) -> Change:
+        return partial(self._builder.set_text, Layout.of([building]), False)
+
+    def _ask(self, building: Building, change: Change) -> None:
+        kind, text = kind_named(building.kind), building.setting
+        accept = partial(_accept, kind, change)
+        if kind.setting == Setting.COLOUR:
+            self._app.ask(Swatches(kind.title, text, change))
+        elif kind.setting == Setting.SIGNAL:
+            self._app.ask(SignalEditor(kind.title, text, accept))
+        elif kind.setting == Setting.COMPARISON:
+            advice = "It gives 1 while this holds. Only numbers have an order."
+            self._app.ask(Options(kind.title, advice, _COMPARISONS, text or "=", change))
+        else:
+            text = text or _FIRST_SHAPE * (kind.setting == Setting.SHAPE)
+            advice = _ADVICE.get(kind.setting, f"It takes {kind.setting.value}.")
+            self._app.ask(Prompt(kind.title, advice, text, accept, MAX_SETTING_LENGTH))
+
+    def _ask_goal(self, building: Building, goals: tuple[str, ...]) -> None:
+        """Where the game sets no goals, the player sets the current one."""
+        chosen = str(int(building.setting or 0))
+        if not self._game.standing.current and chosen == "0":
+            goal = parse_shape(goals[0] or _FIRST_SHAPE)
+            self._app.ask(ShapeViewer(goal, "Set the goal", self._set_goal))
+            return
+        options = [
+            Option(str(number), words, parse_signal(code))
+            for number, (words, code) in enumerate(zip(_GOALS, goals, strict=True))
+        ]
+        title, advice = kind_named(building.kind).title, "Choose the goal whose shape it gives."
+        self._app.ask(Options(title, advice, options, chosen, self._changing(building)))
+
+    def _set_goal(self, shape: Shape) -> None:
+        self._builder.edits.submit(EditKind.CHANGE, SetGoal(shape_code(shape)))
+        self._notice.tell("Goal set. Receivers give it after a second of play.")
+
+
+def _accept(kind: Kind, change: Change, text: str) -> None:
+    check_setting(kind, text.strip())
+    change(text.strip())

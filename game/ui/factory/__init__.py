@@ -1,0 +1,1 @@
+"""An open factory: how it is opened, and how its simulation is asked and edited."""

@@ -1,0 +1,107 @@
+"""Factories to play: new ones, the player's saves and the shipped examples."""
+
+import secrets
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from game.campaign import games
+from game.errors import InputError, naming
+from game.sim.simulation import Simulation
+from game.storage.disk.replacing import is_read_only
+from game.storage.saves.read_write import SUFFIX, Marker, Viewpoint, is_save, read_save
+from game.storage.saves.save_file import digest_of
+from game.storage.saves.shelf import save_name
+from game.storage.saves.versions import is_version, title_of_versions
+from game.storage.shapez2.importing import read_blueprint
+from game.world.rig import rig_for
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Opening:
+    simulation: Simulation
+    name: str
+    path: Path | None = None
+    """The player's own save. Anything else is saved under a new name in the saves folder."""
+    viewpoint: Viewpoint | None = None
+    markers: tuple[Marker, ...] = ()
+    skipped: dict[str, int] = field(default_factory=dict)
+    pinned: tuple[str, ...] = ()
+    played: float = 0
+    coached: bool = True
+    is_copy: bool = False
+    """An example or a blueprint, which is not worth a save until the player changes it."""
+    digest: str = ""
+    """The file's when it was read, by which a save tells whether another window has changed it."""
+
+    def __post_init__(self) -> None:
+        games.watch(self.simulation)
+
+
+def random_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def parse_seed(text: str) -> int:
+    text = text.strip()
+    if not (text.isascii() and text.isdigit() and int(text) <= MAX_SEED):
+        raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}.")
+    return int(text)
+
+
+def new_factory(seed: int, sandbox: bool = False) -> Opening:
+    return Opening(games.new_game(seed, sandbox), "Sandbox" if sandbox else "Factory")
+
+
+def resume(path: Path) -> Opening:
+    """The player gets a copy of an example, a recording, a read-only save or an earlier version."""
+    digest = digest_of(path)
+    with naming(path.name):
+        save = read_save(path)
+        simulation = games.resume(save.state)
+    is_example = path.resolve().parent == _examples_folder().resolve()
+    is_copy = is_example or bool(save.events) or is_read_only(path)
+    name, own = title_of(path) if is_example else save_name(path), None if is_copy else path
+    if is_version(path):
+        name, own, is_copy = f"{title_of_versions(path.resolve().parent)} restored", None, False
+    return Opening(
+        simulation,
+        name,
+        own,
+        save.camera,
+        save.markers,
+        pinned=save.pinned,
+        played=save.played,
+        coached=save.coached,
+        is_copy=is_copy,
+        digest=digest,
+    )
+
+
+def open_file(path: Path) -> Opening:
+    """A save, or a blueprint on the rig."""
+    if is_save(path):
+        return resume(path)
+    with naming(path.name):
+        layout, skipped = read_blueprint(path)
+        return Opening(
+            Simulation.on_rig(layout, rig_for(layout)), path.stem, skipped=skipped, is_copy=True
+        )
+
+
+def title_of(example: Path) -> str:
+    return example.stem.replace("-", " ").capitalize()
+
+
+def examples() -> list[Path]:
+    return sorted(_examples_folder().glob(f"*{SUFFIX}"))
+
+
+def showcase() -> Path:
+    return _examples_folder() / f"showcase{SUFFIX}"
+
+
+def _examples_folder() -> Path:
+    return Path(str(files("game.saves")))

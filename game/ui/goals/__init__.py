@@ -1,0 +1,1 @@
+"""The campaign as the player sees it: goals, hints, lessons and fanfares."""

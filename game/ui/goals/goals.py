@@ -1,0 +1,86 @@
+"""Keeps the interface up with the referee: the goal's panel, its hint, its fanfare, the coach."""
+
+from collections.abc import Callable
+
+from game.campaign.fields import nearest_field
+from game.campaign.games import referee_of
+from game.campaign.goals import Goal
+from game.campaign.recipes import Product
+from game.campaign.referee import Attempt, Standing
+from game.ui.build.toolbar import Toolbar
+from game.ui.factory.playthrough import Playthrough
+from game.ui.factory.question import Question
+from game.ui.goals.coach import Coach
+from game.ui.goals.fanfare import Fanfare
+from game.ui.goals.goal_hint import GoalHint
+from game.ui.goals.goal_panel import GoalPanel
+from game.ui.goals.near_miss import NearMiss, near_miss
+from game.ui.shell import sound
+from game.ui.shell.app import App
+
+_INTERVAL = 0.15
+"""Seconds between two looks at the referee."""
+
+
+class Goals:
+    def __init__(
+        self,
+        app: App,
+        game: Playthrough,
+        toolbar: Toolbar,
+        fly_to: Callable[[float, float], None],
+        read_about: Callable[[str], None],
+    ) -> None:
+        self._app, self._game, self._toolbar = app, game, toolbar
+        self._fly_to, self._read_about = fly_to, read_about
+        self._question = Question[Standing](game.runner)
+        self._near_miss = Question[NearMiss | None](game.runner)
+        self._clock = 0.0
+        self.panel = GoalPanel(lambda: game.standing, self.explain)
+        self.fanfare = Fanfare(self.explain, read_about)
+        self.coach = Coach(game, toolbar.builder, toolbar)
+
+    def follow(self, seconds: float) -> None:
+        """Once a frame."""
+        self._clock += seconds
+        before = self._game.standing
+        now = self._question.ask(self._clock // _INTERVAL, lambda sim: referee_of(sim).standing())
+        if now and now is not before:
+            self._game.standing = now
+            self._toolbar.follow(now)
+            self._celebrate(before, now)
+        self.fanfare.age(0 if self._app.dialog else seconds)
+        current = self._game.standing.current
+        self.coach.follow(current.goal if current else None, seconds)
+        self.panel.near_miss = self._find_near_miss(current) if current else None
+
+    def explain_current(self) -> None:
+        if current := self._game.standing.current:
+            self.explain(current.goal)
+
+    def explain(self, goal: Goal) -> None:
+        self._app.ask(GoalHint(goal, self._game.standing.finished, self._visit, self._read_about))
+
+    def _find_near_miss(self, attempt: Attempt) -> NearMiss | None:
+        """Only while none of the right shape arrives."""
+        wanted = attempt.goal.shape
+        if attempt.pace or attempt.have >= attempt.goal.amount:
+            self._near_miss.forget()
+            return None
+        return self._near_miss.ask(
+            (wanted, int(self._clock)), lambda sim: near_miss(wanted, referee_of(sim).statistics)
+        )
+
+    def _celebrate(self, before: Standing, now: Standing) -> None:
+        for goal in now.finished:
+            if goal not in before.finished:
+                following = now.side if goal.after else now.current
+                side = now.side.goal if now.side and now.side.goal.after == goal.name else None
+                self.fanfare.announce(goal, following.goal if following else None, side)
+                sound.play(sound.Cue.GOAL)
+
+    def _visit(self, product: Product) -> None:
+        assert self._game.terrain
+        x, y = nearest_field(self._game.terrain, product)
+        self._game.camera.floor = 0
+        self._fly_to(x + 0.5, y + 0.5)

@@ -1,0 +1,1 @@
+"""The guide, with its demonstrations."""

@@ -1,0 +1,70 @@
+"""A small factory that runs on the real engine, on the main thread, inside a panel."""
+
+import math
+
+import pygame
+
+from game.render.renderer import Renderer, RenderOptions
+from game.render.view.camera import Camera
+from game.sim.query.gather import Gatherer
+from game.sim.simulation import Simulation
+from game.sim.tick.live import TICKS_A_SECOND
+from game.ui.guide.pages import DemoPlan
+from game.ui.widgets.panel import Pixel
+from game.world.commands import Build, Replace, SetBeltSpeed, SetGoal
+from game.world.rig import Rig
+
+WARMUP_TICKS = 40 * TICKS_A_SECOND
+"""Enough to fill every belt, and to leave a tank still filling."""
+TURN_TICKS = 150
+"""Between two changes of a demonstration's buttons, constants or goal."""
+
+
+class Demonstration:
+    """It has no thread, so there is nothing to close."""
+
+    def __init__(self, plan: DemoPlan, belt_speed: int) -> None:
+        self._plan = plan
+        if plan.place:
+            self.simulation = simulation = Simulation.new(plan.place.seed, threads=1)
+            simulation.execute(SetBeltSpeed(belt_speed))
+            simulation.execute(Build(plan.layout()))
+        else:
+            self.simulation = simulation = Simulation.on_rig(plan.layout(), Rig(), belt_speed, 1)
+        self._take_turn(0)
+        simulation.advance(WARMUP_TICKS)
+        self._time = float(simulation.tick)
+        self._gatherer = Gatherer(simulation)
+        options = RenderOptions(overdraw_cache=False, detail_levels=False, parallel=False)
+        self._renderer = Renderer(simulation.world.terrain, options)
+        self._picture = pygame.Surface((0, 0))
+
+    def advance(self, seconds: float) -> None:
+        self._time += seconds * TICKS_A_SECOND
+        while (left := math.ceil(self._time) - self.simulation.tick) > 0:
+            turn, into = divmod(self.simulation.tick - WARMUP_TICKS, TURN_TICKS)
+            if not into:
+                self._take_turn(turn)
+            self.simulation.advance(min(left, TURN_TICKS - into))
+
+    def picture(self, size: Pixel) -> pygame.Surface:
+        """It is drawn over by the next call."""
+        area, floor = self._plan.shown(), len(self._plan.floors) - 1
+        centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
+        camera = Camera(size, *centre, floor=floor)
+        # A large interface goes past the closest zoom that a player's camera allows.
+        camera.zoom = math.ceil(size[0] / area.width)
+        if is_new := self._picture.size != size:
+            self._picture = pygame.Surface(size, 0, 32)
+        view = self._renderer.view(camera)
+        self.simulation.catch_up(self._gatherer.clusters_in(view))
+        snapshot = self._gatherer.read(view, self._time)
+        self._renderer.draw(self._picture, camera, snapshot, finish=is_new)
+        return self._picture
+
+    def _take_turn(self, turn: int) -> None:
+        plan = self._plan
+        if plan.turns:
+            self.simulation.execute(Build(plan.layout(turn), Replace.ANYTHING))
+        if plan.goals:
+            self.simulation.execute(SetGoal(plan.goals[turn % len(plan.goals)]))

@@ -1,0 +1,1 @@
+"""The panels that are always on the playing screen, and the notices."""

@@ -1,0 +1,133 @@
+"""The minimap's panel, with the buttons under it."""
+
+import math
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from game.render.art.files import GROUND
+from game.render.minimap import Minimap
+from game.render.view.camera import Camera
+from game.sim.query.gather import Gatherer
+from game.sim.simulation import Simulation
+from game.ui.factory.playthrough import Playthrough
+from game.ui.factory.question import Question
+from game.ui.hud.markers import Markers
+from game.ui.widgets.panel import Anchor, Panel, Pixel
+from game.ui.widgets.sheet import Act, Sheet, Tip
+from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rounded
+
+WIDTH = Markers.WIDTH
+MAP = (6, 6, WIDTH - 12, 144)
+BUTTON = 30
+SPARE = 0.25
+"""The picture reaches this share of the map's size past each edge, so that panning reuses it."""
+EDIT_DELAY = 0.5
+"""Edits redraw it no more often than this, in seconds."""
+
+
+class MinimapPicture(NamedTuple):
+    camera: Camera
+    image: pygame.Surface
+
+
+class MinimapPanel(Panel[bool]):
+    anchor = Anchor.TOP_RIGHT
+
+    def __init__(
+        self,
+        game: Playthrough,
+        markers: Markers,
+        buttons: Sequence[tuple[str, Tip, Act]],
+        clicked: Act,
+    ) -> None:
+        self._game, self._markers, self._buttons, self._clicked = game, markers, buttons, clicked
+        self._minimap = Minimap(game.terrain)
+        self._picture = Question[MinimapPicture](game.runner)
+        self._revision, self._revised_at = 0, 0.0
+        self._map = pygame.Rect()
+
+    def place_at(self, pixel: Pixel) -> tuple[float, float]:
+        """The point of the world that a pixel of the window shows on the minimap."""
+        camera, picture = self._game.camera, self._picture.answer
+        zoom = picture.camera.zoom if picture else math.inf
+        dx, dy = pixel[0] - self._map.centerx, pixel[1] - self._map.centery
+        return camera.x + dx / zoom, camera.y + dy / zoom
+
+    def shows(self) -> bool:
+        return True
+
+    def paint(self, theme: Theme, shown: bool) -> Sheet:
+        below = MAP[1] + MAP[3] + 4
+        sheet = Sheet(theme, WIDTH, below + BUTTON + 4)
+        sheet.spot(MAP, "Minimap", self._clicked)
+        pitch = MAP[2] / len(self._buttons)
+        for place, (glyph, tip, act) in enumerate(self._buttons):
+            sheet.icon_button((MAP[0] + place * pitch, below, pitch, BUTTON), glyph, act, tip)
+        return sheet
+
+    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+        assert self.sheet
+        self._map = self.sheet.rect(MAP).move(self.rect.topleft)
+        picture, camera = self._latest_picture(theme), self._game.camera
+        window.set_clip(self._map)
+        if picture:
+            self._draw_map(window, theme, picture)
+        where = theme.lettering(f"{camera.x // 1:.0f}, {camera.y // 1:.0f}", Type.SMALL, "quiet")
+        plate = where.get_rect(bottomleft=self._map.bottomleft).inflate(theme.px(8), 0)
+        window.fill(COLOURS["panel"], plate.move(theme.px(4), 0))
+        window.blit(where, plate.move(theme.px(8), 0))
+        window.set_clip(None)
+
+    def _draw_map(self, window: pygame.Surface, theme: Theme, picture: MinimapPicture) -> None:
+        camera, zoom, within = self._game.camera, picture.camera.zoom, self._map
+
+        def pixel_of(x: float, y: float) -> pygame.Vector2:
+            return pygame.Vector2(x - camera.x, y - camera.y) * zoom + within.center
+
+        corner = pixel_of(*picture.camera.to_world((0, 0)))
+        covered = pygame.FRect(corner, picture.image.size)
+        if not covered.contains(within):
+            window.fill(GROUND, within)
+        if covered.colliderect(within):
+            window.blit(picture.image, corner)
+        seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
+        seen.center = within.center
+        pygame.draw.rect(window, COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
+        if (snapshot := self._game.snapshot) and len(snapshot.trains):
+            xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
+            dots = np.stack([xs, ys], -1) * zoom
+            dots = dots[(abs(dots) < np.array(within.size) / 2).all(1)] + within.center
+            dot = rounded((theme.px(6), theme.px(6)), theme.px(3), "white", "well")
+            window.fblits([(dot, at) for at in (dots - theme.px(3)).tolist()])
+        pin = icon("marker", theme.px(14), "caution")
+        for marker in self._markers.all:
+            if within.collidepoint(at := pixel_of(marker.x + 0.5, marker.y + 0.5)):
+                window.blit(pin, pin.get_rect(midbottom=at))
+        # Off the map, home keeps to the rim to show the way back.
+        home, rim = self._game.home, within.inflate(-theme.px(18), -theme.px(18))
+        at = pixel_of((home.left + home.right) / 2, (home.top + home.bottom) / 2) - within.center
+        if (beyond := max(abs(at.x) / rim.width, abs(at.y) / rim.height) * 2) > 1:
+            house = icon("home", theme.px(14), "accent")
+            window.blit(house, house.get_rect(center=at / beyond + within.center))
+
+    def _latest_picture(self, theme: Theme) -> MinimapPicture | None:
+        camera, (width, height) = self._game.camera, self._map.size
+        # The view takes up between a fifth and two fifths of the map, unless that is very close.
+        share = 0.4 * min(width / camera.size[0], height / camera.size[1])
+        zoom = 2.0 ** math.floor(math.log2(min(camera.zoom * share, 2 * theme.scale)))
+        pitch = height * SPARE / zoom
+        size = round(width * (1 + 2 * SPARE)), round(height * (1 + 2 * SPARE))
+        aim = size, round(camera.x / pitch) * pitch, round(camera.y / pitch) * pitch, zoom
+        if self._revision != self._game.revision and time.monotonic() > self._revised_at:
+            self._revision, self._revised_at = self._game.revision, time.monotonic() + EDIT_DELAY
+        return self._picture.ask((aim, self._revision), lambda sim: self._survey(Camera(*aim), sim))
+
+    def _survey(self, camera: Camera, simulation: Simulation) -> MinimapPicture:
+        still = Gatherer(simulation).gather(self._minimap.view(camera)).still
+        opaque = pygame.Surface(camera.size, depth=32)
+        opaque.blit(self._minimap.image(camera, still))
+        return MinimapPicture(camera, opaque)

@@ -1,0 +1,1 @@
+"""What each key means, and the keys that the player has chosen."""

@@ -1,0 +1,1 @@
+"""What explains a factory: cards, signs on the map, trials and graphs."""

@@ -1,0 +1,140 @@
+"""Keeps asking the simulation about the building under the mouse."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from game.catalog.kind import FLOORS, Carries, Logic
+from game.kernels import Ints
+from game.planning.toolset import kind_named
+from game.shapes.signals import NULL, Signal
+from game.sim.query.diagnosis import Inspection
+from game.sim.query.inspection import Segment
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Stall
+from game.sim.trains.inspection import Load, TrainReport
+from game.ui.factory.question import Question
+from game.ui.inspect.averages import Averages
+from game.ui.inspect.outlines import outline
+from game.world.area import Area
+from game.world.layout import Building
+
+INTERVAL = 0.25
+"""Between readings of one building, in seconds."""
+_REST = 10
+"""A segment or net costs time by its length. The simulation gets this many times as long."""
+
+
+class Run(NamedTuple):
+    """A segment, with its outline on the player's floor and on all floors together."""
+
+    segment: Segment
+    here: Ints
+    anywhere: Ints
+    is_steady: bool = False
+    """Whether its flow has been watched for long enough to be an average."""
+
+    @property
+    def name(self) -> Hashable:
+        return next(iter(self.segment.buildings.where(np.arange(1)))), self.segment.volume
+
+
+class Reading(NamedTuple):
+    inspection: Inspection
+    runs: tuple[Run, ...]
+    tick: int
+    seconds: float
+    """What it cost."""
+    signals: tuple[Signal, ...] = ()
+    """One for each terminal."""
+    nets: tuple[tuple[Ints, Ints], ...] = ()
+    """A wire's, each outlined as a `Run` is."""
+    train: TrainReport | None = None
+    """A depot's."""
+    stock: tuple[Load, ...] = ()
+    """A station's."""
+
+
+class Probe:
+    def __init__(self, runner: Runner) -> None:
+        self.reading: Reading | None = None
+        self._question = Question[Reading | None](runner)
+        self._subject: Building | None = None
+        self._raw: Reading | None = None
+        self._flows = Averages()
+        self._asked, self._age, self._cost = 0, 0.0, 0.0
+
+    def follow(self, building: Building | None, floor: int, area: Area, seconds: float) -> None:
+        self._age += seconds
+        if building is None:
+            self.reading = self._raw = self._subject = None
+            self._flows = Averages()
+            self._question.forget()
+            return
+        is_new = building != self._subject
+        rest = _REST * self._cost if _has_paint(building) or _logic(building) else 0
+        if self._age >= max(rest, 0 if is_new else INTERVAL):
+            self._subject, self._asked, self._age = building, self._asked + 1, 0.0
+        if not self._subject:
+            return
+        raw = self._question.ask(self._asked, partial(_read, building, floor, area))
+        if raw is not self._raw:
+            self._raw, self.reading = raw, raw and self._steadied(raw)
+            self._cost = raw.seconds if raw else 0.0
+
+    def hurry(self) -> None:
+        self._age += INTERVAL
+
+    def _steadied(self, raw: Reading) -> Reading:
+        inspection, flows = raw.inspection, self._flows
+        own: dict[Hashable, float] = {inspection.building: inspection.rate}
+        flows.note(raw.tick, own | {run.name: run.segment.flow for run in raw.runs})
+        if inspection.unit == "L" and (rate := flows[inspection.building]):
+            # Between two gulps a well's pipe is full, which is no stall.
+            stall = Stall.NONE if inspection.stall == Stall.BLOCKED else inspection.stall
+            reason = inspection.reason if stall == inspection.stall else "Its pipe takes no more."
+            inspection = replace(inspection, rate=rate, stall=stall, reason=reason)
+        runs = (
+            run._replace(
+                segment=replace(run.segment, flow=flows[run.name]),
+                is_steady=flows.is_steady(run.name),
+            )
+            for run in raw.runs
+        )
+        return raw._replace(inspection=inspection, runs=tuple(runs))
+
+
+def _has_paint(building: Building) -> bool:
+    return any(port.carries == Carries.PAINT for port in kind_named(building.kind).connectors)
+
+
+def _logic(building: Building) -> Logic:
+    return kind_named(building.kind).logic
+
+
+def _read(building: Building, floor: int, area: Area, simulation: Simulation) -> Reading | None:
+    began, place = time.thread_time(), (building.x, building.y, building.floor)
+    if not (inspection := simulation.inspect(*place)):
+        return None
+    here, anywhere = range(floor, floor + 1), range(FLOORS)
+    runs = tuple(
+        Run(each, outline(each.buildings, area, here), outline(each.buildings, area, anywhere))
+        for each in (simulation.segments_at(*place) if _has_paint(building) else ())
+    )
+    nets = simulation.nets_at(*place) if _logic(building) else []
+    outlines = tuple(
+        (outline(net.buildings, area, here), outline(net.buildings, area, anywhere))
+        for net in nets
+        if _logic(building) <= Logic.BRIDGE
+    )
+    # With nothing linked a building is not run, so its null would tell nothing.
+    is_run = outlines or any(len(net.buildings) > 1 or net.signal != NULL for net in nets)
+    signals = tuple(net.signal for net in nets if is_run)
+    railway = simulation.train_of(*place), simulation.stock_at(*place)
+    seconds = time.thread_time() - began
+    return Reading(inspection, runs, simulation.tick, seconds, signals, outlines, *railway)

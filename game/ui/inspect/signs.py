@@ -1,0 +1,184 @@
+"""What is drawn on the map to explain it: segments, nets, troubled connectors and first causes."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+import numpy as np
+import pygame
+
+from game.catalog.kind import STEPS, Carries, Connector, Role, turned
+from game.kernels import Ints
+from game.planning.toolset import kind_named
+from game.render.view.camera import Camera, Point
+from game.sim.query.diagnosis import Inspection
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
+from game.sim.snapshot import Detail, Snapshot, Stall
+from game.ui.factory.question import Question
+from game.ui.hud.gauges import FLOOR_NAMES
+from game.ui.inspect.probe import Reading
+from game.ui.widgets.sheet import LINE, PAD, Sheet
+from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rounded
+from game.ui.words.figures import has_room_to_spare, trouble_colour
+from game.world.area import Area
+from game.world.layout import Building, Layout
+
+SPOTLIGHT_SECONDS = 12
+LEAST_ZOOM = 40
+"""The camera comes at least this near to what it flies to, in design units a tile."""
+_MOST_LINES = 2000
+_MOST_CROSSES = 400
+_PULSE_SECONDS = 1.2
+
+
+@dataclass
+class Spotlight:
+    inspection: Inspection
+    revision: int
+    """It goes out at the next edit, which may have put things right."""
+    age: float = 0.0
+
+
+class Signs:
+    def __init__(self, camera: Camera, runner: Runner) -> None:
+        self.spotlight: Spotlight | None = None
+        self.dead_ends: list[Point] = []
+        """Where each belt that points the wrong way meets what does not take it."""
+        self._camera = camera
+        self._dead_ends = Question[list[Point]](runner)
+
+    def fly_to(self, inspection: Inspection, revision: int, theme: Theme) -> None:
+        camera, area = self._camera, Layout.of([inspection.building]).area()
+        ports = troubled_ports(inspection)
+        camera.floor = inspection.building.floor + (ports[0].tile[2] if ports else 0)
+        zoom = max(camera.goal_zoom, theme.px(LEAST_ZOOM))
+        camera.glide_to((area.left + area.right) / 2, (area.top + area.bottom) / 2, zoom)
+        self.spotlight = Spotlight(inspection, revision)
+
+    def follow(self, snapshot: Snapshot, seconds: float) -> None:
+        still, floor = snapshot.still, self._camera.floor
+        if light := self.spotlight:
+            light.age += seconds
+            if light.age > SPOTLIGHT_SECONDS or light.revision != still.revision:
+                self.spotlight = None
+        if snapshot.view.detail != Detail.FAR:
+            work = partial(_dead_ends, still.area, floor)
+            self.dead_ends = self._dead_ends.ask((still.area, floor, still.revision), work) or []
+        else:
+            self.dead_ends = []
+            self._dead_ends.forget()
+
+    def draw(self, window: pygame.Surface, theme: Theme, reading: Reading | None) -> None:
+        runs = [(run.here, run.anywhere) for run in reading.runs] if reading else []
+        for here, anywhere in [*runs, *reading.nets] if reading else ():
+            self._draw_lines(window, anywhere, "edge", theme.px(2))
+            self._draw_lines(window, here, "text", theme.px(2))
+        cross = _roundel(self._size(theme, 0.42), "close", "danger")
+        spots = (cross.get_rect(center=self._camera.to_screen(at)) for at in self.dead_ends)
+        window.fblits([(cross, spot) for spot in spots])
+        if reading and not has_room_to_spare(reading.inspection):
+            self._draw_ports(window, theme, reading.inspection)
+        if self.spotlight:
+            self._draw_spotlight(window, theme, self.spotlight)
+
+    def _size(self, theme: Theme, tiles: float) -> int:
+        """In few enough steps that a zoom finds its pictures made."""
+        return round(min(max(self._camera.zoom, theme.px(32)), theme.px(56)) * tiles / 2) * 2
+
+    def _draw_lines(self, window: pygame.Surface, lines: Ints, colour: str, width: int) -> None:
+        camera, (across, down) = self._camera, window.size
+        pixels = (lines - [camera.x, camera.y] * 2) * camera.zoom + [across / 2, down / 2] * 2
+        pixels = np.rint(pixels + np.array([-1, -1, 1, 1]) * width / 2).clip(0, window.size * 2)
+        pixels[:, 2:] -= pixels[:, :2]
+        ink = pygame.Color(COLOURS[colour])
+        for rect in pixels[pixels[:, 2:].all(axis=1)][:_MOST_LINES].tolist():
+            window.fill(ink, rect)
+
+    def _draw_ports(self, window: pygame.Surface, theme: Theme, inspection: Inspection) -> None:
+        building, size = inspection.building, self._size(theme, 0.55)
+        for port in troubled_ports(inspection):
+            heading = (port.side + building.rotation + 2 * (port.role != Role.OUT)) % 4
+            image = _roundel(size, "arrow", trouble_colour(inspection), heading)
+            spot = image.get_rect(center=self._camera.to_screen(edge_of(building, port)))
+            window.blit(image, spot)
+            if (floor := building.floor + port.tile[2]) != self._camera.floor:
+                tag = _tag(theme, FLOOR_NAMES[floor], trouble_colour(inspection))
+                window.blit(tag, tag.get_rect(midbottom=spot.midtop))
+
+    def _draw_spotlight(self, window: pygame.Surface, theme: Theme, light: Spotlight) -> None:
+        camera, inspection = self._camera, light.inspection
+        area = Layout.of([inspection.building]).area()
+        if not area.meets(camera.area()):
+            return
+        size = area.width * camera.zoom, area.height * camera.zoom
+        rect = pygame.FRect(camera.to_screen(area[:2]), size).inflate(theme.px(6), theme.px(6))
+        ink, radius = COLOURS[trouble_colour(inspection)], round(camera.zoom / 6)
+        pygame.draw.rect(window, ink, rect, theme.px(3), radius)
+        pulse = light.age / _PULSE_SECONDS % 1
+        growth = theme.px(32) * math.sin(pulse * math.pi / 2)
+        if width := round(theme.px(3) * (1 - pulse)):
+            pygame.draw.rect(window, ink, rect.inflate(growth, growth), width, radius * 2)
+        self._draw_ports(window, theme, inspection)
+        title = kind_named(inspection.building.kind).title
+        callout = _callout(theme, title, inspection.reason, trouble_colour(inspection))
+        window.blit(callout, callout.get_rect(midtop=(rect.centerx, rect.bottom + theme.px(22))))
+
+
+def troubled_ports(inspection: Inspection) -> list[Connector]:
+    """The belt connector that holds it up, or else the paint connectors that may."""
+    if inspection.port:
+        return [inspection.port]
+    roles = {
+        Stall.NO_PAINT: (Role.IN, Role.BOTH),
+        Stall.BLOCKED: (Role.OUT,),
+        Stall.OTHER_COLOUR: (Role.OUT,),
+    }.get(inspection.stall, ())
+    ports = kind_named(inspection.building.kind).connectors
+    return [port for port in ports if port.carries == Carries.PAINT and port.role in roles]
+
+
+def edge_of(building: Building, port: Connector) -> Point:
+    """The middle of the edge that a connector lies on."""
+    x, y, _ = turned(port.tile, building.rotation)
+    dx, dy = STEPS[(port.side + building.rotation) % 4]
+    return building.x + x + (1 + dx) / 2, building.y + y + (1 + dy) / 2
+
+
+def _dead_ends(area: Area, floor: int, simulation: Simulation) -> list[Point]:
+    belts = simulation.wrong_ways(area, floor)
+    rows = belts.rows
+    apart = np.hypot(rows["x"] - area.left - area.width / 2, rows["y"] - area.top - area.height / 2)
+    return [
+        edge_of(belt, port)
+        for belt in belts.where(apart.argsort()[:_MOST_CROSSES])
+        for port in kind_named(belt.kind).connectors
+        if (port.carries, port.role) == (Carries.SHAPES, Role.OUT)
+        and belt.floor + port.tile[2] == floor
+    ]
+
+
+@lru_cache(maxsize=64)
+def _roundel(size: int, glyph: str, colour: str, quarters: int = 0) -> pygame.Surface:
+    image = rounded((size, size), size // 2, colour, "well").copy()
+    mark = pygame.transform.rotate(icon(glyph, size * 3 // 8 * 2, "well"), -90 * quarters)
+    image.blit(mark, mark.get_rect(center=image.get_rect().center))
+    return image
+
+
+@lru_cache(maxsize=8)
+def _tag(theme: Theme, words: str, colour: str) -> pygame.Surface:
+    sheet = Sheet(theme, theme.width(words, Type.CAPTION) + 14, 20, "panel", colour)
+    sheet.text(words, (sheet.width / 2, 10), Type.CAPTION, colour, 0.5)
+    return sheet.image
+
+
+@lru_cache(maxsize=4)
+def _callout(theme: Theme, title: str, reason: str, colour: str) -> pygame.Surface:
+    lines = theme.wrapped(reason, Type.BODY, 250) if reason else []
+    widths = [theme.width(title, Type.STRONG) + 24, *(theme.width(t, Type.BODY) for t in lines)]
+    sheet = Sheet(theme, max(widths) + 2 * PAD, 36 + len(lines) * LINE, "panel", colour)
+    sheet.icon("warning", (PAD + 8, 18), 16, colour)
+    sheet.text(title, (PAD + 24, 18), Type.STRONG, colour)
+    sheet.lines(lines, (PAD, 18 + LINE), colour="text")
+    return sheet.image

@@ -1,0 +1,1 @@
+"""The dialogs outside play: new game, load, settings and the pause menu."""

@@ -1,0 +1,91 @@
+"""The rows of the settings screen, other than keys."""
+
+import os
+from typing import Any, NamedTuple
+
+from game.ui.shell.sound import Cue
+
+
+class Preference(NamedTuple):
+    name: str
+    """Its field of `Settings`."""
+    title: str
+    advice: str
+    choices: dict[Any, str] | None = None
+    """Each value's label. A volume has a slider instead."""
+    unit: str = "{}"
+    """Labels a value that was written into the file by hand."""
+    sample: Cue = Cue.PLACE
+
+
+_SWITCH = {False: "Off", True: "On"}
+_PROCESSORS = os.cpu_count() or 1
+
+
+def _labelled(unit: str, *values: float) -> dict[Any, str]:
+    return {value: unit.format(value) for value in values}
+
+
+PATTERNS = Preference(
+    "colour_patterns",
+    "Colour-blind patterns",
+    "Red, green and blue each get a pattern, and mixed colours combine them.",
+    _SWITCH,
+)
+INTERFACE_SCALE = Preference(
+    "interface_scale",
+    "Interface scale",
+    "The size of panels and text.",
+    {None: "Auto", **_labelled("{:.0%}", 0.75, 1.0, 1.25, 1.5, 2.0, 3.0)},
+    "{:.0%}",
+)
+PAGES = {
+    "Display": (
+        Preference("fullscreen", "Fullscreen", "At the desktop's own resolution.", _SWITCH),
+        INTERFACE_SCALE,
+        PATTERNS,
+    ),
+    "Sound": (
+        Preference("volume", "Volume", "Of everything."),
+        Preference("building_volume", "Building", "Placing, deleting and refusing."),
+        Preference(
+            "delivery_volume", "Deliveries", "Shapes arriving, and goals.", sample=Cue.DELIVER
+        ),
+    ),
+    "Saving": (
+        Preference(
+            "autosave_minutes",
+            "Autosave",
+            "Edits are saved sooner, unless this is off.",
+            {0: "Off", **_labelled("{} min", 1, 2, 5, 10, 30)},
+            "{} min",
+        ),
+    ),
+    "Performance": (
+        Preference(
+            "frame_cap",
+            "Frame cap",
+            "The factory runs at the same speed under any.",
+            {None: "Display", **_labelled("{}", 30, 60, 120, 144, 240)},
+        ),
+        Preference(
+            "render_scale",
+            "Render scale",
+            "Lower is faster on a very large screen. Panels stay sharp.",
+            _labelled("{:.0%}", 0.5, 0.75, 1.0),
+            "{:.0%}",
+        ),
+        Preference(
+            "parallel_rendering",
+            "Parallel rendering",
+            "Shares the drawing of each frame among the processors.",
+            _SWITCH,
+        ),
+        Preference(
+            "simulation_threads",
+            "Simulation threads",
+            "The factory does exactly the same on any number.",
+            {None: "Auto", **_labelled("{}", *(n for n in (1, 2, 4, 8, 16) if n <= _PROCESSORS))},
+        ),
+    ),
+}

@@ -1,0 +1,1 @@
+"""The playing screen, which puts the other rooms together."""

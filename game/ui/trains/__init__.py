@@ -1,0 +1,1 @@
+"""Schedules, routes on the map, and riding."""

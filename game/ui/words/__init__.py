@@ -1,0 +1,1 @@
+"""How figures, goals, signals and trains are put into words."""

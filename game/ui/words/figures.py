@@ -1,0 +1,51 @@
+"""How the panels that explain a factory put its figures and its troubles."""
+
+from game.catalog.kind import Family, Role
+from game.planning.toolset import kind_named
+from game.shapes.colours import LETTERS, NAMES
+from game.sim.query.diagnosis import Inspection
+from game.sim.snapshot import STALL_REASONS
+
+
+def figure(number: float) -> str:
+    """With a tenth only while that tells anything."""
+    return f"{number:,.1f}".removesuffix(".0") if number < 100 else f"{number:,.0f}"
+
+
+def colour_name(letter: str) -> str:
+    return NAMES[LETTERS.index(letter)]
+
+
+def litres_of(letter: str, litres: float) -> str:
+    return f"{figure(litres)} L of {colour_name(letter)}"
+
+
+def rate_words(inspection: Inspection) -> str:
+    unit = " L" if inspection.unit == "L" else ""
+    top = f" of {figure(inspection.top_rate)}" if inspection.top_rate else ""
+    return f"{figure(inspection.rate)}{top}{unit}"
+
+
+def has_room_to_spare(inspection: Inspection) -> bool:
+    """A belt or junction that carries all it is given is not in trouble, however little that is."""
+    carries = kind_named(inspection.building.kind).family == Family.TRANSPORT
+    return carries and inspection.rate > 0 and _is_starved(inspection)
+
+
+def headline(inspection: Inspection) -> str:
+    """Its trouble in a few words, or nothing."""
+    if inspection.stall:
+        return STALL_REASONS[inspection.stall].capitalize()
+    if not inspection.reason or not inspection.top_rate:
+        return ""
+    if inspection.rate:
+        return "Below its rate"
+    return "Nothing arrives" if _is_starved(inspection) else "Standing still"
+
+
+def trouble_colour(inspection: Inspection) -> str:
+    return "danger" if inspection.stall or not inspection.rate else "caution"
+
+
+def _is_starved(inspection: Inspection) -> bool:
+    return inspection.port is not None and inspection.port.role == Role.IN
