@@ -5,10 +5,8 @@ that a power cut left short. Here a folder is named by all that its code follows
 file starts with a checksum.
 """
 
-import hashlib
 import os
 import pickle
-import re
 import shutil
 import sys
 import time
@@ -26,20 +24,20 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
+from game.kernel_fingerprint import described_type, digest, fingerprint
+
 KEPT_DAYS = 14
 """A folder that no launch has used for so long is deleted when another version compiles."""
-
-_IMPORT = re.compile(r"^from (game[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
     """The files of one kernel, one for each signature. Numba calls the overload methods."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._module, self._name = function.__module__, function.__name__
+        self._function, self._name = function, function.__name__
 
     def is_filled(self) -> bool:
-        files = list(_folder(self._module).glob(f"{self._name}-*.code"))
+        files = list(_folder(self._function).glob("*.code"))
         return bool(files) and all(_read_whole(file) for file in files)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -62,7 +60,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
             partial.replace(file)
 
     def _file(self, signature: Any) -> Path:
-        return _folder(self._module) / f"{self._name}-{_digest(signature)}.code"
+        types = digest([described_type(each) for each in signature])
+        return _folder(self._function) / f"{self._name}-{types}.code"
 
 
 def prune(root: Path) -> None:
@@ -84,35 +83,11 @@ def _checksum(content: bytes) -> bytes:
     return zlib.crc32(content).to_bytes(4)
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
-
-
 @cache
-def _source(module: str) -> str:
-    path = Path(__file__).parent.joinpath(*module.split(".")[1:])
-    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    return file.read_text(encoding="utf-8") if file.is_file() else ""
-
-
-def sources_under(module: str) -> dict[str, str]:
-    """The text of a module, and of every module of the game that it imports, however indirectly."""
-    sources: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in sources and (text := _source(name)):
-            sources[name] = text
-            for package, names in _IMPORT.findall(text):
-                waiting += [package, *(f"{package}.{word}" for word in re.findall(r"\w+", names))]
-    return sources
-
-
-@cache
-def _folder(module: str) -> Path:
+def _folder(function: Callable[..., Any]) -> Path:
     compiler = numba.__version__, numba.config.BOUNDSCHECK, sys.implementation.cache_tag
     processor = cpu_target.target_context.codegen().magic_tuple()
-    name = _digest((module, sorted(sources_under(module).items()), compiler, processor))
+    name = digest((fingerprint(function), compiler, processor))
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("shapemill", appauthor=False)
     folder = Path(root, "kernels", name)
     with suppress(OSError):

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from llvmlite import ir
 from numba.core.registry import CPUDispatcher
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -17,6 +18,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from game.kernel_cache import KernelCache
+from game.kernel_fingerprint import digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,6 +38,37 @@ def kernel(function: Function) -> Function:
     compiled._cache = KernelCache(function)
     _kernels.append(compiled)
     return cast(Function, compiled)
+
+
+def linked(name: str, array: NDArray[Any]) -> Callable[[], Any]:
+    """A function that gives kernels an array which changes while the game runs.
+
+    Numba would copy a global array into the machine code. This one is a symbol that is linked when
+    the code is loaded, so it must keep its size and stay alive.
+    """
+    llvm.add_symbol(f"shapemill_{name}", array.ctypes.data)
+    kind = numba.typeof(array).copy(readonly=True)
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        symbol = builder.module.globals.get(f"shapemill_{name}") or ir.GlobalVariable(
+            builder.module, ir.IntType(8), f"shapemill_{name}"
+        )
+        made = context.make_array(kind)(context, builder)
+        shape, strides, (size,) = (
+            [context.get_constant(numba.intp, n) for n in numbers]
+            for numbers in (array.shape, array.strides, [array.itemsize])
+        )
+        data = builder.bitcast(symbol, made.data.type)
+        context.populate_array(
+            made, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+        )
+        return made._getvalue()
+
+    def define(_: Any) -> Any:
+        return kind(), generate
+
+    define.__name__ = f"{name}_{digest((array.dtype.descr, array.shape))}"
+    return cast(Callable[[], Any], intrinsic(define))
 
 
 def uncompiled() -> list[Callable[..., Any]]:

@@ -2,11 +2,14 @@ import os
 import subprocess
 import sys
 import time
+from collections import namedtuple
 from pathlib import Path
 
+import numba
 import pytest
 
 from game import kernel_cache
+from game.kernel_fingerprint import described_type, fingerprint
 
 PROGRAM = """
 from game.kernels import kernel, uncompiled
@@ -55,7 +58,42 @@ def test_compiling_deletes_the_folders_that_have_long_been_unused(tmp_path):
     assert (tmp_path / "kernels/recent/some.code").exists()
 
 
-def test_a_cache_follows_all_the_source_that_its_module_is_built_on():
-    assert {"game.kernels", "game.shapes.value"} <= set(
-        kernel_cache.sources_under("game.shapes.operations")
-    )
+SOURCE = """
+from enum import IntEnum
+import numpy as np
+from game.kernels import inner
+
+class Way(IntEnum):
+    LEFT = 1
+
+STEP, TABLE, UNUSED = 2, np.array([3, 4]), 5
+
+@inner
+def callee(number):
+    'Adds.'
+    return number + STEP + TABLE[0] + Way.LEFT + 6
+
+def caller(number):
+    return callee(number)  # a comment
+"""
+
+
+def fingerprint_of(source):
+    scope = {"__name__": "example"}
+    exec(source, scope)
+    return fingerprint(scope["caller"])
+
+
+@pytest.mark.parametrize("number", "12346")
+def test_a_kernel_is_compiled_again_when_anything_that_it_uses_changes(number):
+    assert fingerprint_of(SOURCE.replace(number, "9")) != fingerprint_of(SOURCE)
+
+
+@pytest.mark.parametrize("text", ["5", "Adds.", "a comment"])
+def test_a_kernel_is_not_compiled_again_for_what_it_does_not_use(text):
+    assert fingerprint_of("\n" + SOURCE.replace(text, "9")) == fingerprint_of(SOURCE)
+
+
+def test_bundles_whose_fields_differ_only_in_order_are_told_apart():
+    one, other = (namedtuple("Pair", fields)(1, 2) for fields in ("x y", "y x"))
+    assert described_type(numba.typeof(one)) != described_type(numba.typeof(other))

@@ -4,6 +4,7 @@ import numpy as np
 
 from game.catalog.kind import Behaviour, Carries, Connector, Family, Kind, Logic, Role, turned
 from game.catalog.kinds import KINDS
+from game.kernels import Record, inlined, linked
 
 LANE_BEHAVIOURS = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
 """A building with one of these is a single piece of lane. Others have a piece per connector."""
@@ -128,3 +129,16 @@ REACH = int(np.abs(EXTENTS).max())
 """No tile of a building is further than this from its origin."""
 THROWS = (5, 4, 3, 2)
 """How far ahead a launcher looks for its catcher, in order of preference."""
+
+linked_traits = linked("traits", TRAITS)
+linked_tiles = linked("tiles", TILES)
+linked_ports = linked("ports", PORTS)
+linked_flanges = linked("flanges", FLANGES)
+linked_plugs = linked("plugs", PLUGS)
+linked_ways = linked("ways", WAYS)
+linked_extents = linked("extents", EXTENTS)
+
+
+@inlined
+def traits_of(kind: int) -> Record:
+    return linked_traits()[kind]

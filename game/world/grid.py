@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.tables import TILES, TRAITS
+from game.catalog.tables import linked_tiles, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.world.area import Area
 from game.world.table import Table, append, contents, new_list
@@ -101,14 +101,14 @@ def has_room(chunks: Chunks) -> bool:
 
 @inner
 def tile_of(building: Record, index: int) -> tuple[int, int, int]:
-    offset = TILES[TRAITS[building.kind].first_tile + index, building.rotation]
+    offset = linked_tiles()[traits_of(building.kind).first_tile + index, building.rotation]
     return building.x + offset.x, building.y + offset.y, building.floor + offset.z
 
 
 @inner
 def stamp(chunks: Chunks, building: Record, number: int) -> None:
     """Write a number on each of the building's tiles; 0 clears them. Ask `has_room` first."""
-    traits = TRAITS[building.kind]
+    traits = traits_of(building.kind)
     for index in range(traits.tiles):
         x, y, floor = tile_of(building, index)
         entry = _find(chunks, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, floor)
@@ -161,7 +161,7 @@ def _collect(
             for x in range(max(left, box[0]), min(left + CHUNK, box[2])):
                 number = chunks.cells[chunk].at[_cell(x, y)] & _NUMBER
                 if number and (
-                    TRAITS[buildings[number].kind].tiles == 1
+                    traits_of(buildings[number].kind).tiles == 1
                     or _first_tile_in(buildings[number], box) == (x, y, header.floor)
                 ):
                     append(found, number)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS
-from game.catalog.tables import TRAITS
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.world.area import WORLD_LIMIT
 from game.world.commands import Replace, Verdict
@@ -43,7 +43,7 @@ def judge(case: Placement, accepted: Chunks, start: int) -> int:
         if case.verdicts[row] < Verdict.OCCUPIED:
             stamp(accepted, building, 1)
         if case.verdicts[row] == Verdict.REPLACES:
-            for index in range(TRAITS[building.kind].tiles):
+            for index in range(traits_of(building.kind).tiles):
                 x, y, floor = tile_of(building, index)
                 append(case.displaced, number_at(case.standing, x, y, floor))
     return len(case.wanted)
@@ -52,7 +52,7 @@ def judge(case: Placement, accepted: Chunks, start: int) -> int:
 @inner
 def _verdict(case: Placement, accepted: Chunks, building: Record) -> int:
     verdict = Verdict.FITS.value
-    for index in range(TRAITS[building.kind].tiles):
+    for index in range(traits_of(building.kind).tiles):
         x, y, floor = tile_of(building, index)
         if max(abs(x), abs(y)) >= WORLD_LIMIT:
             return Verdict.OUTSIDE.value
@@ -68,13 +68,13 @@ def _verdict(case: Placement, accepted: Chunks, building: Record) -> int:
 
 @inner
 def _against(case: Placement, new: Record, old: Record) -> int:
-    if TRAITS[old.kind].fixed:
+    if traits_of(old.kind).fixed:
         return Verdict.FIXED.value
     same_place = (old.x, old.y, old.floor, old.rotation) == (new.x, new.y, new.floor, new.rotation)
     if same_place and old.kind == new.kind and old.setting == case.settings[new.setting]:
         return Verdict.ALREADY_THERE.value
     if case.replace == Replace.ANYTHING:
         return Verdict.REPLACES.value
-    if case.replace == Replace.BELTS and TRAITS[old.kind].plain_belt:
+    if case.replace == Replace.BELTS and traits_of(old.kind).plain_belt:
         return Verdict.REPLACES.value
     return Verdict.OCCUPIED.value

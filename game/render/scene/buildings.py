@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS
 from game.catalog.kinds import KINDS
-from game.catalog.tables import EXTENTS, REACH, TILES, TRAITS
+from game.catalog.tables import EXTENTS, REACH, TILES, TRAITS, linked_extents
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.art.sprites import NO_SPRITE, VORTEX
 from game.render.scene.draw_list import DrawList
@@ -169,7 +169,7 @@ def _list(
             # A ghost may reach past the top or bottom floor.
             foot = min(max(floor + FLOOR_SPANS[kind, 0], 0), FLOORS - 1)
             shown = max(min(floor + FLOOR_SPANS[kind, 1], player_floor), foot)
-            extent = EXTENTS[kind, rotation]
+            extent = linked_extents()[kind, rotation]
             left, top = pixel_of(projection, x + extent[0], y + extent[1])
             for part in range(looks.sprites.shape[2]):
                 sprite, layer = looks.sprites[kind, rotation, part], looks.layers[shown, foot, part]
@@ -182,7 +182,7 @@ def _list(
 @inlined
 def shows(projection: Projection, x: int, y: int, kind: int, rotation: int) -> bool:
     """Whether a building is within a tile and a pixel of the picture, as far as sprites reach."""
-    extent = EXTENTS[kind, rotation]
+    extent = linked_extents()[kind, rotation]
     left, top = pixel_of(projection, x + extent[0] - 1, y + extent[1] - 1)
     right, bottom = pixel_of(projection, x + extent[2] + 1, y + extent[3] + 1)
     return bool((min(right, bottom) >= 0) & (left < projection.width) & (top < projection.height))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.catalog.tables import EXTENTS
+from game.catalog.tables import linked_extents
 from game.kernels import Ints, Records, kernel
 from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.render.scene.buildings import shown_floor, shows
@@ -34,7 +34,11 @@ def _list(
     count = 0
     for i in range(len(machines)):
         seen = machines[i]
-        x, y, extent = area.left + seen.x, area.top + seen.y, EXTENTS[seen.kind, seen.rotation]
+        x, y, extent = (
+            area.left + seen.x,
+            area.top + seen.y,
+            linked_extents()[seen.kind, seen.rotation],
+        )
         if not shows(projection, x, y, seen.kind, seen.rotation):
             continue
         first, shown = parts[seen.kind, seen.rotation], shown_floor(seen, player_floor)

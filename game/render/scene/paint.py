@@ -2,7 +2,7 @@
 
 import math
 
-from game.catalog.tables import EXTENTS
+from game.catalog.tables import linked_extents
 from game.kernels import Ints, Records, kernel
 from game.render.art.panes import FILLS
 from game.render.art.sprites import NO_SPRITE
@@ -37,7 +37,7 @@ def _list(
     for i in range(len(paint)):
         seen = paint[i]
         shown = shown_floor(seen, player_floor)
-        layer, extent = _PAINT + shown * MOVING_STRIDE, EXTENTS[seen.kind, seen.rotation]
+        layer, extent = _PAINT + shown * MOVING_STRIDE, linked_extents()[seen.kind, seen.rotation]
         x, y = pixel_of(projection, area.left + seen.x + extent[0], area.top + seen.y + extent[1])
         in_view = -reach < x < projection.width and -reach < y < projection.height
         for pane in range(PANES if in_view and layers[layer].keep else 0):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour, Role, Track
 from game.catalog.paint import TANK_BOOST
-from game.catalog.tables import FLANGES, TRAITS
+from game.catalog.tables import linked_flanges, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.edit.patterns import RigRules, loosen, new_node
 from game.sim.tick.live import JOINTS, LITRE, PULLS, PUSHES, SEGMENTS, WINDOW, LiveArrays
@@ -27,7 +27,7 @@ class Pipework(NamedTuple):
 def fit(work: Pipework, free_list: Ints, added: Ints) -> None:
     for number in added:
         building = work.buildings[number]
-        traits = TRAITS[building.kind]
+        traits = traits_of(building.kind)
         building.joint = take(work.joints, free_list, traits.joints)
         for index in range(traits.joints):
             joint = work.joints[building.joint + index]
@@ -43,10 +43,10 @@ def trace(work: Pipework, gone: Ints, standing: Ints, found: Ints) -> None:
     """
     for number in standing:
         building = work.buildings[number]
-        for joint in range(building.joint, building.joint + TRAITS[building.kind].joints):
+        for joint in range(building.joint, building.joint + traits_of(building.kind).joints):
             _flood(work, joint, found)
     for number in gone:
-        for flange in range(TRAITS[work.buildings[number].kind].flanges):
+        for flange in range(traits_of(work.buildings[number].kind).flanges):
             _flood(work, joint_beyond(work, work.buildings[number], flange), found)
 
 
@@ -59,7 +59,7 @@ def dissolve(live: LiveArrays, buildings: Records, segments: Ints, gone: Ints, n
     for number in gone:
         building = buildings[number]
         give_back(
-            live.joints, live.free_lists[JOINTS], building.joint, TRAITS[building.kind].joints
+            live.joints, live.free_lists[JOINTS], building.joint, traits_of(building.kind).joints
         )
 
 
@@ -104,16 +104,16 @@ def joint_beyond(work: Pipework, building: Record, flange: int) -> int:
     x, y = x + STEPS[side][0], y + STEPS[side][1]
     number = number_at(work.chunks, x, y, floor)
     other = work.buildings[number]
-    for facing in range(TRAITS[other.kind].flanges if number else 0):
+    for facing in range(traits_of(other.kind).flanges if number else 0):
         theirs = _flange_of(other, facing)
         if theirs[:4] == (x, y, floor, side ^ 2) and (theirs[4] != role or role == Role.BOTH):
-            return int(other.joint + min(facing, TRAITS[other.kind].joints - 1))
+            return int(other.joint + min(facing, traits_of(other.kind).joints - 1))
     return 0
 
 
 @inner
 def _flange_of(building: Record, flange: int) -> tuple[int, int, int, int, int]:
-    at = FLANGES[TRAITS[building.kind].first_flange + flange, building.rotation]
+    at = linked_flanges()[traits_of(building.kind).first_flange + flange, building.rotation]
     return building.x + at.x, building.y + at.y, building.floor + at.z, at.side, at.role
 
 
@@ -121,7 +121,7 @@ def _flange_of(building: Record, flange: int) -> tuple[int, int, int, int, int]:
 def _flanges(joint: Record, building: Record) -> range:
     if joint.count > 1:
         return range(joint.index, joint.index + 1)
-    return range(0, TRAITS[building.kind].flanges)
+    return range(0, traits_of(building.kind).flanges)
 
 
 @inner
@@ -152,7 +152,7 @@ def _form_one(live: LiveArrays, work: Pipework, rig: RigRules, members: Ints) ->
     for at in range(len(members) - 1, -1, -1):
         joint = work.joints[members[at]]
         joint.segment, joint.next = number, 0
-        traits = TRAITS[work.buildings[joint.building].kind]
+        traits = traits_of(work.buildings[joint.building].kind)
         segment.volume += traits.volume * LITRE
         if traits.track:
             ways |= PULLS if traits.track == Track.LOADING else PUSHES
@@ -174,7 +174,7 @@ def _form_one(live: LiveArrays, work: Pipework, rig: RigRules, members: Ints) ->
 def _set_tap(live: LiveArrays, work: Pipework, rig: RigRules, number: int) -> None:
     joint = work.joints[number]
     building = work.buildings[joint.building]
-    traits = TRAITS[building.kind]
+    traits = traits_of(building.kind)
     joint.tap = joint.moved = 0
     if traits.pairing:
         if rig.present and not building.partner:
@@ -189,7 +189,7 @@ def _set_tap(live: LiveArrays, work: Pipework, rig: RigRules, number: int) -> No
         work.joints[building.joint].litres = traits.litres
         for flange in range(traits.flanges):
             beyond = work.joints[joint_beyond(work, building, flange)].building
-            if beyond and TRAITS[work.buildings[beyond].kind].volume > _PIPE_LITRES:
+            if beyond and traits_of(work.buildings[beyond].kind).volume > _PIPE_LITRES:
                 work.joints[building.joint].litres = traits.litres * TANK_BOOST
 
 

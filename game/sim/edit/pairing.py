@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import STEPS
-from game.catalog.tables import THROWS, TRAITS
+from game.catalog.tables import THROWS, TRAITS, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.world.grid import Chunks, number_at
 from game.world.table import append, contents
@@ -56,7 +56,7 @@ def _sweep(line: _Line, removed: Ints, moved: Ints) -> None:
         origin = line.buildings[number]
         ahead, until = -THROWS[0], _RIVALRY
         while ahead <= until:
-            sender = _facing(line, origin, ahead, abs(TRAITS[origin.kind].pairing))
+            sender = _facing(line, origin, ahead, abs(traits_of(origin.kind).pairing))
             if sender and _claim(line, sender):
                 until = max(until, ahead + _RIVALRY)
             ahead += 1
@@ -68,7 +68,7 @@ def _facing(line: _Line, origin: Record, ahead: int, pairing: int) -> int:
     dx, dy = STEPS[origin.rotation]
     number = number_at(line.chunks, origin.x + dx * ahead, origin.y + dy * ahead, origin.floor)
     other = line.buildings[number]
-    if number and other.rotation == origin.rotation and TRAITS[other.kind].pairing == pairing:
+    if number and other.rotation == origin.rotation and traits_of(other.kind).pairing == pairing:
         return number
     return 0
 
@@ -78,7 +78,7 @@ def _claim(line: _Line, number: int) -> bool:
     """Give a sender the furthest receiver that none behind it has. True if that is a change."""
     sender, chosen = line.buildings[number], 0
     for throw in THROWS:
-        receiver = _facing(line, sender, throw, -TRAITS[sender.kind].pairing)
+        receiver = _facing(line, sender, throw, -traits_of(sender.kind).pairing)
         if receiver and not chosen:
             rival = line.buildings[receiver].partner
             if not rival or distance(line.buildings[rival], line.buildings[receiver]) <= throw:

@@ -7,7 +7,7 @@ lanes that its pieces were in. Those lanes are then retired. No other lane is to
 from typing import NamedTuple
 
 from game.catalog.kind import Behaviour
-from game.catalog.tables import TRAITS
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.edit.pieces import (
     EMPTIED,
@@ -118,7 +118,7 @@ def weave(
     """Make the new nodes and lanes, list them, and free what they replace."""
     for number in edit.added:
         building = site.buildings[number]
-        traits = TRAITS[building.kind]
+        traits = traits_of(building.kind)
         if traits.ports and not traits.is_lane and traits.behaviour not in _SINKS:
             building.node = new_node(live, nodes, traits.behaviour, traits.inlets, traits.ports)
             node = live.nodes[building.node]
@@ -133,7 +133,10 @@ def weave(
         building = site.buildings[number]
         if building.piece:
             give_back(
-                site.pieces, live.free_lists[PIECES], building.piece, TRAITS[building.kind].pieces
+                site.pieces,
+                live.free_lists[PIECES],
+                building.piece,
+                traits_of(building.kind).pieces,
             )
 
 
@@ -235,7 +238,7 @@ def _machine_port(site: Worksite, piece: int, inlet: bool) -> tuple[int, int]:
     """The node and port of a piece that is a machine's inlet, or else its outlet; or zeros."""
     building = site.buildings[site.pieces[piece].building]
     port = piece - building.piece
-    if building.node and (port < TRAITS[building.kind].inlets) == inlet:
+    if building.node and (port < traits_of(building.kind).inlets) == inlet:
         return building.node, port
     return 0, 0
 
@@ -244,7 +247,7 @@ def _machine_port(site: Worksite, piece: int, inlet: bool) -> tuple[int, int]:
 def _feed_side(site: Worksite, rig: RigRules, first: int) -> int:
     """The side from which the rig feeds a chain that nothing else does, or -1."""
     building = site.buildings[site.pieces[first].building]
-    behaviour = TRAITS[building.kind].behaviour
+    behaviour = traits_of(building.kind).behaviour
     if behaviour == Behaviour.CATCHER:
         return building.rotation ^ 2 if rig.present else -1
     if rig.feeds_open_inlets and behaviour != Behaviour.TRASH:
@@ -256,7 +259,7 @@ def _feed_side(site: Worksite, rig: RigRules, first: int) -> int:
 def _sink(site: Worksite, rig: RigRules, last: int) -> int:
     """The behaviour of the sink at the end of a chain that feeds no machine, or 0."""
     building = site.buildings[site.pieces[last].building]
-    behaviour, taken = TRAITS[building.kind].behaviour, rig.takes_open_outlets
+    behaviour, taken = traits_of(building.kind).behaviour, rig.takes_open_outlets
     if behaviour in _SINKS:
         return int(behaviour)
     if behaviour == Behaviour.LAUNCHER:

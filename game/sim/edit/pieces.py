@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import PORTS, THROWS, TRAITS
+from game.catalog.tables import THROWS, linked_ports, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.edit.pairing import distance
 from game.world.grid import Chunks, number_at
@@ -25,12 +25,12 @@ class Worksite(NamedTuple):
 def unfit(site: Worksite, removed: Ints, emptied: Ints) -> None:
     for number in emptied:
         building = site.buildings[number]
-        for piece in range(building.piece, building.piece + TRAITS[building.kind].pieces):
+        for piece in range(building.piece, building.piece + traits_of(building.kind).pieces):
             _note(site, piece)
             site.pieces[piece].flags |= EMPTIED
     for number in removed:
         building = site.buildings[number]
-        for piece in range(building.piece, building.piece + TRAITS[building.kind].pieces):
+        for piece in range(building.piece, building.piece + traits_of(building.kind).pieces):
             _unlink(site, piece)
             _unlink(site, site.pieces[piece].previous)
             _note(site, piece)
@@ -41,7 +41,7 @@ def unfit(site: Worksite, removed: Ints, emptied: Ints) -> None:
 def fit(site: Worksite, free_list: Ints, added: Ints) -> None:
     for number in added:
         building = site.buildings[number]
-        count = TRAITS[building.kind].pieces
+        count = traits_of(building.kind).pieces
         if count:
             building.piece = take(site.pieces, free_list, count)
         for piece in range(building.piece, building.piece + count):
@@ -49,7 +49,7 @@ def fit(site: Worksite, free_list: Ints, added: Ints) -> None:
             _note(site, piece)
     for number in added:
         building = site.buildings[number]
-        for port in range(TRAITS[building.kind].ports):
+        for port in range(traits_of(building.kind).ports):
             _connect(site, building, port)
 
 
@@ -59,7 +59,7 @@ def throw(site: Worksite, repaired: Ints) -> None:
     for linking in (False, True):
         for number in repaired:
             building = site.buildings[number]
-            if TRAITS[building.kind].behaviour == Behaviour.LAUNCHER:
+            if traits_of(building.kind).behaviour == Behaviour.LAUNCHER:
                 if not linking:
                     _unlink(site, building.piece)
                 elif building.partner:
@@ -69,7 +69,7 @@ def throw(site: Worksite, repaired: Ints) -> None:
 @inner
 def port_of(building: Record, port: int) -> tuple[int, int, int, int]:
     """A belt connector's tile and side."""
-    at = PORTS[TRAITS[building.kind].first_port + port, building.rotation]
+    at = linked_ports()[traits_of(building.kind).first_port + port, building.rotation]
     return building.x + at.x, building.y + at.y, building.floor + at.z, at.side
 
 
@@ -77,7 +77,7 @@ def port_of(building: Record, port: int) -> tuple[int, int, int, int]:
 def length_of(site: Worksite, piece: Record) -> int:
     """In half tiles. A launcher's piece includes its throw."""
     building = site.buildings[piece.building]
-    traits = TRAITS[building.kind]
+    traits = traits_of(building.kind)
     if traits.behaviour == Behaviour.LAUNCHER:
         if piece.next:
             return 2 * distance(building, site.buildings[building.partner])
@@ -92,7 +92,7 @@ def throw_into_vortex(site: Worksite, launcher: Record) -> int:
     for tiles in range(1, THROWS[0] + 1):
         x, y = launcher.x + dx * tiles, launcher.y + dy * tiles
         number = number_at(site.chunks, x, y, launcher.floor)
-        if number and TRAITS[site.buildings[number].kind].behaviour == Behaviour.DELIVERY:
+        if number and traits_of(site.buildings[number].kind).behaviour == Behaviour.DELIVERY:
             return min(tiles + 1, THROWS[0])
     return 0
 
@@ -105,8 +105,8 @@ def _connect(site: Worksite, building: Record, port: int) -> None:
     if not number:
         return
     other = site.buildings[number]
-    traits = TRAITS[other.kind]
-    is_inlet = port < TRAITS[building.kind].inlets
+    traits = traits_of(other.kind)
+    is_inlet = port < traits_of(building.kind).inlets
     for facing in range(traits.inlets, traits.ports) if is_inlet else range(traits.inlets):
         if port_of(other, facing) == (x, y, floor, side ^ 2):
             own, theirs = _piece_of(building, port), _piece_of(other, facing)
@@ -115,7 +115,7 @@ def _connect(site: Worksite, building: Record, port: int) -> None:
 
 @inner
 def _piece_of(building: Record, port: int) -> int:
-    return int(building.piece + (0 if TRAITS[building.kind].is_lane else port))
+    return int(building.piece + (0 if traits_of(building.kind).is_lane else port))
 
 
 @inner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.catalog.kind import Behaviour
-from game.catalog.tables import THROWS, TRAITS
+from game.catalog.tables import THROWS, TRAITS, traits_of
 from game.errors import InputError
 from game.kernels import Ints, Records, kernel
 from game.sim.state import CARGO, PAINT, TIMER
@@ -73,7 +73,7 @@ def _read_cargo(
     count = 0
     for row in range(len(numbers)):
         building = buildings[numbers[row]]
-        for which in range(TRAITS[building.kind].pieces):
+        for which in range(traits_of(building.kind).pieces):
             piece = pieces[building.piece + which]
             lane, start = live.lanes[piece.lane], (piece.offset + piece.length) * live.headway
             for index in shapes_on(live, piece, now):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import THROWS, TRAITS
+from game.catalog.tables import THROWS, TRAITS, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
 from game.sim.edit.pieces import port_of
 from game.sim.query.gather_paint import is_paintworks, read_paint
@@ -251,7 +251,7 @@ def _list_clusters(live: LiveArrays, wiring: Wiring, sight: _Sight, listed: Ints
     for number in sight.numbers:
         building = sight.buildings[number]
         list_cluster(live, cluster_of(live, building.node), listed)
-        for which in range(0 if building.node else TRAITS[building.kind].pieces):
+        for which in range(0 if building.node else traits_of(building.kind).pieces):
             if sight.pieces[building.piece + which].lane != previous:
                 previous = sight.pieces[building.piece + which].lane
                 lane = live.lanes[previous]
@@ -279,7 +279,7 @@ def _read_machines(live: LiveArrays, sight: _Sight, machines: Records) -> int:
             wait, period = node.free_at - sight.now, node.period * live.headway
         elif is_paintworks(building):
             # Its period is the window, so that it starts and stops only where it would rest.
-            outlet = live.joints[building.joint + TRAITS[building.kind].joints - 1]
+            outlet = live.joints[building.joint + traits_of(building.kind).joints - 1]
             segment = live.segments[outlet.segment]
             wait = segment.due - sight.now if outlet.moved else -1
             seated, period = segment.node, WINDOW
@@ -302,7 +302,7 @@ def _read_items(live: LiveArrays, sight: _Sight, items: Records) -> int:
     for i in range(len(sight.numbers)):
         _look_ahead(live, sight, i)
         building = sight.buildings[sight.numbers[i]]
-        for which in range(TRAITS[building.kind].pieces):
+        for which in range(traits_of(building.kind).pieces):
             piece = sight.pieces[building.piece + which]
             lane, path = live.lanes[piece.lane], _path(sight, building, which, piece)
             front, epoch = max(lane.ready - now + sight.lag, 0), lane.epoch - now
@@ -336,7 +336,7 @@ def _look_ahead(live: LiveArrays, sight: _Sight, i: int) -> None:
 
 @inlined
 def _path(sight: _Sight, building: Record, which: int, piece: Record) -> _Path:
-    traits, throw = TRAITS[building.kind], 0
+    traits, throw = traits_of(building.kind), 0
     first = last = _leg(sight, building, which)
     if traits.behaviour == Behaviour.BELT:
         last = _leg(sight, building, 1)
@@ -353,7 +353,7 @@ def _path(sight: _Sight, building: Record, which: int, piece: Record) -> _Path:
 @inlined
 def _leg(sight: _Sight, building: Record, port: int) -> _Leg:
     x, y, floor, side = port_of(building, port)
-    way = -1.0 if port < TRAITS[building.kind].inlets else 1.0
+    way = -1.0 if port < traits_of(building.kind).inlets else 1.0
     dx, dy = _STEPS[side, 0] * way, _STEPS[side, 1] * way
     return _Leg(x - sight.left + 0.5, y - sight.top + 0.5, floor, dx, dy, way)
 

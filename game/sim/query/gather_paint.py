@@ -1,6 +1,6 @@
 """Copies the paint that a view shows out of the live arrays."""
 
-from game.catalog.tables import TRAITS
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.sim.query.inspection import LITRES_A_MINUTE
 from game.sim.tick.live import LITRE, LiveArrays
@@ -17,7 +17,7 @@ def read_paint(
     """Fill one record for each building, all of which have joints."""
     for row in range(len(numbers)):
         building, seen = buildings[numbers[row]], paint[row]
-        traits = TRAITS[building.kind]
+        traits = traits_of(building.kind)
         seen.x, seen.y = building.x - left, building.y - top
         seen.floor, seen.rotation, seen.kind = building.floor, building.rotation, building.kind
         last = live.joints[building.joint + traits.joints - 1]
@@ -43,7 +43,7 @@ def read_paint(
 @inlined
 def is_paintworks(building: Record) -> bool:
     """Whether it is a well, mixer or pump."""
-    traits = TRAITS[building.kind]
+    traits = traits_of(building.kind)
     return bool(traits.litres and not traits.pairing and not building.node)
 
 

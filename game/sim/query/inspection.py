@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.catalog.kind import Behaviour
-from game.catalog.tables import TRAITS
+from game.catalog.tables import TRAITS, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.shapes.colours import LETTERS
 from game.sim.edit.joints import Pipework, joint_beyond
@@ -102,7 +102,7 @@ def stalled(world: World, tables: Tables, now: int) -> dict[str, int]:
 def stall_of(live: LiveArrays, building: Record, now: int) -> int:
     node, tap = live.nodes[building.node], live.joints[building.joint]
     if not building.node:
-        working = tap.tap and not TRAITS[building.kind].pairing
+        working = tap.tap and not traits_of(building.kind).pairing
         return _paint_stall(live, building.joint) if working else Stall.NONE.value
     if now - node.free_at < _PATIENCE:
         return Stall.NONE.value
@@ -148,7 +148,7 @@ def _flood(
     while at < found[0]:
         at += 1
         building = work.buildings[found[at]]
-        traits = TRAITS[building.kind]
+        traits = traits_of(building.kind)
         if at == 1 or traits.is_lane or building.node:
             for piece in pieces[building.piece : building.piece + traits.pieces]:
                 _reach(pieces[piece.next].building, seen, found)

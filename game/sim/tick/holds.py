@@ -9,7 +9,7 @@ import numpy as np
 
 from game.catalog.kind import Behaviour, Track
 from game.catalog.rails import STATION_WAGONS, WAGON_LITRES, WAGON_SHAPES
-from game.catalog.tables import TRAITS
+from game.catalog.tables import traits_of
 from game.kernels import Record, Records, inlined, inner, kernel
 from game.shapes.value import Shape
 from game.sim.tick.lanes import pop, push, room, shape_in, slot_of, wake
@@ -59,7 +59,7 @@ def exchange(live: LiveArrays, buildings: Records, calls: Records, now: int) -> 
     """
     for call in calls:
         station, train = buildings[call.station], live.holds[call.hold]
-        traits, capacity = TRAITS[station.kind], call.wagons * WAGON
+        traits, capacity = traits_of(station.kind), call.wagons * WAGON
         loading, wet = traits.track == Track.LOADING, traits.behaviour == Behaviour.PIPE
         segment = live.segments[live.joints[station.joint].segment]
         stock = live.holds[live.nodes[station.node].high]

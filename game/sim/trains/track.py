@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Track
-from game.catalog.tables import EXTENTS, TRAITS, WAYS
+from game.catalog.tables import linked_extents, linked_ways, traits_of
 from game.kernels import Ints, Records, inner
 from game.world.grid import Chunks, number_at
 
@@ -50,9 +50,9 @@ def track_beyond(rails: Rails, number: int, side: int) -> int:
     """The building that one's track is linked to on a side, or 0. It may have been lifted."""
     building = rails.buildings[number]
     x, y, floor = int(building.x), int(building.y), int(building.floor)
-    if not WAYS[building.kind, building.rotation] >> side & 1:
+    if not linked_ways()[building.kind, building.rotation] >> side & 1:
         return 0
-    edge = EXTENTS[building.kind, building.rotation, side ^ 2] - (side >= 2)
+    edge = linked_extents()[building.kind, building.rotation, side ^ 2] - (side >= 2)
     x, y = (x, y + edge) if side % 2 else (x + edge, y)
     linked = track_at(rails, x, y, floor, side)[0] >> (side ^ 2) & 1
     return number_at(rails.chunks, x, y, floor) if linked else 0
@@ -63,7 +63,10 @@ def track_at(rails: Rails, x: int, y: int, floor: int, heading: int) -> tuple[in
     """The sides of a tile that a train with this heading can use, and the station there."""
     number = number_at(rails.chunks, x, y, floor)
     building = rails.buildings[number]
-    track, ways = TRAITS[building.kind].track, int(WAYS[building.kind, building.rotation])
+    track, ways = (
+        traits_of(building.kind).track,
+        int(linked_ways()[building.kind, building.rotation]),
+    )
     if not number or (x != building.x if ways & 2 else y != building.y):
         return 0, 0
     stops = track >= Track.LOADING and (x, y) == (building.x, building.y)

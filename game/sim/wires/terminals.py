@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour, Logic, Role
-from game.catalog.tables import PLUGS, TRAITS
+from game.catalog.tables import linked_plugs, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.sim.edit.patterns import loosen, new_node
 from game.sim.tick.live import CIRCUIT_STEPS, CIRCUITS, TERMINALS, LiveArrays, Wiring
@@ -32,7 +32,7 @@ def trace(
     """
     for number in added:
         building = work.buildings[number]
-        traits = TRAITS[building.kind]
+        traits = traits_of(building.kind)
         building.terminal = take(work.terminals, free_list, traits.terminals)
         for index in range(traits.terminals):
             terminal = work.terminals[building.terminal + index]
@@ -40,10 +40,10 @@ def trace(
             terminal.logic, terminal.reads = traits.logic, traits.reads
     for number in standing:
         building = work.buildings[number]
-        for index in range(TRAITS[building.kind].terminals):
+        for index in range(traits_of(building.kind).terminals):
             _flood(work, building.terminal + index, found)
     for number in gone:
-        for plug in range(TRAITS[work.buildings[number].kind].plugs):
+        for plug in range(traits_of(work.buildings[number].kind).plugs):
             _flood(work, terminal_beyond(work, work.buildings[number], plug), found)
 
 
@@ -128,7 +128,7 @@ def terminal_beyond(work: WireGrid, building: Record, plug: int) -> int:
     x, y = x + STEPS[side][0], y + STEPS[side][1]
     number = number_at(work.chunks, x, y, floor)
     other = work.buildings[number]
-    traits = TRAITS[other.kind]
+    traits = traits_of(other.kind)
     for facing in range(traits.plugs if number else 0):
         theirs = _plug_of(other, facing)
         if theirs[:4] == (x, y, floor, side ^ 2) and (theirs[4] != role or role == Role.BOTH):
@@ -138,7 +138,7 @@ def terminal_beyond(work: WireGrid, building: Record, plug: int) -> int:
 
 @inner
 def _plug_of(building: Record, plug: int) -> tuple[int, int, int, int, int]:
-    at = PLUGS[TRAITS[building.kind].first_plug + plug, building.rotation]
+    at = linked_plugs()[traits_of(building.kind).first_plug + plug, building.rotation]
     return building.x + at.x, building.y + at.y, building.floor + at.z, at.side, at.role
 
 
@@ -163,7 +163,7 @@ def _flood_net(work: WireGrid, net: int, found: Ints) -> None:
         at += 1
         terminal = work.terminals[found[at]]
         building = work.buildings[terminal.building]
-        plugs = TRAITS[building.kind].plugs // terminal.count
+        plugs = traits_of(building.kind).plugs // terminal.count
         for plug in range(terminal.index * plugs, (terminal.index + 1) * plugs):
             _reach(work, terminal_beyond(work, building, plug), net, found)
         _reach(work, work.buildings[building.partner].terminal, net, found)
