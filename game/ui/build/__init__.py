@@ -1,0 +1,1 @@
+"""Building, selecting and pasting with the mouse."""

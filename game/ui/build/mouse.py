@@ -1,0 +1,150 @@
+"""What the mouse does on the map."""
+
+import math
+from collections.abc import Callable
+
+import pygame
+
+from game.render.view.camera import Camera
+from game.ui.build.builder import Builder
+from game.ui.input.keys import CTRL
+from game.ui.widgets.panel import Board, Pixel
+from game.ui.build.selecting import Purpose
+from game.ui.widgets.sheet import Act
+from game.ui.hud.steering import Steering
+
+SLACK = 8
+"""A press that strays by fewer pixels is a click."""
+
+
+class Mouse:
+    def __init__(
+        self, camera: Camera, steering: Steering, builder: Builder, board: Board, clicked: Act
+    ) -> None:
+        self.is_near = True
+        """False from far away, where single buildings can be neither seen nor aimed at."""
+        self._camera, self._steering, self._builder = camera, steering, builder
+        self._board, self._clicked = board, clicked
+        self._modifiers = 0
+        self._dragging_with: int | None = pygame.BUTTON_LEFT
+        """None once a drag has been let go on the minimap, from where it goes on."""
+        self._clicks: dict[int, tuple[Pixel, Callable[[], None] | None]] = {}
+        """Where each button went down and what a drag would start, while it may yet be a click."""
+
+    @property
+    def is_hands_free(self) -> bool:
+        """Whether a drag follows the mouse with no button held, until the next click on the map."""
+        return self._builder.can_travel and self._dragging_with is None
+
+    def handle(self, event: pygame.Event) -> None:
+        self._move(event.pos)
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._press(event.button, event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._let_go(event.button, event.pos)
+
+    def note_modifiers(self, modifiers: int) -> None:
+        """As of the latest key event: the keyboard's own state runs ahead of the queue."""
+        self._modifiers = modifiers
+        self._builder.forcing = bool(modifiers & pygame.KMOD_SHIFT)
+
+    def point(self, pixel: Pixel) -> None:
+        builder = self._builder
+        if self._is_too_far() and not builder.route:  # a path waits for the view to come back
+            builder.end_drags()
+        builder.slack = 0 if self.is_near else math.ceil(SLACK / self._camera.zoom)
+        builder.point_at(self._camera.tile_at(pixel), self._camera.floor)
+
+    def release(self) -> None:
+        self._clicks.clear()
+        self.note_modifiers(0)
+        self._builder.end_drags()
+
+    def _is_too_far(self) -> bool:
+        builder = self._builder
+        needs_detail = builder.erasing or bool(builder.tool and not builder.builds_from_afar)
+        return needs_detail and not self.is_near
+
+    def _is_on_minimap(self, pixel: Pixel) -> bool:
+        spot = self._board.spot_at(pixel)
+        return spot is not None and spot.name == "Minimap"
+
+    def _move(self, pixel: Pixel) -> None:
+        self._steering.drag_to(pixel)
+        for button, (start, begin) in list(self._clicks.items()):
+            if math.dist(start, pixel) > SLACK:
+                del self._clicks[button]
+                if begin:
+                    self.point(start)
+                    begin()
+        self.point(pixel)
+
+    def _press(self, button: int, pixel: Pixel) -> None:
+        builder = self._builder
+        if builder.can_travel and button != pygame.BUTTON_RIGHT and self._is_on_minimap(pixel):
+            self._board.click(pixel)
+        elif self._board.covers(pixel) and (self.is_hands_free or not builder.is_dragging):
+            if button == pygame.BUTTON_LEFT:
+                self._board.click(pixel)
+            elif button == pygame.BUTTON_RIGHT:
+                builder.drop()
+        elif button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
+            # A flight stops here, or it would carry the drag across the map.
+            self._camera.pan(0, 0)
+            self._press_on_map(button, pixel)
+
+    def _press_on_map(self, button: int, pixel: Pixel) -> None:
+        if button == pygame.BUTTON_MIDDLE:
+            self._steering.grip = pixel
+        elif self.is_hands_free and button == pygame.BUTTON_LEFT:
+            self._dragging_with = button
+        elif self._builder.is_dragging:
+            self._builder.end_drags()
+        else:
+            self._dragging_with = button
+            (self._press_left if button == pygame.BUTTON_LEFT else self._press_right)(pixel)
+
+    def _press_left(self, pixel: Pixel) -> None:
+        builder = self._builder
+        if builder.paste:
+            builder.start_laying()
+        elif self._modifiers & pygame.KMOD_SHIFT:
+            builder.start_box(Purpose.ADD)
+        elif self._modifiers & CTRL and builder.selector.is_in_use:
+            builder.start_box(Purpose.SUBTRACT)
+        elif builder.tool and (self.is_near or builder.builds_from_afar):
+            builder.start_laying()
+        elif builder.selector.covers(builder.cell, loosely=not self.is_near):
+            self._clicks[pygame.BUTTON_LEFT] = pixel, builder.start_moving
+        else:
+            self._steering.grip = pixel
+            self._clicks[pygame.BUTTON_LEFT] = pixel, None
+
+    def _press_right(self, pixel: Pixel) -> None:
+        builder = self._builder
+        if self._modifiers & pygame.KMOD_SHIFT or not self.is_near:
+            self._clicks[pygame.BUTTON_RIGHT] = pixel, lambda: builder.start_box(Purpose.DELETE)
+        elif builder.hand or builder.selection:
+            self._clicks[pygame.BUTTON_RIGHT] = pixel, builder.start_erasing
+        else:
+            builder.start_erasing()
+
+    def _let_go(self, button: int, pixel: Pixel) -> None:
+        was_click = self._clicks.pop(button, None) is not None
+        if button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE):
+            self._steering.grip = None
+        if button == self._dragging_with:
+            self._end_drag(pixel)
+        if was_click and button == pygame.BUTTON_RIGHT:
+            self._builder.put_away()
+        elif was_click:
+            self._clicked()
+
+    def _end_drag(self, pixel: Pixel) -> None:
+        if self._builder.can_travel and self._is_on_minimap(pixel):
+            self._dragging_with = None
+            self._board.click(pixel)
+        elif self._builder.route and self._is_too_far():
+            self._builder.end_drags()
+        else:
+            self._builder.finish_drag()

@@ -1,0 +1,236 @@
+"""The toolbar, and the row of variants that opens above it."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import pygame
+
+from game.campaign.goals import campaign
+from game.campaign.referee import Standing
+from game.catalog.kind import Kind, Logic, Setting
+from game.render.icons import kind_icon
+from game.ui.build.builder import Builder
+from game.ui.words.goals import lock_words
+from game.ui.input.keys import SLOT_KEYS, Action
+from game.planning.lines import LINE_OF
+from game.planning.toolset import (
+    GROUPS,
+    SHELVES,
+    Group,
+    climb,
+    group_of,
+    kind_named,
+    purpose,
+    rate,
+    shelf_of,
+)
+from game.ui.widgets.panel import Anchor, Panel, Pixel
+from game.ui.widgets.sheet import PAD, Act, Box, Sheet, Tip
+from game.ui.widgets.theme import Theme, Type
+
+SLOT = 54
+VARIANT = 42
+SPACE = 6
+TAB = 60
+WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4
+
+Rules = tuple[int, frozenset[str]]
+"""The belt speed, and the kinds that are locked."""
+Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str]]
+
+
+class Toolbar(Panel[Shown]):
+    anchor = Anchor.BOTTOM
+
+    def __init__(self, builder: Builder, standing: Standing, refuse: Callable[[str], None]) -> None:
+        self.builder, self.belt_speed = builder, standing.belt_speed
+        builder.locked = standing.locked
+        self._refuse = refuse
+        self._shelf = next(iter(SHELVES))
+        self._faces = {group: group[0] for group in GROUPS}
+        self._new = frozenset[str]()
+        """Kinds just unlocked, whose slot has not been opened since."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.belt_speed, self.builder.locked
+
+    def follow(self, standing: Standing) -> None:
+        if unlocked := self.builder.locked - standing.locked:
+            self._new |= unlocked
+            for group in GROUPS:
+                self._show(next((n for n in group if n in unlocked), self._faces[group]))
+        self.belt_speed, self.builder.locked = standing.belt_speed, standing.locked
+
+    def offered(self, group: Group) -> list[str]:
+        """A campaign leaves out what it will never unlock."""
+        locked = self.builder.locked
+        return [name for name in group if name not in locked or campaign().unlocker_of(name)]
+
+    def held_group(self) -> Group | None:
+        return group_of(self.builder.tool.kind) if self.builder.tool else None
+
+    def shelf(self) -> str:
+        """It follows what is taken up, also with the pipette."""
+        if group := self.held_group():
+            self._shelf = shelf_of(group)
+        return self._shelf
+
+    def open_shelf(self, name: str) -> None:
+        if name != self.shelf() and self.builder.tool:
+            self.builder.drop()
+        self._shelf = name
+
+    def turn(self, steps: int) -> None:
+        names = list(SHELVES)
+        self.open_shelf(names[(names.index(self.shelf()) + steps) % len(names)])
+
+    def choose(self, slot: int) -> None:
+        """Take up a slot's building. Choosing it again goes on to its next variant."""
+        groups = SHELVES[self.shelf()]
+        if slot >= len(groups):
+            return
+        if self.held_group() == groups[slot]:
+            self.cycle(1)
+        else:
+            self.choose_variant(self._face(groups[slot]))
+
+    def cycle(self, steps: int) -> None:
+        if self.builder.tool and (group := self.held_group()):
+            names = [name for name in group if name not in self.builder.locked]
+            place = names.index(kind_named(self.builder.tool.kind).art)
+            self.choose_variant(names[(place + steps) % len(names)])
+
+    def choose_variant(self, name: str) -> None:
+        if name in self.builder.locked:
+            self._refuse(name)
+            return
+        self.builder.hold(name)
+        self._new = self._new.difference(group_of(name) or ())
+        self._show(name)
+
+    def shows(self) -> Shown:
+        shelf, held, tool = self.shelf(), self.held_group(), self.builder.tool
+        faces = (tool.kind if tool and g == held else self._face(g) for g in SHELVES[shelf])
+        return shelf, held, tuple(faces), self.rules, self._new
+
+    def paint(self, theme: Theme, shown: Shown) -> Sheet:
+        shelf, held, faces, _, new = shown
+        sheet = Sheet(theme, WIDTH, SLOT + 2 * SPACE + 4)
+        self._paint_tabs(sheet, shelf)
+        for slot, (group, face) in enumerate(zip(SHELVES[shelf], faces, strict=True)):
+            left, top = TAB + SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
+            act = self.builder.drop if group == held else partial(self.choose, slot)
+            self.paint_slot(sheet, (left, top, SLOT, SLOT), kind_named(face), group == held, act)
+            colour = "accent" if group == held else "quiet"
+            sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, colour)
+            if new.intersection(group):
+                sheet.box((left + SLOT - 31, top - 4, 34, 15), "accent", radius=5)
+                sheet.text("NEW", (left + SLOT - 14, top + 3), Type.CAPTION, "on_accent", 0.5)
+        return sheet
+
+    def paint_slot(self, sheet: Sheet, box: Box, kind: Kind, held: bool, act: Act) -> None:
+        left, top, size, _ = box
+        sheet.box(box, "accent_dim" if held else "well", "accent" if held else "")
+        centre = left + size / 2, top + size / 2
+        if kind.name in self.builder.locked:
+            sheet.picture(_faded(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
+            sheet.icon("lock", centre, size * 0.2 + 7, "quiet")
+            sheet.spot(box, kind.name, act, Tip(kind.title, (purpose(kind), lock_words(kind.name))))
+            return
+        if kind.setting == Setting.TEXT:  # its art is an empty plate
+            sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
+        else:
+            sheet.picture(kind_icon(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
+        if tag := _tag(kind):
+            sheet.box((left + size - 19, top + size - 14, 18, 13), "panel", radius=4)
+            sheet.text(tag, (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
+        lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
+        sheet.spot(box, kind.name, act, Tip(kind.title, lines))
+
+    def _paint_tabs(self, sheet: Sheet, shown: str) -> None:
+        height = (sheet.height - 2 * SPACE) / len(SHELVES)
+        for row, (name, groups) in enumerate(SHELVES.items()):
+            box = SPACE, SPACE + row * height, TAB - 4, height
+            kinds = {kind for group in groups for kind in group}
+            ink = "edge" if kinds <= self.builder.locked else "quiet"
+            if name == shown:
+                sheet.box(box, "raised", radius=5)
+                ink = "text"
+            elif kinds & self._new:
+                sheet.box(box, "accent", radius=5)
+                ink = "on_accent"
+            sheet.text(name, (SPACE + box[2] / 2, box[1] + height / 2), Type.CAPTION, ink, 0.5)
+            tip = Tip(name, action=Action.SHELF)
+            sheet.spot(box, name, partial(self.open_shelf, name), tip)
+
+    def _show(self, name: str) -> None:
+        """A shelf's line is wanted too often to hide behind one of its variants."""
+        group = group_of(name)
+        if group and not (group[0] in LINE_OF and group == SHELVES[shelf_of(group)][0]):
+            self._faces[group] = name
+
+    def _face(self, group: Group) -> str:
+        if self._faces[group] in self.builder.locked:
+            return _soonest(group)
+        return self._faces[group]
+
+
+class Variants(Panel[tuple[Kind, Rules, bool]]):
+    """Names and explains the building in hand, and offers the others of its group.
+
+    Only its buttons take the mouse. The rest steps aside for a mouse that is aiming at the map.
+    """
+
+    anchor = Anchor.BOTTOM
+
+    def __init__(self, toolbar: Toolbar, mouse: Callable[[], Pixel | None]) -> None:
+        self._toolbar, self._mouse = toolbar, mouse
+
+    def shows(self) -> tuple[Kind, Rules, bool] | None:
+        builder, mouse = self._toolbar.builder, self._mouse()
+        if not builder.tool or builder.is_drawing:  # a drag may run under it
+            return None
+        is_aside = bool(mouse and self.rect.collidepoint(mouse) and not self.catches(mouse))
+        return kind_named(builder.tool.kind), self._toolbar.rules, is_aside
+
+    def catches(self, pixel: Pixel) -> bool:
+        buttons = [spot.rect for spot in self.spots()]
+        return bool(buttons) and buttons[0].unionall(buttons).collidepoint(pixel)
+
+    def paint(self, theme: Theme, shown: tuple[Kind, Rules, bool]) -> Sheet:
+        kind, (belt_speed, _), is_aside = shown
+        variants = self._toolbar.offered(group_of(kind.name) or ())
+        variants = variants if len(variants) > 1 else []
+        height = 52 + (VARIANT + SPACE if variants else 0)
+        sheet = Sheet(theme, WIDTH, height, "", "") if is_aside else Sheet(theme, WIDTH, height)
+        if not is_aside:
+            sheet.text(kind.title, (PAD, 17), Type.STRONG)
+            sheet.text(rate(kind, belt_speed), (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
+            sheet.text(purpose(kind), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
+        for place, name in enumerate(variants):
+            box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)
+            act = partial(self._toolbar.choose_variant, name)
+            self._toolbar.paint_slot(sheet, box, kind_named(name), name == kind.art, act)
+        return sheet
+
+
+@lru_cache(maxsize=len(GROUPS))
+def _soonest(group: Group) -> str:
+    """The one that the campaign gives first."""
+    order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))
+    return next((kind for kind in order if kind in group), group[0])
+
+
+def _tag(kind: Kind) -> str:
+    """What tells apart those whose icons are alike."""
+    if kind.logic == Logic.DISPLAY and len(kind.tiles) > 1:
+        return f"×{math.isqrt(len(kind.tiles))}"
+    return f"{climb(kind):+}" if climb(kind) else ""
+
+
+def _faded(name: str, size: int) -> pygame.Surface:
+    image = kind_icon(name, size).copy()
+    image.fill((255, 255, 255, 44), special_flags=pygame.BLEND_RGBA_MULT)
+    return image
