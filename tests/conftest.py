@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from game.kernels import _kernels, uncompiled
-from game.ui.warmup import WARMUP
-from tests import pictures
+WINDOW_TESTS = Path(__file__).with_name("ui")
 
 
 def pytest_addoption(parser):
@@ -26,30 +24,45 @@ def pytest_addoption(parser):
 
 
 def warm_up():
+    """The imports are here, so that a run which needs no warm-up does not load pygame."""
+    from game.kernels import _kernels
+    from game.ui.warmup import WARMUP
+
     for _, step in WARMUP:
         step()
+    return _kernels
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session):
-    """Or each of the processes that share the tests would compile every kernel."""
-    if session.config.getoption("numprocesses") and uncompiled():
-        warm_up()
+    """Fills an empty cache once, since otherwise each worker would compile every kernel."""
+    if session.config.getoption("numprocesses"):
+        import game.ui.warmup  # noqa: F401  It imports every kernel.
+        from game.kernels import uncompiled
+
+        if uncompiled():
+            warm_up()
 
 
 @pytest.fixture(scope="session")
-def kernels():
-    warm_up()
-    assert [kernel for kernel in _kernels if not kernel.signatures] == []
-    return _kernels
+def warmed_kernels(request):
+    """A run that includes a test of the window, as a full run does, starts with the warm-up.
+
+    Any other run loads just the kernels that it calls.
+    """
+    if not any(item.path.is_relative_to(WINDOW_TESTS) for item in request.session.items):
+        return []
+    kernels = warm_up()
+    assert [kernel for kernel in kernels if not kernel.signatures] == []
+    return kernels
 
 
 @pytest.fixture(autouse=True)
-def nothing_compiles_after_the_warm_up(kernels):
+def nothing_compiles_after_the_warm_up(warmed_kernels):
     """An array of another type would compile its kernel again, and freeze a player's game."""
-    before = [len(kernel.signatures) for kernel in kernels]
+    before = {kernel: len(kernel.signatures) for kernel in warmed_kernels}
     yield
-    grown = [k for k, count in zip(kernels, before, strict=True) if len(k.signatures) > count]
+    grown = [kernel for kernel, count in before.items() if len(kernel.signatures) > count]
     assert {kernel.__name__: kernel.signatures[-1] for kernel in grown} == {}
 
 
@@ -63,6 +76,7 @@ def nothing_reaches_the_real_data_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def check(request, tmp_path):
     """Holds pixels to a picture in the folder beside the test. A palette makes it smaller."""
+    from tests import pictures  # It imports pygame.
 
     def against_picture(name, pixels, palette=False):
         file = request.path.with_name("pictures") / f"{name}.png"
