@@ -1,1 +1,1 @@
-"""The command line, its built-in scenes and its benchmarks."""
+"""The commands of `shapemill`, one to a file or folder. The other rooms hold what they share."""

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from game.cli.output import printable, progress
-from game.cli.overwriting import write_output
+from game.cli.files.overwriting import write_output
+from game.cli.terminal.output import printable, progress
 from game.errors import InputError, naming
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.shapez2.exporting import plain_blueprint

@@ -11,12 +11,12 @@ from game.cli.bench.suite import bench
 from game.cli.bench.trains import bench_trains
 from game.cli.examples.command import examples
 from game.cli.export import export
-from game.cli.output import printable
 from game.cli.play import main_menu, play
 from game.cli.replay import replay
 from game.cli.run import run
 from game.cli.shape import shape
 from game.cli.shot import shot
+from game.cli.terminal.output import printable
 from game.errors import InputError
 
 BAD_INPUT = 2

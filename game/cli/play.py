@@ -8,29 +8,15 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from game.cli.files import open_factory
-from game.cli.replay import recorded
-from game.cli.run import Copies
-from game.cli.shot import parse_size
+from game.cli.factories.opening import opening_of
+from game.cli.files.recording import recorded
+from game.cli.terminal.options import Copies, RenderScale, parse_size
 from game.errors import InputError, naming
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.saves.versions import versions_of
-from game.storage.settings import MIN_RENDER_SCALE
 from game.storage.shapez2.importing import read_blueprint
-from game.ui.factory.opening import MAX_SEED, Opening, new_factory, random_seed, resume
+from game.ui.factory.opening import MAX_SEED, new_factory, random_seed
 from game.ui.factory.recovery import or_earlier_version
-
-
-def check_render_scale(scale: float | None) -> float | None:
-    if scale is not None and not MIN_RENDER_SCALE <= scale <= 1:
-        raise typer.BadParameter(f"it must be from {MIN_RENDER_SCALE} to 1")
-    return scale
-
-
-RenderScale = Annotated[
-    float | None,
-    Option(callback=check_render_scale, help="Draw the world at this share of the window's size."),
-]
 
 
 def main_menu(context: typer.Context) -> None:
@@ -80,13 +66,6 @@ def play(
         launch(partial(or_earlier_version, file, opener), window, render_scale)
     else:
         launch(opener, window, render_scale)
-
-
-def opening_of(file: Path, copies: int) -> Opening:
-    if is_save(file) and copies == 1:
-        return resume(file)
-    factory = open_factory(file, copies)  # which refuses copies of a save
-    return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
 
 
 def _check_readable(file: Path) -> None:

@@ -6,23 +6,22 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from game.cli.files import RigOptions, open_factory
-from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.overwriting import keeping_old_save
-from game.cli.summary import summary
+from game.cli.factories.opening import RigOptions, open_factory
+from game.cli.factories.running import measure, run_for
+from game.cli.files.overwriting import keeping_old_save
+from game.cli.terminal.options import AsJson, Copies, File, Threads, check_seconds
+from game.cli.terminal.output import Report, progress, show
+from game.cli.terminal.summary import summary
 from game.errors import InputError, naming
 from game.sim.measure import trial
 from game.sim.measure.settling import Settling
-from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
 from game.storage.disk.replacing import check_replaceable
 from game.storage.saves.read_write import Save, is_save, write_save
 from game.storage.saves.recordings import is_recording
-
-MAX_SECONDS = 10**9
 
 
 class _Count(NamedTuple):
@@ -33,21 +32,10 @@ class _Count(NamedTuple):
     state: State | None
 
 
-def check_seconds(value: float | None) -> float | None:
-    if value is not None and not 0 <= value <= MAX_SECONDS:
-        raise typer.BadParameter(f"{value} is not between 0 and {MAX_SECONDS:,}")
-    return value
-
-
 def _check_speed(value: int | None) -> int | None:
     if value is not None and value not in HEADWAYS:
         raise typer.BadParameter(f"{value} is not 120, 150 or 180")
     return value
-
-
-File = Annotated[Path, Argument(metavar="FILE", help="A save or a shapez 2 blueprint.")]
-Copies = Annotated[int, Option(min=1, help="Lay out this many copies of a blueprint.")]
-Threads = Annotated[int | None, Option(min=1, max=256, help="Workers; all cores by default.")]
 
 
 def run(
@@ -132,30 +120,3 @@ def _check_target(path: Path) -> None:
     check_replaceable(path)
     if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
         raise InputError("it is not a save, so it will not be replaced by one")
-
-
-def run_for(
-    simulation: Simulation, seconds: float, every_tick: bool, announce: Announce, doing: str
-) -> None:
-    trial.run_for(simulation, seconds, every_tick, lambda share: announce(doing, share))
-
-
-def measure(
-    simulation: Simulation,
-    seconds: float,
-    every_tick: bool,
-    announce: Announce,
-    stopwatch: trial.Stopwatch | None = None,
-    settling: Settling | None = None,
-) -> Report:
-    """Run on, and report what that time brought and cost."""
-    stopwatch = stopwatch or trial.Stopwatch(simulation)
-    told = partial(announce, "Running")
-    cpu, wall = trial.run_for(simulation, seconds, every_tick, told, settling)
-    return {
-        **dict(
-            zip(("delivered", "trashed", "paint", "handovers"), stopwatch.counts(), strict=True)
-        ),
-        "sim_cpu_seconds": round(cpu, 6),
-        "sim_wall_seconds": round(wall, 6),
-    }

@@ -1,24 +1,23 @@
 """`shapemill shot`: draws a factory to a PNG file, with no window."""
 
 import os
-import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from game.catalog.kind import FLOORS
-from game.cli.files import open_factory
-from game.cli.output import progress
-from game.cli.overwriting import write_output
-from game.cli.run import Copies, File, check_seconds, run_for
+from game.cli.factories.opening import open_factory
+from game.cli.factories.running import run_for
+from game.cli.files.overwriting import write_output
+from game.cli.terminal.options import Copies, File, check_seconds, parse_size
+from game.cli.terminal.output import progress
 from game.errors import InputError, naming
 from game.render.view.camera import MAX_ZOOM, Camera, Point
 from game.storage.saves.read_write import is_save
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
-MAX_SIDE = 8192
 MIN_ZOOM = 0.01
 """Further out than in the game, so that a scattered factory fits."""
 BLUEPRINT_SECONDS = 120
@@ -62,13 +61,6 @@ def shot(
         picture = png_of(photograph(factory.simulation, camera))
     with naming(out):
         _write(out, picture, file)
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text.strip())
-    if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
-        raise InputError(f"--size: {text[:40]!r} is not WxH with sides from 1 to {MAX_SIDE}")
-    return int(match[1]), int(match[2])
 
 
 def _parse_point(text: str) -> Point:

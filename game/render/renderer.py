@@ -27,6 +27,7 @@ from game.render.view.detail import (
     MIDDLE_PATIENCE,
     PRESENCE_PIXELS,
     ahead,
+    coarser,
     detail_at,
     lowest_moving,
     step_at,
@@ -182,9 +183,11 @@ class Renderer:
         self._projection = projection.snapped() if resting else projection
         self._blitter.parallel = self.options.parallel
         self.atlas.set_zoom(projection.zoom)
-        # An earlier view's snapshot may lack what a closer detail would draw.
-        detail = max(self._detail(projection.tile_size), snapshot.view.detail if snapshot else 0)
-        self.scene.show(snapshot.still if snapshot else NOTHING_BUILT, Detail(detail))
+        detail = self._detail(projection.tile_size)
+        if snapshot:
+            # An earlier view's snapshot may lack what a closer detail would draw.
+            detail = coarser(detail, snapshot.view.detail)
+        self.scene.show(snapshot.still if snapshot else NOTHING_BUILT, detail)
         self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
         self._layers = world_layers(projection.tile_size, self.scene.floor)
         return resting

@@ -9,7 +9,7 @@ from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, referee_of, resume, watch
 from game.campaign.goals import campaign
 from game.campaign.progress import Score
-from game.cli.files import open_factory
+from game.cli.factories.opening import open_factory
 from game.cli.main import main
 from game.errors import InputError
 from game.shapes.codes import shape_code

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from game.cli.files.recording import recorded
 from game.cli.main import main
-from game.cli.replay import recorded
 from game.storage.saves.versions import versions_of
 from game.ui.factory.opening import examples, new_factory
 

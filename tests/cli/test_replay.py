@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from game.cli.files.recording import recorded
 from game.cli.main import main
-from game.cli.replay import recorded
 from game.errors import InputError
 from game.storage.saves.read_write import read_save, write_save
 from game.storage.saves.recordings import read_recording, write_recording

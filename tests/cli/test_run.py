@@ -6,8 +6,8 @@ import pytest
 from game.cli.bench import edits as edit_bench
 from game.cli.bench import suite
 from game.cli.bench.fresh import time_saving
+from game.cli.factories.scenes import SCENES
 from game.cli.main import main
-from game.cli.scenes import SCENES
 from game.sim.measure import trial
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Save, read_save, write_save

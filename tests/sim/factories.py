@@ -1,6 +1,6 @@
 """Runs small factories on the rig."""
 
-from game.cli.run import measure
+from game.cli.factories.running import measure
 from game.sim.simulation import Simulation
 from game.world.diagrams import diagram
 from game.world.layout import Layout

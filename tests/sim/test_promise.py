@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from game.catalog.kind import Behaviour
-from game.cli.scenes import loop
+from game.cli.factories.scenes import loop
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation, landing_after
 from game.sim.snapshot import Detail, Journey, View

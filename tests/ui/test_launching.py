@@ -9,8 +9,8 @@ import pygame
 import pytest
 
 from game.cli.bench.flight import flight_over
+from game.cli.factories.scenes import lines
 from game.cli.main import main
-from game.cli.scenes import lines
 from game.kernels import uncompiled
 from game.render.art.lettering import plain
 from game.sim.snapshot import Detail

@@ -5,10 +5,11 @@ import time
 import numpy as np
 
 from game.catalog.tables import TRAITS
-from game.cli.files import open_factory
-from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.run import Copies, File, Threads, run_for
-from game.cli.scenes import copies_of
+from game.cli.factories.opening import open_factory
+from game.cli.factories.running import run_for
+from game.cli.factories.scenes import copies_of
+from game.cli.terminal.options import AsJson, Copies, File, Threads
+from game.cli.terminal.output import Announce, Report, progress, show
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
 from game.world.commands import Build, Command, Outcome, Remove, Undo

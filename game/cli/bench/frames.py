@@ -13,10 +13,10 @@ from typer import Option
 
 from game.cli.bench.flight import Flight, Waypoint, flight_over
 from game.cli.bench.window import unseen_window
-from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.play import RenderScale, opening_of
-from game.cli.run import Copies, File, run_for
-from game.cli.shot import parse_size
+from game.cli.factories.opening import opening_of
+from game.cli.factories.running import run_for
+from game.cli.terminal.options import AsJson, Copies, File, RenderScale, parse_size
+from game.cli.terminal.output import Announce, Report, progress, show
 from game.errors import InputError, naming
 from game.sim.snapshot import Detail
 from game.sim.tick.live import TICKS_A_SECOND

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from game.cli.output import Announce, Report
+from game.cli.terminal.output import Announce, Report
 from game.sim import warmup
 from game.sim.simulation import Simulation
 from game.sim.tick.live import TICKS_A_SECOND

@@ -12,9 +12,10 @@ from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
 from game.cli.bench.trains import time_trains
 from game.cli.bench.window import FULL_HD
-from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.run import measure, run_for
-from game.cli.scenes import SCENES, pipelines
+from game.cli.factories.running import measure, run_for
+from game.cli.factories.scenes import SCENES, pipelines
+from game.cli.terminal.options import AsJson
+from game.cli.terminal.output import Announce, Report, progress, show
 from game.errors import InputError
 from game.sim.simulation import Simulation
 from game.storage.settings import Settings

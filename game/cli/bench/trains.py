@@ -14,8 +14,9 @@ from game.catalog.kind import SOUTH
 from game.catalog.schedule import Schedule, Stop
 from game.cli.bench.fresh import resident_bytes
 from game.cli.bench.window import FULL_HD, unseen_window
-from game.cli.output import Announce, AsJson, Report, progress, show
-from game.cli.run import measure, run_for
+from game.cli.factories.running import measure, run_for
+from game.cli.terminal.options import AsJson
+from game.cli.terminal.output import Announce, Report, progress, show
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey
 from game.sim.tick.live import TICKS_A_SECOND

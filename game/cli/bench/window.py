@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from game.cli.output import Announce
+from game.cli.terminal.output import Announce
 from game.storage.settings import Settings
 
 if TYPE_CHECKING:

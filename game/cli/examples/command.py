@@ -8,7 +8,7 @@ from typer import Argument
 
 from game.cli.examples import layouts
 from game.cli.examples.to_order import FIRST_GOAL, wired_to_order
-from game.cli.overwriting import keep_old_file
+from game.cli.files.overwriting import keep_old_file
 from game.errors import naming
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation

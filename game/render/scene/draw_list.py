@@ -2,12 +2,13 @@
 
 from enum import IntEnum
 from functools import lru_cache, partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from game.catalog.kind import FLOORS
-from game.kernels import Records
+from game.kernels import Ints, Records
 from game.render.art.files import GROUND
 from game.render.art.tints import Tint, tint
 from game.render.pixels.vectors import ONE
@@ -22,6 +23,7 @@ from game.render.view.detail import (
 from game.render.view.projection import Projection
 
 Span = int | tuple[int, int]
+Floors = TypeVar("Floors", int, Ints)
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
 LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
@@ -39,7 +41,10 @@ _DIMMING = (0.0, 0.55, 0.75)
 
 
 class Layer(IntEnum):
-    """From shadows on, these are for the ground floor. Add a stride for each floor above it."""
+    """The value is the layer's place in the order of drawing, on the ground floor.
+
+    Each floor repeats the layers of buildings and of what moves: `on` gives another floor's.
+    """
 
     FIELDS = 0
     LAKES = 1
@@ -55,10 +60,20 @@ class Layer(IntEnum):
     PARTS = TREADS + 3
     THROWN_SHADOWS = TREADS + 4
     THROWN = TREADS + 5
+    WIRE_CORES = PAINT
+    SIGNS = THROWN
+    """Faces, stalls' badges and trains' marks lie over everything else of their floor."""
+
+    def on(self, floors: Floors) -> Floors:
+        return floors * _STRIDES[self] + int(self)
 
 
 STILL_STRIDE = Layer.WORDS + 1 - Layer.SHADOWS
 MOVING_STRIDE = Layer.THROWN + 1 - Layer.TREADS
+_STILL = Layer.SHADOWS, Layer.BASES, Layer.TOPS, Layer.WORDS
+_MOVING = Layer.TREADS, Layer.ITEMS, Layer.PAINT, Layer.PARTS, Layer.THROWN_SHADOWS, Layer.THROWN
+_STRIDES = dict.fromkeys(_STILL, STILL_STRIDE) | dict.fromkeys(_MOVING, MOVING_STRIDE)
+"""How far apart a layer's copies for two neighbouring floors are. The land's layers have none."""
 
 
 class DrawList:
@@ -121,29 +136,33 @@ class DrawList:
 
 @lru_cache(maxsize=1)
 def world_layers(tile_size: float, player_floor: int) -> Records:
-    """In the order of `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
+    """A `LAYER` for each `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
-    fields = tint(towards=GROUND, by=0.8 * _DIMMING[player_floor])
-    marks = (tint(opacity=fade(tile_size)) for fade in (scenery_opacity, badge_opacity))
-    still = [(*shade, _ANY_LEVEL, 0) for shade in (fields, fields, *marks)]
-    moving = []
+    fields = (*tint(towards=GROUND, by=0.8 * _DIMMING[player_floor]), _ANY_LEVEL, 0)
+    styles: dict[int, tuple[int, ...]] = {
+        Layer.FIELDS: fields,
+        Layer.LAKES: fields,
+        Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0),
+        Layer.BADGES: (*tint(opacity=badge_opacity(tile_size)), _ANY_LEVEL, 0),
+    }
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)
         dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
         shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
+        shadow = (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW)
         belts, tops = 2 * floor + 1, 2 * floor + 2
-        still += [
-            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
-            *((*shade, _ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)),
-            (*shade, _ANY_LEVEL, tops),
-            (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops),
-        ]
-        moving += [
-            (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts),
-            (*items, belts, belts),
-            (*items, tops, tops),
-            (*shade, tops, tops),
-            (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW),
-            (*items, tops, tops),
-        ]
-    return np.array(still + moving, LAYER)
+        for layer, style in (
+            (Layer.SHADOWS, shadow),
+            (Layer.TOPS, (*shade, _ANY_LEVEL, tops)),
+            (Layer.WORDS, (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops)),
+            (Layer.TREADS, (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts)),
+            (Layer.ITEMS, (*items, belts, belts)),
+            (Layer.PAINT, (*items, tops, tops)),
+            (Layer.PARTS, (*shade, tops, tops)),
+            (Layer.THROWN_SHADOWS, shadow),
+            (Layer.THROWN, (*items, tops, tops)),
+        ):
+            styles[layer.on(floor)] = style
+        for foot in range(FLOORS):
+            styles[Layer.BASES.on(floor) + foot] = (*shade, _ANY_LEVEL, 2 * foot + 1)
+    return np.array([styles[number] for number in range(len(styles))], LAYER)

@@ -1,26 +1,23 @@
-"""The ground: one tilemap node with the grid, the fields' colours and the presence map."""
+"""What the ground shows: the grid, the fields' colours and the presence map."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.kernels import inner, kernel
 from game.render.art.files import COLOURS, FAMILY_COLOURS, GRID, GROUND
 from game.render.art.pictures import Pixels
 from game.render.art.tints import Colour, mixed
-from game.render.pixels.vectors import ONE
-from game.render.view.projection import Projection
 from game.world.area import Area
 
 Inks = NDArray[np.uint8]
 """Places in `PALETTE`. Where several meet, the highest shows."""
 
-_GRID_SHADES = 32
-SHAPE_INK = _GRID_SHADES
+GRID_SHADES = 32
+SHAPE_INK = GRID_SHADES
 PAINT_INK = SHAPE_INK + len(COLOURS)
 FAMILY_INK = PAINT_INK + len(COLOURS)
-_GRID_FADES = (6, 30)
+GRID_FADES = (6, 30)
 """The spacings in pixels between which a set of lines appears. The next is four times as wide."""
 
 
@@ -29,7 +26,7 @@ def _pixels(colours: list[Colour]) -> Pixels:
 
 
 PALETTE = _pixels(
-    [mixed(GROUND, GRID, shade / (_GRID_SHADES - 1)) for shade in range(_GRID_SHADES)]
+    [mixed(GROUND, GRID, shade / (GRID_SHADES - 1)) for shade in range(GRID_SHADES)]
     + [mixed(GROUND, colour, 0.24) for colour in COLOURS]
     + [mixed(GROUND, colour, 0.42) for colour in COLOURS]
     + [mixed(GROUND, FAMILY_COLOURS[0], 0.62), *FAMILY_COLOURS[1:]]  # machines stand out from belts
@@ -47,109 +44,10 @@ class Tilemap(NamedTuple):
 NO_TILEMAP = Tilemap(np.zeros((0, 0), np.uint8), Area(0, 0, 0, 0), 1)
 
 
-class _Sampled(NamedTuple):
-    cells: Inks
-    columns: Pixels
-    rows: Pixels
-    """The cell under each pixel, or a number past the last."""
+class Ground(NamedTuple):
+    """All that a back end needs to draw the ground under a draw list."""
 
-
-class GroundLayers(NamedTuple):
-    land: _Sampled
-    presence: _Sampled
-    grid_columns: Inks
-    grid_rows: Inks
-    palette: Pixels
-
-
-def ground_under(projection: Projection, land: Tilemap, presence: Tilemap) -> GroundLayers:
-    """`land` holds inks, and `presence` is that of a `Still`."""
-    zoom, x, y, width, height = projection
-    columns, rows = np.empty((2, width), np.uint32), np.empty((2, height), np.uint32)
-    ground = GroundLayers(
-        _Sampled(_plain(land.cells), columns[0], rows[0]),
-        _Sampled(_plain(presence.cells), columns[1], rows[1]),
-        np.empty(width, np.uint8),
-        np.empty(height, np.uint8),
-        PALETTE,
-    )
-    steps = land.step, presence.step
-    _survey(zoom, x, (land.area.left, presence.area.left), steps, columns, ground.grid_columns)
-    _survey(zoom, y, (land.area.top, presence.area.top), steps, rows, ground.grid_rows)
-    return ground
-
-
-def _plain(cells: Inks) -> Inks:
-    """Kernels are compiled for one kind of array."""
-    return np.require(cells, np.uint8, ["C", "W"])
-
-
-@kernel
-def _survey(
-    zoom: int,
-    offset: int,
-    edges: tuple[int, ...],
-    steps: tuple[int, ...],
-    cells: Pixels,
-    grid: Inks,
-) -> None:
-    """Along one axis: each tilemap's cell at each pixel, and the grid's shade."""
-    before, cell = (-1 - offset) // zoom, (0, 0)
-    for pixel in range(len(grid)):
-        tile = ((pixel + 1) * ONE - 1 - offset) // zoom
-        if tile != before or not pixel:
-            cell = (tile - edges[0]) // steps[0], (tile - edges[1]) // steps[1]
-        cells[0, pixel], cells[1, pixel] = cell
-        grid[pixel], before = _shade(before, tile, zoom / ONE), tile
-
-
-@inner
-def _shade(before: int, tile: int, tile_size: float) -> int:
-    """A line lies where a multiple of its step begins."""
-    faint, full = _GRID_FADES
-    power, shade = 0, 0.0
-    while shade < 1 and before >> power != tile >> power:
-        shade = min(max((tile_size * (1 << power) - faint) / (full - faint), 0), 1)
-        power += 2
-    return round(shade * (_GRID_SHADES - 1))
-
-
-_UNSAMPLED = _Sampled(NO_TILEMAP.cells, PALETTE[:0], PALETTE[:0])
-NO_GROUND = GroundLayers(
-    _UNSAMPLED, _UNSAMPLED, np.empty(0, np.uint8), np.empty(0, np.uint8), PALETTE
-)
-
-
-@inner
-def paint_ground(
-    ground: GroundLayers, top: int, rows: int, band: Pixels, at: int, pitch: int
-) -> None:
-    """Most rows are the same as the one above, and are copied."""
-    land, presence, width = ground.land, ground.presence, len(ground.grid_columns)
-    above = (-1, -1, -1)
-    for y in range(top, top + rows):
-        line = band[at:]
-        land_row = min(int(land.rows[y]), len(land.cells))
-        presence_row = min(int(presence.rows[y]), len(presence.cells))
-        grid = int(ground.grid_rows[y])
-        if above[0] == land_row and above[1] == presence_row and above[2] == grid:
-            previous = band[at - pitch :]
-            for x in range(width):
-                line[x] = previous[x]
-        else:
-            for x in range(width):
-                line[x] = max(ground.grid_columns[x], grid)
-            _overlay(line, land, land_row, 0)
-            _overlay(line, presence, presence_row, FAMILY_INK - 1)
-            for x in range(width):
-                line[x] = ground.palette[line[x]]
-        above, at = (land_row, presence_row, grid), at + pitch
-
-
-@inner
-def _overlay(line: Pixels, tilemap: _Sampled, row: int, first_ink: int) -> None:
-    if row < len(tilemap.cells):
-        cells, columns = tilemap.cells[row], tilemap.columns
-        for x in range(len(columns)):
-            if columns[x] < len(cells) and cells[columns[x]]:
-                line[x] = first_ink + cells[columns[x]]
+    land: Tilemap
+    """Its cells are inks."""
+    presence: Tilemap
+    """Its cells are those of `AreaSnapshot.presence`: 0, or one more than a family's number."""

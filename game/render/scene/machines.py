@@ -10,7 +10,7 @@ from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.view.projection import Projection, pixel_of
 from game.world.area import Area
 
-_PARTS, _BADGES = int(Layer.PARTS), int(Layer.THROWN)
+_PARTS, _BADGES = int(Layer.PARTS), int(Layer.SIGNS)
 
 
 def add_machines(

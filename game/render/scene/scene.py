@@ -10,8 +10,8 @@ from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.render.scene.badges import badges_near
 from game.render.scene.buildings import Buildings, Looks, corners, within
-from game.render.scene.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
-from game.render.scene.ground import NO_TILEMAP, GroundLayers, Tilemap, ground_under
+from game.render.scene.draw_list import DrawList, Layer
+from game.render.scene.ground import NO_TILEMAP, Ground, Tilemap
 from game.render.scene.items import add_items
 from game.render.scene.land import Land
 from game.render.scene.machines import add_machines
@@ -46,13 +46,13 @@ class Scene:
         self._buildings = Buildings(self.still.buildings, self.still.area)
 
         shadows, bases, tops = (
-            layer + _SHOWN * STILL_STRIDE for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
+            layer.on(_SHOWN) for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
         )
         base, resting = (sprites.base, bases + _FOOT), sprites.resting_top.copy()
         resting[VORTEX] = sprites.top[VORTEX]
         self._near = Looks.of((sprites.shadow, shadows), base, (sprites.top, tops))
         self._middle = Looks.of(base, (resting, tops))
-        self._treads = Looks.of((sprites.treads, Layer.TREADS + _SHOWN * MOVING_STRIDE))
+        self._treads = Looks.of((sprites.treads, Layer.TREADS.on(_SHOWN)))
 
     @property
     def floor(self) -> int:
@@ -63,13 +63,13 @@ class Scene:
             self._buildings = Buildings(still.buildings, still.area)
         self.still, self.detail = still, detail
 
-    def ground(self, projection: Projection) -> GroundLayers:
+    def ground(self, projection: Projection) -> Ground:
         land = presence = NO_TILEMAP
         if self.land and self.detail == Detail.FAR:
             land = self.land.tilemap(projection.area(), self.land_step(projection))
         if self.still.presence is not None:
             presence = Tilemap(self.still.presence, self.still.area, self.still.step)
-        return ground_under(projection, land, presence)
+        return Ground(land, presence)
 
     def land_step(self, projection: Projection) -> int:
         return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
@@ -120,7 +120,7 @@ class Scene:
         if nodes.shows(Layer.BADGES):
             self._add_badges(nodes, land.terrain)
         if self.still.presence is not None:
-            layer = Layer.TOPS + self.floor * STILL_STRIDE
+            layer = Layer.TOPS.on(self.floor)
             nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], layer)
 
     def _add_scenery(self, nodes: DrawList, land: Land) -> None:
@@ -160,7 +160,7 @@ class Scene:
         if len(rows):
             sprites = np.array([self.slots.sprite(layout.settings[i]) for i in rows["setting"]])
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
-            layers = Layer.WORDS + rows["floor"] * STILL_STRIDE
+            layers = Layer.WORDS.on(rows["floor"])
             nodes.add(*corners(rows), sprites + rows["rotation"] % 2, layers)
 
     def _add_signals(self, nodes: DrawList, snapshot: Snapshot) -> None:
@@ -174,4 +174,4 @@ class Scene:
         if len(rows) and Layout(rows).area().meets(nodes.projection.area()):
             sprite = self._sprites.parts[VORTEX, 0]
             self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
-            nodes.add(*corners(rows), sprite, Layer.PARTS + self.floor * MOVING_STRIDE)
+            nodes.add(*corners(rows), sprite, Layer.PARTS.on(self.floor))

@@ -23,13 +23,13 @@ from game.render.art.slots import AT_SIDE, Slots
 from game.render.art.sprites import NO_SPRITE
 from game.render.pixels.vectors import ONE
 from game.render.scene.buildings import corners, shown_floor, shown_floors, within
-from game.render.scene.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
+from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.view.projection import Projection, pixel_of
 from game.shapes.signals import COLOUR, INTEGER, parse_signal
 from game.world.area import Area
 from game.world.layout import Layout
 
-_PAINT = int(Layer.PAINT)
+_CORES = int(Layer.WIRE_CORES)
 _FACES = {
     "display": (0, 1, 84, False),
     "display-2": (0, 2, 212, False),
@@ -75,7 +75,7 @@ def add_faces(
     shown += (logic == Logic.READER) * (AT_SIDE + (left + 2) % 4)
     rows = rows[drawn]
     xs, ys = corners(rows)
-    layers = Layer.THROWN + shown_floors(rows, floor) * MOVING_STRIDE
+    layers = Layer.SIGNS.on(shown_floors(rows, floor))
     nodes.add(xs + area.left, ys + area.top, shown[drawn], layers)
 
 
@@ -89,7 +89,7 @@ def add_settings(nodes: DrawList, layout: Layout, slots: Slots) -> None:
     found = {n: slots.sprite(_face_of_setting(layout.settings[n])) for n in settings}
     shown = np.array([found[n] for n in rows["setting"].tolist()], np.int32)
     rows, shown = rows[shown != NO_SPRITE], shown[shown != NO_SPRITE]
-    nodes.add(*corners(rows), shown, Layer.WORDS + rows["floor"] * STILL_STRIDE)
+    nodes.add(*corners(rows), shown, Layer.WORDS.on(rows["floor"]))
 
 
 @lru_cache(maxsize=4096)
@@ -129,7 +129,7 @@ def _list(
     for i in range(len(signals)):
         seen = signals[i]
         shown = shown_floor(seen, player_floor)
-        layer = _PAINT + shown * MOVING_STRIDE
+        layer = _CORES + shown * MOVING_STRIDE
         for n in range(MOST_CORES if layers[layer].keep else 0):
             core = cores[seen.kind, seen.rotation, n]
             if not core.sprite:

@@ -15,7 +15,7 @@ from game.render.art.labels import TILES, Name
 from game.render.art.slots import Slots
 from game.render.art.sprites import NO_SPRITE
 from game.render.art.train_sprites import HEADINGS, LOADS, MARK_TILES, SIGNS, TrainSprites
-from game.render.scene.draw_list import MOVING_STRIDE, STILL_STRIDE, DrawList, Layer
+from game.render.scene.draw_list import DrawList, Layer
 from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Journey, Snapshot
 from game.world.layout import Layout
@@ -60,7 +60,7 @@ def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
         sprite = slots.sprite(Name(layout.settings[rows["setting"][i]]))
         if sprite != NO_SPRITE:
             upright = 1 - int(rows["rotation"][i]) % 2
-            layer = Layer.WORDS + int(rows["floor"][i]) * STILL_STRIDE
+            layer = Layer.WORDS.on(int(rows["floor"][i]))
             span = (TILES[1], TILES[0]) if upright else TILES
             nodes.add_centred(xs[i], ys[i], sprite + upright, layer, span)
 
@@ -69,7 +69,7 @@ def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: 
     """They run under roofs and upper floors, as items do."""
     cars, area = snapshot.cars, snapshot.view.area
     xs, ys = cars["x"] + np.float64(area.left), cars["y"] + np.float64(area.top)
-    layers = Layer.ITEMS + cars["floor"].astype(np.int64) * MOVING_STRIDE
+    layers = Layer.ITEMS.on(cars["floor"].astype(np.int64))
     headings = np.rint(cars["heading"] * (HEADINGS / math.tau)).astype(np.int64) % HEADINGS
     axes, is_tank = headings % (HEADINGS // 2), (cars["low"] == 0) & (cars["high"] != 0)
     bodies = np.where(cars["engine"], sprites.engines[headings], sprites.wagons[is_tank * 1, axes])
@@ -89,7 +89,7 @@ def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: 
 def _add_stock(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
     """The shape that it has most of, and a pip for each wagonful."""
     stations, area = snapshot.stations[snapshot.stations["fill"] > 0], snapshot.view.area
-    layers = Layer.PARTS + stations["floor"].astype(np.int64) * MOVING_STRIDE
+    layers = Layer.PARTS.on(stations["floor"].astype(np.int64))
     xs, ys = _on_platform(stations, *_SILO)
     nodes.add_centred(xs + area.left, ys + area.top, _shape_sprites(stations, look), layers)
     xs, ys = _on_platform(stations, *_PIPS)
@@ -110,10 +110,8 @@ def _add_marks(
         size = int(np.abs(MARK_TILES - wanted).argmin())
         tiles = int(MARK_TILES[size])
         seen = _in_view(nodes, xs, ys, tiles + 1)
-        marks, layer = sprites.marks[rows["status"][seen], size], Layer.THROWN
-        nodes.add_centred(
-            xs[seen], ys[seen] - raised * tiles, marks, layer + floor * MOVING_STRIDE, tiles
-        )
+        marks, layer = sprites.marks[rows["status"][seen], size], Layer.SIGNS.on(floor)
+        nodes.add_centred(xs[seen], ys[seen] - raised * tiles, marks, layer, tiles)
 
     if detail == Detail.FAR:
         dots = trains[is_shown & ~is_signed]

@@ -15,8 +15,9 @@ from game.render.art.pictures import Pixels
 from game.render.pixels.sharing import share
 from game.render.pixels.vectors import DAB, LANES, blend
 from game.render.scene.draw_list import DrawList
-from game.render.scene.ground import NO_GROUND, GroundLayers, paint_ground
+from game.render.scene.ground import Ground
 from game.render.software.brushes import Brushes, Kit
+from game.render.software.ground import NO_GROUND, SampledGround, paint_ground, sample_ground
 
 BAND_ROWS = 32
 _STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
@@ -63,9 +64,7 @@ class Blitter:
         self._strokes = np.empty(0, _STROKE)
         self._bands = np.empty((2, 0), np.uint32)
 
-    def draw(
-        self, nodes: DrawList, behind: GroundLayers | Canvas, target: Canvas, final: bool
-    ) -> None:
+    def draw(self, nodes: DrawList, behind: Ground | Canvas, target: Canvas, final: bool) -> None:
         """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
         _, _, _, width, height = nodes.projection
         pitch = width + 2 * LANES
@@ -76,9 +75,10 @@ class Blitter:
         columns = _NO_COLUMNS
         if final and (target.width, target.height) != (width, height):
             columns = (np.arange(target.width) * width // target.width).astype(np.uint32)
-        ground, sheet = (
-            (behind, NO_SHEET) if isinstance(behind, GroundLayers) else (NO_GROUND, behind)
-        )
+        if isinstance(behind, Ground):
+            ground, sheet = sample_ground(nodes.projection, behind), NO_SHEET
+        else:
+            ground, sheet = NO_GROUND, behind
         job = _Job(
             *(width, height, self._strokes, starts, layers, kit),
             *(sheet, target, 0xFF000000 * final, columns),
@@ -135,7 +135,7 @@ def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int
 
 
 @kernel
-def _draw_bands(job: _Job, ground: GroundLayers, claimed: Ints, band: Pixels) -> None:
+def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -> None:
     pitch = job.width + 2 * LANES
     while True:
         number = fetch_and_add(claimed, 1)

@@ -11,6 +11,7 @@ from game.world.area import Area
 
 NEAR_FROM = 16
 MIDDLE_FROM = 8
+_SHOWN_FROM = {Detail.NEAR: NEAR_FROM, Detail.MIDDLE: MIDDLE_FROM, Detail.FAR: 0}
 MIDDLE_PATIENCE = 3
 """At middle detail an item moves less than a pixel in so many ticks."""
 PRESENCE_PIXELS = 2
@@ -22,6 +23,11 @@ def detail_at(tile_size: float) -> Detail:
     if tile_size >= NEAR_FROM:
         return Detail.NEAR
     return Detail.MIDDLE if tile_size >= MIDDLE_FROM else Detail.FAR
+
+
+def coarser(one: Detail, other: Detail) -> Detail:
+    """The level that shows less."""
+    return min(one, other, key=_SHOWN_FROM.__getitem__)
 
 
 def step_at(tile_size: float, cell_pixels: int) -> int:

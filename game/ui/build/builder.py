@@ -9,20 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import Carries
-from game.sim.runner import Runner
-from game.sim.simulation import Simulation
-from game.ui.factory.edits import EditKind, Edits
 from game.planning.ground import Cell, Ground, lookup_in
 from game.planning.laying import Withheld
 from game.planning.lines import LINE_OF, RAIL, WIRE, Line
-from game.planning.toolset import group_of, kind_named
-from game.ui.factory.question import Question
 from game.planning.refusals import explained, miner_for, refusal
 from game.planning.routing import line
-from game.ui.build.selecting import Box, Purpose, Selector, in_place, move
 from game.planning.stations import named
 from game.planning.tools import Drag, Paste, Tool
+from game.planning.toolset import group_of, kind_named
 from game.planning.track_laying import LONGEST_TRACK, is_through_track, on_other_side
+from game.sim.runner import Runner
+from game.sim.simulation import Simulation
+from game.ui.build.selecting import Box, Purpose, Selector, in_place, move
+from game.ui.factory.edits import EditKind, Edits
+from game.ui.factory.question import Question
 from game.world import arranging
 from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo, Verdict
 from game.world.layout import Building, Layout
@@ -198,7 +198,9 @@ class Builder:
         elif drag and isinstance(hand, Paste) and hand.moving:
             self.selector.move(lambda _: hand.placed(drag))
         elif drag and hand:
-            self.edits.run(EditKind.BUILD if self.tool else EditKind.PASTE, partial(_lay, hand, drag))
+            self.edits.run(
+                EditKind.BUILD if self.tool else EditKind.PASTE, partial(_lay, hand, drag)
+            )
         self.end_drags()
 
     def end_drags(self) -> None:

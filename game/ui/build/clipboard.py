@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from game.errors import InputError
-from game.storage.shapez2.importing import Imported, parse_blueprint
 from game.storage.shapez2.exporting import blueprint_string
-from game.ui.hud.advice import counted, skipped_message
-from game.ui.shell.app import App
+from game.storage.shapez2.importing import Imported, parse_blueprint
 from game.ui.build.builder import Builder
-from game.ui.widgets.desktop_clipboard import clipboard_text, put_on_clipboard
 from game.ui.factory.edits import EditKind
+from game.ui.hud.advice import counted, skipped_message
 from game.ui.hud.gauges import Notice
+from game.ui.shell.app import App
+from game.ui.widgets.desktop_clipboard import clipboard_text, put_on_clipboard
 from game.world.arranging import centred
 from game.world.commands import Remove
 from game.world.layout import Layout

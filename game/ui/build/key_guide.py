@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game.catalog.kind import Setting
-from game.ui.build.builder import Builder
-from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
-from game.ui.input.keys import Action, key_names
 from game.planning.lines import BELT
 from game.planning.toolset import group_of, kind_named
+from game.ui.build.builder import Builder
+from game.ui.input.keys import Action, key_names
+from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
 from game.ui.widgets.panel import Anchor, Panel
 from game.ui.widgets.sheet import PAD, Point, Sheet
 from game.ui.widgets.theme import Theme, Type

@@ -8,10 +8,10 @@ import numpy as np
 import pygame
 
 from game.errors import InputError
-from game.render.view.camera import Camera
 from game.render.photo import photograph, picture_in, png_of
+from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
-from game.storage.library import LibraryEntry, Library
+from game.storage.library import Library, LibraryEntry
 from game.ui.shell.app import App
 from game.world.layout import Layout
 from game.world.rig import rig_for
@@ -41,7 +41,9 @@ class Faces:
         if missing and not self._is_busy:
             self._is_busy, learn = True, partial(self._learn, missing)
             work = partial(self._face, missing)
-            self._app.in_background(work, learn, lambda cause: learn(BlueprintPreview(problem=cause)))
+            self._app.in_background(
+                work, learn, lambda cause: learn(BlueprintPreview(problem=cause))
+            )
         return tuple(map(self._known.get, entries))
 
     def _learn(self, entry: LibraryEntry, face: BlueprintPreview) -> None:

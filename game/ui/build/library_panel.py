@@ -9,13 +9,13 @@ from game.errors import InputError
 from game.render.art.files import GROUND
 from game.storage.disk.file_names import checked
 from game.storage.disk.folders import blueprints_folder
-from game.storage.library import TOP, LibraryEntry, Library, NameTakenError
 from game.storage.disk.trash import trash_folder
+from game.storage.library import TOP, Library, LibraryEntry, NameTakenError
+from game.ui.build.clipboard import Clipboard
+from game.ui.build.library_faces import BlueprintPreview, Faces
 from game.ui.hud.advice import counted
 from game.ui.shell.app import App
-from game.ui.build.clipboard import Clipboard
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Message, Prompt
-from game.ui.build.library_faces import BlueprintPreview, Faces
 from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 from game.world.arranging import centred
@@ -119,7 +119,12 @@ class LibraryPanel(Prompt):
             sheet.text("Scroll for more", at, Type.SMALL, "quiet", align=0.5)
 
     def _paint_card(
-        self, sheet: Sheet, left: float, top: float, entry: LibraryEntry, face: BlueprintPreview | None
+        self,
+        sheet: Sheet,
+        left: float,
+        top: float,
+        entry: LibraryEntry,
+        face: BlueprintPreview | None,
     ) -> None:
         box, below = (left, top, _CARD, _CARD_HEIGHT), top + _PICTURE_HEIGHT + 6
         sheet.box(box, "raised", "caution" if entry == self._moving else "")

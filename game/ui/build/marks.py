@@ -8,14 +8,14 @@ import pygame
 
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS, REACH
-from game.render.view.camera import Camera
+from game.planning.lines import RAIL
 from game.render.scene.ghosts import Ghost
+from game.render.view.camera import Camera
 from game.storage.saves.read_write import Marker
 from game.ui.build.builder import Builder, Preview
-from game.ui.input.keys import Action, key_names
-from game.planning.lines import RAIL
-from game.ui.widgets.panel import Pixel
 from game.ui.build.selecting import Box, Purpose
+from game.ui.input.keys import Action, key_names
+from game.ui.widgets.panel import Pixel
 from game.ui.widgets.sheet import Sheet, note
 from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rgb
 from game.ui.words.trains import track_words

@@ -7,11 +7,11 @@ import pygame
 
 from game.render.view.camera import Camera
 from game.ui.build.builder import Builder
+from game.ui.build.selecting import Purpose
+from game.ui.hud.steering import Steering
 from game.ui.input.keys import CTRL
 from game.ui.widgets.panel import Board, Pixel
-from game.ui.build.selecting import Purpose
 from game.ui.widgets.sheet import Act
-from game.ui.hud.steering import Steering
 
 SLACK = 8
 """A press that strays by fewer pixels is a click."""

@@ -11,11 +11,11 @@ import numpy as np
 
 from game.catalog.kind import FLOORS
 from game.catalog.tables import EXTENTS, TRAITS
+from game.planning.ground import Cell
+from game.planning.refusals import Refused, explained, refusal
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.ui.factory.edits import EditKind, Edits
-from game.planning.ground import Cell
-from game.planning.refusals import Refused, explained, refusal
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.commands import Build, Empty, Outcome, Remove

@@ -9,10 +9,6 @@ import pygame
 from game.campaign.goals import campaign
 from game.campaign.referee import Standing
 from game.catalog.kind import Kind, Logic, Setting
-from game.render.icons import kind_icon
-from game.ui.build.builder import Builder
-from game.ui.words.goals import lock_words
-from game.ui.input.keys import SLOT_KEYS, Action
 from game.planning.lines import LINE_OF
 from game.planning.toolset import (
     GROUPS,
@@ -25,9 +21,13 @@ from game.planning.toolset import (
     rate,
     shelf_of,
 )
+from game.render.icons import kind_icon
+from game.ui.build.builder import Builder
+from game.ui.input.keys import SLOT_KEYS, Action
 from game.ui.widgets.panel import Anchor, Panel, Pixel
 from game.ui.widgets.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
+from game.ui.words.goals import lock_words
 
 SLOT = 54
 VARIANT = 42

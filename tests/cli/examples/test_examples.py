@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from game.cli.examples.command import EXAMPLES
+from game.cli.factories.running import measure
 from game.cli.main import main
-from game.cli.run import measure
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import read_save
 from game.world.commands import SetGoal

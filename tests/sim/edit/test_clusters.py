@@ -1,4 +1,4 @@
-from game.cli.scenes import lines, loop, mesh, painters, strips
+from game.cli.factories.scenes import lines, loop, mesh, painters, strips
 from game.sim.edit.chores import CHORES, CYCLE
 from game.sim.query.gather import Gatherer
 from game.sim.snapshot import Detail, View

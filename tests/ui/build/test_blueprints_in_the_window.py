@@ -2,9 +2,9 @@ import pygame
 import pytest
 
 from game.catalog.kind import NORTH
-from game.storage.shapez2.importing import parse_blueprint
-from game.storage.shapez2.exporting import blueprint_string
 from game.storage.library import Library
+from game.storage.shapez2.exporting import blueprint_string
+from game.storage.shapez2.importing import parse_blueprint
 from game.ui.build.library_panel import LibraryPanel
 from game.world.layout import Building, Layout
 

@@ -3,9 +3,9 @@ import pytest
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.kinds import KINDS
-from game.shapes.codes import parse_shape
 from game.planning.lines import LINE_OF, LINES
 from game.planning.toolset import GROUPS, SHELVES, kind_named, purpose, rate
+from game.shapes.codes import parse_shape
 from game.world.layout import Building
 
 RIGHT = pygame.BUTTON_RIGHT

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from game.campaign.games import new_game
-from game.cli.play import opening_of
+from game.cli.factories.opening import opening_of
 from game.shapes.codes import parse_shape, shape_code
 from game.ui.factory.opening import Opening, resume
 from game.ui.hud.gauges import MOST_PINNED, count_text

@@ -3,7 +3,7 @@ import shutil
 import pygame
 import pytest
 
-from game.cli.play import opening_of
+from game.cli.factories.opening import opening_of
 from game.storage.saves.read_write import Marker, read_save
 from game.ui.launch import start
 from game.ui.menu import MainMenu, play

@@ -10,8 +10,8 @@ import pygame
 import pytest
 
 from game.campaign import games
+from game.cli.factories.scenes import lines
 from game.cli.main import main
-from game.cli.scenes import lines
 from game.sim.simulation import Simulation
 from game.sim.tick import passes, scheduler
 from game.storage.disk.folders import blueprints_folder, saves_folder

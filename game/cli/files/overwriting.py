@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from game.cli.output import printable
+from game.cli.terminal.output import printable
 from game.errors import InputError
 from game.storage.disk.locking import saves_locked
 from game.storage.disk.replacing import check_replaceable, copy_whole, replacing

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from game.campaign.games import resume
 from game.catalog.kind import SIDE_LETTERS
-from game.cli.scenes import copies_of
+from game.cli.factories.scenes import copies_of
 from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Save, is_save, read_save
 from game.storage.shapez2.importing import read_blueprint
+from game.ui.factory.opening import Opening
+from game.ui.factory.opening import resume as resume_playing
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
 
 MAX_BUILDINGS = 20_000_000
@@ -64,6 +66,14 @@ def open_factory(
             copies_of(layout, copies), rig, options.belt_speed or 120, threads
         )
         return Factory(simulation, True, {name: n * copies for name, n in skipped.items()})
+
+
+def opening_of(file: Path, copies: int) -> Opening:
+    """Opens a file to be played in the window."""
+    if is_save(file) and copies == 1:
+        return resume_playing(file)
+    factory = open_factory(file, copies)  # which refuses copies of a save
+    return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
 
 
 def _by_side(options: tuple[str, ...], defaults: Sides) -> Sides:

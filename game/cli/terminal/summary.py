@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from game.catalog.kinds import KINDS, NUMBER
-from game.cli.output import Report, printable
+from game.cli.terminal.output import Report, printable
 from game.shapes.colours import LETTERS, NAMES
 from game.sim.measure.trial import Trial
 from game.sim.query.diagnosis import Inspection

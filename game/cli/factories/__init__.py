@@ -1,0 +1,1 @@
+"""Opens, builds and runs the factories that commands work on."""

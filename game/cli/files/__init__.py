@@ -1,0 +1,1 @@
+"""Writes the files that commands make, without losing what was there before."""

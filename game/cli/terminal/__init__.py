@@ -1,0 +1,1 @@
+"""What commands take from the terminal and give to it: options, progress and reports."""
