@@ -70,11 +70,11 @@ class Library:
         self._known: dict[Path, LibraryEntry] = {}
 
     def folders(self) -> list[str]:
-        """The names of all but `TOP`. One that was put inside another by hand is `outer/inner`."""
+        """Name every folder but `TOP`. A folder inside another is named `outer/inner`."""
         return sorted({name for name, _, _ in self._walk()} - {TOP}, key=_alphabetical)
 
     def entries(self, folder_name: str | None = None, search: str = "") -> list[LibraryEntry]:
-        """Those of one folder, or of all, that have each word in their name or their folder's."""
+        """List the blueprints, in one folder or all, whose name or folder has each search word."""
         words = search.casefold().split()
         found = [
             entry
@@ -146,6 +146,10 @@ class Library:
         """Only an empty folder can be deleted."""
         if folder_name != TOP and (path := self._folder(folder_name)):
             with _explained("the folder cannot be deleted"):
+                files = list(path.iterdir())
+                if all(_is_litter(file) for file in files):
+                    for file in files:
+                        file.unlink()
                 path.rmdir()
                 name_file(path).unlink(missing_ok=True)
 
@@ -181,7 +185,7 @@ class Library:
             yield names[folder], folder, sorted(listed)
 
     def _entry(self, path: Path, folder_name: str) -> LibraryEntry:
-        """The same object as before while the file is unchanged, so it is not read again."""
+        """An unchanged file gets the entry that it had before, so it is not read again."""
         try:
             status = path.stat()
             version = status.st_mtime_ns, status.st_size
@@ -201,6 +205,11 @@ def _read(path: Path) -> Imported:
 
 def _picture(path: Path) -> Path:
     return path.with_name(path.name + ".png")
+
+
+def _is_litter(path: Path) -> bool:
+    """Finder and Explorer leave hidden files of their own in any folder that they show."""
+    return path.name.casefold() in (".ds_store", "._.ds_store", "thumbs.db", "desktop.ini")
 
 
 def _forget(path: Path) -> None:

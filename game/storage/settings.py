@@ -11,7 +11,7 @@ from platformdirs import user_config_path
 
 from game.errors import InputError
 from game.storage.disk.nesting import check_nesting
-from game.storage.disk.replacing import replacing
+from game.storage.disk.replacing import copy_whole, replacing
 
 MIN_RENDER_SCALE = 0.25
 MAX_BYTES = 2**20
@@ -20,12 +20,12 @@ _Volume = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Settings(msgspec.Struct, frozen=True):
-    """The names here are those in the file."""
+    """Each field's name is its key in the settings file."""
 
     render_scale: Annotated[float, Meta(ge=MIN_RENDER_SCALE, le=1)] = 1.0
     """The world is drawn at this share of the window's width and height, and then stretched."""
     interface_scale: Annotated[float, Meta(ge=0.5, le=4)] | None = None
-    """None goes by the window's size."""
+    """With None, the scale follows the window's size."""
     fullscreen: bool = False
     colour_patterns: bool = False
     frame_cap: Annotated[int, Meta(ge=10, le=1000)] | None = None
@@ -37,19 +37,19 @@ class Settings(msgspec.Struct, frozen=True):
     building_volume: _Volume = 100
     delivery_volume: _Volume = 100
     autosave_minutes: Annotated[int, Meta(ge=0, le=1440)] = 5
-    """0 is never."""
+    """With 0, the game never autosaves."""
     keys: dict[str, Annotated[tuple[str, ...], Meta(max_length=2)]] = {}
     """The names of the keys of each action that the player has rebound."""
 
 
 class Stored(NamedTuple):
     document: dict[str, Any]
-    """All that is sound in the file, with whatever a newer version has put there."""
+    """It holds the file's valid settings, and any keys that only a newer version knows."""
     faults: list[str]
 
     @property
     def settings(self) -> Settings:
-        return msgspec.convert(self.document, Settings)
+        return msgspec.convert(self.document, Settings, strict=False)
 
 
 def settings_path() -> Path:
@@ -65,7 +65,7 @@ def read_settings() -> Stored:
     stored = Stored({}, [])
     for name, value in document.items():
         try:
-            msgspec.convert({name: value}, Settings)
+            msgspec.convert({name: value}, Settings, strict=False)
             stored.document[name] = value
         except msgspec.ValidationError as error:
             stored.faults.append(f"{name}: {str(error).partition(' - at ')[0]}")
@@ -73,7 +73,7 @@ def read_settings() -> Stored:
 
 
 def write_settings(changes: dict[str, Any]) -> None:
-    """Change these in the file, and nothing else. A faulty file is first put aside, whole."""
+    """Change these in the file, and nothing else. A faulty file is first copied aside, whole."""
     path, (document, faults) = settings_path(), read_settings()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +81,7 @@ def write_settings(changes: dict[str, Any]) -> None:
             file.write(msgspec.json.format(msgspec.json.encode(document | changes)) + b"\n")
             file.flush()
             if faults:
-                path.resolve().rename(aside_path())
+                copy_whole(path, aside_path())
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
     except InputError as error:
@@ -100,8 +100,11 @@ def _read_document(path: Path) -> dict[str, Any]:
             return {}
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is not an ordinary file of at most {MAX_BYTES:,} bytes")
+        if not (content := path.read_bytes()).strip():
+            raise InputError("there is nothing in it")
         # The standard library reads what editors write: UTF-16, or a byte-order mark.
-        check_nesting(text := json.dumps(json.loads(path.read_bytes())).encode())
+        # NaN and Infinity become text, so that they spoil only their own setting.
+        check_nesting(text := json.dumps(json.loads(content, parse_constant=str)).encode())
         return msgspec.json.decode(text, type=dict[str, Any])
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None

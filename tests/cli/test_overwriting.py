@@ -78,7 +78,7 @@ def test_a_blueprint_that_is_exported_onto_itself_outlasts_many_other_exports(tm
     assert main(["export", str(out), str(out)]) == 0
     for turn in range(1, 15):
         assert main(["export", str(examples()[turn % 2]), str(out)]) == 0
-    assert before in contents(data) and len(contents(data)) == 10
+    assert before in contents(data) and len(contents(data)) == 15
 
 
 def test_an_earlier_recording_is_kept(tmp_path, data):

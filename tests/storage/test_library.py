@@ -162,3 +162,14 @@ def test_what_is_replaced_or_deleted_is_kept_in_the_trash(library, tmp_path, mon
     trash = Library(tmp_path / "trash")
     kept = [(entry.name, list(trash.load(entry).layout)) for entry in trash.entries()]
     assert (listing(library), kept) == ([], [("1/2 belt", list(BELT)), ("1/2 belt", list(ODD))])
+
+
+def test_a_folder_that_finder_has_shown_can_be_deleted_once_it_is_empty(library):
+    entry = library.store("Belt", "Old", BELT)
+    (litter := entry.path.with_name(".DS_Store")).write_bytes(b"Finder")
+    with pytest.raises(InputError, match="cannot be deleted"):
+        library.delete_folder("Old")
+    assert litter.exists()
+    library.move(entry, TOP)
+    library.delete_folder("Old")
+    assert library.folders() == []

@@ -68,3 +68,32 @@ def test_a_file_is_read_however_an_editor_saved_it(file, encoding):
     assert read_settings() == ({"volume": 5, "note": "工場"}, [])
     write_settings({"fullscreen": True})
     assert read_settings().settings == Settings(volume=5, fullscreen=True)
+
+
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity"])
+def test_a_number_that_json_lacks_spoils_only_itself(file, number):
+    file.write_text(f'{{"volume": 5, "render_scale": {number}}}')
+    stored = read_settings()
+    assert stored.settings == Settings(volume=5)
+    assert [fault.partition(":")[0] for fault in stored.faults] == ["render_scale"]
+
+
+def test_a_number_may_have_quotes_or_a_point(file):
+    file.write_text('{"volume": 35.0, "render_scale": "0.75"}')
+    stored = read_settings()
+    assert (stored.settings, stored.faults) == (Settings(volume=35, render_scale=0.75), [])
+
+
+@pytest.mark.parametrize("good_syncs", [0, 1])
+def test_a_full_disk_does_not_cost_a_faulty_file_its_good_settings(file, monkeypatch, good_syncs):
+    syncs = iter(range(good_syncs))
+
+    def fill_up(_):
+        if next(syncs, None) is None:
+            raise OSError(28, "No space left on device")
+
+    file.write_text('{"volume": 5, "frame_cap": 0}')
+    monkeypatch.setattr("os.fsync", fill_up)
+    with pytest.raises(InputError, match="No space"):
+        write_settings({"fullscreen": True})
+    assert read_settings().settings == Settings(volume=5)

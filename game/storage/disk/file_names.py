@@ -18,7 +18,7 @@ MAX_NAME_LENGTH = 10_000
 _MAX_PLAIN_BYTES = 80
 _PLAIN = re.compile(r"\w[\w ,.()+&'!=#-]*(?<![ .])")
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)\w) *(\..*)?|.*\.(spz2bp|png|name)", re.I)
-"""Windows' devices, and what could be taken for a file that belongs to another name."""
+"""These names are devices on Windows, or look like a file that accompanies another name."""
 
 
 def checked(name: str) -> str:
@@ -30,7 +30,10 @@ def checked(name: str) -> str:
 
 
 def claim_path(parent: Path, name: str, suffix: str = "") -> Path:
-    """A path in `parent` that nothing has yet, even where case is ignored, for `name_of`."""
+    """Find a path in `parent` that no file has, even where case is ignored.
+
+    `name_of` gives the name back from that path.
+    """
     taken = {_folded(path.name) for path in parent.iterdir()}
     if _is_plain(checked(name)) and _folded(name + suffix) not in taken:
         return parent / (name + suffix)
@@ -43,7 +46,7 @@ def claim_path(parent: Path, name: str, suffix: str = "") -> Path:
 
 
 def stem_for(name: str) -> str:
-    """For a file whose name need not be got back."""
+    """Give a safe file name, from which the text cannot always be got back."""
     return name if _is_plain(name) else _stand_in(name)
 
 
@@ -67,7 +70,7 @@ def _is_plain(name: str) -> bool:
         len(_encoded(name)) <= _MAX_PLAIN_BYTES
         and _PLAIN.fullmatch(name)
         and not _RESERVED.fullmatch(name)
-        and unicodedata.is_normalized("NFD", name)  # which some file systems would make it
+        and unicodedata.is_normalized("NFD", name)  # Some file systems decompose accents.
     )
 
 

@@ -8,7 +8,7 @@ from game.errors import InputError
 
 
 def data_folder() -> Path:
-    """It holds the others, and may not exist yet."""
+    """This folder holds the others, and may not exist yet."""
     return user_data_path("shapemill", appauthor=False)
 
 

@@ -10,7 +10,7 @@ from game.errors import InputError
 from game.storage.disk.folders import data_folder
 
 PATIENCE = 60
-"""In seconds, which is several times what the largest save takes."""
+"""A process waits this many seconds for the lock: several times what the largest save takes."""
 
 
 @contextmanager

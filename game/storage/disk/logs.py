@@ -25,7 +25,7 @@ def log_error(error: Exception) -> Path:
 def logging_fatal_errors() -> Iterator[Path | None]:
     """A fault in machine code ends the process at once, so only the next launch can tell of it.
 
-    Gives the log of the one that ended the last run, if one did.
+    This yields the log of such a fault if one ended the last run.
     """
     log = None
     with ExitStack() as stack:

@@ -6,7 +6,7 @@ from game.errors import InputError
 
 MAX_NESTING = 64
 MAX_CONTAINERS = 12_000_000
-"""Lists and objects. Three for each entry of the largest blueprint."""
+"""This many lists and objects allow three for each entry of the largest blueprint."""
 
 _UNMARKED = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = np.zeros(256, np.int8)
@@ -15,7 +15,7 @@ _MEASURED_AT_ONCE = 2**18
 
 
 def check_nesting(document: bytes | bytearray) -> None:
-    """Whether it is JSON at all is left to the decoder."""
+    """Refuse JSON that is too deep or has too many containers. The decoder checks its syntax."""
     depth = containers = 0
     is_in_text, escape = False, b""
     for start in range(0, len(document), _MEASURED_AT_ONCE):

@@ -1,5 +1,7 @@
 """Writes a file so that a crash or a full disk leaves either the old one or the new one, whole."""
 
+import errno
+import filecmp
 import hashlib
 import os
 import secrets
@@ -39,7 +41,7 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _rename_over(draft, target)
+        rename_over(draft, target)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}") from None
     finally:
@@ -59,7 +61,7 @@ def copy_whole(source: Path, target: Path) -> None:
 
 
 def is_read_only(path: Path) -> bool:
-    """Renaming over a file needs no right to write to it, so the system would not refuse."""
+    """The system lets anyone rename over a read-only file, so the game has to check for itself."""
     try:
         return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
     except OSError:
@@ -73,18 +75,35 @@ def check_replaceable(path: Path) -> None:
         raise InputError("cannot be written: it is read-only")
 
 
-def _rename_over(draft: Path, target: Path) -> None:
-    """Windows refuses while either file is open, as in a virus scanner or another window."""
+def rename_over(source: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as in a virus scanner, so this tries again."""
     for pause in _PAUSES if sys.platform == "win32" else ():
         with suppress(PermissionError):
-            draft.replace(target)
+            source.replace(target)
             return
         time.sleep(pause)
-    draft.replace(target)
+    source.replace(target)
+
+
+def move_whole(source: Path, target: Path) -> None:
+    """Between two disks, the source goes only once all of its copy is on the other."""
+    try:
+        rename_over(source, target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        copy_whole(source, target)
+        source.unlink()
+
+
+def have_same_bytes(one: Path, other: Path) -> bool:
+    """`filecmp` remembers its answers by size and time, and both can outlast a change."""
+    filecmp.clear_cache()
+    return filecmp.cmp(one, other, shallow=False)
 
 
 def sweep_drafts(folder: Path, prefix: str = "") -> None:
-    """Remove the drafts that killed processes left: with the prefix at once, else when old."""
+    """Remove the drafts that killed processes left. One without the prefix goes only when old."""
     with suppress(OSError):
         for draft in folder.glob(".shapemill-*.tmp"):
             is_old = draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS
@@ -93,7 +112,7 @@ def sweep_drafts(folder: Path, prefix: str = "") -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make the new name survive a power cut. Windows and some file systems cannot, nor need to."""
+    """Make the new name survive a power cut, on the systems that can sync a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -15,7 +15,7 @@ Counts = dict[str, int]
 
 
 def set_apart(delivered: Counts, trashed: Counts) -> tuple[Counts, Counts, Records]:
-    """The commonest of each, and the table of the others."""
+    """Return the commonest delivered shapes, the commonest trashed, and a table of the rest."""
     common, rows, most = [], [], save_format.COMMONEST
     for is_trashed, counts in enumerate((delivered, trashed)):
         ranked = list(counts.items())

@@ -24,7 +24,7 @@ _Building = tuple[str, _Place, _Place, _Floor, _Rotation, str]
 
 
 class _Event(Struct, omit_defaults=True):
-    """Each uses only the fields that its command has."""
+    """An event uses only the fields that its command has."""
 
     tick: Annotated[int, Meta(ge=0, le=2**56)]
     do: Literal[

@@ -15,11 +15,11 @@ from game.storage.saves.shelf import new_save_path
 class Rescued(NamedTuple):
     path: Path
     is_whole: bool
-    """If not, it has the buildings and the goals, and nothing that was on its way."""
+    """A save that is not whole has the buildings and the goals, but no shapes or paint."""
 
 
 def rescue(simulation: Simulation, name: str, save_of: Callable[[State], Save]) -> Rescued:
-    """Always to a new file.
+    """Write the world to a new file, so that no good save is replaced.
 
     The buildings alone are written first. Reading the rest runs the engine, which may fail again.
     """

@@ -21,7 +21,7 @@ class Written(NamedTuple):
 
 
 def digest_of(path: Path) -> str:
-    """It is empty if there is no file. A file's time can be too coarse to show a change."""
+    """A digest shows changes that a file's time is too coarse for. A missing file's is empty."""
     with naming(path):
         try:
             if not path.is_file():
@@ -36,11 +36,14 @@ class SaveFile:
     """Only one thread at a time may write through it."""
 
     def __init__(self, name: str, path: Path | None = None, digest: str = "") -> None:
-        """The `digest` is the file's from before it was read. With no path, `name` gives one."""
+        """Take `digest` before reading the file. With no path, the first write names a new save."""
         self.name, self.path, self._digest = name, path, digest
         self._is_as_opened = True
         self._chosen: bytes | None = None
-        """After an autosave: the file as the player opened or saved it, or empty for no file."""
+        """The bytes that the player last opened or saved, once an autosave has replaced them.
+
+        They are empty if there was no file then, and None while no autosave has followed.
+        """
 
     @property
     def has_chosen_save(self) -> bool:

@@ -20,7 +20,7 @@ class Shelved(NamedTuple):
 
 
 def shelved_saves() -> list[Shelved]:
-    """Newest first. No save is opened."""
+    """The newest comes first. No save is opened."""
     found = []
     for path in saves_folder().glob("*"):
         with suppress(OSError):
@@ -34,7 +34,7 @@ def save_name(path: Path) -> str:
 
 
 def new_save_path(name: str) -> Path:
-    """For the name with the first number after it that no save has, nor the versions of one."""
+    """Add the first number to the name that no save has, and that no versions are kept under."""
     taken = {save.name.casefold() for save in shelved_saves()}
     names = (f"{name[: MAX_NAME_LENGTH - 20]} {number}" for number in count(1))
     paths = (claim_path(saves_folder(), n, SUFFIX) for n in names if n.casefold() not in taken)
@@ -59,7 +59,7 @@ def rename_save(save: Shelved, name: str) -> None:
 
 
 def delete_save(path: Path) -> None:
-    """It stays among the strays, with its earlier versions."""
+    """The save is not erased: it joins its earlier versions, which `versions.strays` lists."""
     with saves_locked():
         try:
             retire(path)

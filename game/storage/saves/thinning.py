@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BUDGET = 500 * 10**6
-"""Bytes for the versions of one save."""
+"""The versions of one save are thinned to this many bytes."""
 FEW = 3
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _PERIODS = {_MINUTE: 5, 10 * _MINUTE: 6, _HOUR: 8, _DAY: 7, 7 * _DAY: 8}
@@ -35,7 +35,7 @@ class Version(NamedTuple):
     written: float
     buildings: int
     plan: str
-    """It is equal for two versions between which the factory only ran."""
+    """This digest is the same for two versions between which the factory only ran."""
     occasion: Occasion
     size: int
 
@@ -46,11 +46,11 @@ def is_big_loss(before: int, after: int) -> bool:
 
 
 def surplus(versions: Sequence[Version]) -> list[Version]:
-    """Those that can go, now that the first has been added."""
+    """The versions that can be deleted, now that the newest has been added."""
     kept = _landmarks(versions)
     alike = list(takewhile(lambda version: version.plan == versions[0].plan, versions))
     if len(alike) > 1:
-        # A world that only ran takes the place of its own likes, and of nothing else.
+        # Nothing was built, so the new version replaces only versions with the same plan.
         return [version for version in alike[1:-1] if version not in kept]
     kept.update(versions[:FEW])
     for length, count in _PERIODS.items():
@@ -68,7 +68,8 @@ def _landmarks(versions: Sequence[Version], each: int = FEW) -> set[Version]:
     for occasion in set(Occasion) - {Occasion.SAVED}:
         kept.update([version for version in versions if version.occasion == occasion][:each])
     kept.update(_largest(v for v in versions if v.occasion == Occasion.BEFORE_LOSS)[:each])
-    # When a script writes one file again and again, only the first thing replaced was played.
+    # A script may replace one file many times in a row. The first version of such a series is
+    # the player's work, and the others are the script's own.
     played = [
         version
         for version, older in pairwise(versions)

@@ -4,7 +4,6 @@ A version's file name holds all that thinning needs, so there is no index to fal
 a backup that loses the files' times loses nothing.
 """
 
-import filecmp
 import re
 import shutil
 from contextlib import suppress
@@ -15,14 +14,21 @@ from typing import NamedTuple
 from game.errors import InputError, naming
 from game.storage.disk.file_names import name_of, stem_for
 from game.storage.disk.folders import data_folder
-from game.storage.disk.replacing import copy_whole, replacing, sweep_drafts
+from game.storage.disk.replacing import (
+    copy_whole,
+    have_same_bytes,
+    move_whole,
+    rename_over,
+    replacing,
+    sweep_drafts,
+)
 from game.storage.disk.trash import expire
 from game.storage.saves.read_write import SUFFIX, read_summary
 from game.storage.saves.thinning import Occasion, Version, surplus
 
 _NAME = re.compile(rf"([0-9]+)-([0-9]+)-([0-9]+)-(\w+)-({'|'.join(Occasion)})\{SUFFIX}")
 _NUMBERED_NAME = re.compile(rf"autosave-([0-9]+)\{SUFFIX}")
-"""Players' folders also hold versions whose names have only a number."""
+"""Shapemill 0.1.0 named versions by number alone, and players' folders still hold those."""
 _TITLE = "name.txt"
 
 
@@ -39,7 +45,7 @@ def versions_of(save: Path) -> list[Version]:
 
 
 def versions_in(folder: Path) -> list[Version]:
-    """Newest first. They go by number, since a clock can be set back."""
+    """The newest comes first. They are ordered by number, since a clock can be set back."""
     found = []
     for path in _listing(folder):
         with suppress(OSError):
@@ -53,7 +59,7 @@ def is_version(path: Path) -> bool:
 
 
 def title_of_versions(folder: Path) -> str:
-    """The name of the save that they are versions of."""
+    """The name of the save whose versions are in the folder."""
     shelved = data_folder() / "saves" / folder.name
     with suppress(OSError, UnicodeError):
         if not shelved.is_file():
@@ -66,7 +72,7 @@ def has_strays() -> bool:
 
 
 def strays() -> list[Stray]:
-    """Newest first."""
+    """The one that was written last comes first."""
     found = [
         Stray(title_of_versions(folder), folder, versions[0])
         for folder in _stray_folders()
@@ -89,10 +95,13 @@ def keep_version(save: Path, occasion: Occasion) -> Path:
                 expire(_stray_folders())
                 _entitle(folder, save)
             path = _next_path(save, earlier, occasion)
-            if not (earlier and filecmp.cmp(save, earlier[0].path, shallow=False)):
+            if not (earlier and have_same_bytes(save, earlier[0].path)):
                 copy_whole(save, path)
             elif occasion != Occasion.SAVED and earlier[0].occasion != Occasion.BEFORE_LOSS:
-                earlier[0].path.replace(path)
+                try:
+                    rename_over(earlier[0].path, path)
+                except PermissionError:  # Windows cannot rename a file that a program has open.
+                    copy_whole(save, path)
             else:
                 return earlier[0].path
         except OSError as error:
@@ -115,16 +124,21 @@ def retire(save: Path) -> None:
         keep_version(save, Occasion.DELETED)
         save.unlink()
     elif save.exists():
-        is_kept = earlier and filecmp.cmp(save, earlier[0].path, shallow=False)
-        shutil.move(save, _next_path(save, earlier, Occasion.DELETED))
+        is_kept = earlier and have_same_bytes(save, earlier[0].path)
+        move_whole(save, _next_path(save, earlier, Occasion.DELETED))
         if is_kept:
-            earlier[0].path.unlink()
+            with suppress(OSError):
+                earlier[0].path.unlink()
     with suppress(OSError):
         _set_aside(folder)
 
 
 def move_versions(save: Path, renamed: Path) -> None:
-    """Any that the new name has are of another factory, whose save was removed by hand."""
+    """Let a save's versions follow it to its new name.
+
+    Versions that already have that name belong to another factory, whose save was removed by hand.
+    They are set aside.
+    """
     with suppress(OSError):
         if _folder_of(renamed).exists():
             _set_aside(_folder_of(renamed))
@@ -204,7 +218,7 @@ def _has_suffix(path: Path) -> bool:
 
 
 def _is_same(folder: Path, other: Path) -> bool:
-    """Comparing paths is not enough where case is ignored."""
+    """Two different paths can name one folder on a file system that ignores case."""
     try:
         return folder.samefile(other)
     except OSError:

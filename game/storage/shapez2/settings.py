@@ -125,4 +125,4 @@ _WRITERS: dict[Setting, Callable[[str], bytes]] = {
 }
 """shapez 2 writes bytes for each of these, so a blank text gets the first choice."""
 _ALWAYS_CARRIED = {"channel-receiver": b"\0\0\0\2"}
-"""What shapez 2 writes for a kind that has nothing to set there."""
+"""shapez 2 writes these bytes for these kinds, although it has no setting for them."""

@@ -14,7 +14,7 @@ MAX_JSON_BYTES = 512 * 2**20
 _GZIP = zlib.MAX_WBITS | 16
 _UNPACKED_AT_ONCE = 2**12
 _NOISE = bytes([*range(ord("!")), ord(">"), *range(ord("~") + 1, 256)])
-"""What wrapping, quoting and saving put into a string: all but visible ASCII, and `>`."""
+"""Wrapping, quoting and saving add these bytes to a string: `>`, and all but visible ASCII."""
 _START = re.compile(rb"SHAPEZ2-(\d{1,9})-(?=H4sI)")
 """Base64 of gzip always begins so, which tells a string from a mention of one."""
 _BODY = re.compile(rb"([A-Za-z0-9+/=]*+)(\$|\[.*?\]_\d++\$)?")
@@ -50,7 +50,7 @@ def unpack(text: bytes) -> bytes:
 
 
 def _unpacked_size(packed: bytes) -> int:
-    """Found without keeping any of it, since a little gzip can unpack to a thousand times more."""
+    """Count the bytes without keeping them, since gzip can unpack to a thousand times its size."""
     gzip, size = zlib.decompressobj(_GZIP), 0
     for start in range(0, len(packed), _UNPACKED_AT_ONCE):
         size += len(gzip.decompress(packed[start : start + _UNPACKED_AT_ONCE]))

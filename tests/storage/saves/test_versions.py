@@ -1,3 +1,4 @@
+import errno
 import os
 import random
 import shutil
@@ -6,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -218,3 +220,57 @@ def test_the_trash_gives_up_only_what_is_both_old_and_over_its_budget(path, monk
     monkeypatch.setattr(trash, "BUDGET", 0)
     trash.copy_to_trash(path)
     assert [copy.exists() for copy in kept] == [False, False, True]
+
+
+@pytest.mark.parametrize("limit", ["BUDGET", "MAX_FILES"])
+def test_the_trash_keeps_every_file_from_one_path_until_it_is_crowded(path, monkeypatch, limit):
+    kept = [trash.copy_to_trash(path) for _ in range(15)]
+    assert all(copy.exists() for copy in kept)
+    monkeypatch.setattr(trash, limit, 0)
+    kept.append(trash.copy_to_trash(path))
+    assert [copy for copy in kept if copy.exists()] == kept[:1] + kept[-9:]
+
+
+def test_a_save_that_changed_within_one_tick_of_the_clock_is_kept_again(path):
+    write_save(path, save := read_save(path))
+    keep_version(path, Occasion.SAVED)
+    status = path.stat()
+    write_save(path, replace(save, thumbnail=save.thumbnail[::-1]))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert path.stat().st_size == status.st_size
+    assert keep_version(path, Occasion.REPLACED).read_bytes() == path.read_bytes()
+
+
+def test_a_version_that_windows_will_not_rename_does_not_stop_a_save(path, monkeypatch):
+    held, before, rename = versions_of(path)[0].path, path.read_bytes(), Path.replace
+
+    def refuse_the_held_file(source, target):
+        if source == held:
+            raise PermissionError(13, "The file is being used by another process")
+        rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_the_held_file)
+    opened(path).write(edited(read_save(path), 7))
+    (as_opened,) = (v for v in versions_of(path) if v.occasion == Occasion.OPENED)
+    assert (read_save(path).played, as_opened.path.read_bytes()) == (7, before)
+
+
+def test_a_save_on_another_disk_is_deleted_only_once_its_copy_is_safe(path, monkeypatch):
+    def refuse_the_save(rename, source, target):
+        if Path(source) == path:
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        rename(source, target)
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    write_save(path, edited(read_save(path), 7))
+    before = history(path)
+    monkeypatch.setattr(os, "rename", partial(refuse_the_save, os.rename))
+    monkeypatch.setattr(os, "replace", partial(refuse_the_save, os.replace))
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="No space left"):
+        patch.setattr(os, "fsync", full)
+        delete_save(path)
+    assert (read_save(path).played, history(path)) == (7, before)
+    delete_save(path)
+    assert (path.exists(), read_save(strays()[0].newest.path).played) == (False, 7)
