@@ -1,4 +1,4 @@
-"""`shapemill` and `shapemill play`. They import pygame only when they run."""
+"""`shapemill` and `shapemill play`. The commands import pygame only when they run."""
 
 from contextlib import suppress
 from functools import partial

@@ -114,7 +114,7 @@ def run(
 
 
 def _check_target(path: Path) -> None:
-    """Before a long run, and so that only a save is ever replaced by one."""
+    """Refuse a bad target before the long run, and never replace a file that is not a save."""
     if not path.parent.is_dir():
         raise InputError("its folder does not exist")
     check_replaceable(path)

@@ -19,9 +19,9 @@ from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
 MIN_ZOOM = 0.01
-"""Further out than in the game, so that a scattered factory fits."""
+"""A shot can zoom further out than the game, so that a scattered factory fits."""
 BLUEPRINT_SECONDS = 120
-"""A blueprint starts empty. This fills the belts of most."""
+"""A blueprint starts empty, and most have full belts after running this long."""
 
 
 def shot(

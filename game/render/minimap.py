@@ -16,13 +16,13 @@ from game.world.terrain import Terrain
 
 
 class Minimap:
-    """It has a `Camera` of its own, which also turns clicks on it into tiles."""
+    """The caller keeps a `Camera` for the minimap, which also turns clicks on it into tiles."""
 
     def __init__(self, terrain: Terrain | None) -> None:
         self._land = Land(terrain) if terrain else None
 
     def view(self, camera: Camera) -> View:
-        """The view whose `AreaSnapshot` it wants: gather it with `Runner.ask`."""
+        """The view whose `AreaSnapshot` the minimap needs. Gather that with `Runner.ask`."""
         step = step_at(camera.zoom, 1)
         area = still_area(Area(0, 0, 0, 0), camera.area(), step)
         return View(area, area, range(FLOORS), Detail.FAR, step)

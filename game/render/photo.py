@@ -1,4 +1,4 @@
-"""One finished picture, made on the spot: for shots, thumbnails and tests."""
+"""Draws one finished picture with no window, for shots, thumbnails and tests."""
 
 import io
 
@@ -13,7 +13,7 @@ _LARGEST_PICTURE = 2048
 
 
 def photograph(simulation: Simulation, camera: Camera) -> pygame.Surface:
-    """It needs no display. If a `Runner` has the simulation, call this inside `Runner.ask`."""
+    """Draw what a camera sees. If a `Runner` has the simulation, call this in `Runner.ask`."""
     renderer = Renderer(simulation.world.terrain, RenderOptions(overdraw_cache=False))
     snapshot = Gatherer(simulation).gather(renderer.view(camera))
     surface = pygame.Surface(camera.size, 0, 32)

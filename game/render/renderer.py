@@ -1,4 +1,4 @@
-"""Draws the world. Once a frame:
+"""Draws the world. A screen makes these calls once a frame:
 
 camera.advance(seconds)
 snapshot = runner.exchange(renderer.view(camera))
@@ -39,32 +39,32 @@ from game.world.area import Area
 from game.world.terrain import Terrain
 
 CHORE_SECONDS = 0.0015
-"""What a frame may spend on work that could wait."""
+"""A frame may spend this long on chores, which are work that could wait for a later frame."""
 _LOOK_AHEAD = (2, 6)
-"""Frames of the camera's present motion that a view allows for: for items, and for buildings."""
+"""A view reaches ahead of a moving camera by this many frames: for items, and for buildings."""
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
 
 
 @dataclass
 class RenderOptions:
-    """They may be changed between any two frames."""
+    """Any of these options may be changed between two frames."""
 
     scale: float = 1.0
     """Draw the world at this fraction of the window's size, at most 1, and stretch it."""
     lower_floors: bool = True
     overdraw_cache: bool = True
     detail_levels: bool = True
-    """Without them, every zoom is drawn in near detail."""
+    """If this is off, every zoom is drawn in near detail."""
     parallel: bool = True
 
 
 @dataclass
 class Timings:
-    """Of the latest frame."""
+    """What the latest frame drew, and how long each of its steps took."""
 
     detail: Detail = Detail.NEAR
     sprites: int = 0
-    """In the frame's own draw list, which leaves out what came from the overdraw cache."""
+    """The length of the frame's draw list, which leaves out what came from the overdraw cache."""
     still_ms: float = 0.0
     list_ms: float = 0.0
     blit_ms: float = 0.0
@@ -72,7 +72,7 @@ class Timings:
 
 
 class Renderer:
-    """It keeps what it drew of one world, so another world needs another renderer."""
+    """A renderer caches what it drew of one world, so another world needs a new one."""
 
     def __init__(self, terrain: Terrain | None, options: RenderOptions | None = None) -> None:
         self.options = options or RenderOptions()
@@ -90,11 +90,11 @@ class Renderer:
         self._nodes = DrawList()
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
-        self._cached: tuple[object, ...] = ()
+        self._cached_look: tuple[object, ...] = ()
         self._revision = self._edition = 0
 
     def view(self, camera: Camera) -> View:
-        """What to ask the simulation for. Call it once a frame: it looks ahead of the camera."""
+        """The view to ask the simulation for. Call this once a frame: it tracks camera motion."""
         tile_size, seen = camera.zoom * self.options.scale, camera.area()
         area, later = (ahead(self._seen, seen, frames) for frames in _LOOK_AHEAD)
         detail = self._detail(tile_size)
@@ -153,10 +153,10 @@ class Renderer:
         finish: bool,
     ) -> None:
         began, painted = time.perf_counter(), self.overdraw.painted
-        resting = self._aim(camera, snapshot, finish)
+        resting = self._begin_frame(camera, snapshot, finish)
         cached = self._cached_still(snapshot if resting else None)
         if finish:
-            _exhaust(self.overdraw.refresh(self._paint_still))
+            _do_chores(self.overdraw.refresh(self._paint_still))
         listing = time.perf_counter()
         self._nodes.begin(self._projection, self._layers)
         if not cached:
@@ -169,14 +169,14 @@ class Renderer:
         self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
         drawn = time.perf_counter()
         if finish:
-            _exhaust(chain(self.scene.slots.admit(), self.atlas.sharpen()))
+            _do_chores(chain(self.scene.slots.admit(), self.atlas.sharpen()))
         elif self.overdraw.painted - painted < target.width * target.height // 4:
-            # A frame that had to draw much of the cache has done its share.
-            _exhaust(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
+            # A frame that had to redraw much of the cache has no time left for chores.
+            _do_chores(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
         spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
         self.timings = Timings(self.scene.detail, sprites, *spans.tolist())
 
-    def _aim(self, camera: Camera, snapshot: Snapshot | None, finish: bool) -> bool:
+    def _begin_frame(self, camera: Camera, snapshot: Snapshot | None, finish: bool) -> bool:
         """Set up for a frame. Returns whether the zoom is at rest."""
         projection = Projection.of(camera, self.options.scale)
         resting = finish or projection.zoom == self._projection.zoom
@@ -193,42 +193,42 @@ class Renderer:
         return resting
 
     def _cached_still(self, snapshot: Snapshot | None) -> Canvas | None:
-        """The still layer, unless it is better drawn with the frame, as while zooming."""
-        screen, known, still = self._projection.on_plane(), self._known(), self.scene.still
+        """The cached still layer, or None if the frame must draw its own, as while zooming."""
+        screen, known, still = self._projection.on_plane(), self._known_pixels(), self.scene.still
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
             self.overdraw.forget()
             return None
         look = self.atlas.zoom, self.scene.detail, still.floors, still.step, still.presence is None
         edits = [area for revision, area in snapshot.edits if revision > self._revision]
-        # Only a list that reaches back to an edit already drawn is sure to lack none since.
+        # A snapshot lists only the latest edits. If all are new, earlier ones may be missing.
         missed = still.revision != self._revision and len(edits) == len(snapshot.edits)
-        if look != self._cached or missed:
+        if look != self._cached_look or missed:
             self.overdraw.forget()
         elif self._edition != self.atlas.edition:
             self.overdraw.outdate()
-        self._cached, self._revision, self._edition = look, still.revision, self.atlas.edition
+        self._cached_look, self._revision, self._edition = look, still.revision, self.atlas.edition
         touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 
-    def _known(self) -> Area:
-        """The part of the plane that no building outside the `Still` shows in."""
+    def _known_pixels(self) -> Area:
+        """The pixels that can be drawn whole, as no building outside the snapshot reaches them."""
         return self._projection.plane_of(self.scene.still.area.grown(-1)).grown(-2)
 
-    def _paint_still(self, pixels: Area, sheet: Canvas) -> None:
+    def _paint_still(self, pixels: Area, canvas: Canvas) -> None:
         projection = self._projection.showing(pixels)
         self._nodes.begin(projection, self._layers)
         self.scene.add_still(self._nodes)
-        self._blitter.draw(self._nodes, self.scene.ground(projection), sheet, False)
+        self._blitter.draw(self._nodes, self.scene.ground(projection), canvas, False)
 
     def _chores(self, resting: bool, cached: bool) -> Iterator[None]:
-        """The most visible come first. Each `yield` is a place to stop for this frame."""
+        """The chores that show most come first. A frame may stop at each `yield`."""
         projection, land = self._projection, self.scene.land
         yield from self.scene.slots.admit()
         if resting:
             yield from self.atlas.sharpen()
         if cached:
             screen = projection.on_plane()
-            yield from self.overdraw.fill_margins(screen, self._known(), self._paint_still)
+            yield from self.overdraw.fill_margins(screen, self._known_pixels(), self._paint_still)
             yield from self.overdraw.refresh(self._paint_still)
         if land:
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
@@ -238,7 +238,7 @@ class Renderer:
         return detail_at(tile_size) if self.options.detail_levels else Detail.NEAR
 
 
-def _exhaust(chores: Iterator[None], deadline: float = math.inf) -> None:
+def _do_chores(chores: Iterator[None], deadline: float = math.inf) -> None:
     for _ in chores:
         if time.perf_counter() > deadline:
             return

@@ -26,7 +26,7 @@ _FIRST_CELL = sum(1 << 16 * plane for plane in range(6))
 
 
 def parse_shape(code: str) -> Shape:
-    """Read a code. `--------` is nothing."""
+    """Read a shape's code. `--------` gives `NOTHING`."""
     code = code.strip()
     layers = code.split(":", LAYERS)
     parts = [_BITS.get(text, -1) for text in _pairs("".join(layers[:LAYERS])[: 8 * LAYERS])]
@@ -43,7 +43,7 @@ def shape_code(shape: Shape) -> str:
 
 
 def by_code(counts: Mapping[Shape, int]) -> dict[str, int]:
-    """Sorted, because the order of counts may depend on which thread delivered first."""
+    """Key counts by code, sorted, since their order may depend on which thread delivered first."""
     return dict(sorted((shape_code(shape), count) for shape, count in counts.items()))
 
 

@@ -1,4 +1,4 @@
-"""What holds, what shatters and what falls, worked out on masks of cells."""
+"""Works out which parts of a shape are held up, which fall and which shatter, on masks of cells."""
 
 from game.kernels import inner
 from game.shapes.value import ALL_CELLS, LAYERS, Shape, crystals, filled, moved, only, pins, union
@@ -8,7 +8,7 @@ BOTTOM_LAYER = 0xF
 
 @inner
 def settle(shape: Shape) -> Shape:
-    """Apply gravity."""
+    """Let every part that nothing holds up fall."""
     cells = filled(shape)
     if cells >> 4 & ~cells == 0:
         return shape

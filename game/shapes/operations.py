@@ -41,13 +41,13 @@ class Operation(IntEnum):
 
 @kernel
 def apply(operation: int, first: Shape, second: Shape, colour: int) -> tuple[Shape, Shape]:
-    """Work one operation from Python."""
+    """Python calls this in place of `operate`, which only kernels can call."""
     return operate(operation, first, second, colour)
 
 
 @inner
 def operate(operation: int, first: Shape, second: Shape, colour: int) -> tuple[Shape, Shape]:
-    """Both results, in the order of the machine's outlets. What it does not make is nothing."""
+    """Return a result for each of a machine's two outlets. An unused outlet gets `NOTHING`."""
     if operation == Operation.PASS:
         return first, NOTHING
     if operation <= Operation.ROTATE_CCW:
@@ -78,7 +78,7 @@ def _rotate(shape: Shape, turns: int) -> Shape:
 @inner
 def _cut(shape: Shape) -> tuple[Shape, Shape]:
     glass = crystals(shape)
-    # The cut parts NE from NW and SE from SW; the eastern crystal takes the western with it.
+    # A crystal that spans the cut shatters. Striking its eastern cell breaks the western one too.
     shape = shatter(shape, glass & (glass >> 3 & 0x1111 | glass >> 1 & 0x2222))
     return settle(only(shape, _WEST_HALF)), settle(only(shape, _EAST_HALF))
 

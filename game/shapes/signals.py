@@ -1,7 +1,8 @@
 """What a wire carries, as two words.
 
-A shape is itself, and its low word is never 0. For the rest the low word is 0, and the high word
-is four times a number plus a tag, so integers compare as their high words do.
+A shape's signal is the shape's own two words, of which the low one is never 0. Any other signal
+has a low word of 0 and a high word of four times a number plus a tag, so integers compare as their
+high words do.
 """
 
 import re
@@ -14,7 +15,7 @@ Signal = tuple[int, int]
 NULL: Signal = (0, 0)
 CONFLICT: Signal = (0, 1)
 INTEGER, COLOUR = 2, 3
-"""Tags."""
+"""These tags, in the two lowest bits of the high word, say what the number above them is."""
 _WORDS = {"": NULL, "null": NULL, "conflict": CONFLICT}
 
 
@@ -47,7 +48,7 @@ def is_tagged(signal: Signal, tag: int) -> bool:
 
 @inner
 def is_true(signal: Signal) -> bool:
-    """All but null, conflict and 0."""
+    """Every signal is true except null, conflict and the integer 0."""
     return bool(signal[0]) or not 0 <= signal[1] <= INTEGER
 
 

@@ -9,11 +9,11 @@ from game.sim.snapshot import Detail
 from game.world.layout import Layout
 
 _LEG = 20
-"""Frames. Legs that only pan take turns with legs that also zoom out."""
+"""A leg lasts this many frames. Legs that only pan take turns with legs that also zoom out."""
 _LEG_PIXELS = 260
 _LEGS_A_CIRCLE = 14
 _WOBBLE_PIXELS = 60
-"""It circles by so much on top, in case no other building lies in reach."""
+"""The camera also circles with this radius, so that it moves even if no other building is near."""
 
 
 class Waypoint(NamedTuple):
@@ -26,7 +26,7 @@ Flight = dict[Detail, list[Waypoint]]
 
 
 def flight_over(layout: Layout, zooms: dict[Detail, tuple[float, float]], frames: int) -> Flight:
-    """So many frames at each level, from its closest zoom to its widest."""
+    """The flight spends `frames` at each detail level, from its closest zoom to its widest."""
     places = (layout.rows["x"] + 0.5) + 1j * (layout.rows["y"] + 0.5)
     here, legs = _nearest(places, places.mean()), 0
     flight: Flight = {}

@@ -35,9 +35,9 @@ _CLOSEST = 64
 _SETTLING_FRAMES = 5
 _LEG = 40
 _PATIENCE_SECONDS = 4
-"""With a saving switched off, a level's flight is cut short after this long."""
+"""With an optimisation switched off, a level's flight is cut short after this long."""
 
-_SAVINGS: dict[str, Callable[["Playthrough", bool], None]] = {
+_OPTIMISATIONS: dict[str, Callable[["Playthrough", bool], None]] = {
     "overdraw_cache": lambda game, on: setattr(game.renderer.options, "overdraw_cache", on),
     "detail_levels": lambda game, on: setattr(game.renderer.options, "detail_levels", on),
     "parallel_gathering": lambda game, on: setattr(game, "gathers_in_step", not on),
@@ -102,7 +102,7 @@ def time_frames(
         announce("Saving in flight", None)
         report["autosave"] = _save_in_flight(app, game, flight[Detail.NEAR])
         if savings:
-            report["savings"] = _savings(app, game, flight, announce)
+            report["savings"] = _time_optimisations(app, game, flight, announce)
         return report
 
 
@@ -185,10 +185,10 @@ def _summary(levels: dict[Detail, _Timed]) -> Report:
     }
 
 
-def _savings(app: "App", game: "Playthrough", flight: Flight, say: Announce) -> Report:
-    report: Report = {name: {} for name in _SAVINGS}
-    for done, (name, switch) in enumerate(_SAVINGS.items()):
-        say(f"Flying without {name.replace('_', ' ')}", done / len(_SAVINGS))
+def _time_optimisations(app: "App", game: "Playthrough", flight: Flight, say: Announce) -> Report:
+    report: Report = {name: {} for name in _OPTIMISATIONS}
+    for done, (name, switch) in enumerate(_OPTIMISATIONS.items()):
+        say(f"Flying without {name.replace('_', ' ')}", done / len(_OPTIMISATIONS))
         for detail, path in flight.items():
             report[name][detail.name.lower()] = _compare(app, game, path, partial(switch, game))
         switch(game, True)

@@ -38,7 +38,7 @@ _STRAIGHT, _JOG = 450, 50
 _SQUARE = 20
 _GAME_SPEED = 100
 _WARMUP_SECONDS, _SECONDS = 100, 100
-"""With no train to empty it, a station still has room at the end of both."""
+"""The two together are so short that a station with no train to empty it does not fill up."""
 
 
 class _Frame(NamedTuple):

@@ -18,7 +18,7 @@ from game.world.commands import Build, SetGoal
 from game.world.layout import Layout
 
 _MINUTES = 6
-"""Long enough to fill every belt and tank."""
+"""An example runs this long before it is saved, which fills every belt and tank."""
 _WINDOW, _THUMBNAIL = (1600, 900), (320, 180)
 _CIRCLES, _SQUARES = Marker("Circles", -18, 4), Marker("Squares", 18, 0)
 _RED, _GREEN = Marker("Red paint", -42, -10), Marker("Green paint", -22, -44)

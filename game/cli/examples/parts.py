@@ -30,7 +30,7 @@ def wells(site: Site, first: Spot, along: int, count: int) -> Spot:
 
 
 def mixers(site: Site, xs: Sequence[int], y: int, to: int) -> None:
-    """They face south, draw from the pipes two and four rows up, and fill one three rows down."""
+    """The mixers face south, draw from pipes two and four rows up, and fill one three down."""
     site.pipe(*((x, y + 3) for x in xs), (to, y + 3))
     for x in xs:
         site.put("mixer", (x, y), SOUTH)

@@ -17,7 +17,7 @@ from game.world.site import Site
 FIRST_GOAL = "CuRuSuWu"
 
 _QUARTERS = {"North-east": -30, "South-east": -24, "South-west": -18, "North-west": -12}
-"""The row of each one's wire."""
+"""Each quarter of the goal has its wire in this row."""
 _SUPPLIES = range(-14, 0, 3)
 _LEGEND: dict[str, Any] = {
     **dict.fromkeys("─│", "wire"),
@@ -105,7 +105,7 @@ def _quarter(site: Site, row: int) -> None:
 
 
 def _goal_wire(site: Site) -> None:
-    """It runs south, and each turn brings the next quarter round to the north-east."""
+    """The goal's wire runs south. Each rotator on it turns the next quarter to the north-east."""
     top, *_, bottom = _QUARTERS.values()
     site.put("goal-receiver", (-29, top - 6), SOUTH)
     for y in range(top - 4, bottom):

@@ -25,7 +25,7 @@ class Factory:
     is_blueprint: bool
     skipped: dict[str, int] = field(default_factory=dict)
     save: Save | None = None
-    """What it was opened from, so that saving again loses nothing."""
+    """The save that the factory came from. Saving again keeps its camera, markers and the rest."""
 
 
 @dataclass(frozen=True)

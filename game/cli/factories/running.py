@@ -22,7 +22,7 @@ def measure(
     stopwatch: trial.Stopwatch | None = None,
     settling: Settling | None = None,
 ) -> Report:
-    """Run on, and report what that time brought and cost."""
+    """Run for some game time, and report what the factory made and how long that took."""
     stopwatch = stopwatch or trial.Stopwatch(simulation)
     told = partial(announce, "Running")
     cpu, wall = trial.run_for(simulation, seconds, every_tick, told, settling)

@@ -116,7 +116,7 @@ def painters(buildings: int) -> Layout:
 
 
 def mixed(buildings: int) -> Layout:
-    """Works with every sort of machine, on three floors. Twelve share a pipe, and so a cluster."""
+    """Plants that cut, stack and paint on three floors. Twelve share a pipe, and so a cluster."""
     works = diagram(*_WORKS, R="rotator-180", **{"2": "lift-down-2-forward"})
     row = works.repeated((works.area().width * i, 0) for i in range(_WORKS_A_PIPE))
     count, (_, _, width, height) = max(1, round(buildings / len(row))), row.area().grown(1)
@@ -140,7 +140,7 @@ SCENES: dict[str, Callable[[int], Layout]] = {
 
 
 def copies_of(layout: Layout, count: int) -> Layout:
-    """In a near-square grid, too far apart for a launcher to reach from one to the next."""
+    """Lay copies in a near-square grid, too far apart for a launcher to reach the next."""
     area, columns = layout.area().grown(3), math.isqrt(count - 1) + 1
     return layout.repeated(
         (area.width * (i % columns), area.height * (i // columns)) for i in range(count)

@@ -30,7 +30,7 @@ def keep_old_file(path: Path) -> None:
 
 @contextmanager
 def keeping_old_save(path: Path, source: Path) -> Iterator[None]:
-    """The old save becomes an earlier version. That is news only if it is not the one read."""
+    """The old save becomes an earlier version. The user is told unless it is also the source."""
     with saves_locked():
         kept = _keep(path, partial(keep_version, occasion=Occasion.REPLACED))
         yield
@@ -52,6 +52,6 @@ def _keep(path: Path, copy: Callable[[Path], Path]) -> Path | None:
 
 
 def _tell(path: Path, kept: Path | None) -> None:
-    """A script that reads standard error sees the same on its second run as on its first."""
+    """Only a terminal is told, so that a script's second run prints what its first did."""
     if kept and sys.stderr.isatty():
         print(printable(f"shapemill: the old {path} is kept as {kept}"), file=sys.stderr)

@@ -34,10 +34,10 @@ CELL = np.dtype(
     align=True,
 )
 SLOTS = 1024
-"""For pictures that come and go: shapes and labels."""
+"""A slot holds a picture that comes and goes, such as a shape or a label."""
 SLOT_SPRITES = 8
 _SLOT_STAMPS = 3
-"""For each of a slot's sprites."""
+"""Each of a slot's sprites has room for this many stamps."""
 
 Box = tuple[int, int, int, int]
 
@@ -58,7 +58,7 @@ class Atlas:
         self.used = 0
         """How many of the pixels hold cells."""
         self.zoom = 0
-        """In units of 1 / `ONE`."""
+        """The width of a tile, in units of 1 / `ONE` pixel."""
         self.edition = 0
         """Counts the times that sprites have changed their look at one zoom."""
         self._sprites = sprites
@@ -76,7 +76,7 @@ class Atlas:
         )
         self.cells = self._tables.cells
         self._asked = np.zeros(len(self.cells), np.bool_)
-        """The few cells that may hold anything."""
+        """Marks the cells asked for since the atlas was cleared, as only they need clearing."""
         self._sharpened = False
 
     def set_zoom(self, zoom: int) -> None:
@@ -91,7 +91,7 @@ class Atlas:
         self.zoom = zoom
 
     def supply(self, sprites: Ints, parallel: bool = False) -> None:
-        """Make the cells of those that have none."""
+        """Make a cell for each of the sprites that has none."""
         tables, fresh = self._tables, self.used == 0
         while True:
             self._asked[sprites], missing = True, new_list(len(sprites))
@@ -105,7 +105,7 @@ class Atlas:
         self.used = used
         if len(new := contents(missing)):
             share(
-                lambda claimed, _: _make(tables, self.pixels, self.zoom, new, claimed),
+                lambda claimed, _: _make_cells(tables, self.pixels, self.zoom, new, claimed),
                 size,
                 parallel,
             )
@@ -152,7 +152,7 @@ class Atlas:
             self.cells["made"] &= ~self.cells["draft"]
 
     def sheet(self, size: tuple[int, int]) -> pygame.Surface:
-        """The cells, tallest first and thinned out to fit, for the debug overlay. Premultiplied."""
+        """The cells, tallest first and thinned out to fit, premultiplied, for the debug overlay."""
         cells = self.cells[self.cells["made"] & (self.cells["width"] > 0)]
         # Shelves waste some room, so the cells get a third more than they take up.
         needed = 1.35 * np.dot(cells["width"].astype(int), cells["height"])
@@ -184,7 +184,10 @@ class Atlas:
 def _lay_out(
     tables: _Tables, capacity: int, used: int, zoom: int, sprites: Ints, missing: Ints
 ) -> tuple[int, int]:
-    """Find room for the missing. Returns the pixels now used, or -1 if too few, and theirs."""
+    """Find room for the sprites that have no cell, and list them in `missing`.
+
+    Returns the pixels now in use, or -1 if the atlas is full, and the pixels of the new cells.
+    """
     total = 0
     for sprite in sprites:
         cell = tables.cells[sprite]
@@ -206,7 +209,7 @@ def _lay_out(
 
 
 @kernel
-def _make(tables: _Tables, pixels: Pixels, zoom: int, sprites: Ints, claimed: Ints) -> None:
+def _make_cells(tables: _Tables, pixels: Pixels, zoom: int, sprites: Ints, claimed: Ints) -> None:
     while True:
         i = fetch_and_add(claimed, 1)
         if i >= len(sprites):
@@ -216,7 +219,7 @@ def _make(tables: _Tables, pixels: Pixels, zoom: int, sprites: Ints, claimed: In
         pixels[cell.start : cell.start + cell.width * cell.height] = 0
         for number in range(recipe.first, recipe.first + recipe.count):
             stamp = tables.stamps[number]
-            _press(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
+            _draw_stamp(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
             if not _has_size(tables.rasters[stamp.picture], zoom):
                 cell.draft = tables.drafted[stamp.picture] = True
 
@@ -256,7 +259,7 @@ def _bounds(tables: _Tables, recipe: Record, zoom: int) -> Box:
     right = bottom = -left
     for number in range(recipe.first, recipe.first + recipe.count):
         stamp = tables.stamps[number]
-        box = _reach(stamp, _raster(tables, stamp, zoom), across, down)
+        box = _stamp_bounds(stamp, _raster(tables, stamp, zoom), across, down)
         left, top = min(left, box[0]), min(top, box[1])
         right, bottom = max(right, box[2]), max(bottom, box[3])
     bleed = int(recipe.bleed * across)
@@ -267,7 +270,7 @@ def _bounds(tables: _Tables, recipe: Record, zoom: int) -> Box:
 
 
 @inner
-def _reach(stamp: Record, raster: Record, across: float, down: float) -> Box:
+def _stamp_bounds(stamp: Record, raster: Record, across: float, down: float) -> Box:
     """The pixels whose centres a stamp may touch."""
     u, v = raster.left + raster.width / 2, raster.top + raster.height / 2
     half_width, half_height = raster.width / 2 - 0.51, raster.height / 2 - 0.51
@@ -279,7 +282,7 @@ def _reach(stamp: Record, raster: Record, across: float, down: float) -> Box:
 
 
 @inner
-def _press(
+def _draw_stamp(
     pixels: Pixels,
     cell: Record,
     right: int,
@@ -292,7 +295,7 @@ def _press(
     determinant = stamp.xx * stamp.yy - stamp.xy * stamp.yx
     if abs(determinant) < 1e-4 or stamp.keep == 0:
         return
-    box = _reach(stamp, raster, across, down)
+    box = _stamp_bounds(stamp, raster, across, down)
     left = cell.left + (max(box[0] - cell.left, 0) & -LANES)
     right = min(right, box[2])
     scale = raster.size * ONE / determinant

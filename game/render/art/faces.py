@@ -21,23 +21,23 @@ _DISC = (
 _BACKING: Colour = (21, 29, 23)
 _RIM: Colour = (120, 128, 146)
 _LETTER_HEIGHT, _LINE_ROOM = 0.7, 0.88
-"""As shares of the face."""
+"""The height of the letters and the room for the line, as shares of the face's width."""
 
 
 class Face(NamedTuple):
-    """It lies in the middle of a square of tiles, and hides the glyph that the art has there."""
+    """A face lies in the middle of a square of tiles, and hides the art's glyph there."""
 
     shown: Signal | str
     tiles: int
     units: int
-    """Its own width."""
+    """The face's own width, in the art's units."""
     is_round: bool = False
 
 
 def face_picture(face: Face, patterned: bool) -> Picture:
     def draw(size: int) -> Pixels:
         canvas = pygame.Surface((face.tiles * size,) * 2, pygame.SRCALPHA)
-        # It is as odd or even as the canvas, to lie in the very middle.
+        # The width is odd or even as the canvas's is, so that the face is exactly centred.
         width = max(canvas.width - 2 * round((canvas.width - face.units * size / UNITS) / 2), 1)
         backing = _patch(width, 0, 32 if face.is_round else 5, _BACKING, _BACKING)
         for image in (backing, signal_image(face.shown, max(width * 15 // 16, 1), patterned)):
@@ -48,7 +48,7 @@ def face_picture(face: Face, patterned: bool) -> Picture:
 
 
 def signal_image(shown: Signal | str, size: int, patterned: bool) -> pygame.Surface:
-    """No larger than a square of that size. Text is written as it is."""
+    """The image fits in a square of `size` pixels. Text is written as it is."""
     if isinstance(shown, str):
         return _written(shown, size, INKS[TRUE])
     number, tag = divmod(shown[1], 4)

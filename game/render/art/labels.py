@@ -17,7 +17,7 @@ _INK = (236, 240, 247)
 
 @dataclass(frozen=True)
 class Name:
-    """A station's, which has less room than a label's words."""
+    """A station's name, which has less room than a label's words."""
 
     text: str
 

@@ -19,7 +19,7 @@ _FACES = (
     *(_LATIN, "NotoSansHebrew-{}.ttf", "NotoSansArabic-{}.ttf", "NotoSansGeorgian-{}.ttf"),
     *("NotoSansJP-{}.otf", "NotoSansSC-{}.otf", "NotoSansKR-{}.ttf"),
 )
-"""Those that pygame_gui ships."""
+"""These are the typefaces that pygame_gui ships."""
 _LEFTWARD = {_FACES[1]: "Hebr", _FACES[2]: "Arab"}
 
 
@@ -65,9 +65,10 @@ def lettering(weight: str, size: int) -> Lettering:
 
 
 def bold_for_now(size: int) -> Lettering:
-    """For words in the world, which come in every size. It is good until the thread's next call.
+    """This thread's bold lettering, which keeps the size only until the thread's next call.
 
-    A font takes 4 ms to open and draw its first letter, but 0.2 ms to change its size.
+    Words in the world come in every size. A font takes 4 ms to open and draw its first letter,
+    but 0.2 ms to change its size.
     """
     bold = _bold_of(threading.get_ident())
     bold.resize(size)
@@ -85,14 +86,14 @@ def is_letter(character: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """On one line, with a visible stand-in for each control character."""
+    """The text on one line, with a visible stand-in for each control character."""
     if text.isprintable():
         return text
     return "".join(c if is_letter(c) else " " if c.isspace() else MISSING for c in text)
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
-    """Stretches in one typeface, from left to right."""
+    """Split text into stretches of one typeface each, from left to right."""
     text = plain(text).translate(dict.fromkeys(map(ord, _JOINERS)))
     if text.isascii():
         return [(_LATIN, text)]
@@ -111,15 +112,15 @@ def _runs(text: str) -> list[tuple[str, str]]:
 def _face_with(character: str) -> str | None:
     """SDL answers for a character that a font lacks with the measures of its empty box."""
     for face in _FACES:
-        measures, of_nothing = _gauge(face).metrics(character + "\U0010fffd")
+        measures, of_nothing = _measuring_font(face).metrics(character + "\U0010fffd")
         if measures and measures != of_nothing:
             return face
     return None
 
 
 @cache
-def _gauge(face: str) -> pygame.Font:
-    """So large that no true glyph has the very measures of the box."""
+def _measuring_font(face: str) -> pygame.Font:
+    """A font so large that no real glyph measures exactly what the missing glyph's box does."""
     return _open(face.format("Regular"), 1000)
 
 
@@ -130,5 +131,5 @@ def _open(name: str, size: int) -> pygame.Font:
 
 @cache
 def _file(name: str) -> bytes:
-    """Found without importing pygame_gui, which takes longer than a whole shot."""
+    """The font is found without importing pygame_gui, which takes longer than a whole shot."""
     return Path(str(distribution("pygame_gui").locate_file(f"pygame_gui/data/{name}"))).read_bytes()

@@ -16,7 +16,7 @@ from game.render.art.pictures import Picture, Pixels, load_svg, pixels_of
 from game.render.art.tints import Colour
 
 LEAST_PITCH = 4
-"""In pixels: a line, and a dot with a clear pixel on each side."""
+"""A pattern repeats after at least this many pixels: a line, a dot, and a gap beside each."""
 INK = 0.74
 """The share of its light that a colour loses under a pattern."""
 _SEAL = (
@@ -26,7 +26,7 @@ _SEAL = (
 _LAKE_PITCH, _LAKE_INK = UNITS // 4, 120
 
 shown = False
-"""The player's setting. Whatever keeps pictures must notice when it changes."""
+"""Whether the player has patterns on. Whatever caches pictures must notice when this changes."""
 
 
 def primaries(colour: int) -> Colour:
@@ -37,7 +37,7 @@ def primaries(colour: int) -> Colour:
 def ink_over(image: pygame.Surface, key: pygame.Surface, pitch: float) -> None:
     """`key` is as large as the image, and painted with the `primaries` that each pixel has."""
     cover = (
-        pygame.surfarray.array3d(key) * _weave(image.size, max(round(pitch), LEAST_PITCH))
+        pygame.surfarray.array3d(key) * _pattern_masks(image.size, max(round(pitch), LEAST_PITCH))
     ).max(axis=2) / 255
     pixels = pygame.surfarray.pixels3d(image)
     pixels[:] = pixels * (1 - INK * cover[..., None])
@@ -60,13 +60,13 @@ def seal_picture(colour: int) -> Picture:
 
 @cache
 def lake_picture(colour: int) -> Picture:
-    """Only the ink, for a tile of a paint field. It joins up with its neighbours'."""
-    cover = (_weave((UNITS, UNITS), _LAKE_PITCH) * primaries(colour)).max(axis=2) / 255
+    """The pattern alone, for one tile of a paint field. It joins up with the next tile's."""
+    cover = (_pattern_masks((UNITS, UNITS), _LAKE_PITCH) * primaries(colour)).max(axis=2) / 255
     return Picture((cover.T * _LAKE_INK).astype(np.uint32) << 24, UNITS)
 
 
 @lru_cache(maxsize=16)
-def _weave(size: tuple[int, int], pitch: int) -> NDArray[np.float32]:
+def _pattern_masks(size: tuple[int, int], pitch: int) -> NDArray[np.float32]:
     """[x, y, primary]: how much of each pixel its pattern covers. Lines cross at the centre."""
     thick = max(round(pitch / 4.5), 1)
     xs, ys = ((np.arange(side) - (side - thick) // 2) % pitch for side in size)

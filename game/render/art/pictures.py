@@ -54,13 +54,13 @@ class Raster(NamedTuple):
         return cls(kept.take(np.arange(left, columns[-1] + 2), 1, mode="clip"), size, left, top)
 
     def record(self) -> tuple[int, ...]:
-        """A `RASTER`, good for as long as this object lives."""
+        """The fields of a `RASTER`. The address in them is valid while this object lives."""
         return self.pixels.ctypes.data, self.size, self.left, self.top, *self.pixels.shape[::-1]
 
 
 class Picture:
     def __init__(self, canvas: Pixels, size: int, draw: Callable[[int], Pixels] | None = None):
-        """`draw` gives the canvas at any size. A soft picture needs none."""
+        """`draw` gives the canvas at any size. A blurred picture can do without it."""
         self.draw = draw
         self.ladder = [Raster.of(canvas, size)]
         while size > UNITS >> RUNGS - 1:

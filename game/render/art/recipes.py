@@ -43,7 +43,7 @@ def turn(degrees: ArrayLike, scale: ArrayLike = 1) -> Transform:
 
 
 def in_tile(transform: Transform) -> Transform:
-    """The same about the centre of a one-tile picture."""
+    """The same transform, applied about the centre of a one-tile picture."""
     return shift(0.5, 0.5) @ transform @ shift(-0.5, -0.5)
 
 
@@ -62,7 +62,7 @@ def stamp(
 
 
 def layered(*stamps: Records) -> Records:
-    """[..., stamp]: sprites that each have one of all these stamps."""
+    """[..., stamp]: sprites that each take one stamp from every argument, in that order."""
     return np.stack(np.broadcast_arrays(*stamps), axis=-1)
 
 

@@ -98,7 +98,7 @@ def _part(part: str, radius: float) -> str:
 
 
 def _primaries(part: str, radius: float) -> str:
-    """A part in the key that says where each pattern goes."""
+    """Draws a part into the key, which is the image that says where each pattern goes."""
     if part == "P-":
         return '<circle cx=".66" cy="-.66" r=".29"/>'
     fill = _hex(primaries(LETTERS.index(part[1])))

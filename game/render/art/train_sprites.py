@@ -11,9 +11,9 @@ from game.render.art.tints import tint
 from game.sim.snapshot import Journey
 
 HEADINGS = 64
-"""In a full turn. A wagon looks the same both ways, and so has half as many."""
+"""An engine has a sprite for each heading. A wagon looks the same both ways, and has half."""
 LOADS = 6
-"""The steps from nearly empty to full."""
+"""A load is drawn in this many sizes, from nearly empty to full."""
 MARK_TILES = np.unique(np.rint(2 ** (np.arange(37) / 4)).astype(np.int64))
 """The sizes of a mark, which is chosen to stay about as large on the screen at any zoom."""
 SIGNS = {Journey.NO_ROUTE: "sign-no-route", Journey.NO_STOPS: "sign-no-stops"}

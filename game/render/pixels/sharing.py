@@ -8,7 +8,7 @@ import numpy as np
 from game.kernels import Ints
 
 WORTH_SHARING = 200_000
-"""Pixels. Fewer are done before a second thread wakes."""
+"""One thread draws fewer pixels than this in less time than a second thread takes to wake."""
 _SECOND_THREAD = ThreadPoolExecutor(1, "draw")
 
 

@@ -15,9 +15,9 @@ from game.world.terrain import Terrain
 _BLOCK = 256
 _STEP = 4
 _WIDEST_FIELD = 80
-"""In tiles. A block is searched with so much round it, so that it sees each of its fields whole."""
+"""A block is searched with a margin of this many tiles, so that each of its fields is whole."""
 _FEWEST_SAMPLES = 3
-"""Fewer are a stray tip of some field."""
+"""A patch with fewer samples is only the stray tip of a field, and gets no badge."""
 
 
 class Badge(NamedTuple):
@@ -27,7 +27,7 @@ class Badge(NamedTuple):
 
 
 def badges_near(terrain: Terrain, area: Area) -> Iterator[Badge]:
-    """Those in an area and some way round it, always in the same order."""
+    """The badges of every block that an area touches, always in the same order."""
     for x, y in blocks_of(area, _BLOCK):
         yield from _badges_of(terrain, x * _BLOCK, y * _BLOCK)
 

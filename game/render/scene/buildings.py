@@ -44,7 +44,8 @@ class Buildings:
     """The buildings of an area, sorted by place.
 
     Sprites overlap, so only a fixed order makes a picture the same however it is pieced together.
-    The order also finds those of a strip quickly. Each is one number: y, x, floor, kind, rotation.
+    The order also makes the buildings of a strip quick to find. Each building is packed into one
+    sort key: y, x, floor, kind, rotation.
     """
 
     def __init__(self, layout: Layout, area: Area) -> None:
@@ -62,13 +63,16 @@ class Buildings:
         nodes.count += _list(*place, looks, nodes.layers, floor, frame, room)
 
     def with_settings(self, nodes: DrawList) -> Layout:
-        """Those near a picture. Each use narrows them to its own reach, since slots are few."""
+        """The buildings near a picture that have a setting.
+
+        Each caller narrows them further, since every setting drawn takes one of the few slots.
+        """
         rows = self._with_settings
         near = within(nodes.projection.area().grown(_MARGIN), rows["x"], rows["y"])
         return Layout(rows.compress(near), self.layout.settings)
 
     def stand_on(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
-        """Whether any of them has a tile at each place, on any floor."""
+        """Whether any building has a tile at each place, on any floor."""
         return self._covered[tuple(self._inside(xs, ys))]
 
     @cached_property
@@ -120,7 +124,7 @@ def shown_floors(rows: Records, floor: int) -> Ints:
 
 @inlined
 def shown_floor(row: Record, floor: int) -> int:
-    """One of `shown_floors`, for kernels."""
+    """What `shown_floors` gives for one building, in a form that kernels can call."""
     span = FLOOR_SPANS[row.kind]
     return int(max(min(row.floor + span[1], floor), row.floor + span[0]))
 

@@ -27,7 +27,10 @@ Floors = TypeVar("Floors", int, Ints)
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
 LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
-"""A tint, and the levels of `vectors.blend`. Layers are drawn in the order of their numbers.
+"""A layer's style. Layers are drawn in the order of their numbers.
+
+`keep` and `wash` are a `Tint`. A sprite marks the pixels that it covers with its layer's `level`,
+and leaves alone those that are marked higher than its `reach`.
 
 Everything still is drawn before anything that moves, so that it can be cached. Levels then put
 what moves back in its place: an item shows on its floor's belts, but not through the machines'
@@ -37,7 +40,7 @@ SHADOW = -1
 """The level of a layer that only darkens."""
 _ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
-"""By floors below the player's."""
+"""How much a floor is dimmed, by how many floors it lies below the player's."""
 
 
 class Layer(IntEnum):
@@ -77,7 +80,7 @@ _STRIDES = dict.fromkeys(_STILL, STILL_STRIDE) | dict.fromkeys(_MOVING, MOVING_S
 
 
 class DrawList:
-    """It is emptied and filled again, so its memory is reused."""
+    """A list is emptied and filled again for each picture, so its memory is reused."""
 
     def __init__(self) -> None:
         self._nodes = np.empty(1024, NODE)
@@ -93,7 +96,7 @@ class DrawList:
         self.projection, self.layers, self.count = projection, layers, 0
 
     def add_layer(self, shade: Tint) -> int:
-        """A layer over all the others."""
+        """Add a layer over all the others, and return its number."""
         self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
         return len(self.layers) - 1
 
@@ -101,7 +104,7 @@ class DrawList:
         return bool(self.layers["keep"][layer])
 
     def room(self, count: int) -> Records:
-        """Space for so many more nodes. Add the number filled to `count`."""
+        """Return space for more nodes. The caller adds the number that it fills to `self.count`."""
         if self.count + count > len(self._nodes):
             self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
         return self._nodes[self.count : self.count + count]

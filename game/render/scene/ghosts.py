@@ -17,7 +17,7 @@ from game.render.view.projection import in_steps
 from game.world.layout import Layout
 
 _MOST_MARKED = 4096
-"""A larger ghost gets no marks."""
+"""A ghost of more buildings than this gets no marks on its connectors."""
 _OTHER_FLOOR = 0.5
 """The opacity of what is not on the player's floor."""
 

@@ -11,14 +11,14 @@ from game.render.art.tints import Colour, mixed
 from game.world.area import Area
 
 Inks = NDArray[np.uint8]
-"""Places in `PALETTE`. Where several meet, the highest shows."""
+"""An ink is an index into `PALETTE`. Where several cover a pixel, the highest shows."""
 
 GRID_SHADES = 32
 SHAPE_INK = GRID_SHADES
 PAINT_INK = SHAPE_INK + len(COLOURS)
 FAMILY_INK = PAINT_INK + len(COLOURS)
 GRID_FADES = (6, 30)
-"""The spacings in pixels between which a set of lines appears. The next is four times as wide."""
+"""Grid lines fade in between these spacings, in pixels. Each coarser grid is four times as wide."""
 
 
 def _pixels(colours: list[Colour]) -> Pixels:

@@ -15,9 +15,9 @@ from game.world.area import Area
 
 _TABLE_BITS = 13
 _MOST_SHAPES = 1 << _TABLE_BITS - 1
-"""Any further shapes in one frame are drawn like the last of these."""
+"""If a frame has more distinct shapes than this, the rest are drawn like the last one."""
 _THROW_HEIGHT = 0.3
-"""How far up the screen an item rises, in tiles."""
+"""How far up the screen a thrown item rises, in tiles."""
 _ITEMS, _SHADOWS, _THROWN = int(Layer.ITEMS), int(Layer.THROWN_SHADOWS), int(Layer.THROWN)
 
 

@@ -15,7 +15,7 @@ from game.world.area import Area
 from game.world.terrain import NO_PAINT, Terrain
 
 PAGE = 64
-"""Cells along a side."""
+"""A page has this many cells along each side."""
 _FEWEST_KEPT = 128
 _SCENERY_IN_1024 = 22
 
@@ -33,24 +33,24 @@ class Lakes(NamedTuple):
 
     xs: Ints
     ys: Ints
-    """The top left one of the four."""
+    """Each point is given by the top left one of its four tiles."""
     colours: Ints
     corners: Ints
-    """Which of them do: a bit each, clockwise from the top left."""
+    """Each tile that yields paint sets a bit, clockwise from the top left."""
 
 
 class Scenery(NamedTuple):
     xs: Ints
     ys: Ints
     varieties: Ints
-    """Any numbers: take them modulo the varieties that there are."""
+    """These are arbitrary numbers, to be taken modulo the number of scenery sprites."""
 
 
 class _Page(NamedTuple):
     inks: Inks
     fields: list[FieldTiles]
     lakes: Lakes | None
-    """These two only where a cell is one tile."""
+    """Only a page whose cells are single tiles has fields and lakes."""
 
 
 class Land:
@@ -58,7 +58,7 @@ class Land:
         self.terrain = terrain
         self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
         self._kept = _FEWEST_KEPT
-        """Twice the most pages that one view has needed, so that a long journey piles up none."""
+        """The cache holds twice the most pages that a view has needed, however far one travels."""
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
         pages = in_steps(area, PAGE * step)
@@ -70,7 +70,7 @@ class Land:
         return Tilemap(inks.reshape(pages.height * PAGE, pages.width * PAGE), covered, step)
 
     def fields(self, area: Area) -> Iterator[FieldTiles]:
-        """Those in an area and some way round it, row by row."""
+        """The shape fields of every page that an area touches, row by row."""
         for x, y in blocks_of(area, PAGE):
             yield from self._page(x, y, 1).fields
 
@@ -112,11 +112,11 @@ class Land:
         if len(self._pages) == self._kept:
             self._pages.popitem(last=False)
         area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
-        self._pages[key] = _survey(self.terrain, area, step)
+        self._pages[key] = _make_page(self.terrain, area, step)
         return self._pages[key]
 
 
-def _survey(terrain: Terrain, area: Area, step: int) -> _Page:
+def _make_page(terrain: Terrain, area: Area, step: int) -> _Page:
     tiles = terrain.tiles(area, step).ravel()
     inks = np.empty(len(tiles), np.uint8)
     _ink(tiles, inks)

@@ -16,7 +16,7 @@ _PARTS, _BADGES = int(Layer.PARTS), int(Layer.SIGNS)
 def add_machines(
     nodes: DrawList, machines: Records, area: Area, sprites: Sprites, floor: int
 ) -> None:
-    """Only those on the player's floor get a badge for a stall."""
+    """Only machines on the player's floor get a badge for a stall."""
     room, projection = nodes.room(2 * len(machines)), nodes.projection
     nodes.count += _list(machines, sprites.parts, sprites.stalls, area, projection, floor, room)
 

@@ -27,11 +27,11 @@ from game.world.layout import Building, Layout
 from game.world.terrain import Terrain
 
 VORTEX_TICKS = 720
-"""In one loop of its parts."""
+"""The vortex's moving parts take this many ticks for one loop."""
 NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 
 _HOME = Layout.of([Building("vortex", 0, 0)]).rows
-"""Every map's landmark, which the presence map would show as a plain square."""
+"""The vortex is drawn even from afar, where the presence map would show a plain square."""
 _SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
 _WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
 
@@ -169,7 +169,7 @@ class Scene:
         add_faces(nodes, signals, area, sprites, self.slots, self.floor)
 
     def _add_vortex(self, nodes: DrawList, time: float) -> None:
-        """Its loop is too long and too large to keep, so its one sprite is made anew."""
+        """The vortex's frames are too many and too large to keep, so one sprite is made anew."""
         rows = self._buildings.vortices
         if len(rows) and Layout(rows).area().meets(nodes.projection.area()):
             sprite = self._sprites.parts[VORTEX, 0]

@@ -40,7 +40,7 @@ _FACES = {
     "channel-sender": (1, 3, 112, True),
     "channel-receiver": (1, 3, 112, True),
 }
-"""The terminal that each shows, and the rest of its `Face`."""
+"""For each art: the terminal whose signal it shows, then its `Face`'s tiles, units and form."""
 _TERMINAL = np.array([_FACES.get(kind.art, (-1,))[0] for kind in KINDS])
 _LEFT = np.array([SOUTH if kind.mirrored else NORTH for kind in KINDS])
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠"}
@@ -56,7 +56,7 @@ def add_cores(nodes: DrawList, signals: Records, area: Area, cores: Records, flo
 def add_faces(
     nodes: DrawList, signals: Records, area: Area, sprites: SignalSprites, slots: Slots, floor: int
 ) -> None:
-    """What displays and their like show. A filter that wants no shape shows where it sends all."""
+    """Add what displays and their like show. A filter given no shape shows its open outlet."""
     rows = signals[np.flatnonzero(_TERMINAL[signals["kind"]] >= 0)]
     kinds, every = rows["kind"], np.arange(len(rows))
     low, high = (rows[word][every, _TERMINAL[kinds]] for word in ("low", "high"))
@@ -80,7 +80,7 @@ def add_faces(
 
 
 def add_settings(nodes: DrawList, layout: Layout, slots: Slots) -> None:
-    """Of constants and comparisons, for the still layer. A blank one keeps its glyph."""
+    """Add the settings of constants and comparisons. One with no setting keeps its glyph."""
     rows = layout.rows[_SHOWS_SETTING[layout.rows["kind"]]]
     if not len(rows):
         return
@@ -105,7 +105,7 @@ def _face(kind: int, low: int, high: int) -> Face:
 
 @kernel
 def look_of(low: int, high: int) -> int:
-    """Of any signal but null."""
+    """Which of a wire core's sprites shows a signal. The signal must not be null."""
     if low:
         return SHAPE
     if high & 3 == COLOUR:

@@ -27,10 +27,10 @@ _PLATFORM_SIDE = np.array([-1 if kind.track == Track.LOADING else 1 for kind in 
 _NAMED = np.array([kind.setting == Setting.NAME for kind in KINDS])
 _SILO, _NAME = (124, -252), (112, -20)
 _PIPS = 154, 148 - 48 * np.arange(STATION_WAGONS)[:, None]
-"""Places in a station's art, from the middle of its origin tile: off the track, and along it."""
+"""Places in a station's art are (across the track, along it), from its origin tile's middle."""
 _IS_SIGNED = np.array([status in SIGNS for status in Journey])
 _DOT_SHARE, _SIGN_SHARE = 1 / 70, 1 / 22
-"""Of the picture's height, or of this one if it is lower."""
+"""A mark takes this share of the picture's height, or of `_LEAST_HEIGHT` if that is more."""
 _LEAST_HEIGHT = 720
 
 
@@ -51,7 +51,7 @@ def add_trains(
 
 
 def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
-    """On the platform of each station, level or upright."""
+    """Add each station's name to its platform, level or upright."""
     rows = layout.rows[_NAMED[layout.rows["kind"]]]
     if not len(rows):
         return
@@ -66,7 +66,7 @@ def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
 
 
 def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
-    """They run under roofs and upper floors, as items do."""
+    """Cars run under roofs and upper floors, as items do."""
     cars, area = snapshot.cars, snapshot.view.area
     xs, ys = cars["x"] + np.float64(area.left), cars["y"] + np.float64(area.top)
     layers = Layer.ITEMS.on(cars["floor"].astype(np.int64))
@@ -87,7 +87,7 @@ def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: 
 
 
 def _add_stock(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
-    """The shape that it has most of, and a pip for each wagonful."""
+    """A station shows the shape that it has most of, and a pip for each wagonful."""
     stations, area = snapshot.stations[snapshot.stations["fill"] > 0], snapshot.view.area
     layers = Layer.PARTS.on(stations["floor"].astype(np.int64))
     xs, ys = _on_platform(stations, *_SILO)

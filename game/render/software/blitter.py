@@ -21,7 +21,7 @@ from game.render.software.ground import NO_GROUND, SampledGround, paint_ground, 
 
 BAND_ROWS = 32
 _STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
-"""A node in one band, by its brush's corner."""
+"""A stroke is one node in one band, placed by its brush's top left corner."""
 
 
 class Canvas(NamedTuple):
@@ -35,7 +35,7 @@ class Canvas(NamedTuple):
     y: int = 0
 
 
-NO_SHEET = Canvas(np.empty(0, np.uint32), 0, 0, 0)
+NO_CANVAS = Canvas(np.empty(0, np.uint32), 0, 0, 0)
 _NO_COLUMNS = np.empty(0, np.uint32)
 
 
@@ -43,16 +43,16 @@ class _Job(NamedTuple):
     width: int
     height: int
     strokes: Records
-    """Those of each band in turn, by layer."""
+    """The strokes are sorted by band, and then by layer."""
     starts: Ints
     """[band * layers + layer]"""
     layers: int
     kit: Kit
     behind: Canvas
-    """The background, unless it is empty and the ground is."""
+    """The background. If this canvas is empty, the ground is painted in its place."""
     target: Canvas
     opaque: int
-    """Set in every pixel written."""
+    """These bits are set in every pixel that is written."""
     columns: Pixels
     """For a target of another size, the picture's column for each of its own."""
 
@@ -65,23 +65,26 @@ class Blitter:
         self._bands = np.empty((2, 0), np.uint32)
 
     def draw(self, nodes: DrawList, behind: Ground | Canvas, target: Canvas, final: bool) -> None:
-        """A `final` picture is opaque and stretched over its target. Another keeps its levels."""
+        """A `final` picture is opaque and stretched over its target.
+
+        Any other keeps each pixel's level in its top byte, so that it can be drawn over later.
+        """
         _, _, _, width, height = nodes.projection
         pitch = width + 2 * LANES
         kit, layers = self._brushes.kit(nodes, pitch, self.parallel), len(nodes.layers)
         starts = np.empty((-(-height // BAND_ROWS) + 1) * layers + 2, np.int64)
-        while not _bin(nodes.nodes, kit, width, height, layers, starts, self._strokes):
+        while not _sort_into_bands(nodes.nodes, kit, width, height, layers, starts, self._strokes):
             self._strokes = np.empty(2 * starts[-1], _STROKE)
         columns = _NO_COLUMNS
         if final and (target.width, target.height) != (width, height):
             columns = (np.arange(target.width) * width // target.width).astype(np.uint32)
         if isinstance(behind, Ground):
-            ground, sheet = sample_ground(nodes.projection, behind), NO_SHEET
+            ground, canvas = sample_ground(nodes.projection, behind), NO_CANVAS
         else:
-            ground, sheet = NO_GROUND, behind
+            ground, canvas = NO_GROUND, behind
         job = _Job(
             *(width, height, self._strokes, starts, layers, kit),
-            *(sheet, target, 0xFF000000 * final, columns),
+            *(canvas, target, 0xFF000000 * final, columns),
         )
         if self._bands.shape[1] < pitch * BAND_ROWS:
             self._bands = np.zeros((2, pitch * BAND_ROWS), np.uint32)
@@ -93,15 +96,18 @@ class Blitter:
 
 
 @kernel
-def _bin(
+def _sort_into_bands(
     nodes: Records, kit: Kit, width: int, height: int, layers: int, starts: Ints, strokes: Records
 ) -> bool:
-    """A stable counting sort by band and layer. If `strokes` is short, `starts[-1]` is its need."""
+    """Sort the nodes into strokes by band and layer, with a stable counting sort.
+
+    Returns False if `strokes` is too short. `starts[-1]` is then the length that it needs.
+    """
     starts[:] = 0
     for i in range(len(nodes)):
         node, brush = nodes[i], kit.brushes[np.uint64(kit.numbers[i])]
         first, stop = _bands_of(node, brush, width, height)
-        # Counts go two places on, so that placing leaves each bin's start in its own.
+        # Counts are stored two entries late, so that placing leaves each bin's start at its index.
         starts[np.uint64(first * layers + node.layer + 2)] += 1
         starts[np.uint64(stop * layers + node.layer + 2)] -= 1
     for place in range(layers, len(starts)):
@@ -145,7 +151,7 @@ def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -
             return
         if job.behind.width:
             for row in range(rows):
-                _exchange(job.behind, top + row, band, row * pitch + LANES, job.width, -1)
+                _copy_row(job.behind, top + row, band, row * pitch + LANES, job.width, -1)
         else:
             paint_ground(ground, top, rows, band, LANES, pitch)
         first, last = job.starts[number * job.layers], job.starts[(number + 1) * job.layers]
@@ -154,7 +160,7 @@ def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -
             _stretch(job, top, rows, band)
         else:
             for row in range(rows):
-                _exchange(job.target, top + row, band, row * pitch + LANES, job.width, job.opaque)
+                _copy_row(job.target, top + row, band, row * pitch + LANES, job.width, job.opaque)
 
 
 @inner
@@ -174,14 +180,14 @@ def _draw_strokes(strokes: Records, kit: Kit, width: int, rows: int, band: Pixel
 
 
 @inner
-def _exchange(sheet: Canvas, row: int, band: Pixels, at: int, width: int, setting: int) -> None:
-    """Copy a row of the picture to the sheet, setting some bits, or with -1 from the sheet."""
-    start, column = (sheet.y + row) % sheet.height * sheet.pitch, sheet.x % sheet.width
+def _copy_row(canvas: Canvas, row: int, band: Pixels, at: int, width: int, set_bits: int) -> None:
+    """Copy a band's row to a canvas and set the bits of `set_bits`. With -1, copy it back."""
+    start, column = (canvas.y + row) % canvas.height * canvas.pitch, canvas.x % canvas.width
     while width > 0:
-        count = min(width, sheet.width - column)
-        there, here = sheet.pixels[start + column :], band[at:]
-        source, target = (there, here) if setting < 0 else (here, there)
-        bits = np.uint32(max(setting, 0))
+        count = min(width, canvas.width - column)
+        there, here = canvas.pixels[start + column :], band[at:]
+        source, target = (there, here) if set_bits < 0 else (here, there)
+        bits = np.uint32(max(set_bits, 0))
         for i in range(count):
             target[i] = source[i] | bits
         at, width, column = at + count, width - count, 0
@@ -203,4 +209,4 @@ def _stretch(job: _Job, top: int, rows: int, band: Pixels) -> None:
         for i in range(len(columns)):
             line[i] = source[columns[i]] | job.opaque
         for again in range(first + 1, stop):
-            _exchange(target, again, target.pixels, stretched, target.width, 0)
+            _copy_row(target, again, target.pixels, stretched, target.width, 0)

@@ -22,7 +22,7 @@ _BRUSH = np.dtype(
         ("layer", np.int32),
         ("reach", np.int32),
         ("first", np.int32),  # its first row in `row_starts`, and its first dab
-        ("source", np.int32),  # the rest are its cell's
+        ("source", np.int32),  # this and the fields below are copied from its atlas cell
         ("left", np.int32),
         ("top", np.int32),
         ("width", np.int32),
@@ -39,11 +39,11 @@ class Kit(NamedTuple):
     """[node]: its brush."""
     brushes: Records
     row_starts: Ints
-    """For each row of each brush, and one more: its first dab."""
+    """The first dab of each row of each brush. One more entry ends the brush's last row."""
     places: Ints
     """[dab]: how far it lies from its brush's corner, in a band."""
     columns: Ints
-    """[dab]: how far to the right."""
+    """[dab]: how far it lies to the right of that corner."""
     dabs: Pixels
 
 
@@ -51,7 +51,7 @@ class Brushes:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self._known = np.zeros(0, np.int32)
-        """[layer, sprite], flat. It is all zeros between pictures."""
+        """[layer, sprite], flat: one more than the pair's brush. It is zero between pictures."""
         self._numbers, self._brushes = np.empty(0, np.int32), np.empty(0, _BRUSH)
         self._make_room(0)
 
@@ -62,7 +62,9 @@ class Brushes:
         if len(self._numbers) < count:
             self._numbers = np.empty(2 * count, np.int32)
             self._brushes = np.empty(2 * count, _BRUSH)
-        found = _number(nodes.nodes, len(atlas.cells), self._known, self._numbers, self._brushes)
+        found = _number_brushes(
+            nodes.nodes, len(atlas.cells), self._known, self._numbers, self._brushes
+        )
         brushes = self._brushes[:found]
         atlas.supply(brushes["sprite"].copy(), parallel)
         needed = _lay_out(brushes, nodes.layers, atlas.cells)
@@ -70,7 +72,7 @@ class Brushes:
             self._make_room(2 * needed)
         kit = Kit(self._numbers, brushes, *self._room)
         share(
-            lambda claimed, _: _cut(kit, nodes.layers, atlas.pixels, pitch, claimed),
+            lambda claimed, _: _cut_brushes(kit, nodes.layers, atlas.pixels, pitch, claimed),
             needed * LANES,
             parallel,
         )
@@ -84,7 +86,9 @@ class Brushes:
 
 
 @kernel
-def _number(nodes: Records, sprites: int, known: Ints, numbers: Ints, brushes: Records) -> int:
+def _number_brushes(
+    nodes: Records, sprites: int, known: Ints, numbers: Ints, brushes: Records
+) -> int:
     """Find the distinct pairs of sprite and layer, and each node's place among them."""
     count = 0
     for i in range(len(nodes)):
@@ -101,7 +105,7 @@ def _number(nodes: Records, sprites: int, known: Ints, numbers: Ints, brushes: R
 
 @kernel
 def _lay_out(brushes: Records, layers: Records, cells: Records) -> int:
-    """Give each room for as many dabs and rows as it could have. Returns the room of all."""
+    """Give each brush room for as many dabs and rows as it could have, and return the total."""
     needed = 0
     for i in range(len(brushes)):
         brush = brushes[i]
@@ -114,7 +118,7 @@ def _lay_out(brushes: Records, layers: Records, cells: Records) -> int:
 
 
 @kernel
-def _cut(kit: Kit, layers: Records, atlas: Pixels, pitch: int, claimed: Ints) -> None:
+def _cut_brushes(kit: Kit, layers: Records, atlas: Pixels, pitch: int, claimed: Ints) -> None:
     while True:
         i = fetch_and_add(claimed, 1)
         if i >= len(kit.brushes):

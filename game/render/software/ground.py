@@ -23,7 +23,7 @@ class _Sampled(NamedTuple):
     cells: Inks
     columns: Pixels
     rows: Pixels
-    """The cell under each pixel, or a number past the last."""
+    """These give the cell under each pixel, or a number past the last cell where there is none."""
 
 
 class SampledGround(NamedTuple):
@@ -53,7 +53,7 @@ def sample_ground(projection: Projection, tilemaps: Ground) -> SampledGround:
 
 
 def _contiguous(cells: Inks) -> Inks:
-    """Kernels are compiled for one kind of array."""
+    """A strided or read-only array would make the kernels compile again."""
     return np.require(cells, np.uint8, ["C", "W"])
 
 
@@ -66,7 +66,7 @@ def _sample_axis(
     cells: Pixels,
     grid: Inks,
 ) -> None:
-    """Along one axis: each tilemap's cell at each pixel, and the grid's shade."""
+    """For each pixel along one axis, find the cell of each tilemap and the grid's shade."""
     before, cell = (-1 - offset) // zoom, (0, 0)
     for pixel in range(len(grid)):
         tile = ((pixel + 1) * ONE - 1 - offset) // zoom
@@ -78,7 +78,7 @@ def _sample_axis(
 
 @inner
 def _grid_shade(before: int, tile: int, tile_size: float) -> int:
-    """A line lies where a multiple of its step begins."""
+    """The shade of the grid line between two tiles, which the coarsest grid through it decides."""
     faint, full = GRID_FADES
     power, shade = 0, 0.0
     while shade < 1 and before >> power != tile >> power:
@@ -97,7 +97,7 @@ NO_GROUND = SampledGround(
 def paint_ground(
     ground: SampledGround, top: int, rows: int, band: Pixels, at: int, pitch: int
 ) -> None:
-    """Most rows are the same as the one above, and are copied."""
+    """Paint rows into a band. Most rows are the same as the one above, and are copied."""
     land, presence, width = ground.land, ground.presence, len(ground.grid_columns)
     above = (-1, -1, -1)
     for y in range(top, top + rows):

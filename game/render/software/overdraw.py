@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from game.render.software.blitter import NO_SHEET, Canvas
+from game.render.software.blitter import NO_CANVAS, Canvas
 from game.render.view.projection import overlap
 from game.world.area import Area
 
@@ -17,30 +17,30 @@ _STRIP_ROWS = 192
 _NOWHERE = Area(0, 0, 0, 0)
 
 Paint = Callable[[Area, Canvas], None]
-"""Draws the still layer of an area into a sheet."""
+"""Draws the still layer of an area into a canvas."""
 
 
 class Overdraw:
     def __init__(self) -> None:
         self.area = _NOWHERE
-        """What it holds."""
+        """The part of the plane that the cache holds."""
         self.painted = 0
-        """Counts the pixels drawn into it."""
-        self._sheet = NO_SHEET
+        """Counts the pixels drawn into the cache."""
+        self._canvas = NO_CANVAS
         self._outdated = _NOWHERE
 
     def forget(self) -> None:
         self.area = self._outdated = _NOWHERE
 
     def outdate(self) -> None:
-        """What it holds will do for now, but `refresh` could draw it better."""
+        """Note that the cached pixels will do for now, but `refresh` should draw them again."""
         self._outdated = self.area
 
     def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Canvas:
-        """Bring the screen's part up to date. `paint` is good only for `known`, which holds it."""
+        """Bring the pixels on screen up to date. `paint` works only in `known`, which has them."""
         width, height = screen.width + 2 * MARGIN, screen.height + 2 * MARGIN
-        if (self._sheet.width, self._sheet.height) != (width, height):
-            self._sheet = Canvas(np.empty(width * height, np.uint32), width, width, height)
+        if (self._canvas.width, self._canvas.height) != (width, height):
+            self._canvas = Canvas(np.empty(width * height, np.uint32), width, width, height)
             self.forget()
         self.area = overlap(self.area, overlap(screen.grown(MARGIN), known))
         touched = [overlap(edit, self.area) for edit in edits if edit.meets(self.area)]
@@ -81,7 +81,7 @@ class Overdraw:
         self.painted += _size(area)
 
     def _at(self, area: Area) -> Canvas:
-        return self._sheet._replace(x=area.left, y=area.top)
+        return self._canvas._replace(x=area.left, y=area.top)
 
 
 def _shortfall(held: Area, goal: Area, side: int) -> int:

@@ -11,7 +11,7 @@ Point = tuple[float, float]
 MAX_ZOOM = 128.0
 WIDEST_VIEW = 8000
 _WHOLE_ZOOM = 8
-"""From here up the zoom comes to rest on whole pixels, where every tile is drawn alike."""
+"""At this size and above, the zoom rests on whole pixels, where every tile is drawn alike."""
 _ZOOM_HALF_LIFE = 0.045
 _GLIDE_SECONDS = 0.7
 
@@ -32,12 +32,12 @@ class Camera:
     y: float = 0.0
     """The point at the centre of the window, in tiles."""
     zoom: float = 48.0
-    """Pixels a tile."""
+    """The width of a tile, in pixels."""
     floor: int = 0
     widest: float = WIDEST_VIEW
     """The most tiles that the window's longer side may show."""
     is_riding: bool = field(default=False, init=False)
-    """It lasts from `ride_to` until the camera is moved in any other way."""
+    """A ride lasts from `ride_to` until the camera is moved in any other way."""
     _goal: float | None = field(default=None, init=False)
     _pivot: Point = field(default=(0.0, 0.0), init=False)
     _glide: _Glide | None = field(default=None, init=False)

@@ -1,6 +1,6 @@
 """What is shown at which zoom, and so what the renderer asks the simulation for.
 
-Sizes are in drawn pixels a tile. What a level leaves out has faded away before the level begins.
+Sizes are in drawn pixels a tile. Details fade out before the level that omits them.
 """
 
 import math
@@ -13,10 +13,10 @@ NEAR_FROM = 16
 MIDDLE_FROM = 8
 _SHOWN_FROM = {Detail.NEAR: NEAR_FROM, Detail.MIDDLE: MIDDLE_FROM, Detail.FAR: 0}
 MIDDLE_PATIENCE = 3
-"""At middle detail an item moves less than a pixel in so many ticks."""
+"""At middle detail an item moves less than a pixel in this many ticks."""
 PRESENCE_PIXELS = 2
 TERRAIN_PIXELS = 3
-"""The least that a cell of each map measures on the screen. It is under twice that."""
+"""A cell of the presence map or of the terrain's is this wide, or wider but under twice as wide."""
 
 
 def detail_at(tile_size: float) -> Detail:
@@ -67,7 +67,10 @@ def shadow_opacity(tile_size: float, depth: int) -> float:
 
 
 def ahead(before: Area, seen: Area, frames: int) -> Area:
-    """An area with room for each edge to start moving, or to go on as it did, unless it jumped."""
+    """Grow the area in view by as far as its edges may move in the next frames.
+
+    An edge is expected to go on as it moved since `before`, unless the camera jumped.
+    """
     if before.meets(seen):
         moved = [edge + (edge - old) * frames for old, edge in zip(before, seen, strict=True)]
         both = Area(*map(min, seen[:2], moved[:2]), *map(max, seen[2:], moved[2:]))
@@ -76,7 +79,7 @@ def ahead(before: Area, seen: Area, frames: int) -> Area:
 
 
 def still_area(held: Area, seen: Area, step: int) -> Area:
-    """The area whose buildings to ask for. It stays the one held for as long as that will do."""
+    """The area whose buildings to ask for. `held` is kept for as long as it suits the view."""
     margin = max(seen.width, seen.height) // 10 + 4
     aligned = all(edge % step == 0 for edge in held)
     if aligned and held.holds(seen.grown(margin // 8)) and seen.grown(3 * margin).holds(held):

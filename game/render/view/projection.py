@@ -1,4 +1,4 @@
-"""From tiles to whole pixels, in integers, so that the edge of the world is as exact as home."""
+"""Maps tiles to pixels in integers, so that the edge of the world is as exact as its centre."""
 
 import math
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ class Projection(NamedTuple):
         return self.zoom / ONE
 
     def snapped(self) -> "Projection":
-        """The nearest part of the plane."""
+        """The nearest projection whose x and y are whole pixels."""
         return self._replace(x=(self.x + ONE // 2) & -ONE, y=(self.y + ONE // 2) & -ONE)
 
     def on_plane(self) -> Area:
@@ -71,12 +71,12 @@ class Projection(NamedTuple):
 
 @inlined
 def pixel_of(projection: Projection, x: int, y: int) -> tuple[int, int]:
-    """Where a tile begins."""
+    """The pixel at a tile's top left corner."""
     return (x * projection.zoom + projection.x) // ONE, (y * projection.zoom + projection.y) // ONE
 
 
 def overlap(first: Area, second: Area) -> Area:
-    """What two areas share. It has no width or no height if that is nothing."""
+    """What two areas share. If they share nothing, the result has no width or no height."""
     left, top = max(first.left, second.left), max(first.top, second.top)
     right, bottom = min(first.right, second.right), min(first.bottom, second.bottom)
     return Area(left, top, max(left, right), max(top, bottom))
@@ -90,7 +90,7 @@ def in_steps(area: Area, step: int) -> Area:
 
 
 def blocks_of(area: Area, step: int) -> Iterator[tuple[int, int]]:
-    """The column and row of each of those blocks, row by row."""
+    """The column and row of each block of `step` × `step` that an area touches, row by row."""
     blocks = in_steps(area, step)
     return (
         (x, y) for y in range(blocks.top, blocks.bottom) for x in range(blocks.left, blocks.right)
