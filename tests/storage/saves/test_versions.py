@@ -233,7 +233,7 @@ def test_the_trash_keeps_every_file_from_one_path_until_it_is_crowded(path, monk
 
 def test_a_save_that_changed_within_one_tick_of_the_clock_is_kept_again(path):
     write_save(path, save := read_save(path))
-    keep_version(path, Occasion.SAVED)
+    assert keep_version(path, Occasion.SAVED) == keep_version(path, Occasion.SAVED)
     status = path.stat()
     write_save(path, replace(save, thumbnail=save.thumbnail[::-1]))
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
