@@ -100,10 +100,10 @@ class Motion(NamedTuple):
 
 
 @cache
-def mirrored_ports(number: int) -> tuple[int, ...]:
-    """For each belt connector of a kind, which one of its mirror image takes its place."""
+def mirrored_ports(number: int, carries: Carries = Carries.SHAPES) -> tuple[int, ...]:
+    """For each such connector of a kind, which one of its mirror image takes its place."""
     own, theirs = (
-        [(c.role, c.side, c.tile) for c in KINDS[kind].connectors if c.carries == Carries.SHAPES]
+        [(c.role, c.side, c.tile) for c in KINDS[kind].connectors if c.carries == carries]
         for kind in (number, mirror_of(number))
     )
     sidestep = int(_SIDESTEPS[number])

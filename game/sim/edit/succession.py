@@ -7,7 +7,7 @@ segments, from which the edit then fills the new ones as it does for any buildin
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Logic, Track
+from game.catalog.kind import Behaviour, Carries, Logic, Track
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim.tick.live import Tables
@@ -56,6 +56,12 @@ class Succession:
         joints["amount"][old] = 0
         terminals, (old, new) = tables.terminals.rows, self._rows("terminals", "terminal")
         remembers = terminals["logic"][old] > Logic.CONSTANT
+        if self._motion.flips:
+            pair, port = self._parts("terminals")
+            kinds = buildings["kind"][self._old[pair]]
+            for kind in np.unique(kinds[remembers]).tolist():
+                ports = port[kinds == kind]
+                new[kinds == kind] += np.array(mirrored_ports(kind, Carries.SIGNAL))[ports] - ports
         for field in ("low", "high"):
             terminals[field][new[remembers]] = terminals[field][old[remembers]]
         return tables.nodes.rows[buildings["node"][self._old]]

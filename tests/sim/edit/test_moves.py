@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import TRAITS
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey
@@ -132,3 +132,17 @@ def test_every_connector_of_a_machine_has_its_own_in_the_mirror_image():
         if not TRAITS["is_lane"][number] and not TRAITS["fixed"][number]:
             ports = mirrored_ports(number)
             assert sorted(ports) == list(range(len(ports))), kind.name
+
+
+def test_a_mirrored_gate_does_not_cross_its_outputs_for_a_moment():
+    swapper, sides = KINDS[NUMBER["virtual-swapper"]], [(1, 0), (0, 1), (-1, 0), (0, -1)]
+    buildings = [Building(swapper.name, 0, 0)]
+    for inlet, code in zip(swapper.connectors, ["CuCuCuCu", "RuRuRuRu"], strict=False):
+        (x, y, _), (dx, dy) = inlet.tile, sides[inlet.side]
+        buildings.append(Building("constant", x + dx, y + dy, 0, (inlet.side + 2) % 4, code))
+    simulation = running(Layout.of(buildings))
+    simulation.advance(120)
+    move(simulation, Motion(True, 0, 20))
+    signals = simulation.state().signals.tolist()
+    simulation.advance(120)
+    assert len(signals) == 2 and simulation.state().signals.tolist() == signals
