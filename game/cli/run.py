@@ -22,6 +22,7 @@ from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
 from game.storage.disk.replacing import check_replaceable
 from game.storage.saves.read_write import Save, is_save, write_save
 from game.storage.saves.recordings import is_recording
+from game.storage.saves.save_file import digest_of
 
 
 class _Count(NamedTuple):
@@ -69,6 +70,7 @@ def run(
     if save:
         with naming(save):
             _check_target(save)
+    digest = digest_of(save) if save else ""
     with progress() as announce:
         announce("Building", None)
         options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed)
@@ -105,7 +107,7 @@ def run(
             report, found, state = count(Settling(simulation))
         if save and state:
             announce("Saving", None)
-            with naming(save), keeping_old_save(save, file):
+            with naming(save), keeping_old_save(save, file, digest):
                 write_save(save, replace(factory.save or Save(state), state=state, events=b""))
     if found:
         print(summary(report, found, seconds))

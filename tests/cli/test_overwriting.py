@@ -97,3 +97,11 @@ def test_building_the_examples_keeps_a_save_of_the_same_name(tmp_path, data, mon
     (tmp_path / "mine.shapemill").write_bytes(b"played")
     assert main(["examples", str(tmp_path)]) == 0
     assert contents(data) == [b"played"]
+
+
+def test_a_run_says_when_a_window_saved_there_meanwhile(tmp_path, data, capsys, monkeypatch):
+    save, theirs = shutil.copy(examples()[0], tmp_path / "A.shapemill"), examples()[1].read_bytes()
+    monkeypatch.setattr("game.cli.run.run_for", lambda *_: save.write_bytes(theirs))
+    assert main(["run", str(save), "--seconds=1", "--threads=1", "--save", str(save)]) == 0
+    kept = capsys.readouterr().err.partition("meanwhile, and its save is kept as ")[2].strip()
+    assert (data / kept).read_bytes() == theirs

@@ -12,6 +12,7 @@ from game.errors import InputError
 from game.storage.disk.locking import saves_locked
 from game.storage.disk.replacing import check_replaceable, copy_whole, replacing
 from game.storage.disk.trash import copy_to_trash
+from game.storage.saves.save_file import digest_of
 from game.storage.saves.thinning import Occasion
 from game.storage.saves.versions import keep_version
 
@@ -29,12 +30,19 @@ def keep_old_file(path: Path) -> None:
 
 
 @contextmanager
-def keeping_old_save(path: Path, source: Path) -> Iterator[None]:
-    """The old save becomes an earlier version. The user is told unless it is also the source."""
+def keeping_old_save(path: Path, source: Path, digest: str) -> Iterator[None]:
+    """The old save becomes an earlier version. The user is told unless it is also the source.
+
+    `digest` is the save's from when the command began. A window may have saved there since.
+    """
     with saves_locked():
+        has_changed = digest_of(path) != digest
         kept = _keep(path, partial(keep_version, occasion=Occasion.REPLACED))
         yield
-    if path.resolve() != source.resolve():
+    if kept and has_changed:
+        news = f"shapemill: another program saved {path} meanwhile, and its save is kept as {kept}"
+        print(printable(news), file=sys.stderr)
+    elif path.resolve() != source.resolve():
         _tell(path, kept)
 
 
