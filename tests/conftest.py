@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,16 @@ def check(request, tmp_path):
         pictures.compare(pixels, file, tmp_path / f"{name}-diff.png")
 
     return against_picture
+
+
+@pytest.fixture(scope="session")
+def symlinks(tmp_path_factory):
+    """Windows makes them only with a privilege, and Wine reports success but makes none."""
+    link = tmp_path_factory.mktemp("symlinks") / "link"
+    with suppress(OSError):
+        link.symlink_to(__file__)
+    if not link.is_symlink():
+        pytest.skip("needs symbolic links")
 
 
 @pytest.fixture(scope="session")

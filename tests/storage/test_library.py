@@ -149,7 +149,7 @@ def test_a_library_that_cannot_be_written_says_why(library):
 
 
 def test_a_suffix_in_capitals_is_listed_and_replaced_like_any_other(library):
-    path = library.store("Mixer", TOP, BELT).path
+    path = library.store("Belt", TOP, BELT).path
     upper = path.rename(path.with_name("MIXER.SPZ2BP"))
     assert listing(library) == [(TOP, "MIXER")]
     assert library.store("MIXER", TOP, ODD, replace=True).path == upper

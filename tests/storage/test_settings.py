@@ -53,7 +53,7 @@ def test_a_full_disk_leaves_the_file_as_it_was(file, monkeypatch):
     assert read_settings().settings.volume == 5
 
 
-def test_a_broken_file_behind_a_link_is_not_lost(file):
+def test_a_broken_file_behind_a_link_is_not_lost(file, symlinks):
     target = file.rename(file.with_name("dotfile"))
     target.write_text("{")
     file.symlink_to(target)

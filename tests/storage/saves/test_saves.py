@@ -304,7 +304,7 @@ def test_a_place_that_cannot_hold_a_save_says_why(tmp_path):
         write_save(tmp_path / "absent" / "a.shapemill", SAVE)
 
 
-def test_saving_through_a_link_keeps_the_link(path):
+def test_saving_through_a_link_keeps_the_link(path, symlinks):
     link = path.with_name("link")
     link.symlink_to(path)
     write_save(link, Save(STATE))
