@@ -1,4 +1,4 @@
-"""The window: screens, build tools, panels and input."""
+"""All that the player sees and does in the window, in rooms whose imports run one way."""
 
 import os
 

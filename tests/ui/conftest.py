@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import threading
 import time
 from base64 import b64encode
+from contextlib import contextmanager
 
 import pygame
 import pytest
@@ -23,6 +25,7 @@ PATIENCE = 60
 class Player:
     def __init__(self, app):
         self.app = app
+        self._is_late = False
 
     @property
     def screen(self):
@@ -52,9 +55,24 @@ class Player:
         """Each sees the answers to all that the one before asked the simulation."""
         for _ in range(count):
             if hasattr(self.screen, "game"):
-                self.screen.game.gathers_in_step = True
-                self.ask(lambda _: None)
+                self.screen.game.gathers_in_step = not self._is_late
+                if not self._is_late:
+                    self.ask(lambda _: None)
             self.app.frame(seconds)
+
+    @contextmanager
+    def lagging(self):
+        """The simulation thread is busy: frames go on, but bring no snapshot and no answer."""
+        busy, free = threading.Event(), threading.Event()
+        self.screen.game.runner.ask(lambda _: busy.set() or free.wait(PATIENCE))
+        assert busy.wait(PATIENCE)
+        self._is_late = True
+        try:
+            yield
+        finally:
+            self._is_late = False
+            free.set()
+        self.frames()
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE

@@ -29,9 +29,9 @@ from game.storage.saves.shelf import delete_save, new_save_path
 from game.storage.saves.thinning import Occasion
 from game.storage.saves.versions import keep_version
 from game.ui.factory.opening import Opening, new_factory
+from game.ui.framework.floating import Floating
 from game.ui.guide.guide import Guide
 from game.ui.hud.advice import overload_warning, skipped_message
-from game.ui.hud.floating import Floating
 from game.ui.menu import MainMenu, play
 from game.ui.menus.preferences import PAGES
 from game.ui.menus.save_cards import CardGrid
@@ -241,8 +241,8 @@ def building(player):
 def understanding(player):
     factory(player, viewpoint=Viewpoint(-9, 0, 32, 0)).hover(ROTATOR)
     player.press("O", "T", "F5")
-    player.until(lambda: player.screen.insight.trial.tester.attempt.result)
-    player.screen.overload.shows = lambda: overload_warning(
+    player.until(lambda: player.screen.trials.panel.tester.attempt.result)
+    player.screen.pace.overload.shows = lambda: overload_warning(
         Snapshot(None, None, game_speed=0.5, overloaded=True)
     )
 

@@ -187,7 +187,7 @@ def _ride(app: "App", screen: "Playing", tiles: int, announce: Announce) -> list
     app.frame(0)
     railway.timetable.open(_DEPOT)
     railway.toggle_ride()
-    screen.insight.pace.choose(_GAME_SPEED)
+    screen.pace.choose(_GAME_SPEED)
     frames, covered, seconds = [], 0.0, 0.0
     while covered < tiles - 1 and railway.ride.depot:
         began = time.perf_counter()

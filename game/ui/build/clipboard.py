@@ -8,20 +8,30 @@ from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import Imported, parse_blueprint
 from game.ui.build.builder import Builder
 from game.ui.factory.edits import EditKind
-from game.ui.hud.advice import counted, skipped_message
-from game.ui.hud.gauges import Notice
-from game.ui.shell.app import App
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
+from game.ui.hud.advice import skipped_message
+from game.ui.input.keys import Action
 from game.ui.widgets.desktop_clipboard import clipboard_text, put_on_clipboard
+from game.ui.widgets.sheet import Act
+from game.ui.words.figures import counted
 from game.world.arranging import centred
 from game.world.commands import Remove
 from game.world.layout import Layout
 
 
-class Clipboard:
-    def __init__(self, app: App, builder: Builder, notice: Notice) -> None:
-        self._app, self._builder, self._notice = app, builder, notice
+class Clipboard(Feature):
+    def __init__(self, context: Context, builder: Builder) -> None:
+        self._app, self._builder, self._notice = context.app, builder, context.notice
         self._copied: dict[str, Layout] = {}
         """The latest copy by its string, which saves reading it back."""
+
+    def acts(self) -> dict[Action, Act]:
+        return {
+            Action.COPY: self.copy,
+            Action.CUT: partial(self.copy, cutting=True),
+            Action.PASTE: self.paste,
+        }
 
     def copy(self, cutting: bool = False) -> None:
         """A cut removes nothing until its string is on the clipboard."""

@@ -13,11 +13,11 @@ from game.storage.disk.trash import trash_folder
 from game.storage.library import TOP, Library, LibraryEntry, NameTakenError
 from game.ui.build.clipboard import Clipboard
 from game.ui.build.library_faces import BlueprintPreview, Faces
-from game.ui.hud.advice import counted
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Message, Prompt
 from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
+from game.ui.words.figures import counted
 from game.world.arranging import centred
 from game.world.layout import Layout
 

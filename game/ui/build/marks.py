@@ -8,14 +8,18 @@ import pygame
 
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS, REACH
+from game.planning.building import Preview
 from game.planning.lines import RAIL
 from game.render.scene.ghosts import Ghost
 from game.render.view.camera import Camera
+from game.sim.snapshot import Detail
 from game.storage.saves.read_write import Marker
-from game.ui.build.builder import Builder, Preview
+from game.ui.build.builder import Builder
 from game.ui.build.selecting import Box, Purpose
+from game.ui.factory.edits import EditKind
+from game.ui.framework.feature import Feature, Frame
+from game.ui.hud.markers import Markers
 from game.ui.input.keys import Action, key_names
-from game.ui.widgets.panel import Pixel
 from game.ui.widgets.sheet import Sheet, note
 from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rgb
 from game.ui.words.trains import track_words
@@ -41,12 +45,12 @@ class Ripple:
     age: float = 0.0
 
 
-class Marks:
-    def __init__(self, camera: Camera, builder: Builder) -> None:
+class Marks(Feature):
+    def __init__(self, camera: Camera, builder: Builder, markers: Markers) -> None:
         self.ripples: list[Ripple] = []
-        self._camera, self._builder = camera, builder
+        self._camera, self._builder, self._markers = camera, builder, markers
 
-    def answer(self, outcome: Outcome) -> None:
+    def edited(self, outcome: Outcome, kind: EditKind) -> None:
         placed = bool(len(outcome.placed))
         layout = outcome.placed if placed else outcome.removed
         if 0 < len(layout) <= _MOST_RIPPLING:
@@ -57,9 +61,9 @@ class Marks:
             ripple.age += seconds / RIPPLE_SECONDS
         self.ripples = [ripple for ripple in self.ripples if ripple.age < 1]
 
-    def ghosts(self, known: Area) -> Iterator[Ghost]:
-        """`known` holds the view and seldom changes."""
-        builder = self._builder
+    def ghosts(self, frame: Frame) -> Iterator[Ghost]:
+        # This area holds the view and seldom changes, so what is cut to it can be cached.
+        builder, known = self._builder, frame.snapshot.still.area
         if builder.selection:
             colour = rgb("well" if builder.paste else "accent")
             yield Ghost(_within(builder.selection, known), colour, 0.6, wash=0.55)
@@ -73,8 +77,8 @@ class Marks:
             is_move = bool(builder.paste and builder.paste.moving)
             yield from _preview_ghosts(builder.preview, known, is_move)
 
-    def draw(self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]) -> None:
-        builder, zoom = self._builder, self._camera.zoom
+    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+        builder, zoom, theme = self._builder, self._camera.zoom, frame.theme
         for ripple in self.ripples:
             eased = 1 - (1 - ripple.age) ** 2
             growth, width = zoom * eased * (0.5 if ripple.placed else -0.9), (1 - eased) * zoom / 10
@@ -90,9 +94,9 @@ class Marks:
             self._outline(window, self._rect_of(Building("belt", *builder.cell)), "danger", 2)
         elif builder.hovered:
             self._outline(window, self._rect_of(builder.hovered), "quiet", theme.px(1.5))
-        self._draw_markers(window, theme, markers)
+        self.draw_markers(window, theme, self._markers.all)
 
-    def _draw_markers(
+    def draw_markers(
         self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]
     ) -> None:
         """Where names would cover each other, the later markers show only their pins."""
@@ -108,9 +112,12 @@ class Marks:
                 if not hidden:
                     plates.append(plate)
 
-    def explain(self, window: pygame.Surface, theme: Theme, mouse: Pixel, is_near: bool) -> None:
+    def draw_over(self, window: pygame.Surface, frame: Frame) -> None:
         """Say beside the mouse what a box holds, or why what is in hand cannot go there."""
-        builder = self._builder
+        if not (mouse := frame.mouse):
+            return
+        builder, theme = self._builder, frame.theme
+        is_near = frame.snapshot.view.detail != Detail.FAR
         if box := builder.box:
             floors = "all floors" if box.every_floor else "this floor"
             words = f"{_BOX_VERBS[box.purpose]} {len(builder.boxed or ()):,} on {floors}"

@@ -5,26 +5,39 @@ from collections.abc import Callable
 
 import pygame
 
-from game.render.view.camera import Camera
+from game.sim.snapshot import Detail
 from game.ui.build.builder import Builder
 from game.ui.build.selecting import Purpose
+from game.ui.factory.asking import Request
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.notice import Words
 from game.ui.hud.steering import Steering
+from game.ui.input.events import MOUSE_EVENTS
 from game.ui.input.keys import CTRL
-from game.ui.widgets.panel import Board, Pixel
-from game.ui.widgets.sheet import Act
+from game.ui.widgets.panel import Pixel
+from game.world.layout import Building
 
 SLACK = 8
 """A press that strays by fewer pixels is a click."""
+_HANDS_FREE = Words("The drag goes on. Click where it should end.", "accent")
 
 
-class Mouse:
+class Mouse(Feature):
     def __init__(
-        self, camera: Camera, steering: Steering, builder: Builder, board: Board, clicked: Act
+        self,
+        context: Context,
+        steering: Steering,
+        builder: Builder,
+        click: Callable[[Pixel], bool],
+        open_building: Callable[[Building], object],
     ) -> None:
+        """A click is offered to `click`, and then its building to `open_building`."""
         self.is_near = True
         """False from far away, where single buildings can be neither seen nor aimed at."""
-        self._camera, self._steering, self._builder = camera, steering, builder
-        self._board, self._clicked = board, clicked
+        self._camera, self._steering, self._builder = context.game.camera, steering, builder
+        self._board, self._click, self._open = context.board, click, open_building
+        self._opening: Request[Building | None] | None = None
         self._modifiers = 0
         self._dragging_with: int | None = pygame.BUTTON_LEFT
         """None once a drag has been let go on the minimap, from where it goes on."""
@@ -36,12 +49,33 @@ class Mouse:
         """Whether a drag follows the mouse with no button held, until the next click on the map."""
         return self._builder.can_travel and self._dragging_with is None
 
-    def handle(self, event: pygame.Event) -> None:
+    def drag_note(self) -> Words | None:
+        return _HANDS_FREE if self.is_hands_free else None
+
+    def holds_mouse(self) -> bool:
+        return self._builder.is_dragging
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self.note_modifiers(event.mod)
+        if event.type not in MOUSE_EVENTS:
+            return False
         self._move(event.pos)
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._press(event.button, event.pos)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._let_go(event.button, event.pos)
+        return True
+
+    def follow(self, frame: Frame) -> None:
+        builder = self._builder
+        self.is_near = frame.snapshot.view.detail != Detail.FAR
+        if frame.mouse:
+            self.point(frame.mouse)
+        can_aim = self.is_near or builder.builds_from_afar
+        # What streams past under an idle mouse was not pointed at.
+        can_aim &= bool(builder.hand) or not self._camera.is_riding
+        builder.update(frame.snapshot.still.revision, bool(frame.mouse) and can_aim)
 
     def note_modifiers(self, modifiers: int) -> None:
         """As of the latest key event: the keyboard's own state runs ahead of the queue."""
@@ -124,7 +158,7 @@ class Mouse:
         builder = self._builder
         if self._modifiers & pygame.KMOD_SHIFT or not self.is_near:
             self._clicks[pygame.BUTTON_RIGHT] = pixel, lambda: builder.start_box(Purpose.DELETE)
-        elif builder.hand or builder.selection:
+        elif builder.hand or builder.selector.is_in_use:
             self._clicks[pygame.BUTTON_RIGHT] = pixel, builder.start_erasing
         else:
             builder.start_erasing()
@@ -138,7 +172,14 @@ class Mouse:
         if was_click and button == pygame.BUTTON_RIGHT:
             self._builder.put_away()
         elif was_click:
-            self._clicked()
+            self._clicked(pixel)
+
+    def _clicked(self, pixel: Pixel) -> None:
+        self._builder.selector.clear()
+        if self._opening:
+            self._opening.withdraw()
+        if not self._click(pixel) and self.is_near:
+            self._opening = self._builder.ask_building_here(lambda hit: hit and self._open(hit))
 
     def _end_drag(self, pixel: Pixel) -> None:
         if self._builder.can_travel and self._is_on_minimap(pixel):

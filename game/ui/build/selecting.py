@@ -1,25 +1,22 @@
 """The selection, the box that changes it, and what is done to it where it stands."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from game.catalog.kind import FLOORS
-from game.catalog.tables import EXTENTS, TRAITS
+from game.catalog.tables import EXTENTS
 from game.planning.ground import Cell
-from game.planning.refusals import Refused, explained, refusal
-from game.sim.runner import Runner
-from game.sim.simulation import Simulation
+from game.planning.moving import movable, move
+from game.planning.refusals import Refused
+from game.ui.factory.asking import Asker, Request, Work
 from game.ui.factory.edits import EditKind, Edits
 from game.world.area import Area
-from game.world.arranging import Motion
-from game.world.commands import Build, Empty, Outcome, Remove
+from game.world.commands import Empty, Remove
 from game.world.layout import Layout
+from game.world.world import World
 
 _NOTHING = Layout.of(())
 
@@ -42,36 +39,45 @@ class Box(NamedTuple):
         (left, right), (top, bottom) = map(sorted, zip(self.start, self.end, strict=True))
         return Area(left, top, right + 1, bottom + 1)
 
-    def contents(self, simulation: Simulation) -> Layout:
+    @property
+    def contents(self) -> Work[Layout]:
         floors = range(FLOORS) if self.every_floor else range(self.floor, self.floor + 1)
-        return _movable(simulation.world.buildings_in(self.area, floors))
+        return lambda simulation: movable(simulation.world.buildings_in(self.area, floors))
 
 
 class Selector:
     """Each change is worked out on the simulation thread from the one before, so keys may come
     faster than frames."""
 
-    def __init__(self, runner: Runner, edits: Edits) -> None:
+    def __init__(self, asker: Asker, edits: Edits) -> None:
         self.layout: Layout | None = None
-        self._runner, self._edits = runner, edits
-        self._latest: Future[Layout] | None = None
+        """This is the selection as last answered, which may lag behind the player."""
+        self._asker, self._edits = asker, edits
+        self._latest: Request[Layout] | None = None
+        self._is_behind = False
 
     @property
     def is_in_use(self) -> bool:
         """Whether something is selected, or may be once the simulation has answered."""
         return self._latest is not None
 
-    def update(self) -> None:
-        if self._latest and self._latest.done():
-            self.layout = self._latest.result() or None
-            self._latest = self._latest if self.layout else None
-
     def settled(self) -> Callable[[], Layout]:
-        """Gives the selection as of now. Only another thread may call it, since it waits."""
-        return self._latest.result if self._latest else lambda: _NOTHING
+        """Give the selection as of now. Only another thread may call the result, which waits."""
+        return self._latest.wait if self._latest else lambda: _NOTHING
+
+    def when_known(self, then: Callable[[Layout | None], object]) -> None:
+        """Call back with the selection as of now: at once, unless a change is on its way."""
+        if self._is_behind:
+            chosen = self.settled()
+            self._asker.ask(lambda _: chosen() or None, then)
+        else:
+            then(self.layout)
 
     def clear(self) -> None:
+        if self._latest:
+            self._latest.withdraw()
         self.layout = self._latest = None
+        self._is_behind = False
 
     def covers(self, cell: Cell, loosely: bool) -> bool:
         """Whether a selected building is on a cell, or with `loosely` whether their area is."""
@@ -84,10 +90,10 @@ class Selector:
         dx, dy = np.int64(cell[0]) - rows["x"], np.int64(cell[1]) - rows["y"]
         return bool(((left <= dx) & (dx < right) & (top <= dy) & (dy < bottom)).any())
 
-    def add(self, find: Callable[[Simulation], Layout]) -> None:
+    def add(self, find: Work[Layout]) -> None:
         self._combine(np.union1d, find)
 
-    def subtract(self, find: Callable[[Simulation], Layout]) -> None:
+    def subtract(self, find: Work[Layout]) -> None:
         self._combine(np.setdiff1d, find)
 
     def delete(self) -> None:
@@ -103,47 +109,25 @@ class Selector:
         """The selection follows the buildings, or stays with them if the move is refused."""
         chosen = self.settled()
         edit = self._edits.run(EditKind.MOVE, lambda sim: move(chosen(), to, sim))
-        self._latest = self._runner.ask(
-            lambda _: chosen() if isinstance(edit.result(), Refused) else to(chosen())
-        )
+        self._change(lambda _: chosen() if isinstance(edit.wait(), Refused) else to(chosen()))
 
     def _combine(
-        self,
-        operation: Callable[[np.ndarray, np.ndarray], np.ndarray],
-        find: Callable[[Simulation], Layout],
+        self, operation: Callable[[np.ndarray, np.ndarray], np.ndarray], find: Work[Layout]
     ) -> None:
         chosen = self.settled()
 
-        def combined(simulation: Simulation) -> Layout:
-            world = simulation.world
-            old, found = map(world.numbers_under, (chosen(), _movable(find(simulation))))
-            return world.layout_of(operation(old, found))
+        def combined(world: World, found: Layout) -> Layout:
+            old, new = map(world.numbers_under, (chosen(), movable(found)))
+            return world.layout_of(operation(old, new))
 
-        self._latest = self._runner.ask(combined)
+        self._change(lambda simulation: combined(simulation.world, find(simulation)))
 
+    def _change(self, work: Work[Layout]) -> None:
+        if self._latest:
+            self._latest.withdraw()
+        self._latest, self._is_behind = self._asker.ask(work, self._changed), True
 
-def move(layout: Layout, to: Callable[[Layout], Layout], sim: Simulation) -> Outcome:
-    """The buildings keep all that they hold. A move that changes nothing is no step to undo."""
-    build = Build(to(layout))
-    if not np.array_equal(build.layout.rows, layout.rows):
-        build = replace(build, removing=layout, motion=Motion.between(layout, build.layout))
-    outcome = sim.execute(build)
-    return explained(outcome, refusal(build, outcome.verdicts, sim.world))
-
-
-def in_place(arrange: Callable[[Layout], Layout]) -> Callable[[Layout], Layout]:
-    """Turn or mirror a layout about the middle of its own area."""
-    return partial(_in_place, arrange)
-
-
-def _in_place(arrange: Callable[[Layout], Layout], layout: Layout) -> Layout:
-    arranged = arrange(layout)
-    old, new = layout.area(), arranged.area()
-    # Rounding towards zero makes each turn undo the half tile that the one before gained.
-    dx, dy = int((old.width - new.width) / 2), int((old.height - new.height) / 2)
-    return arranged.moved(old.left + dx - new.left, old.top + dy - new.top)
-
-
-def _movable(layout: Layout) -> Layout:
-    """Without the vortex."""
-    return layout.where(TRAITS["fixed"][layout.rows["kind"]] == 0)
+    def _changed(self, layout: Layout) -> None:
+        self.layout, self._is_behind = layout, False
+        if not layout:
+            self.clear()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import pygame
 
@@ -23,7 +24,10 @@ from game.planning.toolset import (
 )
 from game.render.icons import kind_icon
 from game.ui.build.builder import Builder
-from game.ui.input.keys import SLOT_KEYS, Action
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
+from game.ui.input.keys import SLOT_KEYS, Action, key_of
+from game.ui.shell import sound
 from game.ui.widgets.panel import Anchor, Panel, Pixel
 from game.ui.widgets.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
@@ -40,13 +44,14 @@ Rules = tuple[int, frozenset[str]]
 Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str]]
 
 
-class Toolbar(Panel[Shown]):
+class Toolbar(Panel[Shown], Feature):
     anchor = Anchor.BOTTOM
 
-    def __init__(self, builder: Builder, standing: Standing, refuse: Callable[[str], None]) -> None:
+    def __init__(self, context: Context, builder: Builder) -> None:
+        standing = context.game.standing
         self.builder, self.belt_speed = builder, standing.belt_speed
         builder.locked = standing.locked
-        self._refuse = refuse
+        self._context = context
         self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
         self._new = frozenset[str]()
@@ -56,7 +61,21 @@ class Toolbar(Panel[Shown]):
     def rules(self) -> Rules:
         return self.belt_speed, self.builder.locked
 
-    def follow(self, standing: Standing) -> None:
+    def panels(self) -> list[Panel[Any]]:
+        return [self, Variants(self, lambda: self._context.app.mouse)]
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type != pygame.KEYDOWN or key_of(event) not in SLOT_KEYS:
+            return False
+        self.choose(SLOT_KEYS.index(key_of(event)))
+        return True
+
+    def refuse(self, kind: str, what: str = "") -> None:
+        """Tell the player that a kind is locked, or that `what` is locked along with it."""
+        self._context.notice.warn(f"{what or kind_named(kind).title} is locked. {lock_words(kind)}")
+        sound.play(sound.Cue.REFUSE)
+
+    def adopt(self, standing: Standing) -> None:
         if unlocked := self.builder.locked - standing.locked:
             self._new |= unlocked
             for group in GROUPS:
@@ -104,7 +123,7 @@ class Toolbar(Panel[Shown]):
 
     def choose_variant(self, name: str) -> None:
         if name in self.builder.locked:
-            self._refuse(name)
+            self.refuse(name)
             return
         self.builder.hold(name)
         self._new = self._new.difference(group_of(name) or ())

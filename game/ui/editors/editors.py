@@ -1,7 +1,6 @@
 """Opens the editor for a building's setting, when it is clicked or has just been built."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 
 import numpy as np
@@ -17,14 +16,14 @@ from game.ui.build.builder import Builder
 from game.ui.editors.options import Option, Options
 from game.ui.editors.shape_viewer import ShapeViewer
 from game.ui.editors.signal_editor import SignalEditor
+from game.ui.factory.asking import Request
 from game.ui.factory.edits import EditKind
-from game.ui.factory.playthrough import Playthrough
-from game.ui.hud.gauges import Notice
-from game.ui.shell.app import App
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
 from game.ui.widgets.dialogs import Prompt
 from game.ui.widgets.swatches import Swatches
 from game.ui.words.signals import comparison_words
-from game.world.commands import SetGoal
+from game.world.commands import Outcome, SetGoal
 from game.world.layout import Building, Layout
 
 Change = Callable[[str], None]
@@ -45,32 +44,34 @@ _COMPARISONS = [
 _GOALS = ("Current goal", "Next goal", "Side goal")
 
 
-class Editors:
-    def __init__(self, app: App, game: Playthrough, builder: Builder, notice: Notice) -> None:
-        self._app, self._game, self._builder, self._notice = app, game, builder, notice
-        self._receiver: tuple[Building, Future[tuple[str, ...]]] | None = None
-        """The goal receiver that was clicked, while the goals are asked for."""
+class Editors(Feature):
+    def __init__(self, context: Context, builder: Builder) -> None:
+        self._app, self._game, self._notice = context.app, context.game, context.notice
+        self._builder = builder
+        self._goals: Request[tuple[str, ...]] | None = None
 
-    def open_new(self, placed: Layout) -> None:
-        """Only for those that need a setting: a new source may have brought a merger with it."""
+    def edited(self, outcome: Outcome, kind: EditKind) -> None:
+        if kind == EditKind.BUILD and not outcome.placed.rows["setting"].any():
+            self._open_new(outcome.placed)
+
+    def _open_new(self, placed: Layout) -> None:
+        """Only some kinds need a setting: a new source may have brought a merger with it."""
         placed = placed.where(_ASKS_AT_ONCE[placed.rows["kind"]])
         if first := next(iter(placed), None):
             self._ask(first, partial(self._builder.set_text, placed, True))
 
-    def open(self, building: Building) -> None:
+    def open(self, building: Building) -> bool:
         setting = kind_named(building.kind).setting
         if setting == Setting.SWITCH:
             self._changing(building)("" if building.setting else "on")
         elif setting == Setting.GOAL:
-            self._receiver = building, self._game.runner.ask(lambda simulation: simulation.goals)
+            if self._goals:
+                self._goals.withdraw()
+            then = partial(self._ask_goal, building)
+            self._goals = self._game.asker.ask(lambda simulation: simulation.goals, then)
         elif setting != Setting.NONE:
             self._ask(building, self._changing(building))
-
-    def follow(self) -> None:
-        """Once a frame."""
-        if self._receiver and self._receiver[1].done():
-            (building, goals), self._receiver = self._receiver, None
-            self._ask_goal(building, goals.result())
+        return setting != Setting.NONE
 
     def _changing(self, building: Building) -> Change:
         return partial(self._builder.set_text, Layout.of([building]), False)

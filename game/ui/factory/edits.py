@@ -1,12 +1,9 @@
 """The player's edits on their way through the simulation thread."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable
 from enum import Enum, auto
 
-from game.sim.runner import Runner
-from game.sim.simulation import Simulation
+from game.ui.factory.asking import Asker, Request, Work
 from game.world.commands import Command, Outcome
 
 
@@ -23,21 +20,12 @@ class EditKind(Enum):
 
 
 class Edits:
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._waiting: deque[tuple[Future[Outcome], EditKind]] = deque()
+    def __init__(self, asker: Asker, answered: Callable[[Outcome, EditKind], None]) -> None:
+        self._asker, self._answered = asker, answered
 
-    def run(self, deed: EditKind, work: Callable[[Simulation], Outcome]) -> Future[Outcome]:
-        """Planned where it runs, an edit builds on one that was made a moment before."""
-        outcome = self._runner.ask(work)
-        self._waiting.append((outcome, deed))
-        return outcome
+    def run(self, kind: EditKind, work: Work[Outcome]) -> Request[Outcome]:
+        """An edit is planned where it runs, so it builds on one that was made a moment before."""
+        return self._asker.ask(work, lambda outcome: self._answered(outcome, kind))
 
-    def submit(self, deed: EditKind, command: Command) -> None:
-        self.run(deed, lambda simulation: simulation.execute(command))
-
-    def outcomes(self) -> Iterator[tuple[Outcome, EditKind]]:
-        """Of the edits that have run since the last call."""
-        while self._waiting and self._waiting[0][0].done():
-            outcome, deed = self._waiting.popleft()
-            yield outcome.result(), deed
+    def submit(self, kind: EditKind, command: Command) -> None:
+        self.run(kind, lambda simulation: simulation.execute(command))

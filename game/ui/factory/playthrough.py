@@ -19,6 +19,7 @@ from game.storage.saves.rescue import Rescued, rescue
 from game.storage.saves.save_file import SaveFile, Written
 from game.storage.saves.shelf import save_name
 from game.storage.settings import Settings
+from game.ui.factory.asking import Asker
 from game.ui.factory.opening import Opening
 from game.ui.widgets.panel import Pixel
 from game.world.area import Area
@@ -54,6 +55,7 @@ class Playthrough:
         """Wait for each frame's snapshot, instead of drawing the last one meanwhile."""
         self._as_opened = (simulation.revision, opening.markers) if opening.is_copy else None
         self.runner = Runner(simulation)
+        self.asker = Asker(self.runner)
         self.runner.start()
 
     @property
@@ -77,7 +79,7 @@ class Playthrough:
             options, threads = self.renderer.options, settings.simulation_threads
             options.scale, options.parallel = settings.render_scale, settings.parallel_rendering
             if threads != self._settings.simulation_threads:
-                self.runner.ask(lambda simulation: simulation.use_threads(threads))
+                self.asker.ask(lambda simulation: simulation.use_threads(threads))
             self._settings = settings
 
     def exchange(self, wait: bool = False) -> Snapshot:
@@ -99,16 +101,16 @@ class Playthrough:
         """Unless it `waits` for the simulation, it may miss an edit of the last frame."""
         if self.path or not self._as_opened:
             return False
-        asked = self.runner.ask(lambda simulation: simulation.revision) if waits else None
-        return (asked.result() if asked else self.revision, markers) == self._as_opened
+        asked = self.asker.ask(lambda simulation: simulation.revision) if waits else None
+        return (asked.wait() if asked else self.revision, markers) == self._as_opened
 
     def capture(self, markers: tuple[Marker, ...]) -> Callable[[], Save]:
         """Note how things stand. The slow part is returned, to run on another thread."""
         picture, save_of = self.picture(), self._save_of(markers)
-        state = self.runner.ask(lambda simulation: simulation.state_later())
+        state = self.asker.ask(lambda simulation: simulation.state_later())
 
         def finish() -> Save:
-            save = save_of(state.result()(), _thumbnail(picture))
+            save = save_of(state.wait()(), _thumbnail(picture))
             self.saved_buildings = len(save.state.layout)
             return save
 

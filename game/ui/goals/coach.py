@@ -1,18 +1,16 @@
 """Shows the guided opening's lesson, and points at what it speaks of."""
 
 import math
-from functools import partial
 
 import pygame
 
 from game.campaign.goals import Goal
 from game.planning.ground import Cell
 from game.planning.toolset import GROUPS, shelf_of
-from game.sim.simulation import Simulation
 from game.ui.build.builder import Builder
 from game.ui.build.toolbar import Toolbar
+from game.ui.factory.asking import Question
 from game.ui.factory.playthrough import Playthrough
-from game.ui.factory.question import Question
 from game.ui.goals.lessons import GUIDED, Lesson, lesson_for
 from game.ui.input.keys import key_names
 from game.ui.widgets.panel import Anchor, Panel
@@ -29,7 +27,7 @@ class Coach(Panel[Lesson]):
     def __init__(self, game: Playthrough, builder: Builder, toolbar: Toolbar) -> None:
         self.lesson: Lesson | None = None
         self._game, self._builder, self._toolbar = game, builder, toolbar
-        self._question = Question[Lesson](game.runner)
+        self._question = Question[Lesson](game.asker)
         self._phase = 0.0
 
     def follow(self, goal: Goal | None, seconds: float) -> None:
@@ -38,7 +36,9 @@ class Coach(Panel[Lesson]):
         if goal and goal.name in GUIDED and self._game.coached:
             held, facing, *_ = self._builder.tool or ("", 0)
             about = goal, held, facing, self._game.revision
-            self.lesson = self._question.ask(about, partial(_lesson, goal, held, facing))
+            self.lesson = self._question.ask(
+                about, lambda sim: lesson_for(goal, held, facing, sim.world)
+            )
 
     def skip(self) -> None:
         self._game.coached, self.lesson = False, None
@@ -93,7 +93,3 @@ class Coach(Panel[Lesson]):
 
 def _slot(kind: str) -> int:
     return next(slot for slot, group in enumerate(GROUPS) if kind in group)
-
-
-def _lesson(goal: Goal, held: str, facing: int, simulation: Simulation) -> Lesson:
-    return lesson_for(goal, held, facing, simulation.world)

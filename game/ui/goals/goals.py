@@ -1,6 +1,9 @@
 """Keeps the interface up with the referee: the goal's panel, its hint, its fanfare, the coach."""
 
 from collections.abc import Callable
+from typing import Any
+
+import pygame
 
 from game.campaign.fields import nearest_field
 from game.campaign.games import referee_of
@@ -8,47 +11,57 @@ from game.campaign.goals import Goal
 from game.campaign.recipes import Product
 from game.campaign.referee import Attempt, Standing
 from game.ui.build.toolbar import Toolbar
-from game.ui.factory.playthrough import Playthrough
-from game.ui.factory.question import Question
+from game.ui.factory.asking import Question
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
 from game.ui.goals.coach import Coach
 from game.ui.goals.fanfare import Fanfare
 from game.ui.goals.goal_hint import GoalHint
 from game.ui.goals.goal_panel import GoalPanel
 from game.ui.goals.near_miss import NearMiss, near_miss
+from game.ui.input.keys import Action
 from game.ui.shell import sound
-from game.ui.shell.app import App
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.sheet import Act
 
 _INTERVAL = 0.15
 """Seconds between two looks at the referee."""
 
 
-class Goals:
+class Goals(Feature):
     def __init__(
         self,
-        app: App,
-        game: Playthrough,
+        context: Context,
         toolbar: Toolbar,
         fly_to: Callable[[float, float], None],
         read_about: Callable[[str], None],
     ) -> None:
-        self._app, self._game, self._toolbar = app, game, toolbar
+        game = context.game
+        self._app, self._game, self._toolbar = context.app, game, toolbar
         self._fly_to, self._read_about = fly_to, read_about
-        self._question = Question[Standing](game.runner)
-        self._near_miss = Question[NearMiss | None](game.runner)
+        self._question = Question[Standing](game.asker, self._adopt)
+        self._near_miss = Question[NearMiss | None](game.asker)
         self._clock = 0.0
         self.panel = GoalPanel(lambda: game.standing, self.explain)
         self.fanfare = Fanfare(self.explain, read_about)
         self.coach = Coach(game, toolbar.builder, toolbar)
 
-    def follow(self, seconds: float) -> None:
-        """Once a frame."""
+    def panels(self) -> list[Panel[Any]]:
+        return [self.panel, self.fanfare, self.coach]
+
+    def acts(self) -> dict[Action, Act]:
+        return {Action.GOAL_HINT: self.explain_current}
+
+    def dismiss(self) -> bool:
+        return self.fanfare.dismiss()
+
+    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+        self.coach.point(window, frame.theme)
+
+    def follow(self, frame: Frame) -> None:
+        seconds = frame.seconds
         self._clock += seconds
-        before = self._game.standing
-        now = self._question.ask(self._clock // _INTERVAL, lambda sim: referee_of(sim).standing())
-        if now and now is not before:
-            self._game.standing = now
-            self._toolbar.follow(now)
-            self._celebrate(before, now)
+        self._question.ask(self._clock // _INTERVAL, lambda sim: referee_of(sim).standing())
         self.fanfare.age(0 if self._app.dialog else seconds)
         current = self._game.standing.current
         self.coach.follow(current.goal if current else None, seconds)
@@ -70,6 +83,11 @@ class Goals:
         return self._near_miss.ask(
             (wanted, int(self._clock)), lambda sim: near_miss(wanted, referee_of(sim).statistics)
         )
+
+    def _adopt(self, now: Standing) -> None:
+        before, self._game.standing = self._game.standing, now
+        self._toolbar.adopt(now)
+        self._celebrate(before, now)
 
     def _celebrate(self, before: Standing, now: Standing) -> None:
         for goal in now.finished:

@@ -8,7 +8,7 @@ from game.shapes.colours import LETTERS, mix
 from game.shapes.signals import parse_signal
 from game.shapes.value import Shape
 from game.ui.guide.pages import Mixtures, Rule, SignalCard, WorkedExample
-from game.ui.inspect.card import swatch
+from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.sheet import PAD, Box, Point, Sheet, Tip
 from game.ui.widgets.theme import Type
 from game.ui.words.figures import colour_name

@@ -3,12 +3,22 @@
 from game.planning.refusals import Refused
 from game.sim.snapshot import Snapshot
 from game.ui.factory.edits import EditKind
-from game.ui.hud.gauges import Words
+from game.ui.framework.feature import Feature
+from game.ui.framework.notice import Notice, Words
 from game.ui.widgets.dialogs import Message
-from game.ui.words.figures import litres_of
+from game.ui.words.figures import counted, litres_of
 from game.world.commands import Outcome
 
 _MOST_SKIPPED = 10
+
+
+class EditReports(Feature):
+    def __init__(self, notice: Notice) -> None:
+        self._notice = notice
+
+    def edited(self, outcome: Outcome, kind: EditKind) -> None:
+        if words := report(outcome, kind):
+            self._notice.post(words)
 
 
 def overload_warning(snapshot: Snapshot | None) -> Words | None:
@@ -27,29 +37,25 @@ def skipped_message(skipped: dict[str, int]) -> Message:
     return Message("Some of the blueprint was left out", "Shapemill cannot keep these:", *lines)
 
 
-def counted(buildings: int) -> str:
-    return f"{buildings:,} building{'' if buildings == 1 else 's'}"
-
-
-def report(outcome: Outcome, deed: EditKind) -> Words | None:
+def report(outcome: Outcome, kind: EditKind) -> Words | None:
     """What the map itself does not show of an edit."""
     why = outcome.why if isinstance(outcome, Refused) else ""
     changed = max(len(outcome.placed), len(outcome.removed))
-    if deed == EditKind.EMPTY:
+    if kind == EditKind.EMPTY:
         paint = f", and poured away {_litres(outcome.dropped)}" if outcome.dropped else ""
         return Words(f"Cleared the contents{paint}.", "accent", "check")
     gone = [f"{outcome.lost:,} shape{'s' * (outcome.lost > 1)}"] * bool(outcome.lost)
     gone += [_litres(outcome.dropped)] * bool(outcome.dropped)
     warnings = [f"Dropped {' and '.join(gone)}."] if gone else []
-    if why and deed == EditKind.MOVE:
+    if why and kind == EditKind.MOVE:
         warnings.append(f"Nothing was moved. {why}.")
     elif why and changed:
         warnings.append(f"Some were left out. {why}.")
     if warnings:
         return Words(" ".join(warnings), "caution", "warning")
-    if deed in (EditKind.UNDO, EditKind.REDO):
-        done = f"{deed.name.capitalize()}: {counted(changed)}"
-        return Words(done if changed else f"Nothing to {deed.name.lower()}", "accent", "undo")
+    if kind in (EditKind.UNDO, EditKind.REDO):
+        done = f"{kind.name.capitalize()}: {counted(changed)}"
+        return Words(done if changed else f"Nothing to {kind.name.lower()}", "accent", "undo")
     return None
 
 

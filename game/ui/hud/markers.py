@@ -6,25 +6,36 @@ from functools import partial
 from game.errors import InputError
 from game.planning.ground import Cell
 from game.storage.saves.read_write import Marker
-from game.ui.shell.app import App
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
+from game.ui.input.keys import Action
 from game.ui.widgets.dialogs import Choice, Message, Prompt
 from game.ui.widgets.panel import Anchor, Panel
-from game.ui.widgets.sheet import PAD, Sheet, Tip
+from game.ui.widgets.sheet import PAD, Act, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 
 LONGEST_NAME = 60
 
 
-class Markers(Panel[tuple[tuple[Marker, ...], int]]):
+class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
     anchor = Anchor.TOP_RIGHT
     WIDTH, ROW, ROWS = 212, 28, 6
 
     def __init__(
-        self, app: App, markers: Iterable[Marker], fly_to: Callable[[float, float], None]
+        self, context: Context, markers: Iterable[Marker], fly_to: Callable[[float, float], None]
     ) -> None:
         self.all = tuple(markers)
-        self._app, self._fly_to = app, fly_to
+        self._context, self._app, self._fly_to = context, context.app, fly_to
         self._page = 0
+
+    def acts(self) -> dict[Action, Act]:
+        return {Action.MARKER: self._add_here}
+
+    def _add_here(self) -> None:
+        """The marker goes under the mouse, or else in the middle of the window."""
+        middle = self._context.game.camera.tile_at(self._app.window.get_rect().center)
+        tile = self._context.pointed_tile()
+        self.add(tile[:2] if tile else middle)
 
     def add(self, cell: Cell) -> None:
         def accept(name: str) -> None:

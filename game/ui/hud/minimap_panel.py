@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,11 @@ from game.render.art.files import GROUND
 from game.render.minimap import Minimap
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
-from game.sim.simulation import Simulation
-from game.ui.factory.playthrough import Playthrough
-from game.ui.factory.question import Question
+from game.ui.factory.asking import Question
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
 from game.ui.hud.markers import Markers
+from game.ui.input.keys import Action
 from game.ui.widgets.panel import Anchor, Panel, Pixel
 from game.ui.widgets.sheet import Act, Sheet, Tip
 from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rounded
@@ -27,6 +29,13 @@ SPARE = 0.25
 """The picture reaches this share of the map's size past each edge, so that panning reuses it."""
 EDIT_DELAY = 0.5
 """Edits redraw it no more often than this, in seconds."""
+_BUTTONS = (
+    ("home", "Home", Action.HOME),
+    ("marker", "Add a marker", Action.MARKER),
+    ("library", "Library", Action.LIBRARY),
+    ("camera", "Screenshot", Action.SCREENSHOT),
+    ("save", "Save", Action.SAVE),
+)
 
 
 class MinimapPicture(NamedTuple):
@@ -34,19 +43,21 @@ class MinimapPicture(NamedTuple):
     image: pygame.Surface
 
 
-class MinimapPanel(Panel[bool]):
+class MinimapPanel(Panel[bool], Feature):
     anchor = Anchor.TOP_RIGHT
 
     def __init__(
-        self,
-        game: Playthrough,
-        markers: Markers,
-        buttons: Sequence[tuple[str, Tip, Act]],
-        clicked: Act,
+        self, context: Context, markers: Markers, fly_to: Callable[[float, float], None], pause: Act
     ) -> None:
-        self._game, self._markers, self._buttons, self._clicked = game, markers, buttons, clicked
+        self._app, self._markers, self._fly_to = context.app, markers, fly_to
+        self._game = game = context.game
+        self._buttons: list[tuple[str, Tip, Act]] = [
+            (glyph, Tip(title, action=action), partial(context.perform, action))
+            for glyph, title, action in _BUTTONS
+        ]
+        self._buttons.append(("menu", Tip("Menu", action=Action.BACK), pause))
         self._minimap = Minimap(game.terrain)
-        self._picture = Question[MinimapPicture](game.runner)
+        self._picture = Question[MinimapPicture](game.asker)
         self._revision, self._revised_at = 0, 0.0
         self._map = pygame.Rect()
 
@@ -81,6 +92,10 @@ class MinimapPanel(Panel[bool]):
         window.fill(COLOURS["panel"], plate.move(theme.px(4), 0))
         window.blit(where, plate.move(theme.px(8), 0))
         window.set_clip(None)
+
+    def _clicked(self) -> None:
+        if self._app.mouse:
+            self._fly_to(*self.place_at(self._app.mouse))
 
     def _draw_map(self, window: pygame.Surface, theme: Theme, picture: MinimapPicture) -> None:
         camera, zoom, within = self._game.camera, picture.camera.zoom, self._map
@@ -124,10 +139,12 @@ class MinimapPanel(Panel[bool]):
         aim = size, round(camera.x / pitch) * pitch, round(camera.y / pitch) * pitch, zoom
         if self._revision != self._game.revision and time.monotonic() > self._revised_at:
             self._revision, self._revised_at = self._game.revision, time.monotonic() + EDIT_DELAY
-        return self._picture.ask((aim, self._revision), lambda sim: self._survey(Camera(*aim), sim))
+        return self._picture.ask(
+            (aim, self._revision), lambda sim: self._survey(Camera(*aim), Gatherer(sim))
+        )
 
-    def _survey(self, camera: Camera, simulation: Simulation) -> MinimapPicture:
-        still = Gatherer(simulation).gather(self._minimap.view(camera)).still
+    def _survey(self, camera: Camera, gatherer: Gatherer) -> MinimapPicture:
+        still = gatherer.gather(self._minimap.view(camera)).still
         opaque = pygame.Surface(camera.size, depth=32)
         opaque.blit(self._minimap.image(camera, still))
         return MinimapPicture(camera, opaque)

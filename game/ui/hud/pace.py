@@ -2,14 +2,18 @@
 
 import math
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.notice import Note, Words
+from game.ui.hud.advice import overload_warning
 from game.ui.hud.minimap_panel import WIDTH
+from game.ui.input.hints import Hint
 from game.ui.input.keys import Action
 from game.ui.widgets.panel import Anchor, Panel
-from game.ui.widgets.sheet import Sheet, Tip
+from game.ui.widgets.sheet import Act, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, math.inf)
@@ -23,18 +27,44 @@ class Dial(NamedTuple):
     measured: str
 
 
-class Pace(Panel[Dial]):
+class Pace(Panel[Dial], Feature):
     anchor = Anchor.TOP_RIGHT
 
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, context: Context) -> None:
         self.paused = False
         self.chosen = 1.0
-        self._runner = runner
+        self.overload = Note(self.overload_warning)
+        self._app, self._game = context.app, context.game
         self._measured, self._wait = "", 0.0
 
     @property
     def speed(self) -> float:
         return 0.0 if self.paused else self.chosen
+
+    def panels(self) -> list[Panel[Any]]:
+        return [self, self.overload]
+
+    def acts(self) -> dict[Action, Act]:
+        return {
+            Action.PAUSE: self.toggle,
+            Action.STEP: self.step,
+            Action.SLOWER: partial(self.shift, -1),
+            Action.FASTER: partial(self.shift, 1),
+        }
+
+    def hints(self) -> list[Hint]:
+        return [Hint((Action.STEP, Action.PAUSE), "Step, carry on")] if self.paused else []
+
+    def advance(self, seconds: float) -> None:
+        dialog = self._app.dialog
+        self._game.runner.speed = 0.0 if dialog and dialog.pauses else self.speed
+
+    def follow(self, frame: Frame) -> None:
+        self.measure(frame.snapshot, frame.seconds)
+
+    def overload_warning(self) -> Words | None:
+        snapshot = self._game.snapshot
+        return overload_warning(snapshot) if snapshot and self.falls_behind(snapshot) else None
 
     def toggle(self) -> None:
         self.paused, self._wait = not self.paused, 0.0
@@ -42,7 +72,7 @@ class Pace(Panel[Dial]):
     def step(self) -> None:
         """The first press only pauses, so that no tick is missed."""
         if self.paused:
-            self._runner.single_step()
+            self._game.runner.single_step()
         self.paused = True
 
     def shift(self, way: int) -> None:

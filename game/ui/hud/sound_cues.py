@@ -1,20 +1,21 @@
 """Which sound answers what happens in a factory."""
 
-from game.sim.snapshot import Snapshot
+from game.ui.factory.edits import EditKind
+from game.ui.framework.feature import Feature, Frame
 from game.ui.shell.sound import Cue, play
 from game.world.commands import Outcome, Verdict
 
 
-class Noises:
+class SoundCues(Feature):
     def __init__(self) -> None:
         self._delivered: int | None = None
 
-    def follow(self, snapshot: Snapshot) -> None:
-        before, self._delivered = self._delivered, snapshot.deliveries
+    def follow(self, frame: Frame) -> None:
+        before, self._delivered = self._delivered, frame.snapshot.deliveries
         if before is not None and self._delivered > before:
             play(Cue.DELIVER)
 
-    def answer(self, outcome: Outcome) -> None:
+    def edited(self, outcome: Outcome, kind: EditKind) -> None:
         if len(outcome.placed):
             play(Cue.PLACE)
         elif len(outcome.removed):

@@ -2,8 +2,11 @@
 
 import math
 
-from game.render.view.camera import Camera
-from game.ui.input.keys import Action
+import pygame
+
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
+from game.ui.input.keys import Action, action_of
 from game.ui.widgets.panel import Pixel
 
 SPEED = 1.1
@@ -19,14 +22,24 @@ _ZOOMS = {Action.ZOOM_IN: 1, Action.ZOOM_OUT: -1}
 STEERING = {*_PULLS, *_ZOOMS}
 
 
-class Steering:
-    def __init__(self, camera: Camera) -> None:
+class Steering(Feature):
+    def __init__(self, context: Context) -> None:
         self.held: dict[int, Action] = {}
         """By scancode, so that W stays held when Up is let go."""
         self.grip: Pixel | None = None
         """Where the mouse last was, while it drags the map."""
-        self._camera = camera
+        self._app, self._camera = context.app, context.game.camera
         self._velocity = (0.0, 0.0)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type == pygame.MOUSEWHEEL:
+            self.wheel(event.precise_y, self._app.mouse)
+        elif event.type == pygame.KEYUP:
+            self.held.pop(event.scancode, None)
+        elif event.type == pygame.KEYDOWN and (action := action_of(event)) and action in STEERING:
+            self.held[event.scancode] = action
+            return True
+        return False
 
     def drag_to(self, pixel: Pixel) -> None:
         if self.grip:

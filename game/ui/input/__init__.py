@@ -1,1 +1,1 @@
-"""What each key means, and the keys that the player has chosen."""
+"""What each key means, how that is told to the player, and the keys that they have chosen."""

@@ -1,34 +1,30 @@
 """The panel that describes the building under the mouse."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
-
-import pygame
 
 from game.catalog.kind import Behaviour, Carries, Setting, Track
 from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
 from game.planning.toolset import kind_named
-from game.render.art.files import COLOURS as PAINTS
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape
-from game.shapes.colours import LETTERS
 from game.shapes.signals import COLOUR, CONFLICT, Signal
 from game.shapes.value import Shape
 from game.sim.query.diagnosis import Inspection
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
-from game.ui.hud.floating import Floating
+from game.ui.framework.floating import Floating
 from game.ui.hud.minimap_panel import WIDTH
 from game.ui.hud.pace import Pace
 from game.ui.input.keys import Action, key_names
 from game.ui.inspect.probe import Probe, Reading, Run
 from game.ui.inspect.wire_advice import wire_trouble
 from game.ui.shell.app import App
+from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.panel import Board
 from game.ui.widgets.sheet import PAD, Box, Sheet
-from game.ui.widgets.theme import Theme, Type, rounded
+from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import (
     colour_name,
     figure,
@@ -82,7 +78,7 @@ class Card(Floating[Facts]):
     side = 1
     solid = False
 
-    def __init__(self, app: App, board: Callable[[], Board], probe: Probe, pace: Pace) -> None:
+    def __init__(self, app: App, board: Board, probe: Probe, pace: Pace) -> None:
         super().__init__(app, board)
         self._probe, self._pace = probe, pace
         self._reading: Reading | None = None
@@ -117,17 +113,6 @@ class Card(Floating[Facts]):
         top = _paint_signals(sheet, shown.signals, _paint_meters(sheet, shown.paint, top))
         _paint_offers(sheet, shown.offers, top)
         return sheet
-
-
-def swatch(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
-    """A box in a paint's colour. Black has a rim, to stand out from the panel."""
-    rect = sheet.rect(box)
-    image = rounded(rect.size, sheet.theme.px(radius), "text").copy()
-    image.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MULT)
-    image.fill(PAINTS[LETTERS.index(letter)], special_flags=pygame.BLEND_RGB_ADD)
-    sheet.image.blit(image, rect)
-    if letter == "k":
-        sheet.box(box, "", "quiet", radius)
 
 
 def _facts(reading: Reading, paused: bool) -> Facts | None:
@@ -171,7 +156,7 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
 
 def _with_train(facts: Facts, train: TrainReport) -> Facts:
     headline, detail, colour = status_of(train)
-    is_well = train.status < Journey.NO_STOPS
+    is_well = train.status not in (Journey.NO_STOPS, Journey.NO_ROUTE)
     full = Meter("Load", f"{figure(train.fill * 100)}%", round(train.fill, 2), "accent")
     paint = (Meter("", litres_of(*load)) for load in train.loads if is_paint(load))
     return facts._replace(

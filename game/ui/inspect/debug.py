@@ -4,6 +4,7 @@ import colorsys
 import time
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -15,10 +16,11 @@ from game.render.scene.ghosts import Ghost
 from game.sim.snapshot import Snapshot
 from game.sim.tick.live import TICKS_A_SECOND, WINDOW
 from game.ui.factory.playthrough import Playthrough
+from game.ui.framework.feature import Feature, Frame
 from game.ui.input.keys import Action
 from game.ui.inspect.paint_overlay import PaintOverlay
 from game.ui.widgets.panel import Anchor, Panel
-from game.ui.widgets.sheet import LINE, PAD, Sheet
+from game.ui.widgets.sheet import LINE, PAD, Act, Sheet
 from game.ui.widgets.theme import COLOURS, Theme, Type
 from game.world.layout import BUILDING, Layout
 
@@ -40,7 +42,7 @@ Readings = tuple[tuple[str, str], ...]
 """A name and a value. A heading has no value."""
 
 
-class Debug(Panel[Readings]):
+class Debug(Panel[Readings], Feature):
     anchor = Anchor.TOP_LEFT
     WIDTH = 264
 
@@ -53,6 +55,9 @@ class Debug(Panel[Readings]):
         self._frames: deque[float] = deque(maxlen=120)
         self._atlas: pygame.Surface | None = None
 
+    def acts(self) -> dict[Action, Act]:
+        return {overlay: partial(self.toggle, overlay) for overlay in OVERLAYS}
+
     def toggle(self, overlay: Action) -> None:
         self.on ^= {overlay}
         # Both of these colour the machines.
@@ -60,20 +65,8 @@ class Debug(Panel[Readings]):
             self.on -= {Action.SHOW_CLUSTERS, Action.SHOW_ORDER} - {overlay}
         self._read_at = 0.0
 
-    def ghosts(self, snapshot: Snapshot) -> Iterator[Ghost]:
-        machines = snapshot.machines
-        if Action.SHOW_CLUSTERS in self.on:
-            shades, hues = machines["cluster"] * 5 % SHADES, 1.0
-        elif Action.SHOW_ORDER in self.on:
-            ranks, sizes = ranks_in_clusters(machines)
-            shades, hues = ranks * SHADES // sizes, 0.7
-        else:
-            return
-        layout = _layout_of(snapshot)
-        for shade in np.unique(shades).tolist():
-            yield Ghost(layout.where(shades == shade), _hue(hues * shade / SHADES), 1.0, wash=0.75)
-
-    def draw(self, window: pygame.Surface, theme: Theme, snapshot: Snapshot) -> None:
+    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+        theme, snapshot = frame.theme, frame.snapshot
         if Action.SHOW_PAINT in self.on:
             self.paint_overlay.draw(window, theme, snapshot)
         now = time.perf_counter()
@@ -185,6 +178,26 @@ class Debug(Panel[Readings]):
         cells = self._game.renderer.atlas.sheet(within.size)
         sheet.image.blit(cells, within, special_flags=pygame.BLEND_PREMULTIPLIED)
         return sheet.image
+
+
+class DebugTints(Feature):
+    """The tints lie under every other ghost, while the overlays lie over all else."""
+
+    def __init__(self, debug: Debug) -> None:
+        self._debug = debug
+
+    def ghosts(self, frame: Frame) -> Iterator[Ghost]:
+        snapshot, machines = frame.snapshot, frame.snapshot.machines
+        if Action.SHOW_CLUSTERS in self._debug.on:
+            shades, hues = machines["cluster"] * 5 % SHADES, 1.0
+        elif Action.SHOW_ORDER in self._debug.on:
+            ranks, sizes = ranks_in_clusters(machines)
+            shades, hues = ranks * SHADES // sizes, 0.7
+        else:
+            return
+        layout = _layout_of(snapshot)
+        for shade in np.unique(shades).tolist():
+            yield Ghost(layout.where(shades == shade), _hue(hues * shade / SHADES), 1.0, wash=0.75)
 
 
 def ranks_in_clusters(machines: Records) -> tuple[Ints, Ints]:

@@ -11,13 +11,14 @@ from game.campaign.statistics import HOUR, MINUTE, SPANS, STEPS, TEN_MINUTES
 from game.render.icons import shape_icon
 from game.shapes.codes import shape_code
 from game.shapes.value import Shape
-from game.sim.runner import Runner
 from game.sim.simulation import Simulation
-from game.ui.factory.question import Question
-from game.ui.hud.gauges import MOST_PINNED, Deliveries, count_text
+from game.ui.factory.asking import Asker, Question
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
+from game.ui.hud.deliveries import MOST_PINNED, Deliveries, count_text
 from game.ui.input.keys import Action, action_of
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
-from game.ui.widgets.sheet import Box, Sheet, Tip
+from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.tabs import paint_tabs
 from game.ui.widgets.theme import COLOURS, Theme, Type
 from game.ui.words.figures import figure
@@ -82,11 +83,19 @@ class GraphTable(NamedTuple):
     can_pin: bool
 
 
+class StatisticsKey(Feature):
+    def __init__(self, context: Context, deliveries: Deliveries) -> None:
+        self._app, self._asker, self._deliveries = context.app, context.game.asker, deliveries
+
+    def acts(self) -> dict[Action, Act]:
+        return {Action.STATISTICS: lambda: self._app.ask(Graphs(self._asker, self._deliveries))}
+
+
 class Graphs(Dialog[GraphTable]):
     pauses = False
 
-    def __init__(self, runner: Runner, deliveries: Deliveries) -> None:
-        self._deliveries, self._question = deliveries, Question[Report](runner)
+    def __init__(self, asker: Asker, deliveries: Deliveries) -> None:
+        self._deliveries, self._question = deliveries, Question[Report](asker)
         self._span, self._age, self._scroll = MINUTE, 0.0, 0.0
         self._report: Report | None = None
         self._order: list[Shape] = []

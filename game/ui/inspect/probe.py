@@ -14,11 +14,10 @@ from game.planning.toolset import kind_named
 from game.shapes.signals import NULL, Signal
 from game.sim.query.diagnosis import Inspection
 from game.sim.query.inspection import Segment
-from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Stall
 from game.sim.trains.inspection import Load, TrainReport
-from game.ui.factory.question import Question
+from game.ui.factory.asking import Asker, Question
 from game.ui.inspect.averages import Averages
 from game.ui.inspect.outlines import outline
 from game.world.area import Area
@@ -61,9 +60,9 @@ class Reading(NamedTuple):
 
 
 class Probe:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, asker: Asker) -> None:
         self.reading: Reading | None = None
-        self._question = Question[Reading | None](runner)
+        self._question = Question[Reading | None](asker)
         self._subject: Building | None = None
         self._raw: Reading | None = None
         self._flows = Averages()

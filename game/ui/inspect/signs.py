@@ -1,8 +1,9 @@
 """What is drawn on the map to explain it: segments, nets, troubled connectors and first causes."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -10,16 +11,18 @@ import pygame
 from game.catalog.kind import STEPS, Carries, Connector, Role, turned
 from game.kernels import Ints
 from game.planning.toolset import kind_named
-from game.render.view.camera import Camera, Point
+from game.render.scene.ghosts import Ghost
+from game.render.view.camera import Point
 from game.sim.query.diagnosis import Inspection
-from game.sim.runner import Runner
-from game.sim.simulation import Simulation
-from game.sim.snapshot import Detail, Snapshot, Stall
-from game.ui.factory.question import Question
-from game.ui.hud.gauges import FLOOR_NAMES
-from game.ui.inspect.probe import Reading
+from game.sim.snapshot import Detail, Stall
+from game.ui.factory.asking import Question
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
+from game.ui.hud.floors import FLOOR_NAMES
+from game.ui.inspect.probe import Probe
+from game.ui.widgets.panel import Pixel
 from game.ui.widgets.sheet import LINE, PAD, Sheet
-from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rounded
+from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rgb, rounded
 from game.ui.words.figures import has_room_to_spare, trouble_colour
 from game.world.area import Area
 from game.world.layout import Building, Layout
@@ -40,36 +43,63 @@ class Spotlight:
     age: float = 0.0
 
 
-class Signs:
-    def __init__(self, camera: Camera, runner: Runner) -> None:
+class Signs(Feature):
+    def __init__(self, context: Context, probe: Probe) -> None:
         self.spotlight: Spotlight | None = None
         self.dead_ends: list[Point] = []
         """Where each belt that points the wrong way meets what does not take it."""
-        self._camera = camera
-        self._dead_ends = Question[list[Point]](runner)
+        self._app, self._game, self._camera = context.app, context.game, context.game.camera
+        self._probe = probe
+        self._dead_ends = Question[list[Point]](context.game.asker)
+        self._left_at: Pixel | None = None
 
-    def fly_to(self, inspection: Inspection, revision: int, theme: Theme) -> None:
+    @property
+    def mouse_was_left(self) -> bool:
+        """A mouse that has not moved since a flight points at nothing that the player chose."""
+        return self._left_at is not None
+
+    def fly_to(self, inspection: Inspection) -> None:
+        self._app.screen.release()
+        self._left_at = self._app.mouse
         camera, area = self._camera, Layout.of([inspection.building]).area()
         ports = troubled_ports(inspection)
         camera.floor = inspection.building.floor + (ports[0].tile[2] if ports else 0)
-        zoom = max(camera.goal_zoom, theme.px(LEAST_ZOOM))
+        zoom = max(camera.goal_zoom, self._app.theme.px(LEAST_ZOOM))
         camera.glide_to((area.left + area.right) / 2, (area.top + area.bottom) / 2, zoom)
-        self.spotlight = Spotlight(inspection, revision)
+        self.spotlight = Spotlight(inspection, self._game.revision)
 
-    def follow(self, snapshot: Snapshot, seconds: float) -> None:
-        still, floor = snapshot.still, self._camera.floor
-        if light := self.spotlight:
-            light.age += seconds
-            if light.age > SPOTLIGHT_SECONDS or light.revision != still.revision:
-                self.spotlight = None
-        if snapshot.view.detail != Detail.FAR:
-            work = partial(_dead_ends, still.area, floor)
-            self.dead_ends = self._dead_ends.ask((still.area, floor, still.revision), work) or []
+    def dismiss(self) -> bool:
+        was_lit, self.spotlight = self.spotlight is not None, None
+        return was_lit
+
+    def advance(self, seconds: float) -> None:
+        if self.spotlight:
+            self.spotlight.age += seconds
+
+    def follow(self, frame: Frame) -> None:
+        area, revision = frame.snapshot.still.area, frame.snapshot.still.revision
+        floor, light = self._camera.floor, self.spotlight
+        if self._app.mouse != self._left_at or not light:
+            self._left_at = None
+        if light and (light.age > SPOTLIGHT_SECONDS or light.revision != revision):
+            self.spotlight = None
+        if frame.snapshot.view.detail != Detail.FAR:
+            found = self._dead_ends.ask(
+                (area, floor, revision),
+                lambda sim: _dead_ends(sim.wrong_ways(area, floor), area, floor),
+            )
+            self.dead_ends = found or []
         else:
             self.dead_ends = []
             self._dead_ends.forget()
 
-    def draw(self, window: pygame.Surface, theme: Theme, reading: Reading | None) -> None:
+    def ghosts(self, frame: Frame) -> Iterator[Ghost]:
+        if light := self.spotlight:
+            colour = rgb(trouble_colour(light.inspection))
+            yield Ghost(Layout.of([light.inspection.building]), colour, 0.45, wash=0.6)
+
+    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+        theme, reading = frame.theme, self._probe.reading
         runs = [(run.here, run.anywhere) for run in reading.runs] if reading else []
         for here, anywhere in [*runs, *reading.nets] if reading else ():
             self._draw_lines(window, anywhere, "edge", theme.px(2))
@@ -145,8 +175,7 @@ def edge_of(building: Building, port: Connector) -> Point:
     return building.x + x + (1 + dx) / 2, building.y + y + (1 + dy) / 2
 
 
-def _dead_ends(area: Area, floor: int, simulation: Simulation) -> list[Point]:
-    belts = simulation.wrong_ways(area, floor)
+def _dead_ends(belts: Layout, area: Area, floor: int) -> list[Point]:
     rows = belts.rows
     apart = np.hypot(rows["x"] - area.left - area.width / 2, rows["y"] - area.top - area.height / 2)
     return [

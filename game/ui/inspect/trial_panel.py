@@ -11,15 +11,14 @@ from game.shapes.value import Shape
 from game.sim.measure.trial import Trial
 from game.sim.query.diagnosis import Inspection
 from game.ui.editors.shape_viewer import ShapeViewer
-from game.ui.hud.advice import counted
-from game.ui.hud.floating import Floating
-from game.ui.inspect.card import swatch
+from game.ui.framework.floating import Floating
 from game.ui.inspect.tester import Tester, TrialRun
 from game.ui.shell.app import App
+from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.panel import Board
 from game.ui.widgets.sheet import PAD, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
-from game.ui.words.figures import colour_name, figure, rate_words, trouble_colour
+from game.ui.words.figures import colour_name, counted, figure, rate_words, trouble_colour
 from game.world.layout import Layout
 from game.world.rig import Rig
 
@@ -53,7 +52,7 @@ class TrialPanel(Floating[TrialPage]):
     def __init__(
         self,
         app: App,
-        board: Callable[[], Board],
+        board: Board,
         belt_speed: Callable[[], int],
         fly_to: Callable[[Inspection], None],
     ) -> None:

@@ -4,8 +4,8 @@ from functools import partial
 
 import pygame
 
-from game.ui.build.key_guide import EVERY_KEY
 from game.ui.input import keys
+from game.ui.input.hints import EVERY_KEY
 from game.ui.input.keys import DEFAULTS, Action, Key, key_of, printed_name
 from game.ui.input.rebinding import FIXED, chosen_for, is_modifier, is_reserved, rebound
 from game.ui.shell.app import App

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from game.errors import InputError
 from game.storage.saves.shelf import Shelved, delete_save, rename_save
 from game.storage.saves.versions import has_strays, versions_of
-from game.ui.hud.advice import counted
 from game.ui.menus.save_cards import (
     CardGrid,
     button_box,
@@ -21,6 +20,7 @@ from game.ui.menus.version_browser import STRAYS_TITLE, StrayBrowser, VersionBro
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import Choice, Message, Prompt
 from game.ui.widgets.sheet import Point, Sheet, Tip
+from game.ui.words.figures import counted
 
 LONGEST_NAME = 60
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from game.errors import InputError
 from game.storage.saves.thinning import Occasion, Version
 from game.storage.saves.versions import Stray, erase, strays, versions_in
-from game.ui.hud.advice import counted
 from game.ui.menus.save_cards import (
     CardGrid,
     button_box,
@@ -19,6 +18,7 @@ from game.ui.menus.save_cards import (
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import Choice, Message
 from game.ui.widgets.sheet import Act, Point, Sheet, Tip
+from game.ui.words.figures import counted
 
 STRAYS_TITLE = "Deleted and other saves"
 _BADGES = {

@@ -14,10 +14,10 @@ from game.storage.disk.folders import screenshots_folder
 from game.storage.disk.replacing import replacing
 from game.storage.saves.save_file import Written
 from game.storage.saves.shelf import save_name
-from game.ui.factory.playthrough import Playthrough
-from game.ui.hud.gauges import Notice
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature
 from game.ui.hud.markers import Markers
-from game.ui.shell.app import App
+from game.ui.input.keys import Action
 from game.ui.widgets.dialogs import Choice, Message
 from game.ui.widgets.sheet import Act
 
@@ -29,9 +29,10 @@ RETRY = 20.0
 """Seconds from an autosave that failed to the next."""
 
 
-class Saver:
-    def __init__(self, app: App, game: Playthrough, markers: Markers, notice: Notice) -> None:
-        self._app, self._game, self._markers, self._notice = app, game, markers, notice
+class Saver(Feature):
+    def __init__(self, context: Context, markers: Markers) -> None:
+        self._app, self._game, self._notice = context.app, context.game, context.notice
+        self._markers = markers
         self._leaving: list[Act] = []
         """While the last save is written: what the player most lately asked for after it."""
         self._due = inf
@@ -41,6 +42,9 @@ class Saver:
         self._has_run = False
         self._work_saved = self._work()
         self._is_autosaving = self._is_failing = self._is_abandoning = False
+
+    def acts(self) -> dict[Action, Act]:
+        return {Action.SAVE: self.save, Action.SCREENSHOT: self.screenshot}
 
     def advance(self, seconds: float) -> None:
         """Count the time played, and autosave when that is due, whatever dialog is open."""

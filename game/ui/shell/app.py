@@ -16,9 +16,10 @@ from game.render.art import patterns
 from game.storage.saves.rescue import Rescued
 from game.storage.settings import Settings, write_settings
 from game.ui.input import keys
+from game.ui.input.events import MOUSE_EVENTS
 from game.ui.input.rebinding import bindings_from
 from game.ui.shell import sound
-from game.ui.shell.display import MOUSE_EVENTS, Display
+from game.ui.shell.display import Display
 from game.ui.widgets.dialogs import Dialog, Message, Prompt, Waiting
 from game.ui.widgets.panel import Board, Pixel
 from game.ui.widgets.sheet import Act

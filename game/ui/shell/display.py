@@ -11,10 +11,9 @@ from collections.abc import Iterator, Sequence
 import pygame
 
 from game.errors import InputError
+from game.ui.input.events import MOUSE_EVENTS
 from game.ui.widgets.panel import Pixel
 from game.ui.widgets.theme import first_window_size, icon
-
-MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
 class Display:

@@ -1,8 +1,8 @@
-"""The one object through which the playing screen reaches trains and stations."""
+"""Opens the panel of a train and the name of a station, when they are clicked."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pygame
@@ -13,18 +13,19 @@ from game.catalog.schedule import MAX_NAME_LENGTH
 from game.errors import InputError
 from game.planning.stations import rename
 from game.planning.toolset import kind_named
-from game.sim.snapshot import Snapshot
-from game.ui.factory.playthrough import Playthrough
-from game.ui.hud.gauges import Notice
-from game.ui.shell.app import App
+from game.ui.build.builder import Builder
+from game.ui.factory.asking import Work
+from game.ui.factory.edits import EditKind
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
 from game.ui.trains.ride import Ride, car_places, train_at
 from game.ui.trains.route_map import draw_route
-from game.ui.trains.timetable import Timetable, Work
+from game.ui.trains.timetable import Timetable
 from game.ui.trains.train_panel import TrainPanel
 from game.ui.widgets.dialogs import Prompt
-from game.ui.widgets.panel import Board, Pixel
+from game.ui.widgets.panel import Panel, Pixel
 from game.world.commands import Outcome
-from game.world.layout import Building, Layout
+from game.world.layout import Building
 
 _RIDING_ZOOM = 28
 """The camera comes at least this near to a train that it boards, in design units a tile."""
@@ -32,39 +33,38 @@ _REACH_TILES, _REACH_UNITS = 0.6, 12
 """A click this near to a car, by either measure, is on it."""
 
 
-class TrainControls:
+class TrainControls(Feature):
     def __init__(
-        self,
-        app: App,
-        game: Playthrough,
-        notice: Notice,
-        board: Callable[[], Board],
-        fly_to: Callable[[float, float], None],
+        self, context: Context, builder: Builder, ride: Ride, fly_to: Callable[[float, float], None]
     ) -> None:
-        self._app, self._game, self._notice = app, game, notice
-        self.timetable, self.ride = Timetable(app, game.runner, self._edit), Ride(game)
+        self._app, self._game, self._notice = context.app, context.game, context.notice
+        self._builder, self.ride = builder, ride
+        self.timetable = Timetable(self._app, self._game.asker, self._edit)
         self.panel = TrainPanel(
-            app, board, self.timetable, self._is_ridden, self.toggle_ride, fly_to
+            self._app, context.board, self.timetable, self._is_ridden, self.toggle_ride, fly_to
         )
-        self._edits: list[Future[Outcome | None]] = []
 
-    def follow(self, snapshot: Snapshot, seconds: float) -> Snapshot:
-        """Once a frame. Returns the snapshot to draw, which a ride may have renewed."""
-        while self._edits and self._edits[0].done():
-            try:
-                self._edits.pop(0).result()
-            except InputError as error:
-                self._notice.warn(f"Nothing was changed. {error}.")
-        self.timetable.follow(snapshot.still.revision, seconds)
-        return self.ride.follow(snapshot, seconds)
+    def panels(self) -> list[Panel[Any]]:
+        return [self.panel]
 
-    def draw(self, window: pygame.Surface, snapshot: Snapshot) -> None:
-        """On the map, under the panels."""
-        table = self.timetable
+    def is_open(self) -> bool:
+        return self.timetable.depot is not None
+
+    def edited(self, outcome: Outcome, kind: EditKind) -> None:
+        """A depot that has just been built opens at once."""
+        depots = outcome.placed.where(outcome.placed.rows["kind"] == NUMBER["depot"])
+        if kind == EditKind.BUILD and any(map(self.open, depots)):
+            self._builder.drop()
+
+    def follow(self, frame: Frame) -> None:
+        self.timetable.follow(frame.snapshot.still.revision, frame.seconds)
+
+    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+        table, snapshot = self.timetable, frame.snapshot
         if table.depot and table.report and (train := train_at(snapshot, table.depot)) is not None:
             calls = table.choices if table.is_picking else table.calls
             place = float(train["x"]), float(train["y"])
-            draw_route(window, self._app.theme, self._game.camera, table.report, place, calls)
+            draw_route(window, frame.theme, self._game.camera, table.report, place, calls)
 
     def click(self, pixel: Pixel) -> bool:
         """Open the train under the mouse, and tell whether there was one."""
@@ -83,11 +83,6 @@ class TrainControls:
             self._ask_name(building)
         return setting in (Setting.SCHEDULE, Setting.NAME)
 
-    def open_new(self, placed: Layout) -> bool:
-        """Open a depot that has just been built, and tell whether there was one."""
-        depots = placed.where(placed.rows["kind"] == NUMBER["depot"])
-        return any(map(self.open, depots))
-
     def dismiss(self) -> bool:
         """Take one step back, and tell whether there was one to take."""
         if self.timetable.is_picking:
@@ -100,8 +95,10 @@ class TrainControls:
             return False
         return True
 
-    def _edit(self, work: Work) -> None:
-        self._edits.append(self._game.runner.ask(work))
+    def _edit(self, work: Work[Outcome | None]) -> None:
+        self._game.asker.ask(
+            work, failed=lambda cause: self._notice.warn(f"Nothing was changed. {cause}.")
+        )
 
     def _is_ridden(self) -> bool:
         return self.ride.depot == self.timetable.depot

@@ -11,6 +11,7 @@ from game.kernels import Record
 from game.sim.snapshot import Snapshot
 from game.sim.tick.live import TICKS_A_SECOND
 from game.ui.factory.playthrough import Playthrough
+from game.ui.framework.feature import Feature, Frame
 
 _BOARDING_HALF_LIFE = 0.08
 _LAG_SECONDS = 0.12
@@ -19,7 +20,7 @@ _MOST_LAG = 0.1
 """As a share of the window's shorter side."""
 
 
-class Ride:
+class Ride(Feature):
     """Points are complex numbers, in tiles."""
 
     def __init__(self, game: Playthrough) -> None:
@@ -48,14 +49,14 @@ class Ride:
     def get_off(self) -> None:
         self._game.camera.is_riding = False
 
-    def follow(self, snapshot: Snapshot, seconds: float) -> Snapshot:
-        """Aim at where the snapshot has the train, and return a snapshot that fills the view.
+    def follow(self, frame: Frame) -> None:
+        """Aim at where the snapshot has the train, and see that the snapshot fills the view.
 
-        One is gathered for where the camera was, which a fast game leaves behind. Then another is
+        It is gathered for where the camera was, which a fast game leaves behind. Then another is
         waited for, and at worst one with time stopped, in which the train cannot get away.
         """
-        game, speed = self._game, self._game.runner.speed
-        self._aside *= 0.5 ** (seconds / _BOARDING_HALF_LIFE)
+        game, speed, snapshot = self._game, self._game.runner.speed, frame.snapshot
+        self._aside *= 0.5 ** (frame.seconds / _BOARDING_HALF_LIFE)
         for next_speed in (speed, 0.0):
             if not self._aim(snapshot) or snapshot.view.area.holds(game.camera.area()):
                 break
@@ -63,7 +64,7 @@ class Ride:
             snapshot = game.exchange(wait=True)
         game.runner.speed = speed
         self._aim(snapshot)
-        return snapshot
+        frame.snapshot = snapshot
 
     def _aim(self, snapshot: Snapshot) -> bool:
         """Returns whether the ride goes on."""

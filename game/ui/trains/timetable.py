@@ -13,22 +13,21 @@ from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
 from game.catalog.schedule import MAX_STOPS, MAX_WAIT_SECONDS, Schedule, Stop
 from game.errors import InputError
 from game.planning.stations import leaving_word, reschedule
-from game.sim.runner import Runner
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey, Stall
 from game.sim.trains.inspection import TrainReport
 from game.sim.trains.routes import Pose
-from game.ui.factory.question import Question
-from game.ui.inspect.probe import INTERVAL
+from game.ui.factory.asking import Asker, Question, Work
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import Prompt
 from game.ui.words.trains import leaving_words
 from game.world.commands import Outcome
 from game.world.layout import Building
 
-Work = Callable[[Simulation], Outcome | None]
 Stops = tuple[Stop, ...]
 
+_INTERVAL = 0.25
+"""The train is asked after once in so many seconds."""
 _MOST_ROUTED = 18
 """Of the nearest names. A station that is cut off costs a search of the whole railway."""
 _NEARLY = 0.98
@@ -47,7 +46,9 @@ class Call(NamedTuple):
 
 
 class Timetable:
-    def __init__(self, app: App, runner: Runner, edit: Callable[[Work], None]) -> None:
+    def __init__(
+        self, app: App, asker: Asker, edit: Callable[[Work[Outcome | None]], None]
+    ) -> None:
         self.depot: Tile | None = None
         self.report: TrainReport | None = None
         self.choices: tuple[Call, ...] = ()
@@ -58,8 +59,8 @@ class Timetable:
         self.place = 0
         """A row that is on the page shown."""
         self._app, self._edit = app, edit
-        self._report = Question[tuple[TrainReport | None, str]](runner)
-        self._choices = Question[dict[str, Call]](runner)
+        self._report = Question[tuple[TrainReport | None, str]](asker)
+        self._choices = Question[dict[str, Call]](asker)
         self._by_name: dict[str, Call] = {}
         self._age = 0.0
 
@@ -89,7 +90,7 @@ class Timetable:
         by_name = self._choices.ask((revision, routed), partial(_choices, depot, routed))
         if by_name is not None and by_name is not self._by_name:
             self._by_name, self.choices = by_name, tuple(by_name.values())
-        moment = revision, self._age // INTERVAL
+        moment = revision, self._age // _INTERVAL
         if answer := self._report.ask(moment, partial(_report, depot)):
             self.report, self.hold_up = answer
             if not self.report:

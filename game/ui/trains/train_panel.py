@@ -8,10 +8,10 @@ from game.catalog.schedule import MAX_STOPS, MAX_WAGONS
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape
 from game.sim.trains.inspection import Load
-from game.ui.hud.floating import Floating
-from game.ui.inspect.card import swatch
+from game.ui.framework.floating import Floating
 from game.ui.shell.app import App
 from game.ui.trains.timetable import Call, Timetable
+from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.panel import Board
 from game.ui.widgets.sheet import PAD, Act, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
@@ -45,7 +45,7 @@ class TrainPanel(Floating[Shown]):
     def __init__(
         self,
         app: App,
-        board: Callable[[], Board],
+        board: Board,
         timetable: Timetable,
         is_ridden: Callable[[], bool],
         toggle_ride: Act,

@@ -4,8 +4,8 @@ import pygame
 import pygame_gui
 
 from game.render.art.lettering import plain
+from game.ui.input.events import MOUSE_EVENTS
 from game.ui.input.keys import Key, key_of, latin_code
-from game.ui.shell.display import MOUSE_EVENTS
 from game.ui.widgets.desktop_clipboard import clipboard_text
 from game.ui.widgets.theme import THEME, Theme
 from game.ui.widgets.typeface import EveryScript

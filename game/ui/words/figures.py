@@ -49,3 +49,7 @@ def trouble_colour(inspection: Inspection) -> str:
 
 def _is_starved(inspection: Inspection) -> bool:
     return inspection.port is not None and inspection.port.role == Role.IN
+
+
+def counted(buildings: int) -> str:
+    return f"{buildings:,} building{'' if buildings == 1 else 's'}"

@@ -140,14 +140,14 @@ def test_a_paint_source_is_edited_with_one_click(player):
 def pointed_at(player, cell):
     carried(player, cell)
     player.hover(cell)
-    card = player.screen.insight.card
+    card = player.screen.inspector.card
     player.until(card.shows)
     return {name: signal_text(signal) for name, signal in card.shows().signals}
 
 
 def test_pointing_at_a_wire_outlines_its_net_and_gives_its_signal(player):
     assert pointed_at(player.start(*GATES), (9, -7)) == {"Carries": "7"}
-    ((here, _),) = player.screen.insight.probe.reading.nets
+    ((here, _),) = player.screen.probe.reading.nets
     assert (*here[:, :2].min(0), *here[:, 2:].max(0)) == (5, -7, 10, -6)
 
 
@@ -179,18 +179,18 @@ def test_a_tank_with_no_wire_is_not_said_to_give_null(player):
 def test_a_card_says_what_is_wrong_with_the_wiring(player, kind, constants, headline):
     player.start(Building(kind, *HERE), *(Building("constant", *each) for each in constants))
     pointed_at(player, HERE)
-    assert player.screen.insight.card.shows().headline == headline
+    assert player.screen.inspector.card.shows().headline == headline
 
 
 def test_a_card_names_a_channel_that_is_set_and_asks_for_no_wire(player):
     pointed_at(player.start(Building("channel-sender", *HERE, setting="3")), HERE)
-    facts = player.screen.insight.card.shows()
+    facts = player.screen.inspector.card.shows()
     assert (facts.name, facts.headline) == ("Channel sender: channel 3", "")
 
 
 def test_a_card_names_a_comparison(player):
     pointed_at(player.start(Building("compare", *HERE, setting=">=")), HERE)
-    assert player.screen.insight.card.shows().name == "Compare: at least"
+    assert player.screen.inspector.card.shows().name == "Compare: at least"
 
 
 def test_the_shape_on_a_wire_can_be_viewed(player):

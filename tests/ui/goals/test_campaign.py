@@ -51,10 +51,10 @@ def lesson(player):
 
 
 def wait_for(player, name):
-    while player.screen.insight.pace.speed != math.inf:
+    while player.screen.pace.speed != math.inf:
         player.press("PERIOD")
     player.until(lambda: GOALS[name] in player.screen.game.standing.finished)
-    while player.screen.insight.pace.speed > 1:
+    while player.screen.pace.speed > 1:
         player.press("COMMA")
 
 

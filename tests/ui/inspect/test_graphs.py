@@ -7,7 +7,7 @@ from game.campaign.games import new_game
 from game.cli.factories.opening import opening_of
 from game.shapes.codes import parse_shape, shape_code
 from game.ui.factory.opening import Opening, resume
-from game.ui.hud.gauges import MOST_PINNED, count_text
+from game.ui.hud.deliveries import MOST_PINNED, count_text
 from game.ui.inspect.graphs import ROWS
 from game.ui.menu import play
 from game.world.layout import Building

@@ -12,7 +12,7 @@ from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Marker
 from game.ui.editors.shape_viewer import ShapeViewer, parts_in_words
 from game.ui.factory.opening import Opening
-from game.ui.hud.floating import free_place
+from game.ui.framework.floating import free_place
 from game.ui.inspect.averages import Averages
 from game.ui.inspect.outlines import outline
 from game.ui.inspect.paint_overlay import BLUE, GREEN
@@ -38,13 +38,13 @@ def closed(player, *floors, seconds=60, **legend):
     simulation.advance(seconds * 60)
     play(player.app, Opening(simulation, "Factory"))
     player.frames()
-    return player.screen.insight
+    return player.screen
 
 
 def card_over(player, cell):
     player.hover(cell)
     player.frames(3, 0.3)
-    return player.screen.insight.card.shows()
+    return player.screen.inspector.card.shows()
 
 
 def said(player):
@@ -69,7 +69,7 @@ def tried(player, cell=None):
     if cell:
         player.hover(cell)
         player.press("O", "T")
-    tester = player.screen.insight.trial.tester
+    tester = player.screen.trials.panel.tester
     player.until(lambda: tester.attempt.result)
     player.frames(1)
     return tester.attempt.result
@@ -87,11 +87,11 @@ def test_hovering_shows_the_rate_against_the_top_rate_and_what_is_held(player):
 
 
 def test_a_cutter_says_and_marks_which_output_is_blocked(player):
-    insight = closed(player, ".  . .  > .\nI> > C> > T>")
+    screen = closed(player, ".  . .  > .\nI> > C> > T>")
     card = card_over(player, (2, 1))
     assert (card.headline, card.rate[0].figure) == ("Output blocked", "0 of 30")
     assert "outlet" in card.reason
-    inspection = insight.probe.reading.inspection
+    inspection = screen.probe.reading.inspection
     assert [edge_of(inspection.building, port) for port in troubled_ports(inspection)] == [(3, 0.5)]
     assert is_marked(player, (3, 0.5)) and not is_marked(player, (3, 1.5))
 
@@ -105,11 +105,11 @@ def test_a_cutter_says_and_marks_which_output_is_blocked(player):
     ],
 )
 def test_a_stalled_machine_says_why(player, text, cell, headline):
-    insight = closed(player, text)
+    screen = closed(player, text)
     card = card_over(player, cell)
     assert card.headline == headline and headline.lower() not in card.reason.lower()
     assert card.offers[0][0] == "Follow the jam"
-    assert troubled_ports(insight.probe.reading.inspection)
+    assert troubled_ports(screen.probe.reading.inspection)
 
 
 def test_hovering_a_pipe_shows_its_segment_and_a_key_flushes_it(player):
@@ -161,25 +161,27 @@ def test_an_outline_is_the_fewest_runs_and_stays_open_where_the_area_cuts_it():
 
 
 def test_one_key_follows_a_jam_to_another_floor(player):
-    insight = closed(player, "I> R> > U>", ". . . . " + "> " * 40 + "R>", seconds=200)
+    screen = closed(player, "I> R> > U>", ". . . . " + "> " * 40 + "R>", seconds=200)
     player.camera.jump_to(1, 0, 30)
     player.hover((1, 0))
     player.press("J")
     player.frames(10, 0.1)
-    cause = insight.signs.spotlight.inspection
+    cause = screen.signs.spotlight.inspection
     assert cause.building == Building("rotator-cw", 44, 0, 1)
     assert cause.reason == "Its outlet leads nowhere."
     assert (player.camera.x, player.camera.y, player.camera.floor) == (44.5, 0.5, 1)
-    assert not insight.card.sheet and card_over(player, (43, 0)).headline == "Standing still"
+    assert (
+        not screen.inspector.card.sheet and card_over(player, (43, 0)).headline == "Standing still"
+    )
     player.press("ESCAPE")
-    assert not insight.signs.spotlight and not player.app.dialog
+    assert not screen.signs.spotlight and not player.app.dialog
 
 
 def test_over_bare_ground_the_key_follows_the_nearest_stalled_machine(player):
-    insight = closed(player, "I> R> >\n.\n.\n.\nI> R> > >")
+    screen = closed(player, "I> R> >\n.\n.\n.\nI> R> > >")
     player.hover((1, 3))
     player.press("J")
-    assert insight.signs.spotlight.inspection.building == Building("belt", 3, 4)
+    assert screen.signs.spotlight.inspection.building == Building("belt", 3, 4)
 
 
 def test_the_paint_overlay_gives_litres_in_green_and_flow_in_blue(player):
@@ -198,20 +200,20 @@ def test_the_paint_overlay_gives_litres_in_green_and_flow_in_blue(player):
 
 
 def test_following_where_there_is_no_jam_says_so(player):
-    insight = closed(player, "I> R> T>")
+    screen = closed(player, "I> R> T>")
     for cell, words in (((1, 0), "Nothing is holding it up"), ((1, 2), "No machine in view")):
         player.hover(cell)
         player.press("J")
-        assert words in said(player) and not insight.signs.spotlight
+        assert words in said(player) and not screen.signs.spotlight
 
 
 def test_a_belt_that_points_the_wrong_way_is_marked_until_it_is_gone(player):
-    insight = closed(player, "I> > > < > T>")
-    assert set(insight.signs.dead_ends) == {(3, 0.5)}
+    screen = closed(player, "I> > > < > T>")
+    assert set(screen.signs.dead_ends) == {(3, 0.5)}
     assert is_marked(player, (3, 0.5))
     player.drag((3, 0), button=pygame.BUTTON_RIGHT)
     player.frames()
-    assert insight.signs.dead_ends == []
+    assert screen.signs.dead_ends == []
 
 
 def test_pause_stops_the_clock_and_a_step_is_one_tick(player):
@@ -228,7 +230,7 @@ def test_pause_stops_the_clock_and_a_step_is_one_tick(player):
 
 
 def test_speeds_go_up_to_as_fast_as_possible_with_no_warning(player):
-    insight, runner = closed(player, "I> > T>"), player.screen.game.runner
+    screen, runner = closed(player, "I> > T>"), player.screen.game.runner
     player.press("PERIOD")
     player.choose("Faster")
     assert runner.speed == 4
@@ -238,11 +240,11 @@ def test_speeds_go_up_to_as_fast_as_possible_with_no_warning(player):
     assert runner.speed == math.inf
     slow = replace(player.screen.game.snapshot, overloaded=True, game_speed=0.412)
     player.screen.game.snapshot = slow
-    insight.pace.measure(slow, 1)
-    assert (insight.pace.shows().measured, insight.overload_warning()) == ("runs at 0.41×", None)
+    screen.pace.measure(slow, 1)
+    assert (screen.pace.shows().measured, screen.pace.overload_warning()) == ("runs at 0.41×", None)
     player.choose("Normal speed")
     player.screen.game.snapshot = slow
-    assert runner.speed == 1 and "cannot keep up" in insight.overload_warning().text
+    assert runner.speed == 1 and "cannot keep up" in screen.pace.overload_warning().text
 
 
 def viewed(player, pixel):
@@ -305,23 +307,23 @@ def test_the_viewer_follows_the_typing_and_copies_the_code(player):
 
 
 def test_a_selection_is_tested_and_its_rows_fly_to_the_limit(player):
-    insight = closed(player, "> " * 3 + "R> " + "> " * 30 + "H> >")
+    screen = closed(player, "> " * 3 + "R> " + "> " * 30 + "H> >")
     player.camera.jump_to(0, 0, 40)
     trial = tried(player, (1, 0))
     assert trial.delivered == {"CuCu----": 40} and trial.settled
     player.choose("Half destroyer at 34, 0")
     player.frames(10, 0.1)
-    assert player.camera.x == 34.5 and "limit" in insight.signs.spotlight.inspection.reason
+    assert player.camera.x == 34.5 and "limit" in screen.signs.spotlight.inspection.reason
     player.choose("Close")
-    assert not insight.trial.sheet
+    assert not screen.trials.panel.sheet
 
 
 def test_a_selection_that_never_settles_is_not_given_a_rate(player, monkeypatch):
     monkeypatch.setattr("game.sim.measure.trial.WARMUPS", (1,))
-    insight = closed(player, "> " * 30)
+    screen = closed(player, "> " * 30)
     written, text = [], Sheet.text
     monkeypatch.setattr(Sheet, "text", lambda *a, **k: written.append(a[1]) or text(*a, **k))
-    assert not tried(player, (1, 0)).settled and insight.trial.sheet
+    assert not tried(player, (1, 0)).settled and screen.trials.panel.sheet
     assert "Not settled" in " ".join(written) and "DELIVERS A MINUTE" not in written
 
 
@@ -347,7 +349,7 @@ def test_a_tested_extractor_gives_the_shape_of_its_field(player):
 
 
 def test_the_game_goes_on_during_a_test_and_closing_it_stops_the_work(player, monkeypatch):
-    insight, begun, go = closed(player, "> R> >"), threading.Event(), threading.Event()
+    screen, begun, go = closed(player, "> R> >"), threading.Event(), threading.Event()
     monkeypatch.setattr(
         "game.ui.inspect.tester.try_out", lambda *a: begun.set() or (go.wait(60) and try_out(*a))
     )
@@ -355,17 +357,17 @@ def test_the_game_goes_on_during_a_test_and_closing_it_stops_the_work(player, mo
     assert "Select some buildings" in said(player)
     player.hover((1, 0))
     player.press("O", "T")
-    attempt, before = insight.trial.tester.attempt, tick(player)
+    attempt, before = screen.trials.panel.tester.attempt, tick(player)
     player.until(lambda: begun.is_set() and tick(player) > before + 5)
-    assert attempt.result is None and insight.trial.sheet
+    assert attempt.result is None and screen.trials.panel.sheet
     player.press("ESCAPE", "ESCAPE")
     go.set()
-    assert attempt.future.exception(60) and attempt.done == 0 and not insight.trial.sheet
+    assert attempt.future.exception(60) and attempt.done == 0 and not screen.trials.panel.sheet
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (900, 900), (3840, 2160), (1080, 660)])
 def test_the_fullest_panels_find_room(player, size):
-    insight = closed(player, "I> " + "F> " * 9 + "\nV>", seconds=100)
+    screen = closed(player, "I> " + "F> " * 9 + "\nV>", seconds=100)
     player.screen.markers.all = tuple(Marker("far", n, 99) for n in range(20))
     shapes = {parse_shape(f"C{colour}" * 4): 1 for colour in "urgbcmy"}
     player.ask(lambda simulation: simulation.ledger.delivered.update(shapes))
@@ -373,7 +375,7 @@ def test_the_fullest_panels_find_room(player, size):
     player.resize(size)
     player.camera.jump_to(8, 0, 40)
     player.press("SPACE")
-    assert card_over(player, (9, 0)).reason and insight.trial.sheet
+    assert card_over(player, (9, 0)).reason and screen.trials.panel.sheet
     rects = [panel.rect for panel in player.screen.board.panels if panel.sheet]
     assert not any(first.colliderect(second) for first, second in combinations(rects, 2))
     player.press("I")
@@ -387,10 +389,10 @@ def test_a_floating_panel_goes_down_its_edge_before_it_goes_inwards():
 
 
 def test_nothing_is_painted_again_while_nothing_changes(player):
-    insight = closed(player, "I> > R>")
+    screen = closed(player, "I> > R>")
     tried(player, (2, 0))
     card_over(player, (2, 0))
-    panels = insight.card, insight.trial, insight.pace
+    panels = screen.inspector.card, screen.trials.panel, screen.pace
     sheets = [panel.sheet for panel in panels]
     player.frames(6, 0.3)
     assert all(sheets) and [panel.sheet for panel in panels] == sheets

@@ -113,13 +113,13 @@ def in_an_autosave(game, screen):
 def in_a_trial(game, screen):
     game.break_on("rig", Simulation, "step")
     screen.builder.selector.layout = FACTORY
-    screen.insight.acts()[Action.TEST]()
+    screen.perform(Action.TEST)
 
 
 def in_the_library(game, screen):
     Library(blueprints_folder()).store("Lines", TOP, FACTORY)
     game.break_on("files", Simulation, "step")
-    screen._open_library()
+    screen.perform(Action.LIBRARY)
 
 
 @pytest.mark.parametrize(

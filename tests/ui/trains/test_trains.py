@@ -43,7 +43,7 @@ def line(schedule=None, stations=("Mine", "Mill")):
 
 def start(player, layout, *more):
     player.start(*layout, *more).camera.jump_to(105, Y, 32)
-    player.screen.insight.pace.paused = True
+    player.screen.pace.paused = True
     player.frames()
     return player
 
@@ -135,7 +135,7 @@ def test_an_unloading_station_is_rated_by_its_four_belts(player, outlets, figure
     run(start(player, line(Schedule(1, SHUTTLE.stops)), *trash), 130)
     player.hover(MILL)
     player.frames()
-    facts = player.screen.insight.card.shows()
+    facts = player.screen.inspector.card.shows()
     assert (facts.rate[0].figure, bool(facts.reason)) == (figure, not outlets)
 
 
@@ -315,7 +315,7 @@ def test_a_name_that_would_overfill_a_schedule_changes_nothing(player):
 def test_the_panel_and_the_card_say_why_there_is_no_route(player):
     railway = open_depot(player, Schedule(1, (Stop("Atlantis", "full"),)))
     run(player, 2)
-    for words in (railway.panel.shows().status.detail, player.screen.insight.card.shows().reason):
+    for words in (railway.panel.shows().status.detail, player.screen.inspector.card.shows().reason):
         assert words == "There is no station called Atlantis."
     player.drag(DEPOT, button=pygame.BUTTON_RIGHT)
     player.frames()
@@ -326,7 +326,7 @@ def test_a_card_names_a_station_and_counts_its_stock(player):
     run(start(player, line()), 30)
     player.hover(MINE)
     player.frames()
-    facts = player.screen.insight.card.shows()
+    facts = player.screen.inspector.card.shows()
     ((_, count),) = player.ask(lambda simulation: simulation.stock_at(*MINE, 0))
     assert (facts.name, facts.rate[-1].figure, len(facts.holds)) == ("Mine", f"{count} of 1,600", 1)
 

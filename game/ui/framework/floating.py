@@ -1,6 +1,5 @@
 """Panels that have no corner of their own, and take the free place nearest to one they like."""
 
-from collections.abc import Callable
 from itertools import product, takewhile
 from typing import TypeVar
 
@@ -23,7 +22,7 @@ class Floating(Panel[Shown]):
     stays = False
     """Whether it keeps its place while that is free, as a panel that is clicked should."""
 
-    def __init__(self, app: App, board: Callable[[], Board]) -> None:
+    def __init__(self, app: App, board: Board) -> None:
         self._app, self._board = app, board
         self._rect = self._room = pygame.Rect()
         self._placed_among: object = None
@@ -37,7 +36,7 @@ class Floating(Panel[Shown]):
         """The board offers the middle of the window, of which only the size is taken."""
         theme, window = self._app.theme, self._app.window.get_rect()
         room, gap = window.inflate(-2 * theme.px(MARGIN), -2 * theme.px(MARGIN)), theme.px(GAP)
-        before = takewhile(lambda panel: panel is not self, self._board().panels)
+        before = takewhile(lambda panel: panel is not self, self._board.panels)
         taken = [panel.rect.inflate(2 * gap, 2 * gap) for panel in before if panel.sheet]
         if (offered.size, room, taken) == self._placed_among:
             return

@@ -1,27 +1,24 @@
-"""The small panels that say how things stand: deliveries, the floor, and notes."""
+"""The panel that counts what has been delivered."""
 
 import heapq
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from game.campaign.games import referee_of
 from game.campaign.statistics import MINUTE
-from game.catalog.kind import FLOORS
 from game.render.icons import shape_icon
-from game.render.view.camera import Camera
 from game.shapes.codes import shape_code
 from game.shapes.value import Shape
-from game.sim.runner import Runner
 from game.sim.simulation import Simulation
-from game.ui.factory.question import Question
+from game.ui.factory.asking import Question
+from game.ui.framework.context import Context
+from game.ui.framework.feature import Feature, Frame
 from game.ui.input.keys import Action
 from game.ui.widgets.panel import Anchor, Panel
-from game.ui.widgets.sheet import PAD, Act, Sheet, Tip, note
+from game.ui.widgets.sheet import PAD, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import figure
 
-FLOOR_NAMES = ("Ground", "Floor 1", "Floor 2")
 MOST_PINNED = 6
 
 
@@ -46,7 +43,7 @@ def count_text(count: int, limit: int = 10**9) -> str:
     return f"{count:,}"
 
 
-class Deliveries(Panel[DeliveryFigures]):
+class Deliveries(Panel[DeliveryFigures], Feature):
     """The pinned shapes. Where there are neither pins nor goals, those delivered most."""
 
     anchor = Anchor.TOP_LEFT
@@ -54,10 +51,10 @@ class Deliveries(Panel[DeliveryFigures]):
     INTERVAL = 0.25
     """A large factory changes the counts in every frame, faster than anyone reads."""
 
-    def __init__(self, runner: Runner, pinned: list[Shape], open_statistics: Act) -> None:
-        """It changes `pinned` in place."""
-        self.tally, self.pinned = DeliveryFigures(), pinned
-        self._question, self._open = Question[DeliveryFigures](runner), open_statistics
+    def __init__(self, context: Context) -> None:
+        self.tally, self.pinned = DeliveryFigures(), context.game.pinned
+        self._question = Question[DeliveryFigures](context.game.asker)
+        self._open = partial(context.perform, Action.STATISTICS)
         self._age = 0.0
 
     def toggle(self, shape: Shape) -> None:
@@ -66,8 +63,8 @@ class Deliveries(Panel[DeliveryFigures]):
         elif len(self.pinned) < MOST_PINNED:
             self.pinned.append(shape)
 
-    def advance(self, seconds: float) -> None:
-        self._age += seconds
+    def follow(self, frame: Frame) -> None:
+        self._age += frame.seconds
         pinned = tuple(self.pinned[:MOST_PINNED])
         about = pinned, self._age // self.INTERVAL
         self.tally = self._question.ask(about, partial(_tally, pinned)) or self.tally
@@ -116,86 +113,3 @@ def _tally(pinned: tuple[Shape, ...], simulation: Simulation) -> DeliveryFigures
         for shape in shapes
     )
     return DeliveryFigures(sum(totals.values()), tuple(flows), bool(pinned))
-
-
-class Floors(Panel[tuple[int, bool]]):
-    anchor = Anchor.BOTTOM_RIGHT
-    WIDTH, ROW = 140, 28
-
-    def __init__(self, camera: Camera) -> None:
-        self.shows_lower = True
-        self.is_locked = False
-        self._camera = camera
-
-    def go_to(self, floor: int) -> None:
-        self._camera.floor = min(max(floor, 0), FLOORS - 1)
-
-    def toggle_lower(self) -> None:
-        self.shows_lower = not self.shows_lower
-
-    def shows(self) -> tuple[int, bool] | None:
-        return None if self.is_locked else (self._camera.floor, self.shows_lower)
-
-    def paint(self, theme: Theme, shown: tuple[int, bool]) -> Sheet:
-        sheet = Sheet(theme, self.WIDTH, (FLOORS + 1) * self.ROW + 14)
-        for floor, name in enumerate(FLOOR_NAMES):
-            top, is_here = 6 + (FLOORS - 1 - floor) * self.ROW, floor == shown[0]
-            box, middle = (6, top, self.WIDTH - 12, self.ROW), top + self.ROW / 2
-            if is_here:
-                sheet.box(box, "accent_dim")
-            sheet.icon("floor", (22, middle), 16, "accent" if is_here else "quiet")
-            style, colour = (Type.STRONG, "text") if is_here else (Type.BODY, "quiet")
-            sheet.text(name, (38, middle), style, colour)
-            sheet.spot(box, name, partial(self.go_to, floor))
-        top = 8 + FLOORS * self.ROW
-        sheet.box((14, top + 6, 16, 16), "accent" if shown[1] else "well", "edge", radius=4)
-        if shown[1]:
-            sheet.icon("check", (22, top + 14), 13, "on_accent")
-        sheet.text("Floors below", (38, top + 14), Type.SMALL, "quiet")
-        sheet.spot((6, top, self.WIDTH - 12, self.ROW), "Floors below", self.toggle_lower)
-        return sheet
-
-
-class Words(NamedTuple):
-    text: str
-    colour: str = "text"
-    glyph: str = ""
-
-
-class Note(Panel[Words]):
-    """A line at the top of the window, there for as long as it has something to say."""
-
-    anchor = Anchor.TOP
-    solid = False
-
-    def __init__(self, says: Callable[[], Words | None]) -> None:
-        self._says = says
-
-    def shows(self) -> Words | None:
-        return self._says()
-
-    def paint(self, theme: Theme, shown: Words) -> Sheet:
-        return note(theme, *shown, room=560)
-
-
-class Notice(Note):
-    """A note that goes away by itself."""
-
-    def __init__(self) -> None:
-        super().__init__(lambda: self._words if self._left > 0 else None)
-        self._words, self._left = Words(""), 0.0
-
-    def tell(self, text: str, glyph: str = "check") -> None:
-        self.post(Words(text, "accent", glyph))
-
-    def warn(self, text: str) -> None:
-        self.post(Words(text, "caution", "warning"))
-
-    def clear(self) -> None:
-        self._left = 0.0
-
-    def age(self, seconds: float) -> None:
-        self._left -= seconds
-
-    def post(self, words: Words) -> None:
-        self._words, self._left = words, 2 + len(words.text) / 25

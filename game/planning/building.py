@@ -1,0 +1,68 @@
+"""Previews and lays what is in hand, and erases. All of it runs on the simulation thread."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.planning.ground import Cell
+from game.planning.laying import Withheld
+from game.planning.lines import WIRE
+from game.planning.refusals import explained, miner_for, refusal
+from game.planning.stations import named
+from game.planning.tools import Drag, Paste, Tool
+from game.sim.simulation import Simulation
+from game.world.commands import Outcome, Remove, Verdict
+from game.world.layout import Building, Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    layout: Layout
+    verdicts: NDArray[np.uint8]
+    displaced: Layout
+    """What would go to make room."""
+    refusal: str
+    named: Building | None
+    """The one whose connectors are worth naming: a lone ghost, or what a wire is held over."""
+    offer: str = ""
+    """The kind that would work this field, where the one in hand is refused."""
+
+
+def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
+    build = hand.command(drag, sim.world)
+    verdicts, displaced = sim.world.plan(build)
+    why = refusal(build, verdicts, sim.world)
+    offer = miner_for(build, verdicts, sim.world) if isinstance(hand, Tool) else ""
+    if isinstance(build, Withheld):
+        verdicts, displaced = np.maximum(verdicts, Verdict.OCCUPIED.value), displaced[:0]
+    named = next(iter(build.layout)) if len(build.layout) == 1 else None
+    if isinstance(hand, Tool) and hand.line == WIRE:
+        named = building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named, offer)
+
+
+def lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
+    """What is refused is left out first, since a command that lifts anything is all or nothing."""
+    build = hand.command(drag, sim.world)
+    verdicts = sim.world.judge(build)
+    why = refusal(build, verdicts, sim.world)
+    if isinstance(build, Withheld):
+        return explained(
+            Outcome(sim.tick, verdicts=np.maximum(verdicts, Verdict.OCCUPIED.value)), why
+        )
+    standing = named(build.layout.where(verdicts < Verdict.OCCUPIED), sim)
+    outcome = sim.execute(replace(build, layout=standing))
+    return explained(replace(outcome, verdicts=verdicts), why)
+
+
+def erase_part(removal: Remove, spilt: dict[str, float], sim: Simulation) -> Outcome:
+    """A part that drops paint reports all that its drag has dropped, which `spilt` keeps."""
+    outcome = sim.execute(removal)
+    for letter, litres in outcome.dropped.items():
+        spilt[letter] = spilt.get(letter, 0) + litres
+    return replace(outcome, dropped=dict(spilt)) if outcome.dropped else outcome
+
+
+def building_at(cell: Cell, floor: int, sim: Simulation) -> Building | None:
+    return sim.world.building_at(*cell, floor)
