@@ -21,12 +21,12 @@ class Preview:
     layout: Layout
     verdicts: NDArray[np.uint8]
     displaced: Layout
-    """What would go to make room."""
+    """These buildings would go to make room."""
     refusal: str
     named: Building | None
-    """The one whose connectors are worth naming: a lone ghost, or what a wire is held over."""
+    """This building's connectors are worth naming: a lone ghost, or what a wire is held over."""
     offer: str = ""
-    """The kind that would work this field, where the one in hand is refused."""
+    """This kind would work the field, where the one in hand is refused."""
 
 
 def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:

@@ -18,7 +18,7 @@ _MOST_FITTED = 3
 
 
 def made_whole(ground: Ground, steps: list[PathCell], is_varied: bool) -> list[PathCell]:
-    """The steps of one leg, or else those of the shortest way round that is not cut."""
+    """Give the steps of one leg, or else those of the shortest way round that is not cut."""
     if not 1 < len(steps) <= _LONGEST or is_whole(ground, steps, is_varied):
         return steps
     first, last = steps[0].inlet, steps[-1].outlet
@@ -33,7 +33,7 @@ def made_whole(ground: Ground, steps: list[PathCell], is_varied: bool) -> list[P
 
 
 def _ways(start: Tile, end: Tile) -> Iterator[list[Tile]]:
-    """Each takes one or two steps aside at one end, and bends once more."""
+    """Give the ways round. Each takes one or two steps aside at one end, and bends once more."""
     for order, across_first in product((1, -1), (True, False)):
         here, there = (start, end)[::order]
         for near in (beyond(here, side) for side in range(4)):
@@ -47,7 +47,7 @@ def _bends(tiles: list[Tile]) -> int:
 
 
 def _is_open(ground: Ground, tiles: list[Tile]) -> bool:
-    """Whether it has room to leap what it meets, and joins nothing between its ends."""
+    """Tell whether a way has room to leap what it meets, and joins nothing between its ends."""
     if len(set(tiles)) < len(tiles):
         return False
     for place, tile in enumerate(tiles[1:-1], 1):

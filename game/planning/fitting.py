@@ -34,7 +34,7 @@ _LONGEST_THROW = max(THROWS)
 class Plan(NamedTuple):
     pieces: list[Building]
     lifted: list[Building]
-    """What stands where a piece goes, and is meant to give way to it."""
+    """These buildings stand where a piece goes, and are meant to give way to it."""
     is_cut: bool = False
     """Some of the pieces have no room."""
 
@@ -67,7 +67,7 @@ def is_whole(ground: Ground, steps: list[PathCell], is_varied: bool = False) -> 
 
 
 def merge(ground: Ground, sources: list[Building]) -> Plan:
-    """The pieces that take new extractors into the belts or mergers whose sides they face."""
+    """Give the pieces that take new extractors into the belts or mergers whose sides they face."""
     ground.laid.update({source[1:4]: source for source in sources})
     pieces: dict[Tile, Building] = {}
     lifted: dict[Tile, Building] = {}
@@ -75,7 +75,7 @@ def merge(ground: Ground, sources: list[Building]) -> Plan:
         inlet, old = ground.inlet(outlet.outside, outlet.side), ground.at(outlet.outside)
         if not old or ground.facing(outlet):
             continue
-        if ground.is_line(old):  # one that nothing feeds needs only to bend
+        if ground.is_line(old):  # a belt that nothing feeds needs only to bend
             kept = [p for p in ground.ports(old) if p.role == Role.OUT or ground.is_linked(p)]
         elif behaviour_of(old) == Behaviour.MERGER:
             kept = list(ground.ports(old))
@@ -120,7 +120,8 @@ class _Fitter:
         return goes_over and make_way(self._ground, step.inlet.tile, step.outlet.side)
 
     def _piece(self, place: int) -> Building | None:
-        """None where something is in the way, or the piece is still locked."""
+        """Give the piece for a step, or None where something is in the way or the piece is still
+        locked."""
         piece = self._fitting_piece(place)
         return None if piece and piece.kind in self._ground.locked else piece
 
@@ -179,12 +180,13 @@ class _Fitter:
         return len(own) < 2 or bool(shares_edge) or self._joins_across
 
     def _inner_ports(self, place: int) -> set[Port]:
-        """Those that lead to the path's other steps."""
+        """Give the connectors that lead to the path's other steps."""
         inlet, outlet = self._steps[place]
         return {*[inlet][: place > 0], *[outlet][: place < len(self._steps) - 1]}
 
     def _two_way_ports(self, place: int) -> set[Port]:
-        """It joins every connector that faces it. A line that runs alongside has none."""
+        """A two-way piece joins every connector that faces it. A line that runs alongside has
+        none."""
         step = self._steps[place]
         around = (Port(step.inlet.tile, side, Role.BOTH) for side in range(4))
         ports = self._inner_ports(place) | set(filter(self._ground.is_linked, around))
@@ -225,7 +227,7 @@ class _Fitter:
         return ports
 
     def _standing_leap(self, place: int) -> int:
-        """How far a pair carries the path from a half that stands on it.
+        """Tell how far a pair carries the path from a half that stands on it.
 
         A pair that runs against a belt is turned round, and a missing half is laid.
         """
@@ -291,7 +293,7 @@ class _Fitter:
         return piece is not None and piece.kind == self._line.tool
 
     def _straight_run(self, place: int) -> int:
-        """How many steps from here run straight on one floor, as far as a throw cares."""
+        """Count how many steps from here run straight on one floor, as far as a throw cares."""
         steps = self._steps[place : place + _LONGEST_THROW + 1]
         return next((n for n, step in enumerate(steps) if not _is_straight(step)), len(steps))
 
@@ -319,7 +321,7 @@ def _is_ahead(port: Port, tile: Tile, side: int) -> bool:
 
 
 def _piece_with(ports: Iterable[Port], carries: Carries) -> Building | None:
-    """The piece whose connectors are exactly these, all on one cell."""
+    """Find the piece whose connectors are exactly these, all on one cell."""
     ports = list(ports)
     if not ports:
         return None
@@ -335,7 +337,7 @@ def _signature(ports: Iterable[Port]) -> frozenset[tuple[int, int, Role]]:
 
 @cache
 def _pieces(carries: Carries) -> dict[frozenset[tuple[int, int, Role]], Building]:
-    """Each with its lowest connector at the origin."""
+    """Each piece is given with its lowest connector at the origin."""
     kinds = [
         kind.name
         for kind in KINDS

@@ -13,7 +13,7 @@ from game.world.world import World
 
 Cell = tuple[int, int]
 Lookup = Callable[[int, int, int], Building | None]
-"""What stands on a tile of a floor."""
+"""A lookup tells what stands on a tile of a floor."""
 
 _BLOCK = 8
 _BLOCK_OF_TILES = Layout.of(
@@ -43,7 +43,7 @@ def behaviour_of(building: Building) -> Behaviour:
 
 
 def is_plain(building: Building) -> bool:
-    """Whether it is a tile of a line that does nothing else."""
+    """Tell whether a building is a tile of a line that does nothing else."""
     return building.kind in LINE_OF
 
 
@@ -61,7 +61,8 @@ def ports_of(building: Building, carries: Carries) -> tuple[Port, ...]:
 
 
 def lookup_in(world: World) -> Lookup:
-    """Good until the next edit. It reads a block at a time, since a path asks for neighbours."""
+    """The lookup is good until the next edit. It reads a block at a time, since a path asks for
+    neighbours."""
 
     @cache
     def block(column: int, row: int) -> dict[Tile, Building]:
@@ -86,19 +87,19 @@ class Ground:
         self.laid.update(dict.fromkeys(tiles_of(piece), piece))
 
     def lifted(self) -> list[Building]:
-        """What stands on the map where something else has been laid."""
+        """Give what stands on the map where something else has been laid."""
         under = ((self._lookup(*tile), piece) for tile, piece in self.laid.items())
         return list(dict.fromkeys(old for old, piece in under if old and old != piece))
 
     def bare(self) -> "Ground":
-        """The same map, with nothing laid."""
+        """Give the same map, with nothing laid."""
         return Ground(self._lookup, self.carries, self.locked)
 
     def ports(self, building: Building | None) -> tuple[Port, ...]:
         return ports_of(building, self.carries) if building else ()
 
     def is_line(self, building: Building) -> bool:
-        """Whether it is a plain piece of the same sort, which the drag may reshape."""
+        """Tell whether a building is a plain piece of the same sort, which the drag may reshape."""
         return is_plain(building) and bool(self.ports(building))
 
     def is_terminal(self, tile: Tile) -> bool:
@@ -107,14 +108,14 @@ class Ground:
         return bool(building and self.ports(building) and not is_plain(building))
 
     def inlet(self, tile: Tile, heading: int) -> Port:
-        """What a piece needs to be entered on this heading."""
+        """Give the connector that a piece needs to be entered on this heading."""
         return Port(tile, (heading + 2) % 4, self._role(Role.IN))
 
     def outlet(self, tile: Tile, heading: int) -> Port:
         return Port(tile, heading % 4, self._role(Role.OUT))
 
     def facing(self, port: Port) -> Port | None:
-        """The neighbour's connector on the same edge."""
+        """Find the neighbour's connector on the same edge."""
         edge = port.outside, (port.side + 2) % 4
         return next((p for p in self.ports(self.at(edge[0])) if p[:2] == edge), None)
 

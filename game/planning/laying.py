@@ -29,7 +29,7 @@ def build_along(route: DragPath, is_varied: bool, ground: Ground, world: World) 
         route = replace(route, legs=legs)
     steps = route.steps(ground) if route.legs else []
     if len(steps) == 1 and ground.is_terminal(steps[0].inlet.tile):
-        return Build(NO_BUILDINGS)  # a fine place to begin a drag, so nothing is refused
+        return Build(NO_BUILDINGS)  # a drag may begin here, so nothing is refused
     if line == RAIL and len(steps) > 1:
         return track_along(steps, ground, world)
     if line == WIRE and len(route.legs) == 1 and _is_to_or_from_a_machine(ground, route.legs[0]):
@@ -46,7 +46,7 @@ def _is_to_or_from_a_machine(ground: Ground, leg: Leg) -> bool:
 
 
 def _spoils_a_line(ground: Ground, plan: Plan) -> bool:
-    """Whether it does more to what stands than to bend a loose end."""
+    """Tell whether a plan does more to what stands than to bend a loose end."""
     before = ground.bare()
     for old in plan.lifted:
         ports = ground.ports(old)

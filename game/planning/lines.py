@@ -7,20 +7,20 @@ from game.catalog.kind import Carries
 
 class Line(NamedTuple):
     tool: str
-    """Its straight piece, which the player holds."""
+    """The player holds this kind, which is the line's straight piece."""
     carries: Carries
     plain: tuple[str, ...]
-    """The pieces that a drag reshapes as it needs."""
+    """A drag reshapes these pieces as it needs."""
     lift: str = ""
-    """The one whose lock stands for all its lifts."""
+    """All the line's lifts count as locked while this one is."""
     pair: tuple[str, ...] = ()
-    """The two ends of a leap over what is in the way."""
+    """These are the two ends of a leap over what is in the way."""
     crossing: str = ""
-    """The piece on which two lines cross and stay apart."""
+    """On this piece two lines cross and stay apart."""
     joins_across: bool = False
     """Whether a drag joins a line that it crosses."""
     ways_across: tuple[str, ...] = ()
-    """In words, where the player has the choice: that way of crossing, and then the other."""
+    """Where the player has the choice, these name the usual way of crossing and then the other."""
 
     @property
     def is_one_way(self) -> bool:
@@ -44,4 +44,4 @@ RAIL = Line("rail", Carries.TRAINS, _bends("rail"), crossing="rail-cross")
 # fmt: on
 LINES = {line.carries: line for line in (BELT, PIPE, WIRE, RAIL)}
 LINE_OF = {kind: line for line in LINES.values() for kind in line.plain}
-"""By the name of a plain piece."""
+"""The key is the name of a plain piece."""

@@ -66,5 +66,5 @@ def turn_one(cell: Cell, floor: int, quarters: int, sim: Simulation) -> Outcome:
 
 
 def flipped_along_itself(layout: Layout) -> Layout:
-    """One building's mirror image, which faces the same way."""
+    """Give one building's mirror image, which faces the same way."""
     return arranging.turned(arranging.mirrored(layout), 2 * int(layout.rows["rotation"].sum()))

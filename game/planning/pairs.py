@@ -19,9 +19,9 @@ _IN_REACH = range(1, max(THROWS) + 1)
 
 class Ends(NamedTuple):
     legs: tuple[Leg, ...]
-    """What is left to route, which may be nothing."""
+    """These legs are left to route, and there may be none."""
     blocked: Building | None = None
-    """A half that the drag needs, and has no room for."""
+    """The drag needs this half of a pair, and has no room for it."""
 
 
 def is_sender(half: Building) -> bool:
@@ -38,13 +38,13 @@ def half_at(ground: Ground, tile: Tile) -> Building | None:
 
 
 def counterpart(half: Building, span: int) -> Building:
-    """The other half, as it would stand so many tiles away."""
+    """Give the pair's other half, as it would stand so many tiles away."""
     kind = _PAIR_OF[half.kind][is_sender(half)]
     return Building(kind, *beyond(half[1:4], open_side(half), span), half.rotation)
 
 
 def span_of(ground: Ground, half: Building) -> int:
-    """How far away its partner stands, or 0."""
+    """Tell how far away a half's partner stands, or 0 if it has none."""
     return next((span for span in THROWS if _stands(ground, counterpart(half, span))), 0)
 
 
@@ -125,7 +125,7 @@ def _led_on(ground: Ground, legs: tuple[Leg, ...], is_start: bool) -> Ends:
 
 
 def _half_left(ground: Ground, start: Tile, second: Tile, end: Tile) -> Building | None:
-    """The half that a leg starts on, unless the leg is meant for its connector."""
+    """Find the half that a leg starts on, unless the leg is meant for its connector."""
     if not (half := half_at(ground, start)):
         return None
     (port,) = ground.ports(half)
@@ -134,7 +134,7 @@ def _half_left(ground: Ground, start: Tile, second: Tile, end: Tile) -> Building
 
 
 def _half_behind(ground: Ground, start: Tile, second: Tile, is_start: bool) -> Building | None:
-    """A half with no partner that is aimed at the bare tile on which a leg starts."""
+    """Find a half with no partner that is aimed at the bare tile on which a leg starts."""
     link = ground.inlet if is_start else ground.outlet
     if ground.at(start) or any(ground.is_linked(link(start, side)) for side in range(4)):
         return None
@@ -158,7 +158,8 @@ def _runs_against(ground: Ground, half: Building, span: int, far_end: Tile) -> b
 
 
 def _best_span(ground: Ground, half: Building, least: int, end: Tile) -> int:
-    """The shortest throw that has room, and best of all a way on from there. 0 if there is none."""
+    """Find the shortest throw that has room, and best of all a way on from there. 0 if there is
+    none."""
 
     def has_room(span: int) -> bool:
         other = counterpart(half, span)
@@ -185,7 +186,7 @@ def _best_span(ground: Ground, half: Building, least: int, end: Tile) -> int:
 
 
 def _vortex_hit(ground: Ground, half: Building) -> Building | None:
-    """The vortex, if the half is a launcher whose throw reaches it."""
+    """Give the vortex, if the half is a launcher whose throw reaches it."""
     if half.kind != BELT.pair[0]:
         return None
     under = (ground.at(beyond(half[1:4], half.rotation, span)) for span in _IN_REACH)
@@ -193,7 +194,7 @@ def _vortex_hit(ground: Ground, half: Building) -> Building | None:
 
 
 def _touches(ground: Ground, half: Building, tile: Tile) -> bool:
-    """Whether its connector is linked straight to the machine on a tile."""
+    """Tell whether a half's connector is linked straight to the machine on a tile."""
     (port,) = ground.ports(half)
     is_beside = ground.is_terminal(tile) and ground.at(port.outside) == ground.at(tile)
     return is_beside and ground.is_linked(port)

@@ -21,7 +21,7 @@ _WRONG_FIELD = {"well": "Paint needs a well", "extractor": "Shapes need an extra
 
 @dataclass(frozen=True)
 class Refused(Outcome):
-    """Of a `Build` that left some or all of its buildings out."""
+    """This is the outcome of a `Build` that left some or all of its buildings out."""
 
     why: str = ""
 
@@ -31,7 +31,7 @@ def explained(outcome: Outcome, why: str) -> Outcome:
 
 
 def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
-    """Why the first refused building is refused, or nothing."""
+    """Say why the first refused building is refused, or nothing if none is."""
     first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
     if not len(first):
         return ""
@@ -44,7 +44,8 @@ def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
 
 
 def miner_for(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
-    """The well or the extractor, if the first refused building is the other one on its field."""
+    """Name the well or the extractor, if the first refused building is the other one on its
+    field."""
     first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
     if not len(first) or verdicts[first[0]] not in (Verdict.NO_FIELD, Verdict.NO_PAINT_FIELD):
         return ""

@@ -15,13 +15,13 @@ _GROWS_BY = {Behaviour.SPLITTER: Role.OUT, Behaviour.MERGER: Role.IN}
 
 
 class Leg(NamedTuple):
-    """It bends once at most. Where two legs lie on different floors, a lift joins them."""
+    """A leg bends once at most. Where two legs lie on different floors, a lift joins them."""
 
     start: Cell
     end: Cell
     floor: int = 0
     across_first: bool = True
-    """It sets off east or west."""
+    """The leg sets off east or west, and not north or south."""
 
     def reversed(self) -> "Leg":
         return Leg(self.end, self.start, self.floor, not self.across_first)
@@ -40,7 +40,7 @@ class DragPath:
 
     legs: tuple[Leg, ...]
     heading: int = EAST
-    """For a route of one cell."""
+    """A path of only one cell faces this way."""
     backwards: bool = False
 
     def steps(self, ground: Ground) -> list[PathCell]:
@@ -57,7 +57,7 @@ class DragPath:
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
-    """The cells from one to the other, with no gaps."""
+    """Give the cells from one end to the other, with no gaps."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     steps = max(abs(dx), abs(dy))
     between = (
@@ -71,7 +71,8 @@ def _ends(legs: list[Leg]) -> tuple[Tile, Tile]:
 
 
 def _single_step(ground: Ground, source: Tile, target: Tile, heading: int) -> list[PathCell]:
-    """On a machine, it is the first step of a drag from there, unless that place is taken."""
+    """On a machine, a click lays the first step of a drag from there, unless that place is
+    taken."""
     if ports := ground.ports(_machine_at(ground, source)):
         source = target = _mouth(ground, source, Role.OUT, beyond(source, heading))
         if ground.at(source):
@@ -165,7 +166,8 @@ def elbow(start: Tile, end: Tile, across_first: bool) -> list[Tile]:
 
 
 def _detours(start: Tile, end: Tile) -> list[list[Tile]]:
-    """Ways that first step aside, to get round a machine that faces away. Shortest first."""
+    """These ways first step aside, to get round a machine that faces away. The shortest comes
+    first."""
     ways = ([start, *elbow(beyond(start, side), end, side % 2 == 1)] for side in range(4))
     return sorted((tiles for tiles in ways if len(set(tiles)) == len(tiles)), key=len)
 
@@ -184,7 +186,7 @@ def steps_along(ground: Ground, tiles: list[Tile], source: Tile, target: Tile) -
 def _outer_ports(
     ground: Ground, tiles: list[Tile], source: Tile, target: Tile
 ) -> tuple[Port, Port]:
-    """Where a path takes from whatever is before it, and gives to whatever is after."""
+    """Find where a path takes from whatever is before it, and gives to whatever is after."""
     onward = next((tile for tile in tiles if tile[:2] != tiles[0][:2]), None)
     behind = next((tile for tile in reversed(tiles) if tile[:2] != tiles[-1][:2]), None)
     direct = _heading(source, target)
@@ -212,7 +214,7 @@ def _machine_at(ground: Ground, tile: Tile) -> Building | None:
 def _mouth(
     ground: Ground, tile: Tile, role: Role, towards: Tile, is_directed: bool = False
 ) -> Tile:
-    """Where a path meets the machine on a tile: outside its handiest connector."""
+    """Find where a path meets the machine on a tile: outside its handiest connector."""
     machine, is_two_way = _machine_at(ground, tile), not ground.line.is_one_way
     ports = [p for p in ground.ports(machine) if p.tile[2] == tile[2]]
     ports = [p for p in ports if is_two_way or p.role == role]
@@ -252,7 +254,7 @@ def _apart(first: Tile, second: Tile) -> int:
 
 
 def _heading(start: Tile, end: Tile) -> int:
-    """The side that points most nearly from one tile to the other."""
+    """Give the side that points most nearly from one tile to the other."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     if abs(dx) >= abs(dy):
         return EAST if dx > 0 else WEST

@@ -15,14 +15,14 @@ from game.planning.routing import PathCell, elbow, extend, steps_along
 from game.world.layout import Building
 
 _SETBACKS = (2, 3)
-"""How far from the machines the pipe may run. The tile next to them is for a belt's catcher."""
+"""The pipe may run so far from the machines. The tile next to them is for a belt's catcher."""
 
 Row = dict[Building, Port]
-"""Machines in line, each with its connector on the same side."""
+"""A row holds machines in line, each with its connector on the same side."""
 
 
 def feeding_row(ground: Ground, steps: list[PathCell]) -> list[PathCell]:
-    """The steps of a pipe that feeds the row beside these steps, or else the same ones.
+    """Give the steps of a pipe that feeds the row beside these steps, or else the same ones.
 
     It lays the branches and the belts' leaps on the ground.
     """
@@ -44,7 +44,7 @@ def feeding_row(ground: Ground, steps: list[PathCell]) -> list[PathCell]:
 
 
 def _rows_beside(ground: Ground, steps: list[PathCell]) -> list[Row]:
-    """Those with a machine that has no pipe yet. The longest comes first."""
+    """Find the rows with a machine that has no pipe yet. The longest comes first."""
     rows: dict[tuple[int, int], Row] = defaultdict(dict)
     for step in steps:
         ways = {(port.side + turn) % 4 for port in step for turn in (1, 3)}
@@ -60,7 +60,7 @@ def _rows_beside(ground: Ground, steps: list[PathCell]) -> list[Row]:
 
 
 def _is_dry(ground: Ground, machine: Building) -> bool:
-    """Whether no pipe reaches it, even through the machines that it passes paint to."""
+    """Tell whether no pipe reaches a machine, even through the machines that it passes paint to."""
     joined = [machine]
     for each in joined:
         if behaviour_of(each) != Behaviour.MACHINE:
@@ -71,7 +71,7 @@ def _is_dry(ground: Ground, machine: Building) -> bool:
 
 
 def _way_along(ground: Ground, tiles: list[Tile], row: Row, setback: int) -> list[Tile]:
-    """The path, with its stretch beside the row set back. It is empty if there is no room."""
+    """Give the path, with its stretch beside the row set back. It is empty if there is no room."""
     front, side, _ = next(iter(row.values()))
     along = 1 - side % 2
     covered = [tile[along] for machine in row for tile in tiles_of(machine)]

@@ -31,7 +31,7 @@ def leaving_word(station: Building) -> Literal["full", "empty"]:
 
 
 def named(layout: Layout, simulation: Simulation) -> Layout:
-    """The layout, with a name that no other has for each station that lacks one."""
+    """Give each station in a layout that lacks a name one that no other station has."""
     is_nameless = _IS_STATION[layout.rows["kind"]] & (layout.rows["setting"] == 0)
     if not is_nameless.any():
         return layout

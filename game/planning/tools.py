@@ -22,24 +22,25 @@ from game.world.layout import Building, Layout
 from game.world.world import World
 
 LONGEST_DRAG = 2000
-"""In tiles along each axis."""
+"""A drag reaches so many tiles along each axis."""
 MOST_REPEATED = 250_000
-"""The buildings that one drag may repeat a paste up to."""
+"""One drag repeats a paste up to so many buildings."""
 
 _HEIGHTS = np.array([(min(zs), max(zs)) for zs in ([t[2] for t in k.tiles] for k in KINDS)])
-"""[kind]: its lowest and highest floor, counted from its origin's."""
+"""Each kind has a row with its lowest and highest floor, counted from its origin's."""
 
 
 class Drag(NamedTuple):
-    """Where the mouse has been since its button went down. A hover is a drag of one cell."""
+    """A drag is where the mouse has been since its button went down. A hover is a drag of one
+    cell."""
 
     legs: tuple[Leg, ...]
     backwards: bool = False
     is_varied: bool = False
-    """It crosses other lines in the second of its line's two ways."""
+    """The drag crosses other lines in the second of its line's two ways."""
     reach: int = LONGEST_DRAG
     slack: tuple[int, int] = (0, 0)
-    """By how many tiles the mouse may have missed at each end, as it does from far away."""
+    """The mouse may have missed by so many tiles at each end, as it does from far away."""
 
     @classmethod
     def at(cls, cell: Cell, floor: int) -> "Drag":
@@ -66,7 +67,7 @@ class Drag(NamedTuple):
         return self._replace(legs=(*self.legs, last._replace(start=last.end)))
 
     def unanchored(self) -> "Drag":
-        """Without its latest anchor. It ends on the floor that led there."""
+        """Take back the latest anchor. The drag then ends on the floor that led there."""
         earlier, last = self._replace(legs=self.legs[:-1]), self.legs[-1]
         return earlier.to(last.end, earlier.legs[-1].floor) if earlier.legs else self
 
@@ -86,7 +87,7 @@ class Tool(NamedTuple):
 
     @property
     def line(self) -> Line | None:
-        """What dragging lays a path of. Anything else is laid in a row."""
+        """Give the line that dragging lays a path of. Anything else is laid in a row."""
         line = LINE_OF.get(self.kind)
         return line if line and line.tool == self.kind else None
 
@@ -140,11 +141,11 @@ class Paste:
 
     layout: Layout
     floor: int
-    """The one of their floors that follows the player's."""
+    """This floor of the layout follows the player's floor."""
     headroom: range
-    """By how many floors they can be raised."""
+    """The buildings can be raised by so many floors."""
     moving: Layout | None = None
-    """Where they stand now, if they are being moved."""
+    """If the buildings are being moved, this is where they stand now."""
     replacing: Replace = Replace.NOTHING
 
     @classmethod
@@ -170,7 +171,7 @@ class Paste:
 
 
 def _row(layout: Layout, drag: Drag) -> Layout:
-    """Copies side by side, along the axis on which the drag went further."""
+    """Lay copies side by side, along the axis on which the drag went further."""
     (x, y), end, area = drag.legs[0].start, drag.legs[-1].end, layout.area()
     dx, dy = end[0] - x, end[1] - y
     if abs(dx) >= abs(dy):
@@ -185,7 +186,7 @@ def _paces(distance: int, size: int) -> range:
 
 
 def _matching(held: Building, cell: Cell, lookup: Lookup) -> int:
-    """The rotation that keeps the most connectors of the line, or the variant, on a cell."""
+    """Find the rotation that keeps the most connectors of the line, or the variant, on a cell."""
     old = lookup(*cell, held.floor)
     if not old:
         return _plugged_in(held._replace(x=cell[0], y=cell[1]), lookup)

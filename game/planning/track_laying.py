@@ -15,7 +15,7 @@ from game.world.layout import BUILDING, Building, Layout
 from game.world.world import World
 
 LONGEST_TRACK = 8000
-"""Of one leg, in tiles along each axis: as far as the widest view."""
+"""One leg reaches so many tiles along each axis, which is as far as the widest view."""
 
 _IS_TRACK = np.array([kind.track != Track.NONE for kind in KINDS])
 _MOST_CONSIDERED = 400
@@ -51,7 +51,7 @@ def track_along(steps: list[PathCell], ground: Ground, world: World) -> Build:
 
 
 def is_through_track(kind: str) -> bool:
-    """Whether it is a station or a depot."""
+    """Tell whether a kind is a station or a depot."""
     return KINDS[NUMBER[kind]].track >= Track.DEPOT
 
 
@@ -65,14 +65,15 @@ def lies_along(old: Building, new: Building) -> bool:
 
 
 def on_other_side(station: Building) -> Building:
-    """A station or depot turned half way round, with its track on the same tiles."""
+    """Turn a station or depot half way round, with its track on the same tiles."""
     turned = station._replace(rotation=(station.rotation + 2) % 4)
     old, new = (min(p.tile for p in ports_of(each, Carries.TRAINS)) for each in (station, turned))
     return turned._replace(x=station.x + old[0] - new[0], y=station.y + old[1] - new[1])
 
 
 def rails_left_by(old: Building, new: Building) -> list[Building]:
-    """The rails that close the gap where a new station covers only part of an old one's track."""
+    """Give the rails that close the gap where a new station covers only part of an old one's
+    track."""
     if not is_through_track(old.kind):
         return []
     first, last = ports_of(old, Carries.TRAINS)

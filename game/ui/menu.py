@@ -113,7 +113,8 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
             return []
 
     def _saves_for_browser(self) -> list[Shelved]:
-        """It asks again after renaming or deleting, which may change what there is to continue."""
+        """The menu looks again after renaming or deleting, which may change what there is to
+        continue."""
         self._offer(saves := self._saves())
         return saves
 

@@ -27,11 +27,11 @@ class Builder:
         self.cell: Cell = (0, 0)
         self.floor = 0
         self.slack = 0
-        """By how many tiles the mouse may be missing what it means."""
+        """The mouse may be missing what the player means by so many tiles."""
         self.forcing = False
         """A paste would replace whatever is in its way."""
         self.locked = frozenset[str]()
-        """The kinds that cannot be taken up yet."""
+        """These kinds cannot be taken up yet."""
         self.preview: Preview | None = None
         self.hovered: Building | None = None
         self.boxed: Layout | None = None
@@ -76,12 +76,12 @@ class Builder:
 
     @property
     def route(self) -> Drag | None:
-        """The drag, if it lays a belt or another line."""
+        """Give the drag, if it lays a belt or another line."""
         return self.drag if self.line else None
 
     @property
     def line(self) -> Line | None:
-        """What that drag lays."""
+        """Give the line that the drag lays, if it lays one."""
         return self.tool.line if self.tool and self.drag else None
 
     @property
@@ -95,7 +95,8 @@ class Builder:
 
     @property
     def offer(self) -> str:
-        """What the pipette would take up in place of a miner that is held over the wrong field."""
+        """Name what the pipette would take up in place of a miner that is held over the wrong
+        field."""
         offer = self.preview.offer if self.preview and not self.drag else ""
         return "" if offer in self.locked else offer
 
@@ -144,7 +145,8 @@ class Builder:
             self.edits.run(EditKind.MOVE, partial(turn_one, self.cell, self.floor, quarters))
 
     def mirror(self) -> None:
-        """Flip the same, or the bend of the belt that is being dragged."""
+        """Flip what is in hand, selected or pointed at, or the bend of the belt that is being
+        dragged."""
         if route := self.route:
             self._change_drag(route.bent_the_other_way())
         elif self.hand:

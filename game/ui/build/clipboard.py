@@ -24,7 +24,7 @@ class Clipboard(Feature):
     def __init__(self, context: Context, builder: Builder) -> None:
         self._app, self._builder, self._notice = context.app, builder, context.notice
         self._copied: dict[str, Layout] = {}
-        """The latest copy by its string, which saves reading it back."""
+        """The latest copy is kept by its string, which saves reading it back."""
 
     def acts(self) -> dict[Action, Act]:
         return {

@@ -36,7 +36,8 @@ class Faces:
         self._is_busy = False
 
     def of(self, entries: list[LibraryEntry]) -> tuple[BlueprintPreview | None, ...]:
-        """None until it is known. One is fetched at a time, so a save never waits for a page."""
+        """The answer is None until it is known. One face is fetched at a time, so a save never
+        waits for a page."""
         missing = next((entry for entry in entries if entry not in self._known), None)
         if missing and not self._is_busy:
             self._is_busy, learn = True, partial(self._learn, missing)
@@ -62,7 +63,7 @@ class Faces:
 
 
 def _picture(layout: Layout) -> pygame.Surface:
-    """Seen from the floor that has the most buildings."""
+    """The layout is seen from the floor that has the most buildings."""
     area, floor = layout.area(), int(np.bincount(layout.rows["floor"], minlength=1).argmax())
     # Drawn larger and shrunk, a wide blueprint shows its buildings and not the far view's blocks.
     wanted = _TILE_PIXELS * max(area.width / PICTURE[0], area.height / PICTURE[1])

@@ -43,9 +43,9 @@ class LibraryPanel(Prompt):
         self._library = Library(blueprints_folder())
         self._faces = Faces(app, self._library)
         self._folder: str | None = None
-        """None shows them all."""
+        """With None, the blueprints of every folder are shown."""
         self._moving: LibraryEntry | None = None
-        """The blueprint for which a folder is being chosen."""
+        """A folder is being chosen for this blueprint."""
         self._page = self._first_folder = 0
         self._searched = ""
         self._list()

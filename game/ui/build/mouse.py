@@ -34,15 +34,16 @@ class Mouse(Feature):
     ) -> None:
         """A click is offered to `click`, and then its building to `open_building`."""
         self.is_near = True
-        """False from far away, where single buildings can be neither seen nor aimed at."""
+        """This is false from far away, where single buildings can be neither seen nor aimed at."""
         self._camera, self._steering, self._builder = context.game.camera, steering, builder
         self._board, self._click, self._open = context.board, click, open_building
         self._opening: Request[Building | None] | None = None
         self._modifiers = 0
         self._dragging_with: int | None = pygame.BUTTON_LEFT
-        """None once a drag has been let go on the minimap, from where it goes on."""
+        """The button is None once a drag has been let go on the minimap, from where it goes on."""
         self._clicks: dict[int, tuple[Pixel, Callable[[], None] | None]] = {}
-        """Where each button went down and what a drag would start, while it may yet be a click."""
+        """This holds where each button went down and what a drag would start, while it may yet be a
+        click."""
 
     @property
     def is_hands_free(self) -> bool:
@@ -78,7 +79,8 @@ class Mouse(Feature):
         builder.update(frame.snapshot.still.revision, bool(frame.mouse) and can_aim)
 
     def note_modifiers(self, modifiers: int) -> None:
-        """As of the latest key event: the keyboard's own state runs ahead of the queue."""
+        """Modifiers are taken from key events, since the keyboard's own state runs ahead of the
+        queue."""
         self._modifiers = modifiers
         self._builder.forcing = bool(modifiers & pygame.KMOD_SHIFT)
 

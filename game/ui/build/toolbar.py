@@ -40,7 +40,7 @@ TAB = 60
 WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4
 
 Rules = tuple[int, frozenset[str]]
-"""The belt speed, and the kinds that are locked."""
+"""The rules are the belt speed, and the kinds that are locked."""
 Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str]]
 
 
@@ -55,7 +55,7 @@ class Toolbar(Panel[Shown], Feature):
         self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
         self._new = frozenset[str]()
-        """Kinds just unlocked, whose slot has not been opened since."""
+        """These kinds were just unlocked, and their slot has not been opened since."""
 
     @property
     def rules(self) -> Rules:
@@ -91,7 +91,7 @@ class Toolbar(Panel[Shown], Feature):
         return group_of(self.builder.tool.kind) if self.builder.tool else None
 
     def shelf(self) -> str:
-        """It follows what is taken up, also with the pipette."""
+        """The open shelf follows what is taken up, also with the pipette."""
         if group := self.held_group():
             self._shelf = shelf_of(group)
         return self._shelf
@@ -237,13 +237,13 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
 
 @lru_cache(maxsize=len(GROUPS))
 def _soonest(group: Group) -> str:
-    """The one that the campaign gives first."""
+    """Find the group's kind that the campaign unlocks first."""
     order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))
     return next((kind for kind in order if kind in group), group[0])
 
 
 def _tag(kind: Kind) -> str:
-    """What tells apart those whose icons are alike."""
+    """Give the label that tells apart kinds whose icons are alike."""
     if kind.logic == Logic.DISPLAY and len(kind.tiles) > 1:
         return f"×{math.isqrt(len(kind.tiles))}"
     return f"{climb(kind):+}" if climb(kind) else ""

@@ -23,7 +23,8 @@ _ADVICE = (
 )
 _INVITATION = "Type a code, such as CuCuCuCu:RrRr----."
 _LONGEST = 200
-"""Far longer than any code, so that one which is too long is explained and not cut."""
+"""The field takes far more than any code, so that one which is too long is explained and not
+cut."""
 _TOP, _HEIGHT = BODY_TOP + 96, 220
 _WHOLE, _LAYER = 196, 128
 
@@ -35,16 +36,16 @@ class ShapeViewer(Prompt):
     def __init__(
         self, shape: Shape, title: str = "Shape viewer", use: Callable[[Shape], None] | None = None
     ) -> None:
-        """With `use`, it asks for a shape."""
+        """With `use`, the viewer asks for a shape."""
         super().__init__(title, _ADVICE, shape_code(shape), self._take, _LONGEST)
         self.shape = shape
-        """The last that was typed in full."""
+        """This is the last shape that was typed in full."""
         self._use = use
         self._copied = ""
 
     @property
     def fault(self) -> str:
-        """What is wrong with the code as it stands."""
+        """Say what is wrong with the code as it stands."""
         try:
             parse_shape(self._text)
         except InputError as error:

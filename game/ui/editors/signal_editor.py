@@ -35,7 +35,7 @@ class SignalEditor(Prompt):
 
     @property
     def signal(self) -> Signal | None:
-        """None while the text is not one."""
+        """The answer is None while the text is no signal."""
         try:
             check_setting(kind_named("constant"), self._text.strip())
         except InputError:
@@ -43,7 +43,8 @@ class SignalEditor(Prompt):
         return parse_signal(self._text.strip())
 
     def confirm(self) -> None:
-        """Only what is long enough to be meant as a shape gets the reason that it is none."""
+        """A faulty shape code is explained only if the text is long enough to be meant as a
+        shape."""
         super().confirm()
         text = self._text.strip()
         if self.problem and (len(text) < len("CuCuCuCu") or text[0] in "0123456789"):

@@ -24,7 +24,8 @@ class Opening:
     simulation: Simulation
     name: str
     path: Path | None = None
-    """The player's own save. Anything else is saved under a new name in the saves folder."""
+    """Only the player's own save has a path. Anything else is saved under a new name in the saves
+    folder."""
     viewpoint: Viewpoint | None = None
     markers: tuple[Marker, ...] = ()
     skipped: dict[str, int] = field(default_factory=dict)
@@ -32,9 +33,10 @@ class Opening:
     played: float = 0
     coached: bool = True
     is_copy: bool = False
-    """An example or a blueprint, which is not worth a save until the player changes it."""
+    """A copy of an example or a blueprint is not worth a save until the player changes it."""
     digest: str = ""
-    """The file's when it was read, by which a save tells whether another window has changed it."""
+    """This is the file's digest when it was read, by which a save tells whether another window has
+    changed it."""
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -81,7 +83,7 @@ def resume(path: Path) -> Opening:
 
 
 def open_file(path: Path) -> Opening:
-    """A save, or a blueprint on the rig."""
+    """Open a save, or a blueprint on the rig."""
     if is_save(path):
         return resume(path)
     with naming(path.name):

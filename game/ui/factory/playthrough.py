@@ -25,7 +25,7 @@ from game.ui.widgets.panel import Pixel
 from game.world.area import Area
 
 HOME_VIEW = Area(-18, -10, 18, 10)
-"""The vortex and the nearest fields."""
+"""The home view holds the vortex and the nearest fields."""
 THUMBNAIL_WIDTH = 320
 
 
@@ -35,14 +35,15 @@ class Playthrough:
         self.name = opening.name
         self.file = SaveFile(opening.name, opening.path, opening.digest)
         self.saved_buildings = simulation.world.count
-        """How many it had when it was opened or last saved, which tells what a save costs."""
+        """The factory had so many buildings when it was opened or last saved, which tells what a
+        save costs."""
         self._first_revision = simulation.revision
         self.played, self.coached = opening.played, opening.coached
         self._settings = Settings()
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
         self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
         self.standing = referee_of(simulation).standing()
-        """As the referee last gave it."""
+        """This is the standing as the referee last gave it."""
         self.home = HOME_VIEW if self.terrain else simulation.world.layout().area().grown(3)
         self.camera = Camera(size)
         if at := opening.viewpoint:
@@ -92,7 +93,7 @@ class Playthrough:
         self.renderer.draw(window, self.camera, self.snapshot, ghosts)
 
     def picture(self) -> pygame.Surface:
-        """The world as it is on screen, without the panels."""
+        """Draw the world as it is on screen, without the panels."""
         picture = pygame.Surface(self.camera.size)
         self.draw(picture)
         return picture
@@ -122,7 +123,7 @@ class Playthrough:
         return lambda: self.file.write(save(), **how)
 
     def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
-        """It draws nothing, since that may be what failed."""
+        """A rescue draws nothing, since that may be what failed."""
         self.runner.stop()
         return rescue(self._simulation, self.name, self._save_of(markers))
 

@@ -15,12 +15,12 @@ from game.ui.factory.opening import Opening, resume
 class Damaged(NamedTuple):
     cause: str
     version: Opening
-    """It is saved under a new name, so the damaged file is kept."""
+    """The earlier version is saved under a new name, so the damaged file is kept."""
     written: float
 
 
 def or_earlier_version(path: Path, opener: Callable[[], Opening]) -> Opening | Damaged:
-    """Good means that it opens, down to the last shape on a belt."""
+    """A version counts as good if it opens, down to the last shape on a belt."""
     try:
         return opener()
     except InputError as error:

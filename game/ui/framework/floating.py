@@ -15,10 +15,10 @@ _SIDEWAYS = 3
 
 
 class Floating(Panel[Shown]):
-    """It keeps clear of the panels that come before it on the board."""
+    """A floating panel keeps clear of the panels that come before it on the board."""
 
     side = 0
-    """The edge that it likes: 0 for the left and 1 for the right."""
+    """The panel likes this edge: 0 for the left and 1 for the right."""
     stays = False
     """Whether it keeps its place while that is free, as a panel that is clicked should."""
 
@@ -50,7 +50,8 @@ class Floating(Panel[Shown]):
 def free_place(
     size: tuple[int, int], room: pygame.Rect, taken: list[pygame.Rect], side: int
 ) -> pygame.Rect:
-    """As near to a top corner of the room as is free, or else where it covers the least."""
+    """Find a place as near to a top corner of the room as is free, or else where it covers the
+    least."""
     width = size[0]
     liked = room.left + (room.width - width) * side
     lefts = {liked, *(rect.left - width if side else rect.right for rect in taken)}

@@ -60,7 +60,7 @@ class Coach(Panel[Lesson]):
         return sheet
 
     def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
-        """It comes after the toolbar on the board, and so can ring a slot."""
+        """The coach comes after the toolbar on the board, and so can ring a slot."""
         if self.lesson and self.lesson.take and self._toolbar.sheet:
             group = GROUPS[_slot(self.lesson.take)]
             for spot in self._toolbar.spots():
@@ -68,7 +68,7 @@ class Coach(Panel[Lesson]):
                     self._ring(window, theme, pygame.FRect(spot.rect))
 
     def point(self, window: pygame.Surface, theme: Theme) -> None:
-        """On the map."""
+        """Point on the map at the cells that the lesson speaks of."""
         if not self.lesson or not self.lesson.at:
             return
         start = self._tile(self.lesson.at)

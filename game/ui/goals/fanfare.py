@@ -17,7 +17,8 @@ from game.ui.widgets.theme import Theme, Type
 from game.ui.words.goals import rank
 
 Shown = tuple[Goal, Goal | None, Goal | None]
-"""The goal that is finished, the one that follows it, and a side goal that it opens."""
+"""A fanfare shows the goal that is finished, the one that follows it, and a side goal that it
+opens."""
 
 _WIDTH, _TEXT = 540, 100
 _SECONDS, _BURST_SECONDS = 25, 1.6
@@ -34,7 +35,8 @@ class Fanfare(Panel[Shown]):
         self._age = 0.0
 
     def announce(self, finished: Goal, following: Goal | None, side: Goal | None = None) -> None:
-        """The goal before it in the same line is old news; one in the other line waits its turn."""
+        """A fanfare replaces an earlier one of its line of goals, and waits behind one of the other
+        line."""
         others = [old for old in self._waiting if bool(old[0].after) != bool(finished.after)]
         self._waiting, self._age = [(finished, following, side), *others], 0.0
 

@@ -46,7 +46,7 @@ class GoalHint(Dialog[int]):
         self._new = set(parts).difference(*(unfolded(p) for p in parts if p in self._made))
         steps = (part for part in parts if isinstance(part, Step))
         self.steps = sorted(steps, key=self._new.__contains__)
-        """Those of earlier goals come first, and it opens on the page where they end."""
+        """The steps of earlier goals come first, and the hint opens on the page where they end."""
         self._pages = math.ceil(len(self.steps) / _PAGE)
         self._page = sum(step not in self._new for step in self.steps[:-1]) // _PAGE
 

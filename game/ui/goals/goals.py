@@ -25,7 +25,7 @@ from game.ui.widgets.panel import Panel
 from game.ui.widgets.sheet import Act
 
 _INTERVAL = 0.15
-"""Seconds between two looks at the referee."""
+"""So many seconds pass between two looks at the referee."""
 
 
 class Goals(Feature):
@@ -75,7 +75,7 @@ class Goals(Feature):
         self._app.ask(GoalHint(goal, self._game.standing.finished, self._visit, self._read_about))
 
     def _find_near_miss(self, attempt: Attempt) -> NearMiss | None:
-        """Only while none of the right shape arrives."""
+        """A near miss is looked for only while none of the right shape arrives."""
         wanted = attempt.goal.shape
         if attempt.pace or attempt.have >= attempt.goal.amount:
             self._near_miss.forget()

@@ -17,7 +17,7 @@ from game.world.layout import Building
 from game.world.world import World
 
 GUIDED = ("circles", "squares", "halves")
-"""The milestones that have lessons."""
+"""Only these milestones have lessons."""
 _CIRCLES, _SQUARES = parse_shape("CuCuCuCu"), parse_shape("RuRuRuRu")
 _MOST_LINES = 40
 _VORTEX = range(-3, 3)
@@ -27,10 +27,10 @@ class Lesson(NamedTuple):
     words: str
     """`{slot}` stands for the key of `take`, and an action's name in braces for its key."""
     take: str = ""
-    """A building to point at on the toolbar."""
+    """The coach points at this kind on the toolbar."""
     at: Cell | None = None
     to: Cell | None = None
-    """Where to drag to."""
+    """The player should drag to this cell."""
 
 
 class ShapeTrail(NamedTuple):
@@ -114,7 +114,7 @@ def _halving(arriving: list[ShapeTrail], held: str) -> Lesson:
 
 
 def _mining_spot(world: World, shape: Shape) -> Cell | None:
-    """Near the vortex, and in line with it, so that one straight belt will do."""
+    """The spot is near the vortex and in line with it, so that one straight belt will do."""
     assert world.terrain
     tiles = world.terrain.tiles(HOME._replace(top=_VORTEX[0], bottom=_VORTEX.stop))
     rows, columns = np.nonzero((tiles["low"] == shape[0]) & (tiles["high"] == shape[1]))

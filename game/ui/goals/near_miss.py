@@ -7,17 +7,17 @@ from game.shapes.codes import shape_layers
 from game.shapes.value import Shape
 
 _LATELY = 10
-"""In seconds, which are the steps of a minute."""
+"""So many seconds count as lately. A second is one step of a minute's statistics."""
 
 
 class NearMiss(NamedTuple):
     shape: Shape
     fault: str
-    """Words that follow a picture of the shape."""
+    """These words follow a picture of the shape."""
 
 
 def near_miss(wanted: Shape, statistics: Statistics) -> NearMiss | None:
-    """Of several, the one that began to arrive last: the player's latest try."""
+    """Of several near misses, the one that began to arrive last is the player's latest try."""
     series = statistics.series(MINUTE)
     arriving = (
         shape for shape, counts in series.items() if any(counts[-_LATELY:]) and shape != OTHERS
@@ -27,7 +27,7 @@ def near_miss(wanted: Shape, statistics: Statistics) -> NearMiss | None:
 
 
 def fault_of(shape: Shape, wanted: Shape) -> str:
-    """Nothing if it is right, or is further off than one sort of step."""
+    """Say what is wrong, unless the shape is right or needs more than one sort of step to mend."""
     have, want = shape_layers(shape), shape_layers(wanted)
     if have == want:
         return ""

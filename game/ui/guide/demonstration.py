@@ -15,13 +15,13 @@ from game.world.commands import Build, Replace, SetBeltSpeed, SetGoal
 from game.world.rig import Rig
 
 WARMUP_TICKS = 40 * TICKS_A_SECOND
-"""Enough to fill every belt, and to leave a tank still filling."""
+"""This is long enough to fill every belt, and to leave a tank still filling."""
 TURN_TICKS = 150
-"""Between two changes of a demonstration's buttons, constants or goal."""
+"""So many ticks pass between two changes of a demonstration's buttons, constants or goal."""
 
 
 class Demonstration:
-    """It has no thread, so there is nothing to close."""
+    """A demonstration has no thread, so there is nothing to close."""
 
     def __init__(self, plan: DemoPlan, belt_speed: int) -> None:
         self._plan = plan
@@ -48,7 +48,7 @@ class Demonstration:
             self.simulation.advance(min(left, TURN_TICKS - into))
 
     def picture(self, size: Pixel) -> pygame.Surface:
-        """It is drawn over by the next call."""
+        """The next call draws over the surface that this one returns."""
         area, floor = self._plan.shown(), len(self._plan.floors) - 1
         centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         camera = Camera(size, *centre, floor=floor)

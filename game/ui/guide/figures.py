@@ -24,7 +24,7 @@ _WIRE_TILE = 72
 
 
 def paint_example(sheet: Sheet, example: WorkedExample, box: Box, side_views: bool = False) -> None:
-    """What goes in, an arrow, and what comes out, in the middle of the box."""
+    """Paint what goes in, an arrow, and what comes out, in the middle of the box."""
     first, *others = example.given()
     terms: list[Shape | str] = [first]
     for other in (*others, *example.colour):
@@ -52,7 +52,7 @@ def paint_rules(sheet: Sheet, rules: Sequence[Rule], box: Box) -> None:
 
 
 def paint_signals(sheet: Sheet, cards: Sequence[SignalCard], box: Box) -> None:
-    """Each on a stretch of wire, which ends in its picture."""
+    """Each signal is painted on a stretch of wire, which ends in its picture."""
     tile, boxes = sheet.theme.px(_WIRE_TILE), _paint_cards(sheet, cards, box)
     for card, (left, top, width, height) in zip(cards, boxes, strict=True):
         signal, middle, end = parse_signal(card.value), top + height / 2 - 6, left + width / 2 + 84
@@ -63,7 +63,7 @@ def paint_signals(sheet: Sheet, cards: Sequence[SignalCard], box: Box) -> None:
 
 
 def paint_mixtures(sheet: Sheet, groups: Sequence[Mixtures], box: Box) -> None:
-    """The mixtures worth remembering, beside a table of them all."""
+    """Paint the mixtures worth remembering, beside a table of them all."""
     left, top, width, height = box
     room, tall = 270, (height + _GAP) / len(groups)
     for place, group in enumerate(groups):
@@ -77,7 +77,7 @@ def paint_mixtures(sheet: Sheet, groups: Sequence[Mixtures], box: Box) -> None:
 
 
 def _paint_cards(sheet: Sheet, cards: Sequence[Rule | SignalCard], box: Box) -> Iterator[Box]:
-    """Two to a row. Gives the room that each has left for a figure."""
+    """Paint the cards two to a row, and give the room that each has left for a figure."""
     width, height = (box[2] + _GAP) / 2, (box[3] + _GAP) / -(-len(cards) // 2)
     for place, card in enumerate(cards):
         left, top = box[0] + place % 2 * width, box[1] + place // 2 * height
@@ -103,7 +103,7 @@ def _paint_side_view(sheet: Sheet, shape: Shape, floor: Point) -> None:
 
 
 def _paint_colour(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
-    """With its letter, for those who cannot tell the colours apart."""
+    """The colour bears its letter, for those who cannot tell the colours apart."""
     swatch(sheet, box, letter, radius)
     centre = box[0] + box[2] / 2, box[1] + box[3] / 2 - 1
     sheet.text(letter, centre, Type.STRONG, "text" if letter == "k" else "well", 0.5)

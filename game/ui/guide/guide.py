@@ -32,7 +32,8 @@ _LEAPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 class Guide(Dialog[Page]):
     def __init__(self, belt_speed: int, kind: str = "", locked: Collection[str] = ()) -> None:
-        """It opens on the page of a kind, if that has one. `locked` names kinds not yet earned."""
+        """The guide opens on the page of a kind, if that has one. `locked` names kinds not yet
+        earned."""
         self.page = (page_of(kind_named(kind)) if kind else None) or PAGES[0]
         self._belt_speed, self._locked = belt_speed, locked
         self.demonstration: Demonstration | None = None
@@ -131,7 +132,7 @@ class Guide(Dialog[Page]):
 
 @cache
 def featured(page: Page) -> list[Kind]:
-    """The page's kinds that stand in its demonstration, once for each title."""
+    """List the page's kinds that stand in its demonstration, once for each title."""
     assert page.demonstration
     layout = page.demonstration.layout()
     standing = {KINDS[number].art for number in layout.rows["kind"]}
@@ -156,7 +157,7 @@ def _paint_icon(sheet: Sheet, kind: Kind, centre: Point) -> None:
 
 @lru_cache(maxsize=1)
 def _mount(size: Pixel, radius: int) -> pygame.Surface:
-    """Laid over a picture, it rounds the corners and draws an edge."""
+    """Laid over a picture, the mount rounds the corners and draws an edge."""
     hole = rounded(size, radius, "text").copy()
     hole.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MULT)
     mount = pygame.Surface(size, pygame.SRCALPHA)

@@ -38,7 +38,7 @@ def skipped_message(skipped: dict[str, int]) -> Message:
 
 
 def report(outcome: Outcome, kind: EditKind) -> Words | None:
-    """What the map itself does not show of an edit."""
+    """Say what the map itself does not show of an edit."""
     why = outcome.why if isinstance(outcome, Refused) else ""
     changed = max(len(outcome.placed), len(outcome.removed))
     if kind == EditKind.EMPTY:

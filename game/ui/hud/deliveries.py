@@ -25,7 +25,7 @@ MOST_PINNED = 6
 class ShapeRate(NamedTuple):
     shape: Shape
     rate: float
-    """A minute, over the last minute."""
+    """So many arrived a minute, over the last minute."""
     total: int
 
 
@@ -44,7 +44,7 @@ def count_text(count: int, limit: int = 10**9) -> str:
 
 
 class Deliveries(Panel[DeliveryFigures], Feature):
-    """The pinned shapes. Where there are neither pins nor goals, those delivered most."""
+    """The panel shows the pinned shapes, or with neither pins nor goals those delivered most."""
 
     anchor = Anchor.TOP_LEFT
     WIDTH, HEAD, ROW, COLUMNS = 244, 40, 38, 3

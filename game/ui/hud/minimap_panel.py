@@ -28,7 +28,7 @@ BUTTON = 30
 SPARE = 0.25
 """The picture reaches this share of the map's size past each edge, so that panning reuses it."""
 EDIT_DELAY = 0.5
-"""Edits redraw it no more often than this, in seconds."""
+"""Edits redraw the minimap no more often than this, in seconds."""
 _BUTTONS = (
     ("home", "Home", Action.HOME),
     ("marker", "Add a marker", Action.MARKER),
@@ -62,7 +62,7 @@ class MinimapPanel(Panel[bool], Feature):
         self._map = pygame.Rect()
 
     def place_at(self, pixel: Pixel) -> tuple[float, float]:
-        """The point of the world that a pixel of the window shows on the minimap."""
+        """Find the point of the world that a pixel of the window shows on the minimap."""
         camera, picture = self._game.camera, self._picture.answer
         zoom = picture.camera.zoom if picture else math.inf
         dx, dy = pixel[0] - self._map.centerx, pixel[1] - self._map.centery

@@ -18,7 +18,7 @@ from game.ui.widgets.theme import Theme, Type
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, math.inf)
 INTERVAL = 0.5
-"""Between readings of the measured speed, in seconds."""
+"""So many seconds pass between readings of the measured speed."""
 
 
 class Dial(NamedTuple):
@@ -127,5 +127,5 @@ class Pace(Panel[Dial], Feature):
 
 
 def _times(speed: float) -> str:
-    """To two figures, which keep still for long enough to be read."""
+    """A speed is given to two figures, which keep still for long enough to be read."""
     return f"{float(f'{speed:.2g}'):,g}×"

@@ -10,12 +10,12 @@ from game.ui.input.keys import Action, action_of
 from game.ui.widgets.panel import Pixel
 
 SPEED = 1.1
-"""In window heights a second."""
+"""The keys pan by so many window heights a second."""
 HALF_LIFE = 0.04
-"""The seconds in which the speed gets half way to what the keys ask for."""
+"""In so many seconds the speed gets half way to what the keys ask for."""
 WHEEL_STEP = 1.25
 KEY_ZOOM = 6.0
-"""The factor a second."""
+"""The keys zoom by this factor in a second."""
 
 _PULLS = {Action.EAST: (1, 0), Action.SOUTH: (0, 1), Action.WEST: (-1, 0), Action.NORTH: (0, -1)}
 _ZOOMS = {Action.ZOOM_IN: 1, Action.ZOOM_OUT: -1}
@@ -25,9 +25,9 @@ STEERING = {*_PULLS, *_ZOOMS}
 class Steering(Feature):
     def __init__(self, context: Context) -> None:
         self.held: dict[int, Action] = {}
-        """By scancode, so that W stays held when Up is let go."""
+        """Held keys are kept by scancode, so that W stays held when Up is let go."""
         self.grip: Pixel | None = None
-        """Where the mouse last was, while it drags the map."""
+        """This is where the mouse last was, while it drags the map."""
         self._app, self._camera = context.app, context.game.camera
         self._velocity = (0.0, 0.0)
 

@@ -65,7 +65,7 @@ class Action(Enum):
 
 class Key(NamedTuple):
     code: int
-    """A scancode, or with Ctrl a key code."""
+    """The code is a scancode, or with Ctrl a key code."""
     ctrl: bool = False
 
 
@@ -128,7 +128,7 @@ SLOT_KEYS = _at(*"1234567890")
 CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 bindings = dict(DEFAULTS)
-"""Those in force, which follow the settings."""
+"""These bindings are in force, and follow the settings."""
 
 _NAMED = (
     pygame.K_TAB,
@@ -147,7 +147,7 @@ _LATIN = range(1, 0x250)
 
 
 def latin_code(event: pygame.Event) -> int:
-    """The key's code, but on a Russian layout Я counts as Z."""
+    """Give the key's code as on a Latin layout, so that a Russian Я counts as Z."""
     if event.key not in _LATIN and pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z:
         return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
     return int(event.key)
@@ -170,7 +170,7 @@ def _bound_to(key: Key) -> Action | None:
 
 
 def key_names() -> dict[Action, str]:
-    """What the present layout prints on each action's first key."""
+    """Tell what the present layout prints on each action's first key."""
     return {action: printed_name(keys[0]) if keys else "None" for action, keys in bindings.items()}
 
 
@@ -182,7 +182,8 @@ def printed_name(key: Key) -> str:
 
 @cache
 def layout() -> dict[int, int]:
-    """The key code at each position that prints something. Clear it when the layout changes."""
+    """Give the key code at each position that prints something. Clear the cache when the layout
+    changes."""
     # Indexing this wrapper by a key code is pygame's only way to ask where that key lies.
     position_of: Any = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
     return {position_of[code]: code for code in (*reversed(_LETTERS), *_NAMED)}

@@ -8,7 +8,7 @@ import pygame
 from game.ui.input.keys import DEFAULTS, SLOT_KEYS, Action, Bindings, Key
 
 Chosen = Mapping[str, tuple[str, ...]]
-"""`Settings.keys`."""
+"""The player's chosen keys have this form in `Settings.keys`."""
 
 FIXED = (Action.BACK,)
 """Esc must always lead out, whatever else has been done to the keys."""
@@ -31,11 +31,12 @@ _NAMES = {key: name for name, key in _KEYS.items()}
 class Rebound(NamedTuple):
     bindings: Bindings
     loser: Action | None
-    """The other action that had the key."""
+    """This other action had the key before."""
 
 
 def stable_name(key: Key) -> str:
-    """A position by what a US keyboard has there, and a key that SDL has no name for by number."""
+    """Name a position by what a US keyboard has there, and a key that SDL has no name for by
+    number."""
     return _NAMES.get(key) or f"{_CTRL * key.ctrl}#{key.code}"
 
 
@@ -62,7 +63,8 @@ def bindings_from(chosen: Chosen) -> Bindings:
 
 
 def chosen_for(bindings: Bindings, before: Chosen) -> dict[str, tuple[str, ...]]:
-    """What differs from the defaults, and what was there for the actions of a newer version."""
+    """Keep what differs from the defaults, and what was there for the actions of a newer
+    version."""
     known = {action.name.lower() for action in Action}
     return {name: keys for name, keys in before.items() if name not in known} | {
         action.name.lower(): tuple(map(stable_name, keys))

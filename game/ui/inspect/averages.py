@@ -8,11 +8,12 @@ from statistics import fmean
 from game.sim.tick.live import WINDOW
 
 _CYCLE, _KEPT = 6, 18
-"""In windows: a painter's period, and the least that holds whole periods of every machine."""
+"""Counted in windows, these are a painter's period and the least that holds whole periods of every
+machine."""
 
 
 def window_of(tick: float) -> int:
-    """The latest in which paint has moved. The present tick has not run yet."""
+    """Give the latest window in which paint has moved. The present tick has not run yet."""
     return (math.ceil(tick) - 1) // WINDOW
 
 

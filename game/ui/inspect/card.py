@@ -51,7 +51,7 @@ class Meter(NamedTuple):
     figure: str
     share: float | None = None
     colour: str = ""
-    """A name from the theme, or a paint's letter."""
+    """The colour is a name from the theme, or a paint's letter."""
     remark: str = ""
 
     @property
@@ -66,12 +66,12 @@ class Facts(NamedTuple):
     colour: str
     rate: tuple[Meter, ...]
     holds: tuple[tuple[Shape, int], ...] | None
-    """None for what cannot hold a shape."""
+    """This is None for a building that cannot hold a shape."""
     paint: tuple[Meter, ...]
     offers: tuple[tuple[str, Action], ...]
     signals: tuple[tuple[str, Signal], ...]
     name: str = ""
-    """Its own, which stands in for its kind's."""
+    """A building's own name stands in for that of its kind."""
 
 
 class Card(Floating[Facts]):
@@ -180,7 +180,7 @@ def _with_stock(facts: Facts, reading: Reading) -> Facts:
 
 
 def _shapes_in(loads: tuple[Load, ...]) -> tuple[tuple[Shape, int], ...]:
-    """Each once: the meter above gives their number."""
+    """Each shape is listed once, since the meter above gives their number."""
     return tuple((parse_shape(load.what), 1) for load in loads if not is_paint(load))
 
 

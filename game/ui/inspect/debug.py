@@ -35,11 +35,11 @@ OVERLAYS = (
 SHADES = 12
 MOST_LABELS = 300
 INTERVAL = 0.5
-"""Between readings, in seconds."""
+"""So many seconds pass between readings."""
 ATLAS = (520, 400)
 
 Readings = tuple[tuple[str, str], ...]
-"""A name and a value. A heading has no value."""
+"""A reading is a name and a value. A heading has no value."""
 
 
 class Debug(Panel[Readings], Feature):
@@ -201,7 +201,8 @@ class DebugTints(Feature):
 
 
 def ranks_in_clusters(machines: Records) -> tuple[Ints, Ints]:
-    """How many of the listed machines in its cluster run before each, and how many there are."""
+    """Count how many of the listed machines in its cluster run before each, and how many there
+    are."""
     order = np.lexsort((machines["order"], machines["cluster"]))
     clusters = machines["cluster"][order]
     firsts = clusters.searchsorted(machines["cluster"])

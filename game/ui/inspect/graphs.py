@@ -68,7 +68,7 @@ class Report:
 
 class Row(NamedTuple):
     shape: Shape | None
-    """None for all shapes together."""
+    """The row for all shapes together has None."""
     counts: list[int]
     total: int
     pinned: bool = False

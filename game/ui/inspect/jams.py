@@ -28,7 +28,7 @@ class Jams(Feature):
         )
 
     def _nearest_stall(self) -> Tile | None:
-        """Of the stalled machines in view, the one nearest to the mouse."""
+        """Find the stalled machine in view that is nearest to the mouse."""
         snapshot, camera = self._game.snapshot, self._game.camera
         if not snapshot or not len(stalled := snapshot.machines[snapshot.machines["stall"] > 0]):
             return None

@@ -11,7 +11,8 @@ from game.world.layout import Layout
 
 
 def outline(layout: Layout, area: Area, floors: range) -> Ints:
-    """Rows of left, top, right and bottom: the straight runs that bound its tiles in an area."""
+    """Give the straight runs that bound a layout's tiles in an area, as rows of left, top, right
+    and bottom."""
     owners, places = each_of(layout.rows["kind"], "first_tile", "tiles")
     rows = layout.rows[owners]
     tiles = TILES[places, rows["rotation"]]

@@ -14,7 +14,7 @@ from game.ui.inspect.averages import Averages, window_of
 from game.ui.widgets.theme import COLOURS, Theme, Type
 
 LEAST_ZOOM = 24
-"""In design units a tile. Further out the figures would cover each other."""
+"""The zoom is in design units a tile. Further out the figures would cover each other."""
 GREEN, BLUE = (mixed(PAINTS[LETTERS.index(letter)], WHITE, 0.2) for letter in "gb")
 _ROW = 11
 
@@ -22,7 +22,8 @@ _ROW = 11
 class PaintOverlay:
     def __init__(self, camera: Camera) -> None:
         self.figures: dict[Point, tuple[str, str]] = {}
-        """Litres and litres a minute, by the middle of each building on the player's floor."""
+        """Each building on the player's floor has its litres and litres a minute, keyed by its
+        middle."""
         self.is_legible = True
         self._camera = camera
         self._flows = Averages()
@@ -57,7 +58,7 @@ class PaintOverlay:
 
 
 def _short(number: float) -> str:
-    """In about the four letters that fit a tile."""
+    """Write a number in about the four letters that fit a tile."""
     if number >= 1000:
         return f"{number / 1000:.{int(number < 9950)}f}k"
     return f"{number:.{int(0 < number < 9.95)}f}"

@@ -24,7 +24,7 @@ from game.world.area import Area
 from game.world.layout import Building
 
 INTERVAL = 0.25
-"""Between readings of one building, in seconds."""
+"""So many seconds pass between readings of one building."""
 _REST = 10
 """A segment or net costs time by its length. The simulation gets this many times as long."""
 
@@ -48,15 +48,15 @@ class Reading(NamedTuple):
     runs: tuple[Run, ...]
     tick: int
     seconds: float
-    """What it cost."""
+    """The reading took the simulation thread this long."""
     signals: tuple[Signal, ...] = ()
-    """One for each terminal."""
+    """Each terminal has one signal."""
     nets: tuple[tuple[Ints, Ints], ...] = ()
-    """A wire's, each outlined as a `Run` is."""
+    """A wire has nets, each outlined as a `Run` is."""
     train: TrainReport | None = None
-    """A depot's."""
+    """Only a depot has a train."""
     stock: tuple[Load, ...] = ()
-    """A station's."""
+    """Only a station has a stock."""
 
 
 class Probe:

@@ -52,7 +52,8 @@ class ShapeKey(Feature):
         return int(nearest["low"]), int(nearest["high"])
 
     def _shape_at_hand(self) -> Shape | None:
-        """In the hovered building or its wire, on the field under the mouse, or in a row."""
+        """Look for a shape in the hovered building or its wire, on the field under the mouse, or in
+        a row."""
         tile, reading, terrain = (
             self._context.pointed_tile(),
             self._probe.reading,

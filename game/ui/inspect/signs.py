@@ -39,7 +39,7 @@ _PULSE_SECONDS = 1.2
 class Spotlight:
     inspection: Inspection
     revision: int
-    """It goes out at the next edit, which may have put things right."""
+    """The spotlight goes out at the next edit, which may have put things right."""
     age: float = 0.0
 
 
@@ -47,7 +47,7 @@ class Signs(Feature):
     def __init__(self, context: Context, probe: Probe) -> None:
         self.spotlight: Spotlight | None = None
         self.dead_ends: list[Point] = []
-        """Where each belt that points the wrong way meets what does not take it."""
+        """At each of these points, a belt that points the wrong way meets what does not take it."""
         self._app, self._game, self._camera = context.app, context.game, context.game.camera
         self._probe = probe
         self._dead_ends = Question[list[Point]](context.game.asker)
@@ -113,7 +113,7 @@ class Signs(Feature):
             self._draw_spotlight(window, theme, self.spotlight)
 
     def _size(self, theme: Theme, tiles: float) -> int:
-        """In few enough steps that a zoom finds its pictures made."""
+        """Sizes come in few steps, so that a zoom finds its pictures already made."""
         return round(min(max(self._camera.zoom, theme.px(32)), theme.px(56)) * tiles / 2) * 2
 
     def _draw_lines(self, window: pygame.Surface, lines: Ints, colour: str, width: int) -> None:
@@ -156,7 +156,7 @@ class Signs(Feature):
 
 
 def troubled_ports(inspection: Inspection) -> list[Connector]:
-    """The belt connector that holds it up, or else the paint connectors that may."""
+    """Find the belt connector that holds a building up, or else the paint connectors that may."""
     if inspection.port:
         return [inspection.port]
     roles = {
@@ -169,7 +169,7 @@ def troubled_ports(inspection: Inspection) -> list[Connector]:
 
 
 def edge_of(building: Building, port: Connector) -> Point:
-    """The middle of the edge that a connector lies on."""
+    """Give the middle of the edge that a connector lies on."""
     x, y, _ = turned(port.tile, building.rotation)
     dx, dy = STEPS[(port.side + building.rotation) % 4]
     return building.x + x + (1 + dx) / 2, building.y + y + (1 + dy) / 2

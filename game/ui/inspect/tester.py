@@ -20,13 +20,13 @@ class TrialRun:
     feeds: Sides
     paints: Sides
     done: float = 0.0
-    """The share of the present warm-up that has run."""
+    """This share of the present warm-up has run."""
     abandoned: bool = False
     future: Future[Trial] = field(default_factory=Future)
 
     @property
     def result(self) -> Trial | str | None:
-        """What it found, or why it could not run, or nothing yet."""
+        """Give what the trial found, or why it could not run, or None while it runs."""
         try:
             return self.future.result() if self.future.done() else None
         except InputError as error:
@@ -58,7 +58,7 @@ class Tester:
 
 
 def supplies(layout: Layout, terrain: Terrain, otherwise: Rig) -> Rig:
-    """The rig that comes nearest to the fields under a layout's extractors and wells."""
+    """Make the rig that comes nearest to the fields under a layout's extractors and wells."""
     shapes, paints = dict[int, str](), dict[int, str]()
     for kind, found in (("extractor", shapes), ("well", paints)):
         rows = layout.rows[layout.rows["kind"] == NUMBER[kind]]

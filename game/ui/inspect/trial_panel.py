@@ -36,13 +36,13 @@ _NOT_SETTLED = (
 class TrialPage(NamedTuple):
     attempt: TrialRun
     fortieths: int | None
-    """Of the work, while it is under way."""
+    """So many fortieths of the work are done. It is None once the trial has ended."""
     number: int
 
 
 class Yield(NamedTuple):
     what: str
-    """A shape's code, a paint's letter, or nothing for the trash."""
+    """This is a shape's code, a paint's letter, or nothing for the trash."""
     amount: str
 
 

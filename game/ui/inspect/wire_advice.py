@@ -14,7 +14,7 @@ _CONFLICT = "Conflict", "Two buildings give different signals to one wire."
 
 
 def wire_trouble(logic: Logic, signals: Sequence[Signal]) -> tuple[str, str] | None:
-    """A headline and a reason. A building with nothing linked has no signals."""
+    """Give a headline and a reason. A building with nothing linked has no signals."""
     if logic in (Logic.SENDER, Logic.RECEIVER) and (not signals or signals[0] == NULL):
         return _NO_CHANNEL
     if logic == Logic.FILTER and not signals:

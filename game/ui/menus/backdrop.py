@@ -23,7 +23,7 @@ from game.ui.widgets.theme import rgb
 TILES_DOWN = 19
 LAP_SECONDS = 150
 SWAY = (0.8, 0.4)
-"""Across and down, in standard deviations of the buildings' places."""
+"""The view sways this far across and down, in standard deviations of the buildings' places."""
 FADE_SECONDS = 0.8
 
 
@@ -87,7 +87,8 @@ class _Factory:
 
 
 def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory | None:
-    """It is only decoration. The list of examples says what is wrong with a damaged one."""
+    """The backdrop is only decoration. The list of examples says what is wrong with a damaged
+    one."""
     try:
         save = read_save(path)
         simulation = Simulation.restore(save.state, threads=1)

@@ -33,7 +33,7 @@ _TITLES = {
     Action.TEST: "Test the selection",
     Action.FLUSH: "Flush the pipes",
 }
-"""For those whose own names will not do."""
+"""These actions have names that would not do as titles."""
 _ADVICE = "Click a key to change it, or right-click to clear it.", "quiet"
 
 
@@ -49,7 +49,7 @@ class KeySettings:
         return self._awaited, self._remark
 
     def remark(self) -> tuple[str, str]:
-        """A line for the player, and its colour."""
+        """Give a line for the player, and its colour."""
         return self._remark
 
     def forget(self) -> None:

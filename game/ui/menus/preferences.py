@@ -8,13 +8,13 @@ from game.ui.shell.sound import Cue
 
 class Preference(NamedTuple):
     name: str
-    """Its field of `Settings`."""
+    """The name is that of a field of `Settings`."""
     title: str
     advice: str
     choices: dict[Any, str] | None = None
-    """Each value's label. A volume has a slider instead."""
+    """Each value has a label. A volume has a slider instead."""
     unit: str = "{}"
-    """Labels a value that was written into the file by hand."""
+    """This format labels a value that was written into the file by hand."""
     sample: Cue = Cue.PLACE
 
 

@@ -30,7 +30,7 @@ class Shelf(NamedTuple):
     saves: Callable[[], list[Shelved]]
     if_empty: str
     is_players: bool
-    """Whether its saves have been played, and may be renamed and deleted."""
+    """Whether the shelf's saves have been played, and may be renamed and deleted."""
 
 
 class SaveBrowser(CardGrid[Shelved]):

@@ -31,7 +31,7 @@ _STEPS = {
 class CardGrid(Dialog[tuple[int, int]], Generic[Card]):
     if_empty = ""
     advice = ""
-    """A line under the title."""
+    """The advice is a line under the title."""
 
     def __init__(self, title: str, cards: Sequence[Card]) -> None:
         self.title, self.cards, self._chosen = title, cards, 0
@@ -45,11 +45,11 @@ class CardGrid(Dialog[tuple[int, int]], Generic[Card]):
         raise NotImplementedError
 
     def ways_on(self) -> list[Choice]:
-        """The buttons at the bottom left."""
+        """Give the buttons at the bottom left."""
         return []
 
     def show(self, cards: Sequence[Card]) -> None:
-        """It is painted anew even if the cards are the same, since the files may not be."""
+        """The grid is painted anew even if the cards are the same, since the files may not be."""
         self.cards, self._showing = cards, self._showing + 1
         self._go_to(self._chosen)
 
@@ -131,14 +131,14 @@ class CardGrid(Dialog[tuple[int, int]], Generic[Card]):
 
 
 def paint_details(sheet: Sheet, corner: Point, *lines: str) -> None:
-    """Up to two lines under a card's name."""
+    """Paint up to two lines under a card's name."""
     for row, line in enumerate(lines):
         at = corner[0] + 12, corner[1] + PICTURE[1] + 42 + 19 * row
         sheet.text(line, at, Type.SMALL, "quiet", room=CARD[0] - 24)
 
 
 def paint_badge(sheet: Sheet, corner: Point, words: str, glyph: str, colour: str = "text") -> Box:
-    """A label in the bottom left corner of a card's picture."""
+    """Paint a label in the bottom left corner of a card's picture."""
     left, top = corner[0] + 11, corner[1] + PICTURE[1] - 32
     box = left, top, sheet.theme.width(words, Type.SMALL) + 39, 26
     sheet.box(box, "panel", "edge", radius=13)
@@ -148,7 +148,7 @@ def paint_badge(sheet: Sheet, corner: Point, words: str, glyph: str, colour: str
 
 
 def button_box(corner: Point, place: int) -> Box:
-    """The box of a button beside a card's name, counted from the right."""
+    """Give the box of a button beside a card's name, counted from the right."""
     return corner[0] + CARD[0] - 34 - 30 * place, corner[1] + PICTURE[1] + 5, 28, 28
 
 

@@ -54,7 +54,8 @@ class VersionBrowser(CardGrid[Version]):
             paint_badge(sheet, corner, *_BADGES[card.occasion])
 
     def _size_of(self, version: Version) -> str:
-        """Its buildings, and how many more or fewer those are than in the version before."""
+        """Say how many buildings a version has, and how many more or fewer those are than in the
+        version before."""
         older = self.cards[self.cards.index(version) + 1 :]
         change = version.buildings - older[0].buildings if older else 0
         words = f" · {abs(change):,} {'more' if change > 0 else 'fewer'}" if change else ""

@@ -22,11 +22,11 @@ from game.ui.widgets.dialogs import Choice, Message
 from game.ui.widgets.sheet import Act
 
 SOON = 5.0
-"""Seconds from an edit to its autosave, in a small factory."""
+"""In a small factory, an autosave follows an edit after so many seconds."""
 BUILDINGS_A_SECOND = 20_000
 """So many buildings put that off by a second, which keeps saving to about 1% of the time."""
 RETRY = 20.0
-"""Seconds from an autosave that failed to the next."""
+"""An autosave that failed is tried again after so many seconds."""
 
 
 class Saver(Feature):
@@ -34,11 +34,12 @@ class Saver(Feature):
         self._app, self._game, self._notice = context.app, context.game, context.notice
         self._markers = markers
         self._leaving: list[Act] = []
-        """While the last save is written: what the player most lately asked for after it."""
+        """While the last save is written, this holds what the player most lately asked for after
+        it."""
         self._due = inf
-        """Seconds until an edit or a failure calls for an autosave."""
+        """In so many seconds, an edit or a failure calls for an autosave."""
         self._unsaved = 0.0
-        """Seconds for which there has been anything to save."""
+        """There has been something to save for so many seconds."""
         self._has_run = False
         self._work_saved = self._work()
         self._is_autosaving = self._is_failing = self._is_abandoning = False
@@ -118,7 +119,8 @@ class Saver(Feature):
         )
 
     def _work(self) -> object:
-        """It changes with whatever the player does or wins, and not as the factory merely runs."""
+        """This value changes with whatever the player does or wins, and not as the factory merely
+        runs."""
         game = self._game
         return game.revision, self._markers.all, tuple(game.pinned), game.standing.finished
 

@@ -28,9 +28,9 @@ from game.ui.widgets.theme import Theme
 Result = TypeVar("Result")
 
 FRAME_RATE = 60
-"""Where the display does not tell its own."""
+"""This rate is used where the display does not tell its own."""
 LONGEST_FRAME = 0.1
-"""In seconds. Motion does not leap after a stall."""
+"""No frame counts as more seconds than this, so that motion does not leap after a stall."""
 _SHADE = (110, 110, 120)
 
 
@@ -79,7 +79,7 @@ class App:
         self.mouse: Pixel | None = None
         self.running = True
         self.panel_seconds = 0.0
-        """What the screen's panels cost in the latest frame."""
+        """The screen's panels took this long in the latest frame."""
         self._worker = ThreadPoolExecutor(1, "files")
         self._writer = ThreadPoolExecutor(1, "saves")
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
@@ -90,7 +90,7 @@ class App:
 
     @property
     def dialog(self) -> Dialog[Any] | None:
-        """The one on top."""
+        """Give the dialog on top."""
         return next((dialog for dialog in self.dialogs[::-1] if dialog.is_open), None)
 
     def adopt(self, settings: Settings) -> None:

@@ -22,7 +22,7 @@ from game.ui.widgets.dialogs import Choice, Message, Waiting
 from game.ui.widgets.theme import COLOURS
 
 PATIENCE = 180
-"""Seconds that a rescue, and then closing, may take before they count as stuck."""
+"""A rescue, and then closing, may each take so many seconds before they count as stuck."""
 _FRAME = 1 / 30
 
 

@@ -38,7 +38,8 @@ class Display:
 
     @property
     def density(self) -> float:
-        """Pixels a point. It is rounded, so that it stays the same while the window is resized."""
+        """Give the pixels in a point. The figure is rounded, so that it stays the same while the
+        window is resized."""
         return round(self._stretch() * 20) / 20
 
     @property
@@ -47,14 +48,14 @@ class Display:
         return self._rates[self._monitor] if self._monitor < len(self._rates) else 0
 
     def surface(self) -> pygame.Surface:
-        """What to draw on. A resize replaces it, so each frame asks again."""
+        """Give the surface to draw on. A resize replaces it, so each frame asks again."""
         surface = self.window.get_surface()
         # On macOS it has an alpha channel, which the renderer does not fill and blits must ignore.
         surface.set_alpha(None)
         return surface
 
     def events(self) -> Iterator[pygame.Event]:
-        """What has happened since the last call, with the mouse's places in pixels."""
+        """Give what has happened since the last call, with the mouse's places in pixels."""
         for event in pygame.event.get():
             if event.type in MOUSE_EVENTS:
                 event.pos = tuple(math.floor(at * self._stretch()) for at in event.pos)
@@ -100,7 +101,8 @@ def _centred_on(monitor: int) -> Pixel:
 
 
 def _monitors() -> list[pygame.Rect]:
-    """Where each monitor lies, in points. pygame tells that only of a window that fills one."""
+    """Find where each monitor lies, in points. pygame tells that only of a window that fills
+    one."""
     bounds = []
     for monitor in range(pygame.display.get_num_displays()):
         probe = pygame.Window(position=_centred_on(monitor), hidden=True, fullscreen_desktop=True)

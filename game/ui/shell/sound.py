@@ -14,7 +14,7 @@ from game.storage.settings import Settings
 RATE = 44_100
 Wave = NDArray[np.float64]
 Timbre = tuple[tuple[float, float], ...]
-"""Each partial's multiple of the note's frequency, and its strength."""
+"""A timbre lists each partial's multiple of the note's frequency, and its strength."""
 
 _WOOD: Timbre = ((1, 1), (2.76, 0.28), (5.4, 0.08))
 _FELT: Timbre = ((1, 1), (2, 0.35), (3, 0.1))
@@ -35,11 +35,11 @@ class Cue(Enum):
 class Strike(NamedTuple):
     start: float
     pitch: float
-    """In semitones above middle C."""
+    """The pitch is in semitones above middle C."""
     decay: float
-    """The seconds in which it falls to 1/e."""
+    """The note falls to 1/e in so many seconds."""
     slide: float = 0
-    """The semitones by which its pitch moves as it dies."""
+    """The pitch moves by so many semitones as the note dies."""
 
 
 class Voice(NamedTuple):
@@ -47,10 +47,11 @@ class Voice(NamedTuple):
     notes: tuple[Strike, ...]
     peak: float
     gap: float
-    """The least seconds from one playing to the next."""
+    """At least so many seconds pass from one playing to the next."""
     memory: float
-    """The half-life of its weariness. Every playing adds to that, which makes the next ones
-    softer and rarer: a first delivery rings out, and a torrent is a faint chime now and then."""
+    """This is the half-life of the voice's weariness. Every playing adds to that, which makes the
+    next ones softer and rarer: a first delivery rings out, and a torrent is a faint chime now and
+    then."""
     keys: tuple[int, ...] = (0,)
     """Playings take these transpositions in turn, so that a run of them is not a rattle."""
 
@@ -71,7 +72,7 @@ VOICES = {
 
 
 def synthesise(voice: Voice, key: int = 0) -> Wave:
-    """It begins and ends in silence, and is `voice.peak` at its loudest."""
+    """The sound begins and ends in silence, and is `voice.peak` at its loudest."""
     struck = [(round(note.start * RATE), _strike(note, voice.timbre, key)) for note in voice.notes]
     wave = np.zeros(max(start + len(ring) for start, ring in struck))
     for start, ring in struck:
@@ -111,7 +112,7 @@ class RepeatLimiter:
 
 
 volumes = dict.fromkeys(Cue, 1.0)
-"""The player's setting for each, from 0 to 1."""
+"""The player sets each cue's volume, from 0 to 1."""
 _ready: dict[Cue, tuple[RepeatLimiter, list[pygame.mixer.Sound]]] = {}
 
 

@@ -17,7 +17,7 @@ _BOARDING_HALF_LIFE = 0.08
 _LAG_SECONDS = 0.12
 """The camera trails by so much game time, which rounds off the corners."""
 _MOST_LAG = 0.1
-"""As a share of the window's shorter side."""
+"""The camera trails by at most this share of the window's shorter side."""
 
 
 class Ride(Feature):
@@ -31,7 +31,7 @@ class Ride(Feature):
 
     @property
     def depot(self) -> Tile | None:
-        """That of the train being ridden."""
+        """Give the depot of the train that is being ridden."""
         return self._depot if self._game.camera.is_riding else None
 
     def board(self, depot: Tile, least_zoom: float) -> None:
@@ -74,12 +74,12 @@ class Ride(Feature):
             return False
         place, passed = complex(train["x"], train["y"]), snapshot.time - self._time
         if passed > 0:
-            # Exact for a steady speed, so that uneven frames do not shake the train.
+            # The lag is exact for a steady speed, so that uneven frames do not shake the train.
             most = _MOST_LAG * min(camera.size) / camera.zoom
             ticks = min(_LAG_SECONDS, most / TILES_A_SECOND) * TICKS_A_SECOND
             steady = (place - self._train) / passed * ticks
             lag = steady + (self._lag - steady) * math.exp(-passed / ticks)
-            self._lag = lag if abs(lag) < 2 * most else 0j  # or it was put back at its depot
+            self._lag = lag if abs(lag) < 2 * most else 0j  # a leap: the train is back at its depot
         self._train, self._time = place, snapshot.time
         # The ground and the cars are each drawn on whole pixels. They must round alike.
         car, zoom = _nearest_car(snapshot, place), camera.zoom

@@ -14,7 +14,7 @@ from game.ui.widgets.theme import COLOURS, Theme, Type, rounded
 from game.world.layout import Layout
 
 _PITCH = 10
-"""The least from one dot of the route to the next, in design units."""
+"""The route's dots are at least so many design units apart."""
 _LEGIBLE_ZOOM = 22
 """From here in, the name on a platform can be read."""
 _MOST_DOTS = 2000
@@ -59,7 +59,7 @@ def _draw_tags(window: pygame.Surface, theme: Theme, camera: Camera, calls: Sequ
 def route_dots(
     corners: Sequence[tuple[int, int]], train: Point, camera: Camera, theme: Theme
 ) -> Iterator[Point]:
-    """Those in view, from the train on. They keep to the ground as the camera moves."""
+    """Give the dots in view, from the train on. They keep to the ground as the camera moves."""
     step, seen = 1 << int(theme.px(_PITCH) / camera.zoom).bit_length(), camera.area()
     stretches, tile = list(pairwise(corners)), (int(train[0] // 1), int(train[1] // 1))
     for place, (start, end) in enumerate(stretches):

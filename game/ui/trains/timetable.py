@@ -29,7 +29,8 @@ Stops = tuple[Stop, ...]
 _INTERVAL = 0.25
 """The train is asked after once in so many seconds."""
 _MOST_ROUTED = 18
-"""Of the nearest names. A station that is cut off costs a search of the whole railway."""
+"""Only so many of the nearest names are routed to. A station that is cut off costs a search of the
+whole railway."""
 _NEARLY = 0.98
 """A station that is being drained is never quite full."""
 
@@ -39,10 +40,10 @@ class Call(NamedTuple):
 
     name: str
     station: Building | None
-    """Of those with the name, the nearest to the depot."""
+    """Of the stations with the name, this is the nearest to the depot."""
     words: str
     is_cut_off: bool = False
-    """No rail leads to it from the depot."""
+    """No rail leads to the station from the depot."""
 
 
 class Timetable:
@@ -52,12 +53,12 @@ class Timetable:
         self.depot: Tile | None = None
         self.report: TrainReport | None = None
         self.choices: tuple[Call, ...] = ()
-        """Each name that it can stop at, nearest first."""
+        """The train can stop at each of these names. The nearest comes first."""
         self.hold_up = ""
-        """Why the station that it is at does not serve it."""
+        """This says why the station that the train is at does not serve it."""
         self.is_picking = False
         self.place = 0
-        """A row that is on the page shown."""
+        """The panel shows the page that has this row."""
         self._app, self._edit = app, edit
         self._report = Question[tuple[TrainReport | None, str]](asker)
         self._choices = Question[dict[str, Call]](asker)
@@ -165,7 +166,7 @@ def _report(depot: Tile, simulation: Simulation) -> tuple[TrainReport | None, st
 
 
 def _hold_up(station: Building, simulation: Simulation) -> str:
-    """Each fits one line, so that the panel's buttons stay where they are."""
+    """Each reason fits one line, so that the panel's buttons stay where they are."""
     tile = station[1:4]
     if leaving_word(station) == "full":
         inspection = simulation.inspect(*tile)

@@ -31,7 +31,7 @@ class Shown(NamedTuple):
     fill: float
     wagons: int
     calls: tuple[Call, ...]
-    """The stops, or while one is being picked, the stations."""
+    """The rows are the stops, or while one is being picked, the stations."""
     stops: int
     current: int
     page: int

@@ -21,7 +21,7 @@ class Buttons:
     def __init__(self, buttons: Sequence[tuple[str, str, Act]]) -> None:
         self.all = [Button(*button) for button in buttons]
         self.chosen = 0
-        """The one that Enter presses."""
+        """Enter presses the button at this place."""
 
     @property
     def height(self) -> float:

@@ -13,7 +13,7 @@ def put_on_clipboard(text: str) -> None:
 
 
 def clipboard_text() -> str:
-    """Empty if the clipboard holds anything else."""
+    """The text is empty if the clipboard holds anything else."""
     try:
         return pygame.scrap.get_text()
     except (pygame.error, UnicodeError):

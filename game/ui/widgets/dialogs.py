@@ -35,7 +35,7 @@ class Dialog(Panel[Shown]):
         self.is_open = False
 
     def advance(self, seconds: float) -> None:
-        """Once a frame while it is on top, before it is drawn."""
+        """This is called before each drawing, while the dialog is on top."""
 
     def closing(self, act: Act) -> Act:
         def close_and_act() -> None:
@@ -51,7 +51,7 @@ class Dialog(Panel[Shown]):
             self.confirm()
 
     def confirm(self) -> None:
-        """What Enter does."""
+        """Do what Enter means."""
         self.close()
 
     def frame(self, theme: Theme, title: str, width: float, height: float) -> Sheet:
@@ -61,7 +61,7 @@ class Dialog(Panel[Shown]):
         return sheet
 
     def choices(self, sheet: Sheet, choices: Sequence[Choice]) -> None:
-        """A row of buttons along the bottom, with the main one on the right."""
+        """Paint a row of buttons along the bottom, with the main one on the right."""
         right, top = sheet.width - INSET, sheet.height - INSET - BUTTON
         for place, (label, act) in enumerate(choices):
             width = max(96, sheet.theme.width(label, Type.STRONG) + 32)

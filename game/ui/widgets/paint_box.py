@@ -9,7 +9,7 @@ from game.ui.widgets.theme import rounded
 
 
 def swatch(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
-    """A box in a paint's colour. Black has a rim, to stand out from the panel."""
+    """Draw a box in a paint's colour. Black has a rim, to stand out from the panel."""
     rect = sheet.rect(box)
     image = rounded(rect.size, sheet.theme.px(radius), "text").copy()
     image.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MULT)

@@ -40,7 +40,8 @@ class Panel(Generic[Shown]):
     _painted: object = None
 
     def shows(self) -> Shown | None:
-        """Everything that `paint` depends on, cheap to compare. None hides the panel."""
+        """Give everything that `paint` depends on, in a form that is cheap to compare. None hides
+        the panel."""
         raise NotImplementedError
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
@@ -63,7 +64,7 @@ class Panel(Generic[Shown]):
         return self.sheet
 
     def spots(self) -> list[Spot]:
-        """Where they lie in the window."""
+        """Give the spots with their places in the window."""
         spots = self.sheet.spots if self.sheet else []
         return [spot._replace(rect=spot.rect.move(self.rect.topleft)) for spot in spots]
 

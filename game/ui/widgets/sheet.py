@@ -9,21 +9,21 @@ from game.ui.input.keys import Action
 from game.ui.widgets.theme import Theme, Type, icon, rounded
 
 Box = tuple[float, float, float, float]
-"""Left, top, width and height."""
+"""A box is left, top, width and height."""
 Point = tuple[float, float]
 Act = Callable[[], object]
 
 PAD = 12
-"""Between a panel's edge and its content."""
+"""This much lies between a panel's edge and its content."""
 LINE = 20
-"""From one line of text to the next."""
+"""Lines of text are this far apart."""
 
 
 class Tip(NamedTuple):
     title: str
     lines: tuple[str, ...] = ()
     action: Action | None = None
-    """Its key is shown beside the title."""
+    """The action's key is shown beside the title."""
 
 
 class Spot(NamedTuple):
@@ -102,7 +102,7 @@ class Sheet:
 def note(
     theme: Theme, text: str, colour: str = "text", glyph: str = "", room: float = 440
 ) -> Sheet:
-    """A few words in a box of their own size."""
+    """Paint a few words in a box of their own size."""
     lines = theme.wrapped(text, Type.BODY, room)
     left = PAD + (26 if glyph else 0)
     width = max(theme.width(line, Type.BODY) for line in lines)

@@ -18,7 +18,7 @@ from game.render.art.lettering import Lettering, lettering
 THEME = json.loads((files("game.assets") / "theme.json").read_bytes())
 COLOURS: dict[str, str] = THEME["defaults"]["colours"]
 LEAST_ROOM = (1080, 660)
-"""The design units in which all panels fit without touching."""
+"""All panels fit into so many design units without touching."""
 
 
 class Type(Enum):
@@ -35,11 +35,11 @@ class Type(Enum):
 @dataclass(frozen=True)
 class Theme:
     scale: float
-    """Pixels a design unit."""
+    """A design unit is so many pixels."""
     edition: int = 0
     """Panels show keys and shapes as the settings have them, so each change repaints them all."""
     density: float = 1.0
-    """Pixels a point, which is more than 1 on a scaled desktop."""
+    """A point is so many pixels, which is more than 1 on a scaled desktop."""
 
     @classmethod
     def for_window(
@@ -85,19 +85,20 @@ class Theme:
         return [*lines, self.shortened(text, style, room)]
 
     def _fitting(self, text: str, style: Type, room: float) -> int:
-        """How many of the first characters fit."""
+        """Count how many of the first characters fit."""
         return bisect(range(1, len(text) + 1), room, key=lambda n: self.width(text[:n], style))
 
 
 def first_window_size(desktop: tuple[int, int]) -> tuple[int, int]:
-    """Most of a large desktop. On a small one, all but room for a title bar and a task bar."""
+    """The window takes most of a large desktop, and of a small one all but room for a title bar and
+    a task bar."""
     width, height = desktop
     return min(max(width * 5 // 6, 1280), width), min(max(height * 5 // 6, 720), height - 60)
 
 
 @lru_cache(maxsize=128)
 def rounded(size: tuple[int, int], radius: int, fill: str, edge: str = "") -> pygame.Surface:
-    """A box with smooth corners. Its colours are names from the theme, or empty for none."""
+    """Make a box with smooth corners. Its colours are names from the theme, or empty for none."""
     width, height = max(size[0], 1), max(size[1], 1)
     line = max(1, radius // 7) if edge else 0
     return _drawn(

@@ -8,7 +8,7 @@ from game.sim.snapshot import STALL_REASONS
 
 
 def figure(number: float) -> str:
-    """With a tenth only while that tells anything."""
+    """A figure shows tenths only while they tell the player anything."""
     return f"{number:,.1f}".removesuffix(".0") if number < 100 else f"{number:,.0f}"
 
 
@@ -33,7 +33,7 @@ def has_room_to_spare(inspection: Inspection) -> bool:
 
 
 def headline(inspection: Inspection) -> str:
-    """Its trouble in a few words, or nothing."""
+    """Put a building's trouble in a few words, or in none if it has no trouble."""
     if inspection.stall:
         return STALL_REASONS[inspection.stall].capitalize()
     if not inspection.reason or not inspection.top_rate:

@@ -16,13 +16,13 @@ def demand(goal: Goal) -> str:
 
 
 def tally(attempt: Attempt) -> int:
-    """The figure set against the goal's: a count, or for a rate the present pace."""
+    """Give the figure that is set against the goal's: a count, or for a rate the present pace."""
     goal, have, pace, _ = attempt
     return pace if goal.is_rate and have < goal.amount else have
 
 
 def outlook(attempt: Attempt) -> str:
-    """The time left, or the pace that is lacking. A rate's own pace is in its `tally`."""
+    """Give the time left, or the pace that is lacking. A rate's own pace is in its `tally`."""
     goal, have, pace, left = attempt
     if have >= goal.amount:
         return "Done!"

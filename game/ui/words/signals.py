@@ -14,7 +14,7 @@ from game.ui.words.figures import colour_name
 from game.world.layout import Building
 
 _UNSAID = {Logic.FILTER: "wanted", Logic.VALVE: "open", Logic.READER: "shape", Logic.GOAL: "goal"}
-"""What the one wire connector of each means, which the catalog leaves out."""
+"""These say what each kind's one wire connector means, which the catalog leaves out."""
 _ROLES = {Role.IN: "input", Role.OUT: "output"}
 _COMPARISONS = dict(
     zip(COMPARISONS, ("equal", "at least", "greater", "less", "at most", "not equal"), strict=True)
@@ -41,12 +41,12 @@ def plugs_of(kind: Kind) -> list[Connector]:
 
 
 def meaning_of(kind: Kind, connector: Connector) -> str:
-    """Empty where its arrow says it all."""
+    """The meaning is empty where the connector's arrow says it all."""
     return connector.meaning or _UNSAID.get(kind.logic, "") * (connector.carries == Carries.SIGNAL)
 
 
 def terminal_names(building: Building) -> list[str]:
-    """In the order of `Simulation.nets_at`."""
+    """The names are in the order of `Simulation.nets_at`."""
     kind = kind_named(building.kind)
     if kind.logic == Logic.BRIDGE:
         return ["Across", "Up and down"][:: -1 if building.rotation % 2 else 1]
