@@ -140,12 +140,18 @@ class Wine(X11):
     def prepare(self):
         self.environment |= {
             "WIN_PD_OVERRIDE_LOCAL_APPDATA": f"Z:{self.folder / 'data'}",
+            "CLOSING_FILE": f"Z:{self.folder / 'closing'}",
             "PYTHONPATH": f"Z:{os.environ['WINDOWS_SOURCE']}",
             "NUMBA_CACHE_DIR": os.environ["WINDOWS_KERNELS"],
         }
         # Wine's own programs would outlive the X server, and the next test would wait for them.
         self._afterwards.callback(subprocess.run, ["wineserver", "--kill"])
         return ["wine", os.environ["WINDOWS_PYTHON"], "-P"]
+
+    def launch(self, program=COMMAND):
+        """Under Wine, Python cannot start with the files that pytest has for standard streams."""
+        relay = self.start(["cat"], stdin=subprocess.PIPE)
+        super().launch(program, stdin=subprocess.PIPE, stdout=relay.stdin, stderr=relay.stdin)
 
 
 @pytest.fixture
@@ -183,29 +189,33 @@ def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
 
 
 CLOSING_CONSOLE = f"""
-import ctypes, os, sys, threading
+import ctypes, os, threading, time
 
 def close_when_told():
-    sys.stdin.readline()
+    while not os.path.exists(os.environ["CLOSING_FILE"]):
+        time.sleep(0.1)
     ctypes.windll.kernel32.CtrlRoutine(2)
     os._exit(0)
 
 threading.Thread(target=close_when_told).start()
 {COMMAND}
 """
-"""Windows calls that routine on a new thread, and ends the process when it returns."""
+"""Windows calls that routine on a new thread, and ends the process when it returns.
+
+The cue is a file, because the game does not start while a thread waits on standard input.
+"""
 
 
 def test_ending_the_terminal_saves(desktop):
     is_windows = isinstance(desktop, Wine)
-    desktop.launch(CLOSING_CONSOLE if is_windows else COMMAND, stdin=subprocess.PIPE)
+    desktop.launch(CLOSING_CONSOLE if is_windows else COMMAND)
     desktop.start_factory()
     desktop.do("key", "2")
     desktop.point_at_tile(13, 1)
     desktop.do("click", 1, "key", "Escape", "Escape")
     desktop.wait_for("the pause menu", PAUSE_BUTTON, rgb("accent"), 3000)
     if is_windows:
-        desktop.game.stdin.close()
+        (desktop.folder / "closing").touch()
     else:
         desktop.game.send_signal(signal.SIGINT)
     assert sorted(b.kind for b in desktop.saved().layout) == ["extractor", "vortex"]
