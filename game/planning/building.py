@@ -27,6 +27,8 @@ class Preview:
     """This building's connectors are worth naming: a lone ghost, or what a wire is held over."""
     offer: str = ""
     """This kind would work the field, where the one in hand is refused."""
+    open_ends: int = 0
+    """So many belts or pipes end side by side where the drag starts, if there are several."""
 
 
 def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
@@ -39,7 +41,9 @@ def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
     named = next(iter(build.layout)) if len(build.layout) == 1 else None
     if isinstance(hand, Tool) and hand.line == WIRE:
         named = building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
-    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named, offer)
+    ends = hand.open_ends(drag, sim.world) if isinstance(hand, Tool) else None
+    count = len(ends.ahead) if ends else 0
+    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named, offer, count)
 
 
 def lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:

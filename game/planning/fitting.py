@@ -58,6 +58,12 @@ def fit(
     return plan
 
 
+def fit_apart(ground: Ground, lanes: list[list[PathCell]]) -> Plan:
+    """Fit the lanes of a bus. They make no junction, with each other or with what they pass."""
+    refused = [piece for steps in lanes for piece in _LaneFitter(ground, steps).lay(False)]
+    return _plan(ground, refused)
+
+
 def is_whole(ground: Ground, steps: list[PathCell], is_varied: bool = False) -> bool:
     """Whether every step would fit, with no other belt rebuilt. It lays nothing."""
     before = dict(ground.laid)
@@ -99,10 +105,18 @@ class _Fitter:
 
     def plan(self, moves_belts: bool) -> Plan:
         """With `moves_belts`, a belt that the path cannot leap is made to leap the path."""
+        return _plan(self._ground, self.lay(moves_belts))
+
+    def lay(self, moves_belts: bool) -> list[Building | None]:
+        """Give the pieces that have no room."""
         ground, refused, place = self._ground, [], 0
         while place < len(self._steps):
-            plain = _piece_with(self._steps[place], ground.carries)
-            if span := self._standing_leap(place) or self._leap_to_half(place) or self._leap(place):
+            plain = _plain_piece(self._steps[place], ground.carries)
+            if plain and self._is_in_the_open(place):
+                ground.lay(plain)
+            elif (
+                span := self._standing_leap(place) or self._leap_to_half(place) or self._leap(place)
+            ):
                 place += span
             elif piece := self._piece(place):
                 ground.lay(piece)
@@ -111,8 +125,11 @@ class _Fitter:
             else:
                 refused.append(plain)
             place += 1
-        laid = dict.fromkeys(ground.laid.values())
-        return Plan([*laid, *filter(None, refused)], ground.lifted(), any(refused))
+        return refused
+
+    def _is_in_the_open(self, place: int) -> bool:
+        """Whether a step is known to need just its plain piece."""
+        return False
 
     def _makes_way(self, place: int) -> bool:
         step = self._steps[place]
@@ -127,7 +144,7 @@ class _Fitter:
 
     def _fitting_piece(self, place: int) -> Building | None:
         ground, step = self._ground, self._steps[place]
-        old, plain = ground.at(step.inlet.tile), _piece_with(step, ground.carries)
+        old, plain = ground.at(step.inlet.tile), _plain_piece(step, ground.carries)
         if old and not ground.is_line(old) and self._serves(old, place):
             return old
         if plain is None or any(ground.at(t) for t in tiles_of(plain) if t != step.inlet.tile):
@@ -310,6 +327,50 @@ class _Fitter:
         return self._ground.at(tile) == Building(kind, *tile, heading)
 
 
+class _LaneFitter(_Fitter):
+    """A lane of a bus leaps what it crosses, and reshapes only a line that it runs along."""
+
+    def __init__(self, ground: Ground, steps: list[PathCell]) -> None:
+        super().__init__(ground, steps, is_varied=False, is_click=False)
+        self._crowded: set[int] = set()
+        """These steps are lifts, or within a throw of something that the lane meets."""
+        seen: set[Tile] = set()
+        for place, (inlet, outlet) in enumerate(steps):
+            if inlet.tile != outlet.tile or inlet.tile in seen or ground.at(inlet.tile):
+                self._crowded.update(range(place - _LONGEST_THROW, place + 1))
+            seen.update((*inlet.tile[:2], z) for z in _floors_between(inlet.tile, outlet.tile))
+
+    def _is_in_the_open(self, place: int) -> bool:
+        return place not in self._crowded
+
+    def _fitting_piece(self, place: int) -> Building | None:
+        ground, step = self._ground, self._steps[place]
+        old, plain = ground.at(step.inlet.tile), _plain_piece(step, ground.carries)
+        if plain is None or any(tile in ground.laid for tile in tiles_of(plain)):
+            return None
+        if old and not ground.is_line(old) and self._serves(old, place):
+            return old
+        if any(ground.at(tile) for tile in tiles_of(plain) if tile != step.inlet.tile):
+            return None
+        if not old:
+            return plain
+        edges, own = {port[:2] for port in step}, ground.ports(old)
+        if not ground.is_line(old) or edges.isdisjoint(port[:2] for port in own):
+            return None
+        if set(step) <= set(own):
+            return old
+        return None if any(p[:2] not in edges and ground.is_linked(p) for p in own) else plain
+
+
+def _plan(ground: Ground, refused: list[Building | None]) -> Plan:
+    laid = dict.fromkeys(ground.laid.values())
+    return Plan([*laid, *filter(None, refused)], ground.lifted(), any(refused))
+
+
+def _floors_between(one: Tile, other: Tile) -> range:
+    return range(min(one[2], other[2]), max(one[2], other[2]) + 1)
+
+
 def _is_straight(step: PathCell) -> bool:
     return step.inlet.tile == step.outlet.tile and step.inlet.side == (step.outlet.side + 2) % 4
 
@@ -318,6 +379,23 @@ def _is_ahead(port: Port, tile: Tile, side: int) -> bool:
     """Whether a connector is that one, or where a long building lets the same line out."""
     fixed = 1 - side % 2
     return side == port.side and (tile[fixed], tile[2]) == (port.tile[fixed], port.tile[2])
+
+
+def _plain_piece(step: PathCell, carries: Carries) -> Building | None:
+    """Find the piece that has a step's two connectors and no other."""
+    (x, y, floor), way_in, role = step.inlet
+    (_, _, onto), way_out, other_role = step.outlet
+    piece = _piece_between(
+        ((0, 0, floor), way_in, role), ((0, 0, onto), way_out, other_role), carries
+    )
+    return piece and Building(piece.kind, x, y, piece.floor, piece.rotation)
+
+
+@cache
+def _piece_between(
+    inlet: tuple[Tile, int, Role], outlet: tuple[Tile, int, Role], carries: Carries
+) -> Building | None:
+    return _piece_with((Port(*inlet), Port(*outlet)), carries)
 
 
 def _piece_with(ports: Iterable[Port], carries: Carries) -> Building | None:

@@ -48,6 +48,8 @@ def is_plain(building: Building) -> bool:
 
 
 def tiles_of(building: Building) -> list[Tile]:
+    if is_plain(building):
+        return [building[1:4]]
     return [_placed(tile, building) for tile in KINDS[NUMBER[building.kind]].tiles]
 
 

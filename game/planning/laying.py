@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from game.planning.buses import Bus, lanes_along
 from game.planning.detours import made_whole
-from game.planning.fitting import Plan, fit
+from game.planning.fitting import Plan, fit, fit_apart
 from game.planning.ground import Ground
 from game.planning.lines import PIPE, RAIL, WIRE
+from game.planning.open_ends import OpenEnds
 from game.planning.pairs import led_through_pairs
 from game.planning.routing import DragPath, Leg
 from game.planning.rows import feeding_row
@@ -36,7 +38,14 @@ def build_along(route: DragPath, is_varied: bool, ground: Ground, world: World) 
         steps = made_whole(ground, steps, is_varied)
     if line == PIPE and not is_varied:
         steps = feeding_row(ground, steps)
-    plan = fit(ground, steps, is_varied, is_click)
+    return _command(ground, fit(ground, steps, is_varied, is_click))
+
+
+def build_bus(route: DragPath, bus: Bus | OpenEnds, ground: Ground) -> Build:
+    return _command(ground, fit_apart(ground, lanes_along(ground, route, bus)))
+
+
+def _command(ground: Ground, plan: Plan) -> Build:
     command = Withheld if plan.is_cut and _spoils_a_line(ground, plan) else Build
     return command(Layout.of(plan.pieces), Replace.NOTHING, Layout.of(plan.lifted))
 

@@ -26,6 +26,10 @@ class Line(NamedTuple):
     def is_one_way(self) -> bool:
         return self.carries == Carries.SHAPES
 
+    @property
+    def makes_buses(self) -> bool:
+        return self.carries in (Carries.SHAPES, Carries.PAINT)
+
 
 def _bends(stem: str, *more: str) -> tuple[str, ...]:
     return stem, *(f"{stem}-{end}" for end in ("corner", "corner-mirrored", "t", *more))

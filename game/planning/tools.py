@@ -9,10 +9,12 @@ import numpy as np
 from game.campaign.referee import locked_kinds
 from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
 from game.catalog.kinds import KINDS, NUMBER, mirror_of
+from game.planning.buses import SINGLE, Bus, ends_at
 from game.planning.fitting import merge
 from game.planning.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
-from game.planning.laying import build_along
+from game.planning.laying import build_along, build_bus
 from game.planning.lines import LINE_OF, RAIL, Line
+from game.planning.open_ends import OpenEnds
 from game.planning.routing import DragPath, Leg
 from game.planning.toolset import group_of, kind_named
 from game.planning.track_laying import is_through_track, lies_along, rails_left_by, snapped
@@ -41,6 +43,8 @@ class Drag(NamedTuple):
     reach: int = LONGEST_DRAG
     slack: tuple[int, int] = (0, 0)
     """The mouse may have missed by so many tiles at each end, as it does from far away."""
+    takes_all: bool = False
+    """The drag carries on all the open ends that lie side by side where it starts."""
 
     @classmethod
     def at(cls, cell: Cell, floor: int) -> "Drag":
@@ -84,12 +88,18 @@ class Tool(NamedTuple):
     setting: str = ""
     is_aimed: bool = False
     """The player has turned it, so it no longer turns to match what it is held over."""
+    bus: Bus = SINGLE
+    """A belt or a pipe is laid in so many lanes."""
 
     @property
     def line(self) -> Line | None:
         """Give the line that dragging lays a path of. Anything else is laid in a row."""
         line = LINE_OF.get(self.kind)
         return line if line and line.tool == self.kind else None
+
+    @property
+    def makes_buses(self) -> bool:
+        return bool(self.line and self.line.makes_buses)
 
     @property
     def turns_to_match(self) -> bool:
@@ -102,12 +112,22 @@ class Tool(NamedTuple):
     def mirrored(self) -> "Tool":
         return self._replace(kind=KINDS[mirror_of(NUMBER[self.kind])].name)
 
+    def open_ends(self, drag: Drag, world: World) -> OpenEnds | None:
+        """Find the several ends that the drag would carry on, if it took them all."""
+        if not (self.line and self.makes_buses):
+            return None
+        ground = Ground(lookup_in(world), self.line.carries)
+        return ends_at(ground, DragPath(drag.legs, self.rotation))
+
     def command(self, drag: Drag, world: World) -> Build:
         lookup = lookup_in(world)
         if line := self.line:
             ground = Ground(lookup, line.carries, locked_kinds(world))
             legs = snapped(drag.legs, drag.slack, ground, world) if line == RAIL else drag.legs
             route = DragPath(legs, self.rotation, drag.backwards)
+            ends = self.open_ends(drag, world) if drag.takes_all else None
+            if ends or (line.makes_buses and self.bus != SINGLE):
+                return build_bus(route, ends or self.bus, ground)
             return build_along(route, drag.is_varied, ground, world)
         one = Building(self.kind, 0, 0, drag.legs[-1].floor, self.rotation, self.setting)
         if self.turns_to_match:

@@ -25,6 +25,8 @@ class BuildKeys(Feature):
             **self._going(1),
             Action.FLOOR_DOWN: lambda: self._change_floor(self._camera.floor - 1),
             Action.FLOOR_UP: lambda: self._change_floor(self._camera.floor + 1),
+            Action.FEWER_LANES: partial(self._widen, -1),
+            Action.MORE_LANES: partial(self._widen, 1),
             Action.MIRROR: builder.mirror,
             Action.PIPETTE: builder.pick,
             Action.CONNECTED: builder.select_connected,
@@ -52,6 +54,7 @@ class BuildKeys(Feature):
         return {
             Action.ROTATE: partial(self._builder.rotate, way),
             Action.VARIANT: partial(self._vary, way),
+            Action.STACK_LANES: partial(self._stack, way),
             Action.SHELF: partial(self._toolbar.turn, way),
             Action.UNDO: self._builder.undo if way > 0 else self._builder.redo,
         }
@@ -67,6 +70,18 @@ class BuildKeys(Feature):
         else:
             self._floors.go_to(floor)
             builder.point_at(builder.cell, self._camera.floor)
+
+    def _widen(self, more: int) -> None:
+        if bus := self._builder.bus:
+            self._builder.resize(bus.widened(more))
+
+    def _stack(self, more: int) -> None:
+        builder = self._builder
+        if builder.bus and builder.tool and (line := builder.tool.line):
+            if line.lift in builder.locked:
+                self._toolbar.refuse(line.lift, "Building on several floors")
+            else:
+                builder.resize(builder.bus.stacked(more))
 
     def _vary(self, way: int) -> None:
         if self._builder.box or self._builder.route:

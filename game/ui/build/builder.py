@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from game.planning.building import Preview, building_at, erase_part, lay, preview_of
+from game.planning.buses import SINGLE, Bus
 from game.planning.ground import Cell
 from game.planning.lines import LINE_OF, RAIL, Line
 from game.planning.moving import flipped_along_itself, in_place, rearrange_one, turn_one
@@ -30,6 +31,8 @@ class Builder:
         """The mouse may be missing what the player means by so many tiles."""
         self.forcing = False
         """A paste would replace whatever is in its way."""
+        self.taking_all = False
+        """A drag that began now would carry on all the open ends beside its start."""
         self.locked = frozenset[str]()
         """These kinds cannot be taken up yet."""
         self.preview: Preview | None = None
@@ -38,6 +41,8 @@ class Builder:
         self.edits = Edits(asker, edited)
         self.selector = Selector(asker, self.edits)
         self._rotation = 0
+        self._bus = SINGLE
+        """The size lasts from one tool to the next, until the hand is emptied."""
         self._spilt: dict[str, float] = {}
         self._asker = asker
         self._can_aim = False
@@ -85,6 +90,17 @@ class Builder:
         return self.tool.line if self.tool and self.drag else None
 
     @property
+    def bus(self) -> Bus | None:
+        """Give the size of what the tool lays, if it is one that can lay several lanes."""
+        return self.tool.bus if self.tool and self.tool.makes_buses else None
+
+    @property
+    def ends_taken(self) -> int:
+        """Count the open ends that the drag carries on, if it takes them all."""
+        takes_all = self.drag.takes_all if self.drag else self.taking_all
+        return self.preview.open_ends if self.preview and takes_all else 0
+
+    @property
     def builds_from_afar(self) -> bool:
         return bool(self.paste or (self.tool and self.tool.line == RAIL))
 
@@ -118,7 +134,12 @@ class Builder:
             self.put_away()
         is_aimed = bool(held and held.is_aimed and group_of(held.kind) == group_of(kind))
         self._stop_picking()
-        self._change_hand(Tool(kind, self._rotation, setting, is_aimed))
+        self._change_hand(Tool(kind, self._rotation, setting, is_aimed, self._bus))
+
+    def resize(self, bus: Bus) -> None:
+        if self.tool:
+            self._bus = bus
+            self._change_hand(self.tool._replace(bus=bus))
 
     def hold_paste(self, layout: Layout) -> None:
         self.put_away()
@@ -126,7 +147,7 @@ class Builder:
 
     def drop(self) -> None:
         self._stop_picking()
-        self.mode = Idle()
+        self.mode, self._bus = Idle(), SINGLE
 
     def put_away(self) -> None:
         self.drop()
@@ -282,6 +303,7 @@ class Builder:
 
     def _drag_here(self) -> Drag:
         drag = Drag.at(self.cell, self.floor)._replace(slack=(self.slack, self.slack))
+        drag = drag._replace(takes_all=self.taking_all and bool(self.bus))
         return drag._replace(reach=LONGEST_TRACK) if self.tool and self.builds_from_afar else drag
 
     def _is_pointing(self) -> bool:

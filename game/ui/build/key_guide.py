@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from game.catalog.kind import Setting
+from game.planning.buses import SINGLE
 from game.planning.lines import BELT
 from game.planning.toolset import group_of, kind_named
 from game.ui.build.builder import Builder
+from game.ui.build.bus_words import bus_words
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.input.hints import (
@@ -19,11 +21,13 @@ from game.ui.input.hints import (
     FLOOR,
     HELP,
     HOME,
+    LANES,
     LIBRARY,
     MOVE,
     PASTE,
     PICK,
     SELECT,
+    STACK,
     TURN,
     UNDO,
     ZOOM,
@@ -106,7 +110,7 @@ def _situation(builder: Builder) -> tuple[str, list[Hint]]:
         other = "This floor only" if box.every_floor else "All floors"
         return "", [hint(other, Action.VARIANT), CANCEL]
     if builder.tool:
-        return "", _with_route(builder) if builder.route else _with_tool(builder)
+        return bus_words(builder), _with_route(builder) if builder.route else _with_tool(builder)
     if paste := builder.paste:
         if paste.moving:
             return f"Moving {len(paste.layout):,}", [TURN, CANCEL]
@@ -144,17 +148,27 @@ def _with_route(builder: Builder) -> list[Hint]:
     hints = [ANCHOR, hint("Other way round", Action.MIRROR)]
     if len(builder.route.legs) > 1:
         hints.insert(1, hint("Take it back", Action.DELETE))
-    if builder.line.is_one_way:
+    if builder.line.is_one_way and not builder.ends_taken:
         hints.append(hint("Reverse", Action.ROTATE))
-    if ways := builder.line.ways_across:
+    is_bus = builder.ends_taken or builder.bus not in (None, SINGLE)
+    if not is_bus and (ways := builder.line.ways_across):
         hints.append(hint(ways[not builder.route.is_varied], Action.VARIANT))
-    return [*hints, CANCEL]
+    return [*hints, *_sizing(builder), CANCEL]
+
+
+def _sizing(builder: Builder) -> list[Hint]:
+    line = builder.tool and builder.tool.line
+    if not line or not builder.bus or builder.ends_taken:
+        return []
+    return [LANES] if line.lift in builder.locked else [LANES, STACK]
 
 
 def _with_tool(builder: Builder) -> list[Hint]:
     assert builder.tool
     hints = [hint("Lay a path", "Drag") if builder.tool.line else hint("Build", "Click", "Drag")]
-    hints.append(hint("Rotate", Action.ROTATE))
+    if builder.preview and (ends := builder.preview.open_ends):
+        hints.append(hint(f"Take all {ends}", "Ctrl", "Drag"))
+    hints += [*_sizing(builder), hint("Rotate", Action.ROTATE)]
     if kind_named(builder.tool.kind).handed:
         hints.append(hint("Mirror", Action.MIRROR))
     if group_of(builder.tool.kind):

@@ -15,6 +15,7 @@ from game.render.view.camera import Camera
 from game.sim.snapshot import Detail
 from game.storage.saves.read_write import Marker
 from game.ui.build.builder import Builder
+from game.ui.build.bus_words import bus_words
 from game.ui.build.selecting import Box, Purpose
 from game.ui.factory.edits import EditKind
 from game.ui.framework.feature import Feature, Frame
@@ -133,6 +134,8 @@ class Marks(Feature):
             image = _remark(theme, words, "caution" if builder.offer else "danger", "warning")
         elif builder.line == RAIL and builder.is_drawing and builder.preview:
             image = _remark(theme, track_words(len(builder.preview.layout)), "text")
+        elif builder.preview and (words := bus_words(builder)):
+            image = _remark(theme, words, "text")
         else:
             return
         below = mouse[0], mouse[1] + max(theme.px(28), self._camera.zoom)

@@ -59,6 +59,8 @@ class Mouse(Feature):
     def handle(self, event: pygame.Event) -> bool:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self.note_modifiers(event.mod)
+        if event.type == pygame.MOUSEWHEEL and self._modifiers & pygame.KMOD_SHIFT:
+            return self._widen(event)
         if event.type not in MOUSE_EVENTS:
             return False
         self._move(event.pos)
@@ -83,6 +85,7 @@ class Mouse(Feature):
         queue."""
         self._modifiers = modifiers
         self._builder.forcing = bool(modifiers & pygame.KMOD_SHIFT)
+        self._builder.taking_all = bool(modifiers & CTRL)
 
     def point(self, pixel: Pixel) -> None:
         builder = self._builder
@@ -95,6 +98,12 @@ class Mouse(Feature):
         self._clicks.clear()
         self.note_modifiers(0)
         self._builder.end_drags()
+
+    def _widen(self, wheel: pygame.Event) -> bool:
+        if bus := self._builder.bus:
+            # With Shift, macOS reports the wheel as scrolling sideways, and up as left.
+            self._builder.resize(bus.widened(wheel.y or -wheel.x))
+        return bool(bus)
 
     def _is_too_far(self) -> bool:
         builder = self._builder

@@ -31,6 +31,8 @@ UNDO = hint("Undo", Action.UNDO)
 EMPTY = hint("Clear contents", Action.EMPTY)
 LIBRARY = hint("Library", Action.LIBRARY)
 ANCHOR = hint("Anchor", Action.PIPETTE)
+LANES = hint("Fewer, more lanes", Action.FEWER_LANES, Action.MORE_LANES)
+STACK = hint("Lanes on more floors", Action.STACK_LANES)
 
 EVERY_KEY = {
     "LOOKING": (
@@ -65,6 +67,10 @@ EVERY_KEY = {
         hint("Reverse the belt", Action.ROTATE),
         hint("Lift down, up", Action.FLOOR_DOWN, Action.FLOOR_UP),
         hint("Join or cross pipes, wires", Action.VARIANT),
+        LANES,
+        hint("Fewer, more lanes", "Shift", "Wheel"),
+        STACK,
+        hint("Carry on all open ends", "Ctrl", "Drag"),
     ),
     "SELECTING": (
         hint("Add a box", "Shift", "Drag"),

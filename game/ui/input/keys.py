@@ -26,6 +26,9 @@ class Action(Enum):
     ROTATE = auto()
     MIRROR = auto()
     VARIANT = auto()
+    FEWER_LANES = auto()
+    MORE_LANES = auto()
+    STACK_LANES = auto()
     SHELF = auto()
     PIPETTE = auto()
     CONNECTED = auto()
@@ -88,6 +91,9 @@ DEFAULTS: Bindings = {
     Action.ROTATE: _at("R"),
     Action.MIRROR: _at("F"),
     Action.VARIANT: _at("TAB"),
+    Action.FEWER_LANES: _at("LEFTBRACKET"),
+    Action.MORE_LANES: _at("RIGHTBRACKET"),
+    Action.STACK_LANES: _at("L"),
     Action.SHELF: _at("Z"),
     Action.PIPETTE: _at("C"),
     Action.CONNECTED: _at("O"),

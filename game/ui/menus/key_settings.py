@@ -23,6 +23,7 @@ _TITLES = {
     Action.MARKER: "Add a marker",
     Action.HELP: "All keys",
     Action.VARIANT: "Next variant",
+    Action.STACK_LANES: "Lanes on more floors",
     Action.SHELF: "Next shelf",
     Action.PIPETTE: "Pick up a copy, anchor",
     Action.CONNECTED: "Select connected",
