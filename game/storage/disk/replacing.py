@@ -60,6 +60,15 @@ def copy_whole(source: Path, target: Path) -> None:
         raise InputError(f"cannot be read: {error.strerror}") from None
 
 
+def mode_for_copies(source: Path) -> int | None:
+    """A new file that goes on from another is as private as that one, and only its owner's to
+    change. A missing source gives None."""
+    try:
+        return source.stat().st_mode & 0o644 | stat.S_IRUSR | stat.S_IWUSR
+    except OSError:
+        return None
+
+
 def is_read_only(path: Path) -> bool:
     """The system lets anyone rename over a read-only file, so the game has to check for itself."""
     try:

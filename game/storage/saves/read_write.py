@@ -88,7 +88,7 @@ class Summary:
     """A digest of what the player has built and marked, which a running factory leaves as it is."""
 
 
-def write_save(path: Path, save: Save) -> None:
+def write_save(path: Path, save: Save, mode: int | None = None) -> None:
     """Write the whole save or nothing. One that could not be opened again is never written."""
     state = save.state
     buildings = state.layout.rows.copy()
@@ -106,7 +106,7 @@ def write_save(path: Path, save: Save) -> None:
         check_nesting(save.events)
         _decode_manifest(manifest)
         check_state(state)
-    with replacing(path) as file, ZipFile(file, "w") as archive:
+    with replacing(path, mode) as file, ZipFile(file, "w") as archive:
         write_member(archive, MANIFEST, manifest, ZIP_DEFLATED)
         write_member(archive, THUMBNAIL, save.thumbnail, ZIP_STORED)
         if save.events:

@@ -18,13 +18,15 @@ class Rescued(NamedTuple):
     """A save that is not whole has the buildings and the goals, but no shapes or paint."""
 
 
-def rescue(simulation: Simulation, name: str, save_of: Callable[[State], Save]) -> Rescued:
+def rescue(
+    simulation: Simulation, name: str, save_of: Callable[[State], Save], mode: int | None
+) -> Rescued:
     """Write the world to a new file, so that no good save is replaced.
 
     The buildings alone are written first. Reading the rest runs the engine, which may fail again.
     """
     path = new_save_path(f"{name} rescued")
-    write_save(path, save_of(_at_rest(simulation)))
+    write_save(path, save_of(_at_rest(simulation)), mode)
     try:
         state = simulation.state()
         resume(state).close()

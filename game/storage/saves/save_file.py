@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game.errors import InputError, naming
 from game.storage.disk.locking import saves_locked
-from game.storage.disk.replacing import check_replaceable, replacing
+from game.storage.disk.replacing import check_replaceable, mode_for_copies, replacing
 from game.storage.saves.read_write import Save, write_save
 from game.storage.saves.shelf import delete_save, new_save_path, save_name
 from game.storage.saves.thinning import Occasion, is_big_loss
@@ -35,9 +35,12 @@ def digest_of(path: Path) -> str:
 class SaveFile:
     """Only one thread at a time may write through it."""
 
-    def __init__(self, name: str, path: Path | None = None, digest: str = "") -> None:
-        """Take `digest` before reading the file. With no path, the first write names a new save."""
-        self.name, self.path, self._digest = name, path, digest
+    def __init__(
+        self, name: str, path: Path | None = None, digest: str = "", mode: int | None = None
+    ) -> None:
+        """Take `digest` before reading the file. With no path, the first write names a new save,
+        whose permissions are `mode`."""
+        self.name, self.path, self._digest, self._mode = name, path, digest, mode
         self._is_as_opened = True
         self._chosen: bytes | None = None
         """The bytes that the player last opened or saved, once an autosave has replaced them.
@@ -49,6 +52,11 @@ class SaveFile:
     def has_chosen_save(self) -> bool:
         """Whether the player has opened or saved the file, and not only autosaves have made it."""
         return bool(self.path) and self._chosen != b""
+
+    @property
+    def mode_of_copies(self) -> int | None:
+        """Every new file for this factory gets these permissions."""
+        return (mode_for_copies(self.path) if self.path else None) or self._mode
 
     def write(self, save: Save, *, is_autosave: bool = False, as_copy: bool = False) -> Written:
         """A failure changes nothing here, so the next try goes to the same file."""
@@ -63,7 +71,7 @@ class SaveFile:
             with naming(path):
                 if is_autosave and chosen is None:
                     chosen = _bytes_of(path)
-                write_save(path, save)
+                write_save(path, save, None if path.exists() else self.mode_of_copies)
             self._chosen = chosen if is_autosave and not avoided else None
             self.path, self._digest, self._is_as_opened = path, digest_of(path), False
             # Should this copy fail, the next write makes it before it replaces the save.

@@ -8,7 +8,7 @@ from pathlib import Path
 from game.campaign import games
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
-from game.storage.disk.replacing import is_read_only
+from game.storage.disk.replacing import is_read_only, mode_for_copies
 from game.storage.saves.read_write import SUFFIX, Marker, Viewpoint, is_save, read_save
 from game.storage.saves.save_file import digest_of
 from game.storage.saves.shelf import save_name
@@ -37,6 +37,8 @@ class Opening:
     digest: str = ""
     """This is the file's digest when it was read, by which a save tells whether another window has
     changed it."""
+    mode: int | None = None
+    """A copy is written with these permissions, so that it is as private as what was opened."""
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -79,6 +81,7 @@ def resume(path: Path) -> Opening:
         coached=save.coached,
         is_copy=is_copy,
         digest=digest,
+        mode=None if is_example else mode_for_copies(path),
     )
 
 

@@ -33,7 +33,7 @@ class Playthrough:
     def __init__(self, opening: Opening, size: Pixel) -> None:
         self._simulation = simulation = opening.simulation
         self.name = opening.name
-        self.file = SaveFile(opening.name, opening.path, opening.digest)
+        self.file = SaveFile(opening.name, opening.path, opening.digest, opening.mode)
         self.saved_buildings = simulation.world.count
         """The factory had so many buildings when it was opened or last saved, which tells what a
         save costs."""
@@ -125,7 +125,7 @@ class Playthrough:
     def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
         """A rescue draws nothing, since that may be what failed."""
         self.runner.stop()
-        return rescue(self._simulation, self.name, self._save_of(markers))
+        return rescue(self._simulation, self.name, self._save_of(markers), self.file.mode_of_copies)
 
     def close(self) -> None:
         self.runner.stop()

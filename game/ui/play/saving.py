@@ -43,6 +43,8 @@ class Saver(Feature):
         self._has_run = False
         self._work_saved = self._work()
         self._is_autosaving = self._is_failing = self._is_abandoning = False
+        self._complaint: Message | None = None
+        """This dialog tells of the latest failure, and is out of date after any other outcome."""
 
     def acts(self) -> dict[Action, Act]:
         return {Action.SAVE: self.save, Action.SCREENSHOT: self.screenshot}
@@ -157,6 +159,7 @@ class Saver(Feature):
 
     def _succeeded(self, written: Written, then: Act = lambda: None) -> None:
         self._is_failing = False
+        self._withdraw_complaint()
         if written.avoided:
             lines = (
                 f"Another window or program has changed “{save_name(written.avoided):.60}”, "
@@ -174,7 +177,13 @@ class Saver(Feature):
         if self._game.path:
             choices.insert(1, Choice("Save a copy", partial(again, as_copy=True)))
         advice = "The factory is still open, and its last save is untouched."
-        self._app.ask(Message("The factory was not saved", cause, advice, choices=choices))
+        self._withdraw_complaint()
+        self._complaint = Message("The factory was not saved", cause, advice, choices=choices)
+        self._app.ask(self._complaint)
+
+    def _withdraw_complaint(self) -> None:
+        if self._complaint:
+            self._complaint.close()
 
 
 def _write_screenshot(picture: pygame.Surface, name: str) -> Path:

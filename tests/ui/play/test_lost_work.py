@@ -1,6 +1,7 @@
 """The ways in which a player could lose a factory, and does not."""
 
 import os
+import sys
 from dataclasses import replace
 
 import pygame
@@ -192,3 +193,40 @@ def test_a_new_game_that_is_left_without_saving_joins_the_deleted_saves(player):
     wait(player, SOON + 1)
     leave(player, "Leave without saving", "Leave")
     assert (shelved_saves(), [belts(stray.newest.path) for stray in strays()]) == ([], [1])
+
+
+@pytest.mark.parametrize("cause", ["autosave", "save", "quitting twice"])
+def test_the_complaint_goes_once_a_retry_has_saved(player, save, disk, cause):
+    build(player)
+    disk.is_full = True
+    if cause == "save":
+        player.chord("S")
+    for _ in range(2 * (cause == "quitting twice")):
+        player.close_window()
+        player.finish_jobs()
+    wait(player, SOON + 1)
+    wait(player, RETRY)
+    assert player.app.dialog.title == "The factory was not saved"
+    disk.is_full = False
+    wait(player, RETRY)
+    assert (belts(save), player.app.dialog, player.app.running) == (6, None, True)
+    assert player.screen.notice.shows().text == "Saved as Factory 1"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o640])
+@pytest.mark.parametrize("copy", ["asked for", "avoiding", "restored", "read-only", "rescued"])
+def test_every_copy_of_a_private_save_is_as_private(player, save, copy, mode):
+    save.chmod(mode & 0o444 if copy == "read-only" else mode)
+    if copy in ("restored", "avoiding"):
+        theirs = replace(read_save(save), markers=(Marker("Theirs", 0, 0),))
+        SaveFile("", save, digest_of(save)).write(theirs)
+    if copy in ("restored", "read-only"):
+        play(player.app, resume(versions_of(save)[0].path if copy == "restored" else save))
+        player.frames()
+    game = player.screen.game
+    written = (
+        game.rescue(()) if copy == "rescued" else game.saving((), as_copy=copy == "asked for")()
+    )
+    assert written.path != save
+    assert written.path.stat().st_mode & 0o777 == mode
