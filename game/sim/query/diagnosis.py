@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Carries, Connector, Role, Track
+from game.catalog.kind import FLOORS, Behaviour, Carries, Connector, Logic, Role, Track
 from game.catalog.kinds import KINDS
-from game.catalog.tables import PORTS, TRAITS
+from game.catalog.tables import PORTS, THROWS, TRAITS
 from game.kernels import Record
 from game.shapes.colours import LETTERS
 from game.shapes.value import Shape
@@ -66,6 +66,27 @@ def wrong_ways(simulation: "Simulation", area: Area, floor: int) -> Layout:
     beyond["y"] += outlets["y"] + (outlets["side"] == 1) - (outlets["side"] == 3)
     beyond["floor"] += outlets["z"]
     return ends.where(world.number_under_each(Layout(beyond)) > 0)
+
+
+def reader_rates(
+    simulation: "Simulation", area: Area, floor: int, most: int
+) -> list[tuple[Building, float]]:
+    """The belt readers in an area, each with the shapes a minute that its lane carries."""
+    world = simulation.world
+    numbers = world.numbers_in(area, range(floor, floor + 1))
+    readers = numbers[TRAITS["logic"][world.buildings.rows["kind"][numbers]] == Logic.READER][:most]
+    rates = (
+        min(round(_lane_rate(simulation, n), 1), simulation.belt_speed) for n in readers.tolist()
+    )
+    return list(zip(world.layout_of(readers), rates, strict=True))
+
+
+def _lane_rate(simulation: "Simulation", number: int) -> float:
+    """The shapes a minute on the lane of a building that has one piece."""
+    simulation.catch_up_with(number)
+    tables = simulation.tables
+    lane = tables.pieces.rows["lane"][simulation.world.buildings.rows["piece"][number]]
+    return rate_through(tables.live, int(lane), simulation.tick) * TICKS_A_MINUTE
 
 
 class Diagnosis:
@@ -156,6 +177,8 @@ class Diagnosis:
         rates = [
             rate_through(live, int(lane), now) * TICKS_A_MINUTE for lane in self._pieces["lane"]
         ]
+        if kind.behaviour == Behaviour.DELIVERY:
+            rates += [_lane_rate(self._simulation, number) for number in self._throwers()]
         if not self._outlets:
             return round(sum(rates), 1), 0
         join = max if kind.behaviour == Behaviour.MACHINE else sum
@@ -163,6 +186,17 @@ class Diagnosis:
         if kind.behaviour == Behaviour.UNLOADER:
             top *= max(np.count_nonzero(self._lanes["capacity"]), 1)
         return min(round(join(rates[index] for index in self._outlets), 1), top), top
+
+    def _throwers(self) -> list[int]:
+        """The launchers that throw into the vortex. Each is a sink, and uses none of its inlets."""
+        world = self._simulation.world
+        reach = world.layout_of(self._numbers).area().grown(max(THROWS))
+        numbers = world.numbers_in(reach, range(FLOORS))
+        rows = world.buildings.rows[numbers]
+        is_launcher = TRAITS["behaviour"][rows["kind"]] == Behaviour.LAUNCHER
+        lanes = self._tables.lanes.rows[self._tables.pieces.rows["lane"][rows["piece"]]]
+        throws = is_launcher & (rows["partner"] == 0) & (lanes["consumer"] > 0)
+        return list(map(int, numbers[throws]))
 
     def _full_rate(self, top_rate: float) -> float:
         """An unloading station can fill four belts, but is judged slow only by those it has."""

@@ -39,6 +39,7 @@ from game.ui.inspect.graphs import StatisticsKey
 from game.ui.inspect.inspector import Inspector
 from game.ui.inspect.jams import Jams
 from game.ui.inspect.probe import Probe
+from game.ui.inspect.reader_tags import ReaderTags
 from game.ui.inspect.shape_key import ShapeKey
 from game.ui.inspect.signs import Signs
 from game.ui.inspect.trials import Trials
@@ -76,6 +77,7 @@ class Playing(FeatureScreen):
         add(DebugTints(self.debug))
         self.railway = add(TrainControls(context, builder, ride, fly_to))
         add(Editors(context, builder))
+        self.reader_tags = add(ReaderTags(context))
         self.signs = add(Signs(context, probe))
         add(Jams(context, self.signs))
         add(Flushing(context, probe))

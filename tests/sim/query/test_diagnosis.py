@@ -5,7 +5,7 @@ from game.sim.measure.trial import try_out
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Stall
 from game.world.area import Area
-from game.world.commands import Remove
+from game.world.commands import Build, Remove
 from game.world.diagrams import diagram
 from game.world.rig import Rig
 from tests.sim.stories import story
@@ -28,6 +28,24 @@ def test_a_building_shows_its_rate_against_its_top_rate_and_what_it_holds():
     simulation.execute(Remove(diagram(">")))
     simulation.advance(900)
     assert simulation.inspect(2, 0, 0).rate == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "rate"),
+    [
+        ("I> L>", 120),
+        (". . . I> L>", 120),
+        ("I> L>\n. . . I> >\nI> R> L>", 300),
+        ("I> L> . A> >", 120),
+        ("I> L> . A> T>", 0),
+        (". . L< I<", 0),
+    ],
+)
+def test_the_vortex_counts_once_what_is_thrown_into_it(text, rate):
+    simulation = Simulation.new(0, threads=1)
+    simulation.execute(Build(diagram(text).moved(-8, 0)))
+    simulation.advance(3600)
+    assert simulation.inspect(0, 0, 0).rate == rate
 
 
 def test_paint_buildings_show_litres():
