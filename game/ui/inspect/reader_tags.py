@@ -4,6 +4,8 @@ from functools import lru_cache, partial
 
 import pygame
 
+from game.catalog.kind import SOUTH, Carries
+from game.planning.ground import ports_of
 from game.sim.query.diagnosis import reader_rates
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
@@ -39,10 +41,12 @@ class ReaderTags(Feature):
         self.rates = self._question.ask(subject, work) or []
 
     def draw(self, window: pygame.Surface, frame: Frame) -> None:
-        """A tag lies along the foot of its tile, clear of the shape that is being read."""
+        """A tag lies at the foot of its tile, unless the reader's signal shows there."""
         for reader, rate in self.rates:
             tag = _tag(frame.theme, figure(round(rate) if rate >= 10 else rate))
-            x, y = self._camera.to_screen((reader.x + 0.5, reader.y + 0.9))
+            (plug,) = ports_of(reader, Carries.SIGNAL)
+            down = 0.1 if plug.side == SOUTH else 0.9
+            x, y = self._camera.to_screen((reader.x + 0.5, reader.y + down))
             window.blit(tag, tag.get_rect(center=(x, y)))
 
 
