@@ -1,15 +1,14 @@
-"""The campaign's goals, as `assets/campaign.toml` declares them."""
+"""The campaign's goals, as `assets/campaigns/campaign.toml` declares them."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
-from importlib.resources import files
 from typing import Annotated
 
 import msgspec
 
 from game.campaign.recipes import Recipe, Written, read_recipe
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, OWN_PACK
 from game.errors import InputError
 from game.shapes.codes import parse_shape
 from game.shapes.value import Shape
@@ -74,7 +73,7 @@ class _Campaign(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def campaign() -> Campaign:
-    return read_campaign((files("game.assets") / "campaign.toml").read_bytes())
+    return read_campaign(OWN_PACK.files["campaigns/campaign.toml"])
 
 
 def read_campaign(text: bytes) -> Campaign:

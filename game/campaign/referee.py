@@ -154,7 +154,9 @@ class Referee:
 
     def _lock(self, progress: Progress, tick: int) -> None:
         allowed = set(campaign().start).union(*(g.unlocks for g in _landed(progress, tick)))
-        self._simulation.world.locked[:] = [not (k.name in allowed or k.fixed) for k in KINDS]
+        self._simulation.world.locked[: len(KINDS)] = [
+            not (k.name in allowed or k.fixed) for k in KINDS
+        ]
 
 
 def locked_kinds(world: World) -> frozenset[str]:

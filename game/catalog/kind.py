@@ -1,16 +1,27 @@
-"""What a declaration of a building consists of.
+"""A kind of building, as the engine sees it.
 
 +x is east, +y is south and +z is up. A kind is declared facing east, which is rotation 0, and
 each step of rotation is a quarter turn clockwise.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.looks import Looks
+from game.catalog.pages import Page
 from game.shapes.operations import Operation
 
 FLOORS = 3
+REACH = 8
+"""No tile of a building is further than this from its origin."""
+BASE_SPEED, BASE_HEADWAY = 120, 30
+"""A belt's shapes a minute before any upgrade, and its ticks between them. Rates are at this."""
+TANK_BOOST = 4
+"""A pump that is linked straight to a tank moves this many times as much."""
 EAST, SOUTH, WEST, NORTH = range(4)
 """Sides and rotations share these numbers, so turning a side is adding to it."""
 SIDE_LETTERS = "ESWN"
@@ -59,8 +70,12 @@ class Behaviour(IntEnum):
     CIRCUIT = 20  # no building's: the node that holds a circuit's place in its cluster
 
 
+PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
+"""These work on paint alone, between tanks of their own."""
+
+
 class Logic(IntEnum):
-    """What a kind does with signals. Up to `BRIDGE` it only carries them."""
+    """What a kind does with signals."""
 
     NONE = 0
     WIRE = 1
@@ -87,6 +102,19 @@ class Logic(IntEnum):
     RECEIVER = 22
 
 
+def among(*chosen: IntEnum) -> NDArray[np.bool_]:
+    """A trait as a table by the enum's number, which both kernels and arrays can index."""
+    return np.isin(range(len(type(chosen[0]))), chosen)
+
+
+IS_WIRE = among(Logic.WIRE, Logic.LAUNCHER, Logic.CATCHER)
+"""All its connectors are one net."""
+IS_GATE = ~IS_WIRE & ~among(Logic.NONE, Logic.BRIDGE)
+"""It reads or writes signals, with a terminal for each connector."""
+REMEMBERS = IS_GATE & ~among(Logic.CONSTANT)
+"""What it writes is state, and does not follow from its setting."""
+
+
 class Track(IntEnum):
     """What a kind is to a train. Its track runs through its origin."""
 
@@ -96,6 +124,11 @@ class Track(IntEnum):
     DEPOT = 3
     LOADING = 4
     UNLOADING = 5
+
+
+IS_STATION = among(Track.LOADING, Track.UNLOADING)
+IS_TRACKSIDE = IS_STATION | among(Track.DEPOT)
+"""It stands on a straight track, and is more than a rail."""
 
 
 class Family(IntEnum):
@@ -135,22 +168,31 @@ class Connector(NamedTuple):
     meaning: str = ""
 
 
-@dataclass(frozen=True)
+class Slot(NamedTuple):
+    """Where the toolbar offers a building. Those in one slot are variants of each other."""
+
+    shelf: str
+    slot: int
+    place: int
+
+
+@dataclass(frozen=True, eq=False)
 class Kind:
     name: str
-    """Names the kind in saves and its art in `assets/`, so it never changes."""
+    """Saves name the kind by it, so it never changes. A player's pack puts `its-name/` in front."""
     title: str
+    description: str
     shapez2_id: str
     family: Family
     behaviour: Behaviour = Behaviour.INERT
     connectors: tuple[Connector, ...] = ()
     """Inlets come before outlets. Splitters and mergers take turns in this order."""
     tiles: tuple[Tile, ...] = (ORIGIN,)
-    operation: Operation = Operation.PASS
+    operations: tuple[Operation, ...] = ()
     logic: Logic = Logic.NONE
     track: Track = Track.NONE
-    per_belt: int = 1
-    """How many of these one full belt needs: its period in headways."""
+    period: int = BASE_HEADWAY
+    """The ticks that it needs for each shape, at the base speed."""
     litres: int = 0
     """The paint that it makes, or uses at each intake, in a minute at 120 shapes a minute."""
     volume: int = 10
@@ -162,6 +204,18 @@ class Kind:
     handed: bool = False
     """It has a mirror image that is a kind of its own."""
     mirrored: bool = False
+    toolbar: Slot | None = None
+    looks: Looks = field(default_factory=Looks)
+    guide: Page | str | None = None
+    """Its page, or the name of the kind whose page it shares."""
+
+    @property
+    def per_belt(self) -> float:
+        """How many of these one full belt needs."""
+        return self.period / BASE_HEADWAY
+
+    def connectors_for(self, carries: Carries) -> list[Connector]:
+        return [connector for connector in self.connectors if connector.carries == carries]
 
     @property
     def art(self) -> str:
@@ -172,6 +226,7 @@ class Kind:
         return replace(
             self,
             name=self.name + "-mirrored",
+            description=self.description.replace("to the left", "to the right"),
             shapez2_id=self.shapez2_id and self.shapez2_id + "Mirrored",
             tiles=tuple(_flipped(tile) for tile in self.tiles),
             connectors=tuple(
@@ -190,11 +245,6 @@ def turned(tile: Tile, rotation: int) -> Tile:
 
 def block(xs: range, ys: range, zs: range = range(1)) -> tuple[Tile, ...]:
     return tuple((x, y, z) for x in xs for y in ys for z in zs)
-
-
-def shaft(climb: int) -> tuple[Tile, ...]:
-    """The tiles from the origin to `climb` floors above or below it."""
-    return block(range(1), range(1), range(min(climb, 0), max(climb, 0) + 1))
 
 
 def _flipped(tile: Tile) -> Tile:

@@ -1,32 +1,86 @@
-"""The whole catalog. A kind's number is its place in `KINDS`, and is never stored in a file."""
+"""Every kind that this process has met: the game's own, and then those of players' packs.
 
-from collections.abc import Iterator
-from dataclasses import replace
+A kind's number is its place in `KINDS`, and is never stored in a file. Kinds are only ever added,
+so a number keeps its meaning while another thread opens a save with other packs.
+"""
 
-from game.catalog.belts import MACHINES, TRANSPORT
+from collections.abc import Callable, Sequence
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog import tables
 from game.catalog.kind import Kind
-from game.catalog.paint import PAINT
-from game.catalog.rails import RAILS
-from game.catalog.wires import WIRES
+from game.catalog.pack import Pack, own_pack
+
+OWN_PACK = own_pack()
+KINDS: list[Kind] = []
+NUMBER: dict[str, int] = {}
+"""By name, for the game's own kinds and those of the packs in use."""
+PACKS: list[Pack] = []
+"""The players' packs that are in use."""
+
+_numbers: dict[str, dict[str, int]] = {}
+_derived: list[tuple[NDArray[Any], Callable[[Kind], object]]] = []
+_followers: list[Callable[[], None]] = []
+_changing = RLock()
 
 
-def _variants(declared: Kind) -> Iterator[Kind]:
-    """Declarations leave out the ending that all shapez 2 ids share, and their mirror images."""
-    kind = replace(
-        declared, shapez2_id=declared.shapez2_id and f"{declared.shapez2_id}InternalVariant"
-    )
-    yield kind
-    if kind.handed:
-        yield kind.mirror_image()
+def numbers_of(packs: Sequence[Pack]) -> dict[str, int]:
+    """The number of each kind that a factory with these packs can have."""
+    with _changing:
+        for pack in (OWN_PACK, *packs):
+            if pack.digest not in _numbers:
+                _enrol(pack)
+        return {name: n for p in (OWN_PACK, *packs) for name, n in _numbers[p.digest].items()}
 
 
-_DECLARED = (*TRANSPORT, *MACHINES, *PAINT, *WIRES, *RAILS)
-KINDS = tuple(kind for declared in _DECLARED for kind in _variants(declared))
-NUMBER = {kind.name: number for number, kind in enumerate(KINDS)}
+def use_packs(packs: Sequence[Pack]) -> None:
+    """Make names, the toolbar, the guide and the sprites those of a factory with these packs."""
+    with _changing:
+        if NUMBER and [pack.digest for pack in packs] == [pack.digest for pack in PACKS]:
+            return
+        numbers = numbers_of(packs)
+        NUMBER.update(numbers)
+        for name in NUMBER.keys() - numbers.keys():
+            del NUMBER[name]
+        PACKS[:] = packs
+        for follow in _followers:
+            follow()
+
+
+def following_packs(follow: Callable[[], None]) -> Callable[[], None]:
+    """Call a function now, and whenever other packs come into use."""
+    _followers.append(follow)
+    follow()
+    return follow
+
+
+def kinds_in_use() -> list[Kind]:
+    return [kind for pack in (OWN_PACK, *PACKS) for kind in pack.kinds]
+
+
+def by_kind(trait: Callable[[Kind], object]) -> NDArray[Any]:
+    """A table of something that follows from a kind, by number. It covers kinds to come too."""
+    with _changing:
+        known = np.array([trait(kind) for kind in KINDS])
+        table = np.zeros((tables.MAX_KINDS, *known.shape[1:]), known.dtype)
+        table[: len(known)] = known
+        _derived.append((table, trait))
+        return table
+
+
+def _enrol(pack: Pack) -> None:
+    first = len(KINDS)
+    tables.fill(first, pack.kinds)
+    for table, trait in _derived:
+        for number, kind in enumerate(pack.kinds, first):
+            table[number] = trait(kind)
+    KINDS.extend(pack.kinds)
+    _numbers[pack.digest] = {kind.name: number for number, kind in enumerate(pack.kinds, first)}
+
+
+use_packs(())
 NUMBER_OF_SHAPEZ2_ID = {kind.shapez2_id: NUMBER[kind.name] for kind in KINDS if kind.shapez2_id}
-
-
-def mirror_of(number: int) -> int:
-    """The kind's mirror image, or the kind itself where it has none."""
-    kind = KINDS[number]
-    return NUMBER[kind.art] if kind.mirrored else number + kind.handed

@@ -1,14 +1,32 @@
-"""The catalog as arrays, which kernels freeze into their code."""
+"""The catalog as arrays. Kernels reach them through the `linked_` functions, and so see a pack's
+buildings without being compiled again."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Carries, Connector, Family, Kind, Logic, Role, turned
-from game.catalog.kinds import KINDS
-from game.kernels import Record, inlined, linked
+from game.catalog.kind import (
+    BASE_HEADWAY,
+    IS_GATE,
+    IS_WIRE,
+    Behaviour,
+    Carries,
+    Family,
+    Kind,
+    Logic,
+    Role,
+    Tile,
+)
+from game.errors import InputError
+from game.kernels import Ints, Record, inlined, linked
+from game.shapes.chains import CHAIN, is_plain, packed
+from game.shapes.operations import Operation
 
+MAX_KINDS = 1024
+THROWS = (5, 4, 3, 2)
+"""How far ahead a launcher looks for its catcher, in order of preference."""
 LANE_BEHAVIOURS = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
 """A building with one of these is a single piece of lane. Others have a piece per connector."""
-
 
 _SEPARATING = (Behaviour.MIXER, Behaviour.PUMP)
 """A building with one of these has a joint per paint connector. In others they are all one."""
@@ -20,121 +38,31 @@ _PAIRING = {
 }
 """A sender, which is positive, pairs with the receiver of the opposite number."""
 _WIRE_PAIRING = {Logic.LAUNCHER: 3, Logic.CATCHER: -3}
-
-
-def _connectors(kind: Kind, carries: Carries) -> list[Connector]:
-    return [c for c in kind.connectors if c.carries == carries]
-
-
-def _connector_table(carries: Carries) -> np.ndarray:
-    return np.array(
-        [
-            [(*turned(port.tile, r), (port.side + r) % 4, port.role) for r in range(4)]
-            for kind in KINDS
-            for port in _connectors(kind, carries)
-        ],
-        [*_OFFSET, ("side", np.int8), ("role", np.int8)],
-    )
-
-
-def _terminals(kind: Kind) -> int:
-    """A wire's connectors are all one, and a bridge has one for each way across."""
-    if kind.logic <= Logic.BRIDGE:
-        return bool(kind.logic) + (kind.logic == Logic.BRIDGE)
-    return len(_connectors(kind, Carries.SIGNAL))
-
-
-def _starts(counts: list[int]) -> list[int]:
-    return [0, *np.cumsum(counts).tolist()]
-
-
-def _traits() -> np.ndarray:
-    ports = [_connectors(kind, Carries.SHAPES) for kind in KINDS]
-    flanges = [len(_connectors(kind, Carries.PAINT)) for kind in KINDS]
-    plugs = [_connectors(kind, Carries.SIGNAL) for kind in KINDS]
-    lane = [kind.behaviour in LANE_BEHAVIOURS for kind in KINDS]
-    columns = {
-        "behaviour": [kind.behaviour for kind in KINDS],
-        "operation": [kind.operation for kind in KINDS],
-        "family": [kind.family for kind in KINDS],
-        "per_belt": [kind.per_belt for kind in KINDS],
-        "needs_field": [kind.needs_field for kind in KINDS],
-        "fixed": [kind.fixed for kind in KINDS],
-        "plain_belt": [
-            k.behaviour == Behaviour.BELT and k.family == Family.TRANSPORT and len(k.tiles) == 1
-            for k in KINDS
-        ],
-        "first_tile": _starts([len(kind.tiles) for kind in KINDS])[:-1],
-        "tiles": [len(kind.tiles) for kind in KINDS],
-        "first_port": _starts([len(own) for own in ports])[:-1],
-        "ports": [len(own) for own in ports],
-        "inlets": [sum(port.role == Role.IN for port in own) for own in ports],
-        "is_lane": lane,
-        "pairing": [_PAIRING.get(k.behaviour) or _WIRE_PAIRING.get(k.logic, 0) for k in KINDS],
-        "litres": [kind.litres for kind in KINDS],
-        "volume": [kind.volume for kind in KINDS],
-        "first_flange": _starts(flanges)[:-1],
-        "flanges": flanges,
-        "joints": [
-            count if kind.behaviour in _SEPARATING else min(count, 1)
-            for kind, count in zip(KINDS, flanges, strict=True)
-        ],
-        "pieces": [1 if single else len(own) for single, own in zip(lane, ports, strict=True)],
-        "logic": [kind.logic for kind in KINDS],
-        "first_plug": _starts([len(own) for own in plugs])[:-1],
-        "plugs": [len(own) for own in plugs],
-        "reads": [sum(plug.role == Role.IN for plug in own) for own in plugs],
-        "terminals": [_terminals(kind) for kind in KINDS],
-        "track": [kind.track for kind in KINDS],
-    }
-    return np.array(list(zip(*columns.values(), strict=True)), [(n, np.int32) for n in columns])
-
-
+_PLAIN_BELT = (Behaviour.BELT, Family.TRANSPORT, 1)
+_LINKING = (Carries.SHAPES, Carries.PAINT, Carries.SIGNAL)
 _OFFSET = [("x", np.int8), ("y", np.int8), ("z", np.int8)]
+_TRAIT_NAMES = """behaviour operation family period needs_field fixed plain_belt first_tile tiles
+    first_port ports inlets is_lane pairing litres volume first_flange flanges joints pieces logic
+    first_plug plugs reads terminals track mirror lowest highest"""
 
-TRAITS = _traits()
+TRAITS = np.zeros(
+    MAX_KINDS,
+    np.dtype([("chain", np.int64), *((n, np.int32) for n in _TRAIT_NAMES.split())], align=True),
+)
 """[kind]"""
-TILES = np.array(
-    [[turned(tile, r) for r in range(4)] for kind in KINDS for tile in kind.tiles], _OFFSET
-)
+TILES = np.zeros((64 * MAX_KINDS, 4), _OFFSET)
 """[first_tile + i, rotation]: a tile's offset from the building's origin."""
-PORTS = _connector_table(Carries.SHAPES)
-"""[first_port + i, rotation]: a belt connector's tile and side. Inlets come first."""
-FLANGES = _connector_table(Carries.PAINT)
-"""[first_flange + i, rotation]: a paint connector's tile, side and role."""
-PLUGS = _connector_table(Carries.SIGNAL)
-"""[first_plug + i, rotation]: a wire connector's tile, side and role. Inputs come first."""
-WAYS = np.array(
-    [
-        [
-            sum(1 << (end.side + r) % 4 for end in _connectors(kind, Carries.TRAINS))
-            for r in range(4)
-        ]
-        for kind in KINDS
-    ],
-    np.int8,
-)
+CONNECTORS = np.zeros((32 * MAX_KINDS, 4), [*_OFFSET, ("side", np.int8), ("role", np.int8)])
+"""[first_port, first_flange or first_plug + i, rotation]: a connector for shapes, paint or signals.
+Inlets come first."""
+WAYS = np.zeros((MAX_KINDS, 4), np.int8)
 """[kind, rotation]: a bit for each side that its track leads to."""
-EXTENTS = np.array(
-    [
-        [(*np.min(tiles, 0)[:2], *np.max(tiles, 0)[:2] + 1) for tiles in turns]
-        for turns in (
-            [[turned(tile, r) for tile in kind.tiles] for r in range(4)] for kind in KINDS
-        )
-    ],
-    np.int8,
-)
+EXTENTS = np.zeros((MAX_KINDS, 4, 4), np.int8)
 """[kind, rotation]: the footprint's left, top, right and bottom, relative to the origin."""
-REACH = int(np.abs(EXTENTS).max())
-"""No tile of a building is further than this from its origin."""
-THROWS = (5, 4, 3, 2)
-"""How far ahead a launcher looks for its catcher, in order of preference."""
 
 linked_traits = linked("traits", TRAITS)
 linked_tiles = linked("tiles", TILES)
-linked_ports = linked("ports", PORTS)
-linked_flanges = linked("flanges", FLANGES)
-linked_plugs = linked("plugs", PLUGS)
+linked_connectors = linked("connectors", CONNECTORS)
 linked_ways = linked("ways", WAYS)
 linked_extents = linked("extents", EXTENTS)
 
@@ -142,3 +70,82 @@ linked_extents = linked("extents", EXTENTS)
 @inlined
 def traits_of(kind: int) -> Record:
     return linked_traits()[kind]
+
+
+def period_at(periods: Ints, headway: int) -> Ints:
+    """The ticks that periods take at a belt speed, rounded up."""
+    return -(-periods * headway // BASE_HEADWAY)
+
+
+def fill(first: int, kinds: Sequence[Kind]) -> None:
+    """Write the rows of some kinds, which are numbered from `first`."""
+    last = TRAITS[first - 1]
+    tile, connector = (
+        int(last["first_tile"] + last["tiles"]),
+        int(last["first_plug"] + last["plugs"]),
+    )
+    if (
+        first + len(kinds) >= MAX_KINDS
+        or tile + sum(len(kind.tiles) for kind in kinds) > len(TILES)
+        or connector + sum(len(kind.connectors) for kind in kinds) > len(CONNECTORS)
+    ):
+        raise InputError("too many packs have been opened: start the game again")
+    for number, kind in enumerate(kinds, first):
+        traits = _traits(kind, number, tile, connector)
+        TRAITS[number] = tuple(traits[name] for name in TRAITS.dtype.names or ())
+        tiles = _in_each_rotation(kind.tiles)
+        TILES[tile : tile + len(tiles)].view(np.int8)[:] = tiles.reshape(-1, 12)
+        EXTENTS[number] = np.hstack((tiles.min(0)[:, :2], tiles.max(0)[:, :2] + 1))
+        tile += len(tiles)
+        linking = [each for carries in _LINKING for each in kind.connectors_for(carries)]
+        for each, places in zip(linking, _in_each_rotation([c.tile for c in linking]), strict=True):
+            CONNECTORS[connector] = [(*places[r], (each.side + r) % 4, each.role) for r in range(4)]
+            connector += 1
+        ends = kind.connectors_for(Carries.TRAINS)
+        WAYS[number] = [sum(1 << (end.side + r) % 4 for end in ends) for r in range(4)]
+
+
+def _in_each_rotation(tiles: Sequence[Tile]) -> Ints:
+    """[tile, rotation, axis]"""
+    x, y, z = np.array(tiles, np.int8).reshape(-1, 3).T
+    return np.array([(x, y, z), (-y, x, z), (-x, -y, z), (y, -x, z)]).transpose(2, 0, 1)
+
+
+def _traits(kind: Kind, number: int, first_tile: int, first_connector: int) -> dict[str, int]:
+    ports, flanges, plugs = map(kind.connectors_for, _LINKING)
+    inlets, is_lane = sum(port.role == Role.IN for port in ports), kind.behaviour in LANE_BEHAVIOURS
+    is_chain = kind.behaviour == Behaviour.MACHINE and not is_plain(kind.operations, inlets)
+    floors = [z for _, _, z in kind.tiles]
+    return {
+        "behaviour": kind.behaviour,
+        "operation": CHAIN if is_chain else (*kind.operations, Operation.PASS)[0],
+        "chain": packed(kind.operations) if is_chain else 0,
+        "family": kind.family,
+        "period": kind.period,
+        "needs_field": kind.needs_field,
+        "fixed": kind.fixed,
+        "plain_belt": (kind.behaviour, kind.family, len(kind.tiles)) == _PLAIN_BELT,
+        "first_tile": first_tile,
+        "tiles": len(kind.tiles),
+        "first_port": first_connector,
+        "ports": len(ports),
+        "inlets": inlets,
+        "is_lane": is_lane,
+        "pairing": _PAIRING.get(kind.behaviour) or _WIRE_PAIRING.get(kind.logic, 0),
+        "litres": kind.litres,
+        "volume": kind.volume,
+        "first_flange": first_connector + len(ports),
+        "flanges": len(flanges),
+        "joints": len(flanges) if kind.behaviour in _SEPARATING else min(len(flanges), 1),
+        "pieces": 1 if is_lane else len(ports),
+        "logic": kind.logic,
+        "first_plug": first_connector + len(ports) + len(flanges),
+        "plugs": len(plugs),
+        "reads": sum(plug.role == Role.IN for plug in plugs),
+        # A wire's connectors are all one, and a bridge has one for each way across.
+        "terminals": 1 if IS_WIRE[kind.logic] else len(plugs) // (1 if IS_GATE[kind.logic] else 2),
+        "track": kind.track,
+        "mirror": number - 1 if kind.mirrored else number + kind.handed,
+        "lowest": min(floors),
+        "highest": max(floors),
+    }

@@ -12,7 +12,7 @@ from game.planning.refusals import explained, miner_for, refusal
 from game.planning.stations import named
 from game.planning.tools import Drag, Paste, Tool
 from game.sim.simulation import Simulation
-from game.world.commands import Outcome, Remove, Verdict
+from game.world.commands import IS_REFUSED, Outcome, Remove, Verdict
 from game.world.layout import Building, Layout
 
 
@@ -55,7 +55,7 @@ def lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
         return explained(
             Outcome(sim.tick, verdicts=np.maximum(verdicts, Verdict.OCCUPIED.value)), why
         )
-    standing = named(build.layout.where(verdicts < Verdict.OCCUPIED), sim)
+    standing = named(build.layout.where(~IS_REFUSED[verdicts]), sim)
     outcome = sim.execute(replace(build, layout=standing))
     return explained(replace(outcome, verdicts=verdicts), why)
 

@@ -10,7 +10,7 @@ from game.catalog.kinds import NUMBER
 from game.catalog.tables import TRAITS
 from game.planning.ground import tiles_of
 from game.planning.toolset import kind_named
-from game.world.commands import REFUSALS, Build, Outcome, Replace, Verdict
+from game.world.commands import IS_REFUSED, REFUSALS, Build, Outcome, Replace, Verdict
 from game.world.layout import NO_BUILDINGS, Building
 from game.world.terrain import NO_PAINT
 from game.world.world import World
@@ -32,7 +32,7 @@ def explained(outcome: Outcome, why: str) -> Outcome:
 
 def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
     """Say why the first refused building is refused, or nothing if none is."""
-    first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
+    first = np.flatnonzero(IS_REFUSED[verdicts])[:1]
     if not len(first):
         return ""
     verdict, (refused,) = Verdict(int(verdicts[first[0]])), build.layout.where(first)
@@ -46,7 +46,7 @@ def refusal(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
 def miner_for(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
     """Name the well or the extractor, if the first refused building is the other one on its
     field."""
-    first = np.flatnonzero(verdicts >= Verdict.OCCUPIED)[:1]
+    first = np.flatnonzero(IS_REFUSED[verdicts])[:1]
     if not len(first) or verdicts[first[0]] not in (Verdict.NO_FIELD, Verdict.NO_PAINT_FIELD):
         return ""
     (field,) = world.products(build.layout.where(first).rows)

@@ -6,12 +6,13 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Behaviour, Carries, Role, Tile
-from game.catalog.tables import REACH
 from game.planning.ground import Cell, Ground, Port, behaviour_of, beyond
 from game.world.layout import Building
 
 _SINKS = (Behaviour.DELIVERY, Behaviour.TRASH)
 _GROWS_BY = {Behaviour.SPLITTER: Role.OUT, Behaviour.MERGER: Role.IN}
+_AT_ITS_END = 3
+"""So many tiles at each end of a path count as its way out of a machine or into one."""
 
 
 class Leg(NamedTuple):
@@ -135,7 +136,9 @@ def _best_way(ground: Ground, leg: Leg, is_first: bool, is_last: bool) -> list[T
         return tiles
 
     def is_clear(tiles: list[Tile]) -> bool:
-        return not any(ground.at(tile) in machines for tile in {*tiles[:REACH], *tiles[-REACH:]})
+        return not any(
+            ground.at(tile) in machines for tile in {*tiles[:_AT_ITS_END], *tiles[-_AT_ITS_END:]}
+        )
 
     def merit(tiles: list[Tile]) -> tuple[bool, int]:
         first, last = _outer_ports(ground, tiles, source, target)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from game.catalog.kind import Setting, Tile, Track
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import by_kind
 from game.catalog.schedule import Schedule, parse_schedule
 from game.catalog.settings import check_setting
 from game.planning.toolset import kind_named
@@ -22,8 +22,8 @@ _ENDINGS = "bridge bury combe dale field ford gate haven mere stead ton wick wor
 _PLACES = [stem + ending for stem, ending in product(_STEMS.split(), _ENDINGS.split())]
 _STRIDE = 149
 """It shares no factor with the number of places, so stepping by it meets each once."""
-_IS_STATION = np.array([kind.setting == Setting.NAME for kind in KINDS])
-_IS_DEPOT = np.array([kind.track == Track.DEPOT for kind in KINDS])
+_IS_STATION = by_kind(lambda kind: kind.setting == Setting.NAME)
+_IS_DEPOT = by_kind(lambda kind: kind.track == Track.DEPOT)
 
 
 def leaving_word(station: Building) -> Literal["full", "empty"]:

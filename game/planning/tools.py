@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from game.campaign.referee import locked_kinds
 from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
-from game.catalog.kinds import KINDS, NUMBER, mirror_of
+from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.tables import TRAITS
 from game.planning.buses import SINGLE, Bus, ends_at
 from game.planning.fitting import merge
 from game.planning.ground import Cell, Ground, Lookup, is_plain, lookup_in, ports_of, tiles_of
@@ -19,7 +18,7 @@ from game.planning.routing import DragPath, Leg
 from game.planning.toolset import group_of, kind_named
 from game.planning.track_laying import is_through_track, lies_along, rails_left_by, snapped
 from game.world import arranging
-from game.world.commands import Build, Replace, Verdict
+from game.world.commands import IS_REFUSED, Build, Replace
 from game.world.layout import Building, Layout
 from game.world.world import World
 
@@ -28,7 +27,6 @@ LONGEST_DRAG = 2000
 MOST_REPEATED = 250_000
 """One drag repeats a paste up to so many buildings."""
 
-_HEIGHTS = np.array([(min(zs), max(zs)) for zs in ([t[2] for t in k.tiles] for k in KINDS)])
 """Each kind has a row with its lowest and highest floor, counted from its origin's."""
 
 
@@ -110,7 +108,7 @@ class Tool(NamedTuple):
         return self._replace(rotation=(self.rotation + quarters) % 4, is_aimed=True)
 
     def mirrored(self) -> "Tool":
-        return self._replace(kind=KINDS[mirror_of(NUMBER[self.kind])].name)
+        return self._replace(kind=KINDS[TRAITS["mirror"][NUMBER[self.kind]]].name)
 
     def open_ends(self, drag: Drag, world: World) -> OpenEnds | None:
         """Find the several ends that the drag would carry on, if it took them all."""
@@ -138,7 +136,7 @@ class Tool(NamedTuple):
         # Only for a building that will stand may another give way.
         lifted = [old for new in row for old in _giving_way(new, lookup)]
         verdicts = world.judge(Build(row, Replace.BELTS, Layout.of(lifted)))
-        standing = row.where(verdicts < Verdict.OCCUPIED)
+        standing = row.where(~IS_REFUSED[verdicts])
         lifted = [old for new in standing for old in _giving_way(new, lookup)]
         if is_through_track(self.kind):
             replaced = ((old, new) for new in standing for old in _giving_way(new, lookup))
@@ -170,8 +168,9 @@ class Paste:
 
     @classmethod
     def of(cls, layout: Layout, floor: int, moving: Layout | None = None) -> "Paste":
-        heights = _HEIGHTS[layout.rows["kind"]] + layout.rows["floor"][:, None]
-        low, high = int(heights.min()), int(heights.max())
+        kinds, floors = layout.rows["kind"], layout.rows["floor"]
+        low = int((floors + TRAITS["lowest"][kinds]).min())
+        high = int((floors + TRAITS["highest"][kinds]).max())
         return cls(layout, min(max(floor, low), high), range(-low, FLOORS - high), moving)
 
     def turned(self, quarters: int) -> "Paste":

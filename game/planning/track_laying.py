@@ -3,8 +3,8 @@ stations that take the place of the rail under them."""
 
 import numpy as np
 
-from game.catalog.kind import STEPS, Carries, Track
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kind import IS_TRACKSIDE, STEPS, Carries, Track
+from game.catalog.kinds import KINDS, NUMBER, by_kind
 from game.planning.fitting import fit
 from game.planning.ground import Cell, Ground, ports_of, tiles_of
 from game.planning.lines import RAIL
@@ -17,7 +17,7 @@ from game.world.world import World
 LONGEST_TRACK = 8000
 """One leg reaches so many tiles along each axis, which is as far as the widest view."""
 
-_IS_TRACK = np.array([kind.track != Track.NONE for kind in KINDS])
+_IS_TRACK = by_kind(lambda kind: kind.track != Track.NONE)
 _MOST_CONSIDERED = 400
 
 
@@ -52,7 +52,7 @@ def track_along(steps: list[PathCell], ground: Ground, world: World) -> Build:
 
 def is_through_track(kind: str) -> bool:
     """Tell whether a kind is a station or a depot."""
-    return KINDS[NUMBER[kind]].track >= Track.DEPOT
+    return bool(IS_TRACKSIDE[KINDS[NUMBER[kind]].track])
 
 
 def lies_along(old: Building, new: Building) -> bool:

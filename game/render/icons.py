@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
-from game.catalog.kinds import NUMBER
+from game.catalog.kinds import NUMBER, following_packs
 from game.catalog.tables import EXTENTS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
@@ -66,3 +66,9 @@ def shape_icon(shape: Shape, size: int) -> pygame.Surface:
 
 
 _shape_icon = lru_cache(maxsize=512)(shape_image)
+
+
+@following_packs
+def _forget_icons() -> None:
+    kind_icon.cache_clear()
+    _atlas.cache_clear()

@@ -39,6 +39,11 @@ class Operation(IntEnum):
     CRYSTAL = 10
 
 
+USE_PAINT = frozenset((Operation.PAINT, Operation.CRYSTAL))
+_ROTATIONS = (Operation.ROTATE_CW.value, Operation.ROTATE_180.value, Operation.ROTATE_CCW.value)
+"""Each one's number is its quarter turns clockwise."""
+
+
 @kernel
 def apply(operation: int, first: Shape, second: Shape, colour: int) -> tuple[Shape, Shape]:
     """Python calls this in place of `operate`, which only kernels can call."""
@@ -50,7 +55,7 @@ def operate(operation: int, first: Shape, second: Shape, colour: int) -> tuple[S
     """Return a result for each of a machine's two outlets. An unused outlet gets `NOTHING`."""
     if operation == Operation.PASS:
         return first, NOTHING
-    if operation <= Operation.ROTATE_CCW:
+    if operation in _ROTATIONS:
         return _rotate(first, operation), NOTHING
     if operation == Operation.STACK:
         return drop_onto(settle(first), second, LAYERS + 1), NOTHING
@@ -65,6 +70,8 @@ def operate(operation: int, first: Shape, second: Shape, colour: int) -> tuple[S
         return west, east
     if operation == Operation.HALF_DESTROY:
         return east, NOTHING
+    if operation != Operation.SWAP:
+        raise ValueError("there is no such operation")
     other_west, other_east = _cut(second)
     return union(east, other_west), union(other_east, west)
 

@@ -4,7 +4,7 @@ The world at a tick depends only on its seed and the commands given. Which clust
 the present, and by how many threads, changes only what it costs.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
@@ -15,10 +15,10 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
-from game.shapes.value import Shape
+from game.sim.core import Core, headway_at
 from game.sim.edit import plumbing
 from game.sim.edit.chores import ChoreContext, do_chores
-from game.sim.edit.editing import NOBODY, Editor
+from game.sim.edit.editing import NOBODY
 from game.sim.edit.splitting import split_clusters
 from game.sim.persist import freezing
 from game.sim.query import inspection
@@ -26,8 +26,7 @@ from game.sim.query.diagnosis import Diagnosis, Inspection, wrong_ways
 from game.sim.state import State
 from game.sim.tick.holds import contents_of
 from game.sim.tick.lanes import change_headway
-from game.sim.tick.ledger import Ledger
-from game.sim.tick.live import DELAY, HEADWAYS, NEVER, WINDOW, Tables
+from game.sim.tick.live import DELAY, HEADWAYS, NEVER, WINDOW
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
 from game.sim.wires.channels import on_air
@@ -35,6 +34,8 @@ from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.commands import (
+    IS_PLACED,
+    IS_REFUSED,
     REFUSALS,
     Build,
     Clear,
@@ -54,28 +55,13 @@ from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.world import World
 
-_EDITS_KEPT = 64
 
-
-class Simulation:
+class Simulation(Core):
     def __init__(self, world: World, belt_speed: int, threads: int | None, tick: int = 0) -> None:
-        self.world = world
-        self.tick = tick
-        """The present: the next tick to run."""
-        self.belt_speed = belt_speed
-        self.tables = Tables(_headway(belt_speed))
-        self.ledger = Ledger()
-        self.revision = 0
-        self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
+        super().__init__(world, belt_speed, threads, tick)
         self.listener: Callable[[Command], None] | None = None
-        """Is told of each command once it has been carried out."""
-        self.speed_changes: dict[int, int] = {}
-        self.goal_changes: dict[int, str] = {}
-        """Both by the tick at which they land."""
+        """It is told of each command once that has been carried out."""
         self._history = History()
-        self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
-        self._editor = Editor(world, self.tables, self.catch_up)
-        self.railway = self._editor.railway
 
     @classmethod
     def new(cls, seed: int, threads: int | None = None) -> Self:
@@ -174,31 +160,8 @@ class Simulation:
 
     def change_speed(self, landing: int, shapes_a_minute: int) -> None:
         """At the start of a window to come, or of the one whose effects are landing."""
-        _headway(shapes_a_minute)
+        headway_at(shapes_a_minute)
         self.speed_changes[landing] = shapes_a_minute
-
-    @property
-    def goals(self) -> tuple[str, ...]:
-        """The codes that goal receivers give."""
-        return tuple(shape_code(shape) if shape[0] else "" for shape in self.tables.goals.tolist())
-
-    def announce(self, goals: list[Shape]) -> None:
-        """Change the first goals, in a new world or at the start of a window."""
-        clusters = self.tables.clusters
-        self.catch_up(np.flatnonzero(clusters.rows["circuits"][: clusters.used]))
-        self.tables.goals[: len(goals)] = goals
-
-    def catch_up_with(self, number: int) -> None:
-        """Bring what a building is part of to the present."""
-        self.catch_up(inspection.clusters_of(self.world, self.tables, number))
-
-    def catch_up(self, listed: Ints) -> None:
-        self._scheduler.catch_up(listed, self.tick)
-
-    def synchronise(self) -> None:
-        """Bring every cluster, and the ledger, to the present."""
-        self._scheduler.catch_up_all(self.tick)
-        self.ledger.settle(self.tick)
 
     def state(self) -> State:
         self.synchronise()
@@ -263,14 +226,14 @@ class Simulation:
 
     def _present_at(self, x: int, y: int, floor: int) -> int:
         if number := self.world.number_at(x, y, floor):
-            self.catch_up_with(number)
+            self.catch_up(inspection.clusters_of(self.world, self.tables, number))
         return number
 
     def _build(self, build: Build, restoring: bool = False) -> Outcome:
         verdicts, removed = self.world.plan(build, restoring)
-        if build.removing and (verdicts >= Verdict.OCCUPIED).any():
+        if build.removing and IS_REFUSED[verdicts].any():
             return Outcome(self.tick, verdicts=verdicts)
-        placed = build.layout.where(verdicts <= Verdict.REPLACES)
+        placed = build.layout.where(IS_PLACED[verdicts])
         return replace(self._edit(removed, placed, build.motion), verdicts=verdicts)
 
     def _edit(self, removed: Ints, placed: Layout, motion: Motion | None = None) -> Outcome:
@@ -320,9 +283,3 @@ class Simulation:
 def landing_after(cause: int) -> int:
     """The tick at which an effect lands that reaches other clusters than its cause."""
     return -(-(cause + DELAY) // WINDOW) * WINDOW
-
-
-def _headway(belt_speed: int) -> int:
-    if belt_speed not in HEADWAYS:
-        raise InputError(f"belts run at 120, 150 or 180 shapes a minute, not {belt_speed}")
-    return HEADWAYS[belt_speed]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from game.catalog.schedule import Schedule, Stop
+from game.shapes.chains import apply_chain
 from game.shapes.colours import mix
 from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING
@@ -88,6 +89,7 @@ def _inspect(simulation: Simulation) -> None:
     simulation.first_cause(-4, 0, 0)
     simulation.stalled()
     apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))
+    apply_chain(0, (NOTHING, NOTHING, NOTHING), 0)
 
 
 def _look(simulation: Simulation) -> None:

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from game.catalog.kind import FLOORS, STEPS, Carries
-from game.catalog.kinds import KINDS, mirror_of
-from game.catalog.tables import EXTENTS
+from game.catalog.kinds import KINDS
+from game.catalog.tables import EXTENTS, TRAITS
 from game.kernels import Ints
 from game.world.layout import Layout
 
@@ -15,12 +15,7 @@ Axis = TypeVar("Axis", int, Ints)
 
 _POSE = ["x", "y", "floor", "rotation", "kind"]
 _STEPS = np.array(STEPS, np.int32)
-_MIRRORS = np.array([mirror_of(number) for number in range(len(KINDS))], np.int16)
-_SIDESTEPS = 1 - EXTENTS[:, 0, 3] - EXTENTS[_MIRRORS, 0, 1]
-"""[kind]: how far to its right a mirror image must step to cover the mirrored tiles.
-
-It is zero but for a kind that is its own mirror image and has its origin off its middle line.
-"""
+_MIRRORS = TRAITS["mirror"]
 
 
 def turned(layout: Layout, quarters: int) -> Layout:
@@ -37,7 +32,7 @@ def mirrored(layout: Layout) -> Layout:
     """The layout with north and south exchanged."""
     rows = layout.rows.copy()
     rows["rotation"] = -rows["rotation"] % 4
-    rightward = _STEPS[(rows["rotation"] + 1) % 4] * _SIDESTEPS[rows["kind"], None]
+    rightward = _STEPS[(rows["rotation"] + 1) % 4] * _sidesteps(rows["kind"])[:, None]
     rows["x"] += rightward[:, 0]
     rows["y"] = rightward[:, 1] - rows["y"]
     rows["kind"] = _MIRRORS[rows["kind"]]
@@ -104,9 +99,18 @@ def mirrored_ports(number: int, carries: Carries = Carries.SHAPES) -> tuple[int,
     """For each such connector of a kind, which one of its mirror image takes its place."""
     own, theirs = (
         [(c.role, c.side, c.tile) for c in KINDS[kind].connectors if c.carries == carries]
-        for kind in (number, mirror_of(number))
+        for kind in (number, _MIRRORS[number])
     )
-    sidestep = int(_SIDESTEPS[number])
+    sidestep = int(_sidesteps(np.array(number)))
     return tuple(
         theirs.index((role, -side % 4, (x, -y - sidestep, z))) for role, side, (x, y, z) in own
     )
+
+
+def _sidesteps(kinds: Ints) -> Ints:
+    """How far to its right a mirror image must step to cover the mirrored tiles.
+
+    It is zero but for a kind that is its own mirror image and has its origin off its middle line.
+    """
+    steps: Ints = 1 - EXTENTS[kinds, 0, 3] - EXTENTS[_MIRRORS[kinds], 0, 1]
+    return steps

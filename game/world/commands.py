@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import among
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.layout import NO_BUILDINGS, Layout
@@ -20,7 +21,7 @@ class Replace(IntEnum):
 
 
 class Verdict(IntEnum):
-    """What becomes of one building of a `Build`. From `OCCUPIED` on, it is refused."""
+    """What becomes of one building of a `Build`. Of several that apply, the last is given."""
 
     FITS = 0
     REPLACES = 1
@@ -47,6 +48,9 @@ REFUSALS = {
     Verdict.LOCKED: "This building is not unlocked yet",
     Verdict.FULL: "The factory would have more buildings or text than a save holds",
 }
+IS_REFUSED = among(*REFUSALS)
+IS_PLACED = among(Verdict.FITS, Verdict.REPLACES)
+"""These two are by verdict."""
 
 
 @dataclass(frozen=True)

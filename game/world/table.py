@@ -63,6 +63,14 @@ class Table:
         self.rows["next"][row], self.free_list[1] = self.free_list[1], row
 
 
+def with_aliases(fields: list[tuple[Any, ...]], **aliases: str) -> np.dtype[Any]:
+    """A record in which each alias is another name for the bytes of one of its fields."""
+    own = dict(np.dtype(fields).fields or {})
+    every = own | {alias: own[name] for alias, name in aliases.items()}
+    formats, offsets = zip(*every.values(), strict=True)
+    return np.dtype({"names": list(every), "formats": formats, "offsets": offsets})
+
+
 def _zeros(count: int, dtype: np.dtype[Any]) -> Records:
     """Aligned so that a 64-byte record is one cache line. Untouched rows cost no memory."""
     if count * dtype.itemsize > _SMALL:

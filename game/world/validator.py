@@ -9,7 +9,7 @@ from game.catalog.kind import FLOORS
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.world.area import WORLD_LIMIT
-from game.world.commands import Replace, Verdict
+from game.world.commands import IS_REFUSED, Replace, Verdict
 from game.world.grid import Chunks, has_room, number_at, stamp, tile_of
 from game.world.table import append
 
@@ -36,11 +36,9 @@ def judge(case: Placement, accepted: Chunks, start: int) -> int:
             return row
         building = case.wanted[row]
         verdict = _verdict(case, accepted, building)
-        if not case.verdicts[row] or (
-            verdict >= Verdict.OCCUPIED and case.verdicts[row] != Verdict.LOCKED
-        ):
+        if not case.verdicts[row] or (IS_REFUSED[verdict] and case.verdicts[row] != Verdict.LOCKED):
             case.verdicts[row] = verdict
-        if case.verdicts[row] < Verdict.OCCUPIED:
+        if not IS_REFUSED[case.verdicts[row]]:
             stamp(accepted, building, 1)
         if case.verdicts[row] == Verdict.REPLACES:
             for index in range(traits_of(building.kind).tiles):

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.catalog.settings import check_setting
-from game.catalog.tables import TRAITS
+from game.catalog.tables import MAX_KINDS, TRAITS
 from game.kernels import Ints, Records, kernel
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.shapes.value import NOTHING
 from game.world import validator
 from game.world.area import Area
-from game.world.commands import Build, Verdict
+from game.world.commands import IS_PLACED, Build, Verdict
 from game.world.grid import Chunks, Grid, has_room, number_at, stamp
 from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
@@ -48,7 +48,7 @@ class World:
         self.grid = Grid()
         self.buildings = Table(STANDING, kind=_GONE)
         self.count = 0
-        self.locked = np.zeros(len(KINDS), np.bool_)
+        self.locked = np.zeros(MAX_KINDS, np.bool_)
         """By kind: what the player cannot build yet."""
         self.texts: tuple[str, ...] = ("",)
         """Every setting that a building has had, by its number."""
@@ -140,7 +140,7 @@ class World:
         Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
         case.buildings["next"][lifted] = 0
         displaced = np.concatenate((contents(case.displaced), lifted))
-        displaced, placed = np.unique(displaced[displaced > 0]), verdicts <= Verdict.REPLACES
+        displaced, placed = np.unique(displaced[displaced > 0]), IS_PLACED[verdicts]
         if not restoring and self._would_overflow(build.layout, placed, displaced):
             verdicts[placed] = Verdict.FULL
             return verdicts, displaced[:0]

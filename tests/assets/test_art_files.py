@@ -5,8 +5,6 @@ import re
 from importlib.resources import files
 from xml.etree import ElementTree
 
-import pytest
-
 from game.catalog.kind import Family
 from game.catalog.kinds import KINDS
 from game.catalog.tables import EXTENTS
@@ -15,10 +13,12 @@ from game.shapes.colours import LETTERS
 ASSETS = files("game.assets")
 ART = {path.stem: path for path in (ASSETS / "art").glob("*.svg")}
 ICONS = {path.stem: path for path in (ASSETS / "icons").glob("*.svg")}
-MOTIONS = json.loads((ASSETS / "art/motions.json").read_text())
+MOTIONS = {kind.art: kind.looks.motion for kind in KINDS if kind.looks.motion}
 CANVASES = {
     kind.art: (128 * (right - left), 128 * (bottom - top))
-    for kind, (left, top, right, bottom) in zip(KINDS, EXTENTS[:, 0].tolist(), strict=True)
+    for kind, (left, top, right, bottom) in zip(
+        KINDS, EXTENTS[: len(KINDS), 0].tolist(), strict=True
+    )
 }
 MARKS = {
     *("tread", "field", "pool", "inlet", "outlet", "paint-inlet", "paint-outlet", "paint-port"),
@@ -48,7 +48,7 @@ def drawings():
 
 
 def test_there_is_a_file_for_everything_and_no_other():
-    parts = {part["image"] for parts in MOTIONS.values() for part in parts}
+    parts = {f"{art}.{part.part}" for art, parts in MOTIONS.items() for part in parts}
     scenery = {f"scenery-{n}" for n in range(sum(name.startswith("scenery") for name in ART))}
     optional = {f"{art}.{part}" for art in CANVASES for part in ("top", "icon")}
     assert ART.keys() - optional == CANVASES.keys() | parts | MARKS | scenery
@@ -72,16 +72,6 @@ def test_drawings_use_only_what_the_loader_draws():
             for name in ("fill", "stroke", "stop-color"):
                 paint = element.get(name, "none")
                 assert paint in ("none", *gradients) or re.fullmatch(COLOUR, paint), path.name
-
-
-@pytest.mark.parametrize("art", MOTIONS)
-def test_a_motion_moves_its_own_parts_through_one_period(art):
-    for part in MOTIONS[art]:
-        assert part["image"].split(".")[0] == art
-        phases = [key[0] for key in part["keys"]]
-        assert (phases[0], phases[-1]) == (0, 1)
-        assert phases == sorted(set(phases))
-        assert all(scale > 0 and 0 <= opacity <= 1 for *_, scale, opacity in part["keys"])
 
 
 def test_the_palette_has_a_distinct_colour_for_every_family_and_paint():

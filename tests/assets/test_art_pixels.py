@@ -1,7 +1,6 @@
 """The art as pygame draws it: pieces join, covers hide, and motions loop."""
 
 import io
-import json
 import re
 from importlib.resources import files
 
@@ -14,7 +13,7 @@ from game.catalog.kinds import KINDS
 from game.catalog.tables import LANE_BEHAVIOURS
 
 ART = files("game.assets") / "art"
-MOTIONS = json.loads((ART / "motions.json").read_text())
+MOTIONS = {kind.art: kind.looks.motion for kind in KINDS if kind.looks.motion}
 DRAWN = [kind for kind in KINDS if not kind.mirrored]
 STRAIGHT = dict(zip(Carries, ("belt", "pipe", "wire", "rail"), strict=True))
 EDGES = {EAST: np.s_[:, -1], SOUTH: np.s_[-1], WEST: np.s_[:, 0], NORTH: np.s_[0]}
@@ -41,18 +40,20 @@ def tile_of(image, kind, tile):
     return image[top : top + 128, left : left + 128]
 
 
-def posed(part, key):
+def posed(art, part, key):
     _, dx, dy, degrees, scale, opacity = key
-    x, y = part["pivot"]
+    x, y = part.pivot
     move = f"translate({x + dx} {y + dy}) rotate({degrees}) scale({scale}) translate({-x} {-y})"
-    opening, body = re.fullmatch(r"(<svg.*?>)(.*)</svg>\s*", source(part["image"]), re.S).groups()
+    opening, body = re.fullmatch(
+        r"(<svg.*?>)(.*)</svg>\s*", source(f"{art}.{part.part}"), re.S
+    ).groups()
     return opacity * pixels(f'{opening}<g transform="{move}">{body}</g></svg>')
 
 
-def frame(parts, key_number):
+def frame(art, key_number):
     image = 0
-    for part in parts:
-        layer = posed(part, part["keys"][key_number])
+    for part in MOTIONS[art]:
+        layer = posed(art, part, part.keys[key_number])
         image = layer + image * (1 - layer[..., 3:] / 255)
     return image
 
@@ -98,7 +99,7 @@ def test_machines_move_while_they_work():
 
 @pytest.mark.parametrize("art", MOTIONS)
 def test_a_motion_rests_as_it_starts(art):
-    start, rest = frame(MOTIONS[art], 0), frame(MOTIONS[art], -1)
+    start, rest = frame(art, 0), frame(art, -1)
     assert start.any()
     assert np.abs(start - rest).max() < 96  # a turned edge is smoothed a little differently
 

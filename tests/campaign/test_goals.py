@@ -20,7 +20,7 @@ from game.world.terrain import NO_PAINT, Terrain
 
 SEEDS = [*range(18), 2**32, 2**63 - 1]
 MILESTONES = campaign().milestones
-TEXT = (files("game.assets") / "campaign.toml").read_text("utf-8")
+TEXT = (files("game.assets") / "campaigns/campaign.toml").read_text("utf-8")
 
 
 def yields_of(seed):
@@ -61,7 +61,7 @@ def made(recipe, yields, unlocked):
     if kind.name == "mixer":
         return mix(*given)
     colour = given.pop() if kind.litres else 0
-    first, spare = apply(int(kind.operation), *(*given, NOTHING)[:2], colour)
+    first, spare = apply(int((*kind.operations, 0)[0]), *(*given, NOTHING)[:2], colour)
     assert spare == NOTHING or "trash" in unlocked
     return first
 

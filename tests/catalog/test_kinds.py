@@ -1,12 +1,15 @@
 import json
 
 from game.catalog.kind import SIDE_LETTERS
-from game.catalog.kinds import KINDS, NUMBER, NUMBER_OF_SHAPEZ2_ID, mirror_of
+from game.catalog.kinds import KINDS, NUMBER, NUMBER_OF_SHAPEZ2_ID, OWN_PACK
+from game.catalog.tables import TRAITS
+
+MIRRORS = TRAITS["mirror"]
 
 
 def test_names_are_unique_and_mirroring_twice_gives_the_original():
-    assert len(NUMBER) == len(KINDS)
-    assert all(mirror_of(mirror_of(number)) == number for number in range(len(KINDS)))
+    assert len(NUMBER) == len(OWN_PACK.kinds)
+    assert all(MIRRORS[MIRRORS[number]] == number for number in range(len(KINDS)))
 
 
 def test_footprints_connectors_and_rates_are_those_of_shapez_2(shapez2):
@@ -17,7 +20,7 @@ def test_footprints_connectors_and_rates_are_those_of_shapez_2(shapez2):
         kind = KINDS[number]
         assert sorted(map(list, kind.tiles)) == sorted(facts["tiles"]), name
         assert kind.per_belt == facts.get("per_belt", 1), name
-        assert KINDS[mirror_of(number)].shapez2_id == facts.get("mirror", name)
+        assert KINDS[MIRRORS[number]].shapez2_id == facts.get("mirror", name)
         assert [
             (
                 ("belt", "fluid", "wire")[c.carries],

@@ -197,7 +197,7 @@ class Model:
             return
         if node.behaviour == Behaviour.MACHINE:
             colour = LETTERS.index(tank.colour)
-            shapes = apply(kind.operation.value, *[*shapes, NOTHING][:2], colour)
+            shapes = apply(int((*kind.operations, 0)[0]), *[*shapes, NOTHING][:2], colour)
         results = [pair for pair in zip(outlets, shapes, strict=False) if pair[1] != NOTHING]
         if not all(lane.has_room(self.headway) for lane, _ in results):
             return

@@ -1,40 +1,19 @@
-"""Reads what is in `assets/art`."""
+"""Reads the art of the packs in use."""
 
-from functools import cache
-from importlib.resources import files
+import re
+from collections.abc import KeysView
 
 import msgspec
 
 from game.catalog.kind import Family
+from game.catalog.kinds import OWN_PACK, PACKS, following_packs
 from game.render.art.tints import Colour
 from game.shapes.colours import LETTERS
 
 UNITS = 128
 """SVG units a tile."""
 
-_FOLDER = files("game.assets") / "art"
-
-
-class MovingPart(msgspec.Struct, frozen=True):
-    """A moving part."""
-
-    image: str
-    pivot: tuple[float, float]
-    keys: list[tuple[float, float, float, float, float, float]]
-    """Phase, dx, dy, degrees, scale and opacity."""
-    upright: bool = False
-    """Its pivot goes with the building, but it is neither turned nor mirrored with it."""
-
-
-class Pane(msgspec.Struct, frozen=True):
-    """Where the paint of one tank or segment shows, when it is full."""
-
-    streams: tuple[tuple[str, float], ...] = ()
-    """SVG paths and their widths."""
-    pools: tuple[tuple[float, float, float], ...] = ()
-    """Centres and radii."""
-    seal: tuple[float, float] | None = None
-    """Where the colour-blind pattern goes, if not on the first pool."""
+_ART: dict[str, bytes] = {}
 
 
 class _Palette(msgspec.Struct):
@@ -45,13 +24,23 @@ class _Palette(msgspec.Struct):
     colours: dict[str, str]
 
 
-@cache
-def art_names() -> frozenset[str]:
-    return frozenset(f.name[:-4] for f in _FOLDER.iterdir() if f.name.endswith(".svg"))
+@following_packs
+def _list_art() -> None:
+    """A pack's pictures have its name in front, as its buildings do."""
+    _ART.clear()
+    for pack in (OWN_PACK, *PACKS):
+        prefix = "" if pack is OWN_PACK else f"{pack.name}/"
+        for path, data in pack.files.items():
+            if found := re.fullmatch(r"art/(.+)\.svg", path):
+                _ART[prefix + found[1]] = data
+
+
+def art_names() -> KeysView[str]:
+    return _ART.keys()
 
 
 def read_svg(name: str) -> bytes:
-    return (_FOLDER / f"{name}.svg").read_bytes()
+    return _ART[name]
 
 
 def _colour(text: str) -> Colour:
@@ -59,11 +48,7 @@ def _colour(text: str) -> Colour:
     return red, green, blue
 
 
-MOTIONS = msgspec.json.decode(
-    (_FOLDER / "motions.json").read_bytes(), type=dict[str, list[MovingPart]]
-)
-PANES_OF = msgspec.json.decode((_FOLDER / "panes.json").read_bytes(), type=dict[str, list[Pane]])
-_PALETTE = msgspec.json.decode((_FOLDER / "palette.json").read_bytes(), type=_Palette)
+_PALETTE = msgspec.json.decode(OWN_PACK.files["art/palette.json"], type=_Palette)
 
 GROUND = _colour(_PALETTE.ground)
 GRID = _colour(_PALETTE.grid)

@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from game.render.art.files import COLOURS, UNITS, Pane
+from game.catalog.looks import Pane
+from game.render.art.files import COLOURS, UNITS
 from game.render.art.pictures import Picture
 from game.render.art.recipes import Transform, shift, turn
 from game.render.art.tints import WHITE, mixed, tint

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from game.catalog.kind import Logic, Setting
+from game.catalog.kind import IS_WIRE, Setting
 from game.catalog.kinds import KINDS
-from game.catalog.tables import PLUGS, TRAITS
+from game.catalog.tables import CONNECTORS, MAX_KINDS, TRAITS
 from game.kernels import Ints
 from game.render.art.panes import PAINT_TINTS
 from game.render.art.pictures import Picture
@@ -29,14 +29,6 @@ _STROKE = '<path d="{}" fill="none" stroke="#fff" stroke-width="{}" stroke-dasha
 _DOT = '<circle cx="64" cy="64" r="{}" fill="#fff"/>'
 _DASHES = "10 12 10 0"
 """They tell a conflict from paint without the help of colour."""
-_WIRES = {
-    "wire": [("M0 64H128", 0)],
-    "wire-corner": [("M-32 64H0A64 64 0 0 0 64 0V-8", 0)],
-    "wire-t": [("M64 0V128M64 64H128", 15)],
-    "wire-cross": [("M64 0V128M0 64H128", 15)],
-    "wire-bridge": [("M0 64H128", 0), ("M64 0V42M64 128V86", 0)],
-}
-"""For each terminal, its path and the radius of its dot."""
 _SHORT_STUB, _LONG_STUB = "M128 64H115", "M128 64H94"
 _LAMP = 21
 
@@ -54,16 +46,16 @@ class SignalSprites:
             placed = in_tile(quarters @ (FLIP if is_flipped else STAY))
             return add([stamp(pictures, placed[:, None], _TINTS)])[:, 0]
 
-        self.cores = np.zeros((len(KINDS), 4, MOST_CORES), CORE)
+        self.cores = np.zeros((MAX_KINDS, 4, MOST_CORES), CORE)
         """[kind, rotation, core]"""
         for number, kind in enumerate(KINDS):
             cores = self.cores[number].T
-            for terminal, (path, radius) in enumerate(_WIRES.get(kind.art, ())):
+            for terminal, (path, radius) in enumerate(kind.looks.cores):
                 cores["sprite"][terminal] = firsts(path, radius, kind.mirrored)
                 cores["terminal"][terminal] = terminal
-            is_wire = kind.logic < Logic.BRIDGE
-            for n in range(0 if kind.art in _WIRES else TRAITS["plugs"][number]):
-                plug = PLUGS[TRAITS["first_plug"][number] + n]
+            is_wire = IS_WIRE[kind.logic]
+            for n in range(0 if kind.looks.cores else TRAITS["plugs"][number]):
+                plug = CONNECTORS[TRAITS["first_plug"][number] + n]
                 cores["sprite"][n] = firsts(_LONG_STUB if is_wire else _SHORT_STUB)[plug["side"]]
                 cores["x"][n], cores["y"][n] = plug["x"], plug["y"]
                 cores["terminal"][n] = 0 if is_wire else n

@@ -6,18 +6,15 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import Behaviour, Carries, Kind, Role
-from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import EXTENTS
+from game.catalog.kind import PAINTWORKS, Behaviour, Carries, Kind, Role
+from game.catalog.kinds import KINDS, NUMBER, following_packs
+from game.catalog.looks import MovingPart, Pane
+from game.catalog.tables import EXTENTS, MAX_KINDS
 from game.kernels import Ints, Records
 from game.render.art.files import (
     COLOURS,
     GROUND,
-    MOTIONS,
-    PANES_OF,
     UNITS,
-    MovingPart,
-    Pane,
     art_names,
     read_svg,
 )
@@ -38,7 +35,6 @@ from game.render.art.recipes import (
 from game.render.art.signal_sprites import SignalSprites
 from game.render.art.tints import BLACK, Tint, mixed, tint
 from game.render.art.train_sprites import TrainSprites
-from game.sim.query.diagnosis import PAINTWORKS
 from game.sim.snapshot import PANES, Stall
 
 NO_SPRITE = -1
@@ -78,16 +74,16 @@ class Sprites:
         self._recipes: list[Records] = []
         self._stamp_count = self._sprite_count = 0
 
-        tables = np.full((7, len(KINDS), 4), NO_SPRITE, np.int32)
+        tables = np.full((7, MAX_KINDS, 4), NO_SPRITE, np.int32)
         self.shadow, self.base, self.whole = tables[:3]
         self.top, self.resting_top = tables[3:5]
         """What covers items: without the parts that move, and with them at rest."""
         self.parts, self.treads = tables[5:]
         """The first of `FRAMES` sprites. The vortex has one, which is made anew every frame."""
-        self.panes = np.full((len(KINDS), 4, PANES), NO_SPRITE, np.int32)
+        self.panes = np.full((MAX_KINDS, 4, PANES), NO_SPRITE, np.int32)
         """[kind, rotation, pane]: the first of its sprites, which go by colour and then fill."""
-        for number, kind in enumerate(KINDS):
-            self._add_kind(number, kind)
+        for number in NUMBER.values():
+            self._add_kind(number, KINDS[number])
         self._add_marks()
         self._add_stalls()
         self.signals = SignalSprites(self._art, self._keep, self._add)
@@ -132,7 +128,7 @@ class Sprites:
             self.treads[number] = self._add(treads)[:, 0]
             base += [frames[:, FRAMES // 2] for frames in treads]
         self.whole[number] = self._add(base + top + resting, spans)
-        for index, pane in enumerate(PANES_OF.get(kind.art, ())):
+        for index, pane in enumerate(kind.looks.panes):
             layers = self._pane(pane, placed[:, None, None], size)
             self.panes[number, :, index] = self._add(layers, spans[:, None, None])[:, 0, 0]
 
@@ -156,9 +152,9 @@ class Sprites:
 
     def _parts(self, kind: Kind, placed: Transform, phases: NDArray[np.float64]) -> list[Records]:
         size = _span(NUMBER[kind.name], 0)
-        poses = [(motion, *_pose(motion, phases)) for motion in MOTIONS.get(kind.art, ())]
+        poses = [(motion, *_pose(motion, phases)) for motion in kind.looks.motion]
         return [
-            stamp(self._art(m.image, size), _mounted(m, placed, moved), fade)
+            stamp(self._art(f"{kind.art}.{m.part}", size), _mounted(m, placed, moved), fade)
             for m, moved, fade in poses
         ]
 
@@ -183,10 +179,10 @@ class Sprites:
         """[role, side]"""
 
     def _add_stalls(self) -> None:
-        self.stalls = np.full((len(KINDS), len(Stall)), NO_SPRITE, np.int32)
+        self.stalls = np.full((MAX_KINDS, len(Stall)), NO_SPRITE, np.int32)
         """[kind, stall]"""
         for stall, (art, behaviours) in _BADGED.items():
-            badged = [kind.behaviour in behaviours for kind in KINDS]
+            badged = [n for n in NUMBER.values() if KINDS[n].behaviour in behaviours]
             self.stalls[badged, stall] = self._add([stamp(self._art(art))])
 
     def _add_land(self) -> None:
@@ -251,12 +247,13 @@ class Sprites:
 
 
 def all_sprites(patterned: bool = False) -> Sprites:
-    """They never change, so every renderer on every thread shares them."""
+    """They change only with the packs in use, so every renderer on every thread shares them."""
     with _making:
         return _shared_sprites(patterned)
 
 
 _shared_sprites, _making = cache(Sprites), Lock()
+following_packs(_shared_sprites.cache_clear)
 
 
 def _span(kind: int, rotation: int) -> tuple[int, int]:

@@ -6,18 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import FLOORS
-from game.catalog.kinds import KINDS
-from game.catalog.tables import EXTENTS, REACH, TILES, TRAITS, linked_extents
+from game.catalog.kind import FLOORS, REACH
+from game.catalog.tables import EXTENTS, TILES, TRAITS, linked_extents, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.art.sprites import NO_SPRITE, VORTEX
 from game.render.scene.draw_list import DrawList
 from game.render.view.projection import Projection, pixel_of
 from game.world.area import Area
 from game.world.layout import Layout
-
-FLOOR_SPANS = np.array([[f(z for _, _, z in kind.tiles) for f in (min, max)] for kind in KINDS])
-"""[kind]: its lowest and highest floor, counted from its origin's."""
 
 _MARGIN = REACH + 2
 """A building whose origin is further than this from an area shows nothing in it, even shadow."""
@@ -117,16 +113,16 @@ def each_of(kinds: Ints, first: str, count: str) -> tuple[Ints, Ints]:
 
 def shown_floors(rows: Records, floor: int) -> Ints:
     """A building that spans floors is drawn with the one that is nearest to the player's."""
-    spans = FLOOR_SPANS[rows["kind"]]
-    shown: Ints = np.clip(floor, rows["floor"] + spans[:, 0], rows["floor"] + spans[:, 1])
+    lowest, highest = (rows["floor"] + TRAITS[end][rows["kind"]] for end in ("lowest", "highest"))
+    shown: Ints = np.clip(floor, lowest, highest)
     return shown
 
 
 @inlined
 def shown_floor(row: Record, floor: int) -> int:
     """What `shown_floors` gives for one building, in a form that kernels can call."""
-    span = FLOOR_SPANS[row.kind]
-    return int(max(min(row.floor + span[1], floor), row.floor + span[0]))
+    traits = traits_of(row.kind)
+    return int(max(min(row.floor + traits.highest, floor), row.floor + traits.lowest))
 
 
 def corners(rows: Records) -> tuple[Ints, Ints]:
@@ -171,8 +167,8 @@ def _list(
             if not shows(projection, x, y, kind, rotation):
                 continue
             # A ghost may reach past the top or bottom floor.
-            foot = min(max(floor + FLOOR_SPANS[kind, 0], 0), FLOORS - 1)
-            shown = max(min(floor + FLOOR_SPANS[kind, 1], player_floor), foot)
+            foot = min(max(floor + traits_of(kind).lowest, 0), FLOORS - 1)
+            shown = max(min(floor + traits_of(kind).highest, player_floor), foot)
             extent = linked_extents()[kind, rotation]
             left, top = pixel_of(projection, x + extent[0], y + extent[1])
             for part in range(looks.sprites.shape[2]):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, STEPS, Role
-from game.catalog.tables import FLANGES, PLUGS, PORTS
+from game.catalog.tables import CONNECTORS
 from game.kernels import Ints, Records
 from game.render.art.sprites import Sprites
 from game.render.art.tints import PLAIN, Colour, tint
@@ -60,13 +60,13 @@ def _add_blocks(nodes: DrawList, ghost: Ghost, sprites: Sprites) -> None:
 
 def _add_marks(nodes: DrawList, rows: Records, sprites: Sprites, player_floor: int) -> None:
     elsewhere, here = nodes.add_layer(tint(opacity=_OTHER_FLOOR)), nodes.add_layer(PLAIN)
-    for table, first, count, marks in (
-        (PORTS, "first_port", "ports", sprites.port_marks),
-        (FLANGES, "first_flange", "flanges", sprites.flange_marks),
-        (PLUGS, "first_plug", "plugs", sprites.plug_marks),
+    for first, count, marks in (
+        ("first_port", "ports", sprites.port_marks),
+        ("first_flange", "flanges", sprites.flange_marks),
+        ("first_plug", "plugs", sprites.plug_marks),
     ):
         owners, places = each_of(rows["kind"], first, count)
-        ports = table[places, rows["rotation"][owners]]
+        ports = CONNECTORS[places, rows["rotation"][owners]]
         xs, ys = (rows[axis][owners].astype(np.int64) + ports[axis] for axis in "xy")
         floors = rows["floor"][owners] + ports["z"]
         loose = _unjoined(xs, ys, floors, ports)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.catalog.kind import FLOORS, Setting
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import by_kind
 from game.render.art.atlas import Atlas
 from game.render.art.shape_art import main_colour
 from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
@@ -33,7 +33,7 @@ NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 _HOME = Layout.of([Building("vortex", 0, 0)]).rows
 """The vortex is drawn even from afar, where the presence map would show a plain square."""
 _SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
-_WORDY = np.array([kind.setting == Setting.TEXT for kind in KINDS])
+_WORDY = by_kind(lambda kind: kind.setting == Setting.TEXT)
 
 
 class Scene:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from game.catalog.kind import NORTH, SOUTH, Logic, Setting
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, by_kind
 from game.catalog.settings import COMPARISONS
 from game.catalog.tables import TRAITS
 from game.kernels import Records, kernel
@@ -30,21 +30,10 @@ from game.world.area import Area
 from game.world.layout import Layout
 
 _CORES = int(Layer.WIRE_CORES)
-_FACES = {
-    "display": (0, 1, 84, False),
-    "display-2": (0, 2, 212, False),
-    "display-3": (0, 3, 340, False),
-    "reader": (0, 1, 34, True),
-    "filter": (0, 1, 70, True),
-    "goal-receiver": (0, 3, 216, True),
-    "channel-sender": (1, 3, 112, True),
-    "channel-receiver": (1, 3, 112, True),
-}
-"""For each art: the terminal whose signal it shows, then its `Face`'s tiles, units and form."""
-_TERMINAL = np.array([_FACES.get(kind.art, (-1,))[0] for kind in KINDS])
-_LEFT = np.array([SOUTH if kind.mirrored else NORTH for kind in KINDS])
+_TERMINAL = by_kind(lambda kind: kind.looks.face.terminal if kind.looks.face else -1)
+_LEFT = by_kind(lambda kind: SOUTH if kind.mirrored else NORTH)
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠"}
-_SHOWS_SETTING = np.array([kind.setting in (Setting.SIGNAL, Setting.COMPARISON) for kind in KINDS])
+_SHOWS_SETTING = by_kind(lambda kind: kind.setting in (Setting.SIGNAL, Setting.COMPARISON))
 _SETTING_UNITS = 70
 
 
@@ -100,7 +89,9 @@ def _face_of_setting(text: str) -> Face:
 
 @lru_cache(maxsize=4096)
 def _face(kind: int, low: int, high: int) -> Face:
-    return Face((low, high), *_FACES[KINDS[kind].art][1:])
+    screen = KINDS[kind].looks.face
+    assert screen
+    return Face((low, high), screen.tiles, screen.units, screen.round)
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.catalog.kind import STEPS, Setting, Track
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import by_kind
 from game.catalog.rails import STATION_WAGONS
 from game.kernels import Ints, Records
 from game.render.art.files import UNITS
@@ -23,8 +23,8 @@ from game.world.layout import Layout
 Floats = NDArray[np.float64]
 ShapeLook = Callable[[Shape], tuple[int, int]]
 
-_PLATFORM_SIDE = np.array([-1 if kind.track == Track.LOADING else 1 for kind in KINDS])
-_NAMED = np.array([kind.setting == Setting.NAME for kind in KINDS])
+_PLATFORM_SIDE = by_kind(lambda kind: -1 if kind.track == Track.LOADING else 1)
+_NAMED = by_kind(lambda kind: kind.setting == Setting.NAME)
 _SILO, _NAME = (124, -252), (112, -20)
 _PIPS = 154, 148 - 48 * np.arange(STATION_WAGONS)[:, None]
 """Places in a station's art are (across the track, along it), from its origin tile's middle."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import Behaviour
+from game.catalog.kinds import by_kind
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim.edit import graph, joints, patterns, pieces, plumbing
@@ -27,7 +28,7 @@ from game.world.table import contents, new_list
 from game.world.world import World, rig_fields
 
 NOBODY: Ints = np.empty(0, np.int32)
-_GIVES = np.isin(TRAITS["behaviour"], (Behaviour.SOURCE, Behaviour.WELL))
+_GIVES = by_kind(lambda kind: kind.behaviour in (Behaviour.SOURCE, Behaviour.WELL))
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
 
@@ -193,7 +194,7 @@ class Editor:
         if pipes:
             dropped = plumbing.replumb(self._world, tables, self._rig, pipes, roots, edit.now)
         made = circuits.rewire(self._world, tables, wires, roots, edit.now) if wires else NOBODY
-        spare = (self._list(name, nodes) for name in ("touched", "path", "undecided", "sorted"))
+        spare = (self._list(f"repair {name}", nodes) for name in graph.Repair._fields[2:])
         graph.repair(live, graph.Repair(lanes, roots, *spare), edit.now)
         if pipes:
             joints.tie(live, pipes.members)

@@ -35,6 +35,8 @@ class Repair(NamedTuple):
     """New nodes, which have no seat yet, and the nodes of loops that lost a lane."""
     clusters: Ints
     path: Ints
+    cursors: Ints
+    """For each node on the path, the connector to follow next."""
     undecided: Ints
     sorted: Ints
 
@@ -186,17 +188,18 @@ def _sort_from(live: LiveArrays, work: Repair, root: int, limit: int) -> None:
             append(work.undecided, entering)
             fresh = live.nodes[entering]
             fresh.mark = fresh.reach = work.undecided[0]
-            fresh.cursor, entering = fresh.inlets, 0
-        node = live.nodes[work.path[work.path[0]]]
-        if node.cursor < node.ports:
-            number = far_end(live, node, node.cursor)
+            work.cursors[work.path[0]], entering = fresh.inlets, 0
+        depth = work.path[0]
+        node = live.nodes[work.path[depth]]
+        if work.cursors[depth] < node.ports:
+            number = far_end(live, node, work.cursors[depth])
             other = live.nodes[number]
             if number and not other.mark and (not other.seat or position(live, number) >= limit):
                 entering = number
                 continue
             if other.mark > 0:
                 node.reach = min(node.reach, other.reach)
-            node.cursor += 1
+            work.cursors[depth] += 1
         else:
             work.path[0] -= 1
             if node.reach == node.mark:

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour, Role, Track
-from game.catalog.paint import TANK_BOOST
-from game.catalog.tables import linked_flanges, traits_of
+from game.catalog.kind import TANK_BOOST, Behaviour, Track
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
-from game.sim.edit.patterns import RigRules, loosen, new_node
+from game.sim.edit.patterns import RigRules
 from game.sim.tick.live import JOINTS, LITRE, PULLS, PUSHES, SEGMENTS, WINDOW, LiveArrays
-from game.sim.tick.order import cluster_of, merge
+from game.sim.tick.order import cluster_of, loosen, merge, new_node
 from game.sim.tick.paint import tied_node
-from game.world.grid import Chunks, number_at
+from game.world.connectors import PIPE, connector_beyond, connector_of
+from game.world.grid import Chunks
 from game.world.table import append, give_back, take
 
 _PIPE_LITRES = 10
@@ -84,7 +84,7 @@ def form(
             # A wire or a train reaches a tank through its cluster, so even an idle one needs one.
             if segment.first or segment.volume > len(own) * _PIPE_LITRES * LITRE:
                 segment.node = new_node(live, nodes, Behaviour.PIPE.value, 0, 0)
-                live.nodes[segment.node].high = number
+                live.nodes[segment.node].segment = number
 
 
 @kernel
@@ -100,21 +100,9 @@ def tie(live: LiveArrays, members: Ints) -> None:
 @inner
 def joint_beyond(work: Pipework, building: Record, flange: int) -> int:
     """The joint that a paint connector is linked to, or 0."""
-    x, y, floor, side, role = _flange_of(building, flange)
-    x, y = x + STEPS[side][0], y + STEPS[side][1]
-    number = number_at(work.chunks, x, y, floor)
+    number, facing = connector_beyond(work.chunks, work.buildings, building, PIPE, flange)
     other = work.buildings[number]
-    for facing in range(traits_of(other.kind).flanges if number else 0):
-        theirs = _flange_of(other, facing)
-        if theirs[:4] == (x, y, floor, side ^ 2) and (theirs[4] != role or role == Role.BOTH):
-            return int(other.joint + min(facing, traits_of(other.kind).joints - 1))
-    return 0
-
-
-@inner
-def _flange_of(building: Record, flange: int) -> tuple[int, int, int, int, int]:
-    at = linked_flanges()[traits_of(building.kind).first_flange + flange, building.rotation]
-    return building.x + at.x, building.y + at.y, building.floor + at.z, at.side, at.role
+    return int(other.joint + min(facing, traits_of(other.kind).joints - 1)) if number else 0
 
 
 @inner
@@ -182,7 +170,7 @@ def _set_tap(live: LiveArrays, work: Pipework, rig: RigRules, number: int) -> No
             joint.gives = rig.feeds[building.rotation ^ 2].paint if joint.tap == PUSHES else -1
     elif building.node:
         joint.tap, joint.node = PULLS, building.node
-        live.nodes[building.node].high = number
+        live.nodes[building.node].joint = number
     elif traits.litres:
         joint.tap = PUSHES if joint.index == joint.count - 1 else PULLS
     if joint.behaviour == Behaviour.PUMP:
@@ -202,6 +190,6 @@ def _open_side(work: Pipework, members: Ints) -> int:
         building = work.buildings[joint.building]
         for flange in _flanges(joint, building):
             if not joint_beyond(work, building, flange) and (not joint.tap or of_machine):
-                chosen, of_machine = _flange_of(building, flange)[3], joint.tap
+                chosen, of_machine = connector_of(building, PIPE, flange)[3], joint.tap
                 break
     return chosen

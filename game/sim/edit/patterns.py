@@ -15,17 +15,15 @@ from game.sim.edit.pieces import (
     TRACED,
     Worksite,
     length_of,
-    port_of,
     throw_into_vortex,
 )
 from game.sim.tick.lanes import lay, place_of, shape_in, shapes_on, slot_of
-from game.sim.tick.live import CLUSTERS, LANES, NODES, PIECES, SLOTS, LiveArrays
-from game.sim.tick.order import cluster_of, list_cluster, node_from, unseat
+from game.sim.tick.live import LANES, PIECES, SLOTS, LiveArrays
+from game.sim.tick.order import cluster_of, list_cluster, loosen, new_node, node_from
+from game.world.connectors import BELT, connector_of
 from game.world.table import append, each, give_back, size_class, take
 
 _SINKS = (Behaviour.TRASH.value, Behaviour.DELIVERY.value)
-_SPLIT_PACE = 64
-"""A cluster waits a tick for this many nodes after an edit before it is searched for splits."""
 
 
 class Edit(NamedTuple):
@@ -122,7 +120,8 @@ def weave(
         if traits.ports and not traits.is_lane and traits.behaviour not in _SINKS:
             building.node = new_node(live, nodes, traits.behaviour, traits.inlets, traits.ports)
             node = live.nodes[building.node]
-            node.operation, node.period, node.free_at = traits.operation, traits.per_belt, edit.now
+            node.operation, node.period, node.free_at = traits.operation, traits.period, edit.now
+            node.chain = traits.chain
     for at in each(edit.chains):
         _weave_chain(live, site, rig, edit.chains[at], edit.now, lanes, nodes)
     for at in each(edit.retired):
@@ -171,28 +170,6 @@ def _open_loop(live: LiveArrays, loop: int, roots: Ints) -> None:
         live.nodes[number].loop = 0
         append(roots, number)
         number = node_from(live, live.nodes[number].seat, 1)
-
-
-@inner
-def loosen(live: LiveArrays, node: int, remove: bool, now: int) -> None:
-    """Note that a node's cluster may have come apart, and remove the node if asked."""
-    number = cluster_of(live, node)
-    cluster = live.clusters[number]
-    cluster.split_at = now + cluster.size // _SPLIT_PACE
-    if remove:
-        unseat(live, node)
-        give_back(live.nodes, live.free_lists[NODES], node, 1)
-        if not cluster.size:
-            give_back(live.clusters, live.free_lists[CLUSTERS], number, 1)
-
-
-@inner
-def new_node(live: LiveArrays, nodes: Ints, behaviour: int, inlets: int, ports: int) -> int:
-    number = take(live.nodes, live.free_lists[NODES], 1)
-    node = live.nodes[number]
-    node.behaviour, node.inlets, node.ports = behaviour, inlets, ports
-    append(nodes, number)
-    return number
 
 
 @inner
@@ -251,7 +228,7 @@ def _feed_side(site: Worksite, rig: RigRules, first: int) -> int:
     if behaviour == Behaviour.CATCHER:
         return building.rotation ^ 2 if rig.present else -1
     if rig.feeds_open_inlets and behaviour != Behaviour.TRASH:
-        return port_of(building, first - building.piece)[3]
+        return connector_of(building, BELT, first - building.piece)[3]
     return -1
 
 

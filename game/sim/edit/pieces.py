@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import THROWS, linked_ports, traits_of
+from game.catalog.tables import THROWS, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.edit.pairing import distance
+from game.world.connectors import BELT, connector_beyond
 from game.world.grid import Chunks, number_at
 from game.world.table import append, take
 
@@ -67,13 +68,6 @@ def throw(site: Worksite, repaired: Ints) -> None:
 
 
 @inner
-def port_of(building: Record, port: int) -> tuple[int, int, int, int]:
-    """A belt connector's tile and side."""
-    at = linked_ports()[traits_of(building.kind).first_port + port, building.rotation]
-    return building.x + at.x, building.y + at.y, building.floor + at.z, at.side
-
-
-@inner
 def length_of(site: Worksite, piece: Record) -> int:
     """In half tiles. A launcher's piece includes its throw."""
     building = site.buildings[piece.building]
@@ -99,18 +93,11 @@ def throw_into_vortex(site: Worksite, launcher: Record) -> int:
 
 @inner
 def _connect(site: Worksite, building: Record, port: int) -> None:
-    x, y, floor, side = port_of(building, port)
-    x, y = x + STEPS[side][0], y + STEPS[side][1]
-    number = number_at(site.chunks, x, y, floor)
-    if not number:
-        return
-    other = site.buildings[number]
-    traits = traits_of(other.kind)
-    is_inlet = port < traits_of(building.kind).inlets
-    for facing in range(traits.inlets, traits.ports) if is_inlet else range(traits.inlets):
-        if port_of(other, facing) == (x, y, floor, side ^ 2):
-            own, theirs = _piece_of(building, port), _piece_of(other, facing)
-            _link(site, theirs if is_inlet else own, own if is_inlet else theirs)
+    number, facing = connector_beyond(site.chunks, site.buildings, building, BELT, port)
+    if number:
+        own, theirs = _piece_of(building, port), _piece_of(site.buildings[number], facing)
+        is_inlet = port < traits_of(building.kind).inlets
+        _link(site, theirs if is_inlet else own, own if is_inlet else theirs)
 
 
 @inner

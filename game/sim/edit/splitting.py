@@ -52,12 +52,12 @@ def _unite_with_ties(live: LiveArrays, wiring: Wiring, number: int) -> None:
     node = live.nodes[number]
     for port in range(node.inlets):
         _unite(live, number, far_end(live, node, port))
-    tap = live.segments[node.high].first if node.behaviour == Behaviour.PIPE else 0
+    tap = live.segments[node.segment].first if node.behaviour == Behaviour.PIPE else 0
     while tap:
         for tie in range(live.joints[tap].count):
             _unite(live, number, tied_node(live, tap, tie))
         tap = live.joints[tap].next
-    circuit = wiring.circuits[node.high if node.behaviour == Behaviour.CIRCUIT else 0]
+    circuit = wiring.circuits[node.circuit if node.behaviour == Behaviour.CIRCUIT else 0]
     for step in wiring.steps[circuit.first : circuit.first + circuit.length]:
         _unite(live, number, logic.tied_node(live, wiring.terminals[abs(step.terminal)]))
 

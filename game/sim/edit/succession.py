@@ -7,7 +7,7 @@ segments, from which the edit then fills the new ones as it does for any buildin
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Carries, Logic, Track
+from game.catalog.kind import IS_STATION, REMEMBERS, Behaviour, Carries
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim.tick.live import Tables
@@ -55,7 +55,7 @@ class Succession:
             joints[field][new] = joints[field][old]
         joints["amount"][old] = 0
         terminals, (old, new) = tables.terminals.rows, self._rows("terminals", "terminal")
-        remembers = terminals["logic"][old] > Logic.CONSTANT
+        remembers = REMEMBERS[terminals["logic"][old]]
         if self._motion.flips:
             pair, port = self._parts("terminals")
             kinds = buildings["kind"][self._old[pair]]
@@ -91,6 +91,6 @@ def _pairs(world: World, removed: Ints, added: Ints, motion: Motion | None) -> t
     follows = (old["kind"] == new["kind"]) & (old["rotation"] == new["rotation"])
     if not motion:
         belts = TRAITS["behaviour"] == Behaviour.BELT
-        follows &= TRAITS["track"][old["kind"]] >= Track.LOADING
+        follows &= IS_STATION[TRAITS["track"][old["kind"]]]
         follows |= belts[old["kind"]] & belts[new["kind"]]
     return removed[ours[follows]], added[theirs[follows]]

@@ -88,7 +88,7 @@ class Settling:
         )
 
     def _firings(self) -> Ints:
-        return np.asarray(self._simulation.tables.nodes.rows["next"][: len(self._part_of_node)])
+        return np.asarray(self._simulation.tables.nodes.rows["firings"][: len(self._part_of_node)])
 
     def _rules_now(self, listens: bool) -> object:
         """A campaign can change these from outside, even after every part has come back."""
@@ -130,7 +130,7 @@ class _Parts:
         self.of_air = part_of_cluster[listeners[:1]]
         self.of_trains = np.array([numbers.get(self._leader(t), 0) for t in self.trains], np.int32)
         self.of_holds = np.zeros(tables.holds.used, np.int32)
-        self.of_holds[tables.nodes.rows["high"][stations["node"]]] = part_of_cluster[served]
+        self.of_holds[tables.nodes.rows["hold"][stations["node"]]] = part_of_cluster[served]
         self.of_holds[[train.hold for train in self.trains]] = self.of_trains
 
     def _leader(self, member: Hashable) -> Hashable:

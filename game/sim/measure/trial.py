@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from game.catalog.kind import Behaviour
-from game.catalog.tables import TRAITS
+from game.catalog.tables import TRAITS, period_at
 from game.kernels import Ints
 from game.shapes.codes import by_code
 from game.sim.edit.plumbing import litres_by_letter
@@ -87,7 +87,7 @@ class Stopwatch:
 
     def _firings(self) -> Ints:
         nodes = self._simulation.tables.nodes
-        return np.array(nodes.rows["next"][: nodes.used])
+        return np.array(nodes.rows["firings"][: nodes.used])
 
     def _slow_machines(self) -> dict[int, float]:
         """Each one's number and its rate a minute, slowest first."""
@@ -97,7 +97,7 @@ class Stopwatch:
         numbers = np.flatnonzero(buildings["node"] | buildings["joint"])
         traits = TRAITS[buildings["kind"][numbers]]
         fired = (self._firings() - self._fired)[buildings["node"][numbers]]
-        most = ticks // (traits["per_belt"] * simulation.tables.headway)
+        most = ticks // period_at(traits["period"], simulation.tables.headway)
         slow = np.isin(traits["behaviour"], (Behaviour.MACHINE, Behaviour.SOURCE)) & (fired < most)
         shares = dict(zip(numbers[slow].tolist(), (fired[slow] / most[slow]).tolist(), strict=True))
         rates = dict(zip(shares, (fired[slow] * TICKS_A_MINUTE / ticks).tolist(), strict=True))

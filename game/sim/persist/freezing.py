@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import astuple, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from game.kernels import Ints, Records
 from game.shapes.codes import by_code, parse_shape
 from game.shapes.colours import LETTERS, parse_colour
 from game.shapes.value import NOTHING
+from game.sim.core import Core
 from game.sim.persist import capture
 from game.sim.persist.digest import digest
 from game.sim.state import State
@@ -24,19 +25,16 @@ from game.sim.wires.circuits import read_signals, write_signals
 from game.world.layout import NO_BUILDINGS, Layout
 from game.world.table import Table
 
-if TYPE_CHECKING:
-    from game.sim.simulation import Simulation
-
 Owner = TypeVar("Owner")
 
 _HASHED_AT_ONCE = 1 << 15
 
 
-def state_of(simulation: "Simulation") -> State:
+def state_of(simulation: Core) -> State:
     return _filled(_header(simulation), simulation)
 
 
-def state_later(simulation: "Simulation") -> Callable[[], State]:
+def state_later(simulation: Core) -> Callable[[], State]:
     """Copying the tables is several times quicker than reading them, which can then wait."""
     twin = copy(simulation)
     twin.world, twin.tables = _frozen(simulation.world), _frozen(simulation.tables)
@@ -45,7 +43,7 @@ def state_later(simulation: "Simulation") -> Callable[[], State]:
     return partial(_filled, _header(simulation), twin)
 
 
-def hash_of(simulation: "Simulation") -> str:
+def hash_of(simulation: Core) -> str:
     state, numbers = _header(simulation), simulation.world.numbers()
     rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
     counts = state.tick, state.delivered, state.trashed, state.poured
@@ -55,7 +53,7 @@ def hash_of(simulation: "Simulation") -> str:
     return digest((rules, counts, wires, progress), (_read(simulation, each) for each in slices))
 
 
-def thaw(simulation: "Simulation", state: State, numbers: Ints) -> None:
+def thaw(simulation: Core, state: State, numbers: Ints) -> None:
     """`numbers` are those that the state's buildings have been given."""
     _thaw_header(simulation, state)
     buildings, tables, now = simulation.world.buildings.rows, simulation.tables, state.tick
@@ -69,7 +67,7 @@ def thaw(simulation: "Simulation", state: State, numbers: Ints) -> None:
     trains.write_stock(simulation.railway, tables, buildings, numbers, state.stock)
 
 
-def _thaw_header(simulation: "Simulation", state: State) -> None:
+def _thaw_header(simulation: Core, state: State) -> None:
     ledger, tables = simulation.ledger, simulation.tables
     for tick, _ in (*state.speed_changes, *state.goal_changes):
         if tick % WINDOW or tick <= state.tick:
@@ -90,7 +88,7 @@ def _thaw_header(simulation: "Simulation", state: State) -> None:
     ledger.poured.update({parse_colour(letter): n for letter, n in state.poured.items()})
 
 
-def _header(simulation: "Simulation") -> State:
+def _header(simulation: Core) -> State:
     """The state, less its buildings."""
     ledger, now = simulation.ledger, simulation.tick
     return State(
@@ -116,12 +114,12 @@ def _frozen(owner: Owner) -> Owner:
     return twin
 
 
-def _filled(header: State, simulation: "Simulation") -> State:
+def _filled(header: State, simulation: Core) -> State:
     layout, tables = _read(simulation, simulation.world.numbers())
     return replace(header, layout=layout, **tables)
 
 
-def _read(simulation: "Simulation", numbers: Ints) -> tuple[Layout, dict[str, Any]]:
+def _read(simulation: Core, numbers: Ints) -> tuple[Layout, dict[str, Any]]:
     world, tables, now = simulation.world, simulation.tables, simulation.tick
     buildings, railway = world.buildings.rows, simulation.railway
     journeys, corners = trains.read_trains(railway, buildings, numbers, now)

@@ -7,30 +7,26 @@ maker of paint whose own tank is not emptied is held up by its pipe, and otherwi
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.catalog.kind import FLOORS, Behaviour, Carries, Connector, Logic, Role, Track
+from game.catalog.kind import BASE_HEADWAY, FLOORS, PAINTWORKS, Behaviour, Carries, Connector, Logic, Role, Track
 from game.catalog.kinds import KINDS
-from game.catalog.tables import PORTS, THROWS, TRAITS
+from game.catalog.tables import CONNECTORS, THROWS, TRAITS
 from game.kernels import Record
 from game.shapes.colours import LETTERS
 from game.shapes.value import Shape
+from game.sim.core import Core
 from game.sim.persist import capture
-from game.sim.query.inspection import LITRES_A_MINUTE, stalls_of
+from game.sim.query.inspection import LITRES_A_MINUTE, clusters_of, stalls_of
 from game.sim.snapshot import Stall
 from game.sim.tick.lanes import rate_through
 from game.sim.tick.live import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_MINUTE
 from game.world.area import Area
 from game.world.layout import Building, Layout
 
-if TYPE_CHECKING:
-    from game.sim.simulation import Simulation
-
 _FULL_RATE = 0.98
 _COMPASS = ("east", "south", "west", "north")
-PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
 _DEAD_ENDS = {False: "Nothing fills {} pipe.", True: "Nothing draws from {} pipe."}
 """By whether the trouble lies downstream."""
 
@@ -53,14 +49,14 @@ class Inspection:
     reason: str
 
 
-def wrong_ways(simulation: "Simulation", area: Area, floor: int) -> Layout:
+def wrong_ways(simulation: Core, area: Area, floor: int) -> Layout:
     """The belts that end against a building which does not take them."""
     world = simulation.world
     numbers = world.numbers_in(area, range(floor, floor + 1))
     belts = world.buildings.rows[numbers]
     loose = simulation.tables.pieces.rows["next"][belts["piece"]] == 0
     ends = world.layout_of(numbers[loose & (TRAITS["behaviour"][belts["kind"]] == Behaviour.BELT)])
-    outlets = PORTS[TRAITS["first_port"][ends.rows["kind"]] + 1, ends.rows["rotation"]]
+    outlets = CONNECTORS[TRAITS["first_port"][ends.rows["kind"]] + 1, ends.rows["rotation"]]
     beyond = ends.rows.copy()
     beyond["x"] += outlets["x"] + (outlets["side"] == 0) - (outlets["side"] == 2)
     beyond["y"] += outlets["y"] + (outlets["side"] == 1) - (outlets["side"] == 3)
@@ -92,7 +88,7 @@ def _lane_rate(simulation: "Simulation", number: int) -> float:
 class Diagnosis:
     """One building, with its cluster brought to the present."""
 
-    def __init__(self, simulation: "Simulation", number: int) -> None:
+    def __init__(self, simulation: Core, number: int) -> None:
         self._simulation, self._number = simulation, number
         self._numbers = np.array([number], np.int32)
         self._tables = tables = simulation.tables
@@ -103,7 +99,7 @@ class Diagnosis:
         self._outlets = range(0 if self._is_lane else traits["inlets"], traits["pieces"])
         self._pieces = tables.pieces.rows[row["piece"] : row["piece"] + traits["pieces"]]
         self._joints = tables.joints.rows[row["joint"] : row["joint"] + traits["joints"]]
-        simulation.catch_up_with(number)
+        simulation.catch_up(clusters_of(simulation.world, tables, number))
         self._lanes = tables.lanes.rows[self._pieces["lane"]]
         self._stall = stalls_of(simulation.world, tables, self._numbers, simulation.tick)[0]
 
@@ -226,7 +222,7 @@ class Diagnosis:
         return linked == (self._kind.behaviour == Behaviour.MACHINE), self._lanes["count"][index]
 
     def _lacks_paint(self) -> bool:
-        dose = self._kind.litres * self._kind.per_belt * LITRE // min(HEADWAYS)
+        dose = self._kind.litres * self._kind.period * LITRE // (min(HEADWAYS) * BASE_HEADWAY)
         return bool(len(self._joints) and self._joints["amount"][0] < dose)
 
     def _is_held_back(self) -> bool:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import STEPS, Behaviour
-from game.catalog.tables import THROWS, TRAITS, traits_of
+from game.catalog.kind import STEPS, Behaviour, Carries
+from game.catalog.kinds import by_kind
+from game.catalog.tables import THROWS, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
-from game.sim.edit.pieces import port_of
+from game.sim.core import Core
 from game.sim.query.gather_paint import is_paintworks, read_paint
 from game.sim.query.inspection import stall_of
-from game.sim.simulation import Simulation
 from game.sim.snapshot import (
     ITEM,
     MACHINE,
@@ -26,10 +26,12 @@ from game.sim.snapshot import (
 )
 from game.sim.tick.lanes import row_of, shape_in, shapes_on, slot_of
 from game.sim.tick.live import WINDOW, LiveArrays, Wiring
+from game.sim.tick.nodes import period_of
 from game.sim.tick.order import cluster_of, list_cluster, position
 from game.sim.trains.gather import TrainArrays, read_stations
 from game.sim.wires.inspection import read_signals
 from game.world.area import Area
+from game.world.connectors import BELT, connector_of
 from game.world.layout import Layout
 from game.world.table import contents, new_list
 
@@ -37,7 +39,11 @@ _BUFFERS = 3
 """One being drawn, one finished and one being filled."""
 _MARGIN = THROWS[0]
 """A shape in view may belong to a launcher this far outside it."""
-_HAVING = TRAITS["joints"] > 0, TRAITS["terminals"] > 0, TRAITS["track"] * TRAITS["ports"] > 0
+_HAVING = (
+    by_kind(lambda kind: bool(kind.connectors_for(Carries.PAINT))),
+    by_kind(lambda kind: bool(kind.connectors_for(Carries.SIGNAL))),
+    by_kind(lambda kind: kind.behaviour in (Behaviour.LOADER, Behaviour.UNLOADER)),
+)
 _STEPS = np.array(STEPS, np.float64)
 _SNAP = 4
 """The area searched is rounded out to this, so that a slow pan seldom searches anew."""
@@ -102,7 +108,7 @@ class _Moving(NamedTuple):
 
 
 class Gatherer:
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: Core) -> None:
         self._simulation = simulation
         self._still: tuple[object, AreaSnapshot] | None = None
         self._numbers: tuple[object, Ints, Ints, Ints, Ints] | None = None
@@ -276,7 +282,7 @@ def _read_machines(live: LiveArrays, sight: _Sight, machines: Records) -> int:
         building = sight.buildings[number]
         seated, node = building.node, live.nodes[building.node]
         if seated:
-            wait, period = node.free_at - sight.now, node.period * live.headway
+            wait, period = node.free_at - sight.now, period_of(live, node)
         elif is_paintworks(building):
             # Its period is the window, so that it starts and stops only where it would rest.
             outlet = live.joints[building.joint + traits_of(building.kind).joints - 1]
@@ -352,7 +358,7 @@ def _path(sight: _Sight, building: Record, which: int, piece: Record) -> _Path:
 
 @inlined
 def _leg(sight: _Sight, building: Record, port: int) -> _Leg:
-    x, y, floor, side = port_of(building, port)
+    x, y, floor, side, _ = connector_of(building, BELT, port)
     way = -1.0 if port < traits_of(building.kind).inlets else 1.0
     dx, dy = _STEPS[side, 0] * way, _STEPS[side, 1] * way
     return _Leg(x - sight.left + 0.5, y - sight.top + 0.5, floor, dx, dy, way)

@@ -106,10 +106,10 @@ def stall_of(live: LiveArrays, building: Record, now: int) -> int:
         return _paint_stall(live, building.joint) if working else Stall.NONE.value
     if now - node.free_at < _PATIENCE:
         return Stall.NONE.value
-    if node.operation == SHUT:
+    if node.way == SHUT:
         return Stall.SHUT.value
     if node.behaviour == Behaviour.UNLOADER:
-        return Stall.BLOCKED.value if live.holds[node.high].count else Stall.NO_INPUT.value
+        return Stall.BLOCKED.value if live.holds[node.hold].count else Stall.NO_INPUT.value
     if building.joint and tap.amount < dose_of(tap, node):
         return Stall.NO_PAINT.value
     if not node.inlets and not node.low:

@@ -3,9 +3,12 @@
 from game.catalog.kind import Logic
 from game.kernels import inner
 from game.shapes.gravity import BOTTOM_LAYER, layers_of
-from game.shapes.operations import Operation, operate
+from game.shapes.operations import USE_PAINT, operate
 from game.shapes.signals import COLOUR, INTEGER, NULL, Signal, integer, is_tagged, is_true
 from game.shapes.value import FIRST_CRYSTAL, LAYERS, PIN, Shape, moved, only, uniform
+
+_BOOLEAN = (Logic.AND.value, Logic.OR.value, Logic.XOR.value, Logic.NOT.value)
+_WET = tuple(sorted(map(int, USE_PAINT)))
 
 
 @inner
@@ -15,19 +18,20 @@ def respond(logic: int, option: int, one: Signal, other: Signal) -> tuple[Signal
         return one if is_true(other) else NULL, NULL
     if logic == Logic.COMPARE:
         return integer(int(_compares(option, one, other))), NULL
-    if logic < Logic.IF:
+    if logic in _BOOLEAN:
         true = int(is_true(one)) + int(is_true(other))
-        answers = (true == 2, true > 0, true == 1, true == 0)
-        return integer(int(answers[logic - Logic.AND.value])), NULL
+        if logic == Logic.AND or logic == Logic.XOR:
+            return integer(int(true == 1 + (logic == Logic.AND))), NULL
+        return integer(int((true > 0) == (logic == Logic.OR))), NULL
     if not one[0]:
         return NULL, NULL
     if logic == Logic.ANALYZER:
         return _analysed(one)
     if logic == Logic.UNSTACKER:
         return _unstacked(one)
-    if option >= Operation.PAINT and is_tagged(other, COLOUR):
-        return operate(option, one, NULL, other[1] >> 2)
-    return operate(option, one, other, 0) if option < Operation.PAINT and other[0] else (NULL, NULL)
+    if option not in _WET:
+        return operate(option, one, other, 0) if other[0] else (NULL, NULL)
+    return operate(option, one, NULL, other[1] >> 2) if is_tagged(other, COLOUR) else (NULL, NULL)
 
 
 @inner

@@ -24,7 +24,7 @@ STATION = STATION_WAGONS * WAGON
 @inlined
 def visit_station(live: LiveArrays, tally: Tally, node: Record, start: int, end: int) -> int:
     """Its belts share one hold, so they are served in order of time, and then of connector."""
-    hold, refused = live.holds[node.high], 0
+    hold, refused = live.holds[node.hold], 0
     while node.inlets or hold.count:
         chosen, tick = 0, NEVER
         for port in range(node.ports):
@@ -47,7 +47,7 @@ def visit_station(live: LiveArrays, tally: Tally, node: Record, start: int, end:
             continue
         tally.counts[HANDOVERS] += 1
         node.free_at = tick + live.headway
-        node.next += 1
+        node.firings += 1
     return NEVER
 
 
@@ -62,7 +62,7 @@ def exchange(live: LiveArrays, buildings: Records, calls: Records, now: int) -> 
         traits, capacity = traits_of(station.kind), call.wagons * WAGON
         loading, wet = traits.track == Track.LOADING, traits.behaviour == Behaviour.PIPE
         segment = live.segments[live.joints[station.joint].segment]
-        stock = live.holds[live.nodes[station.node].high]
+        stock = live.holds[live.nodes[station.node].hold]
         if loading and wet:
             offered = min(segment.amount, WAGON)
             taken = _stow(train, (0, segment.colour & 0xF), offered, capacity)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.kernels import Ints, Records
-from game.shapes.value import SHAPE
-from game.world.table import FREE_LIST_LENGTH, Table
+from game.shapes.value import SHAPE, SHAPE_FIELDS
+from game.world.table import FREE_LIST_LENGTH, Table, with_aliases
 
 TICKS_A_SECOND = 60
 TICKS_A_MINUTE = 60 * TICKS_A_SECOND
@@ -53,35 +53,39 @@ LANE = np.dtype(
         ("pace", np.float32),  # and a running mean of the ticks between entries
     ]
 )
-SLOT = np.dtype(
-    {
-        "names": ["low", "high", "stamp", "next"],  # stamp: when the shape would arrive unhindered
-        "formats": [np.int64, np.uint32, np.uint32, np.uint32],
-        "offsets": [0, 8, 12, 12],
-    }
+SLOT = with_aliases(
+    [*SHAPE_FIELDS, ("stamp", np.uint32)],  # when the shape would arrive unhindered
+    next="stamp",
 )
 # A machine, splitter or merger; or an attendant, which has no building and lives as long as its
 # one lane or segment: a sink, a feed of the rig, the seam of a ring of belts, a segment's turn.
-NODE = np.dtype(
+NODE = with_aliases(
     [
         ("free_at", np.int64),  # when its period has passed
         ("low", np.int64),  # the shape that a source gives or a filter looks for
-        ("high", np.uint32),  # for others: its joint, segment, circuit or hold
+        ("high", np.uint32),
         ("lanes", np.int32, (4,)),  # inlets, then outlets
         ("seat", np.int32),  # block * SEATS + index; 0 while it has none
         ("loop", np.int32),  # the first node of its loop in update order, or 0
         ("mark", np.int32),  # these two serve searches, and are 0 between them
         ("reach", np.int32),
-        ("next", np.int32),  # chains nodes during an edit, and counts firings between edits
+        ("next", np.int32),  # chains nodes during an edit
+        ("period", np.int16),  # ticks at the base speed; 0 marks an attendant
         ("behaviour", np.int8),
-        ("operation", np.int8),  # for a filter: SHUT, STRAIGHT, ASIDE or MATCHING
-        ("period", np.int8),  # headways; 0 marks an attendant
+        ("operation", np.int8),
         ("inlets", np.int8),
         ("ports", np.int8),
         ("turn", np.int8),
-        ("cursor", np.int8),
         ("queued", np.int8),
-    ]
+    ],
+    # A node is one cache line, so what only some behaviours need shares its bytes.
+    chain="low",  # a machine's operations, where it has several
+    joint="high",  # the tank of a machine that uses paint
+    segment="high",  # the segment or the circuit whose turn it is
+    circuit="high",
+    hold="high",  # a station's
+    way="operation",  # a filter's: SHUT, STRAIGHT, ASIDE or MATCHING
+    firings="next",  # counted between edits
 )
 SHUT, STRAIGHT, ASIDE, MATCHING = -2, 1, 2, 3
 # A stretch of a cluster's update order. Empty seats hold node 0.
@@ -180,7 +184,7 @@ TERMINAL = np.dtype(
     align=True,
 )
 # A gate's first terminal, or minus a net's.
-STEP = np.dtype({"names": ["terminal", "next"], "formats": [np.int32] * 2, "offsets": [0, 0]})
+STEP = with_aliases([("terminal", np.int32)], next="terminal")
 CIRCUIT = np.dtype(
     [
         ("due", np.int64),  # when it must settle even if no sensor has changed
@@ -211,7 +215,7 @@ HOLD = np.dtype(
 )
 PIECES, LANES, SLOTS, NODES, BLOCKS, CLUSTERS, JOINTS, SEGMENTS = range(8)
 TERMINALS, CIRCUIT_STEPS, CIRCUITS = range(8, 11)
-"""Rows of `LiveArrays.books`."""
+"""Rows of `LiveArrays.free_lists`."""
 
 
 class LiveArrays(NamedTuple):
@@ -262,7 +266,7 @@ class Tables:
         return sum(table.bytes_used for table in vars(self).values() if isinstance(table, Table))
 
     def clusters_of(self, nodes: Ints) -> Ints:
-        """Once each."""
+        """The clusters of some nodes, each listed once."""
         clusters = self.blocks.rows["cluster"][self.nodes.rows["seat"][nodes] // SEATS]
         return np.unique(clusters[clusters > 0])
 

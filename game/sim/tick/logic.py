@@ -47,7 +47,7 @@ def settle_cluster(live: LiveArrays, wiring: Wiring, tally: Tally, cluster: Reco
         for seat in range(SEATS if block.circuits else 0):
             node = live.nodes[block.node[seat]]
             if node.behaviour == Behaviour.CIRCUIT:
-                end = min(end, _settle(live, wiring, tally, wiring.circuits[node.high], now))
+                end = min(end, _settle(live, wiring, tally, wiring.circuits[node.circuit], now))
         number, left = block.next, left - block.circuits
     return end
 
@@ -158,8 +158,8 @@ def _steer(live: LiveArrays, gate: Record, signal: Signal, now: int) -> None:
     elif signal not in (NULL, CONFLICT):
         way = STRAIGHT if is_tagged(signal, INTEGER) and is_true(signal) else ASIDE
     node = live.nodes[gate.node]
-    if node.operation != way or shape_in(node) != wanted:
-        node.operation, (node.low, node.high) = way, wanted
+    if node.way != way or shape_in(node) != wanted:
+        node.way, (node.low, node.high) = way, wanted
         wake(live, gate.node, now)
 
 

@@ -1,7 +1,8 @@
 """What each behaviour of node does. All fire at the earliest tick at which they can."""
 
-from game.catalog.kind import Behaviour
-from game.kernels import Record, inlined
+from game.catalog.kind import BASE_HEADWAY, Behaviour
+from game.kernels import Record, inlined, inner
+from game.shapes.chains import CHAIN, work_chain
 from game.shapes.operations import operate
 from game.shapes.value import NOTHING, Shape
 from game.sim.tick.holds import visit_station
@@ -10,25 +11,31 @@ from game.sim.tick.ledger import HANDOVERS, Tally, record
 from game.sim.tick.live import MATCHING, NEVER, SHUT, STRAIGHT, LiveArrays
 from game.sim.tick.paint import dose_of, move_paint
 
+_STATIONS = (Behaviour.LOADER.value, Behaviour.UNLOADER.value)
+
 
 @inlined
 def visit(live: LiveArrays, tally: Tally, node: Record, start: int, end: int) -> int:
     """Run a node over the ticks from `start` up to `end`. Returns when to visit it next."""
     if node.behaviour == Behaviour.PIPE:
-        return move_paint(live, tally, node.high, start)
-    if node.behaviour >= Behaviour.LOADER:
-        return visit_station(live, tally, node, start, end) if node.ports else NEVER
+        return move_paint(live, tally, node.segment, start)
+    if node.behaviour in _STATIONS:
+        return visit_station(live, tally, node, start, end)
+    if not node.ports:
+        return NEVER
     tick = max(start, _earliest(live, node))
     if tick >= end:
         return tick
     if _chooses_by_shape(node):
-        joint = node.high if node.behaviour == Behaviour.MACHINE else 0
+        joint = node.joint if node.behaviour == Behaviour.MACHINE else 0
         tap = live.joints[joint]
         if joint:
             # The segment may come later in the order, but its paint moves before any node fires.
             refill = move_paint(live, tally, tap.segment, start)
             if tap.amount < dose_of(tap, node):
                 return refill
+        if node.operation == CHAIN:
+            return _fire_chain(live, tally, node, tick, end)
         first, second = _results(live, node, tap.colour)
         tick = max(tick, _room_for(live, node, 0, first), _room_for(live, node, 1, second))
         if tick >= end:
@@ -51,9 +58,13 @@ def visit(live: LiveArrays, tally: Tally, node: Record, start: int, end: int) ->
                 push(live, live.lanes[node.lanes[outlet]], shape, tick)
                 tally.counts[HANDOVERS] += 1
             outlet += 1
-    node.free_at = tick + node.period * live.headway
-    node.next += 1
-    return _earliest(live, node)
+    return _fired(live, node, tick)
+
+
+@inlined
+def period_of(live: LiveArrays, node: Record) -> int:
+    """In ticks at the present belt speed, rounded up."""
+    return int(node.period * live.headway + BASE_HEADWAY - 1) // BASE_HEADWAY
 
 
 @inlined
@@ -67,6 +78,36 @@ def inputs_ready(live: LiveArrays, node: Record) -> int:
 
 
 @inlined
+def _fired(live: LiveArrays, node: Record, tick: int) -> int:
+    node.free_at = tick + period_of(live, node)
+    node.firings += 1
+    return _earliest(live, node)
+
+
+@inner
+def _fire_chain(live: LiveArrays, tally: Tally, node: Record, tick: int, end: int) -> int:
+    """Fire a machine with several operations, whose inputs and paint are ready at the tick."""
+    tap = live.joints[node.joint]
+    second = _offered(live, node, 1) if node.inlets > 1 else NOTHING
+    third = _offered(live, node, 2) if node.inlets > 2 else NOTHING
+    made = work_chain(node.chain, (_offered(live, node, 0), second, third), tap.colour)
+    for outlet in range(len(made)):
+        tick = max(tick, _room_for(live, node, outlet, made[outlet]))
+    if tick >= end:
+        return tick
+    if node.joint:
+        tap.amount -= dose_of(tap, node)
+    for port in range(node.ports):
+        lane = live.lanes[node.lanes[port]]
+        if port < node.inlets:
+            pop(live, lane, tick)
+        elif made[port - node.inlets][0]:
+            push(live, lane, made[port - node.inlets], tick)
+    tally.counts[HANDOVERS] += node.ports
+    return _fired(live, node, tick)
+
+
+@inlined
 def _chooses_by_shape(node: Record) -> bool:
     return node.behaviour in (Behaviour.MACHINE.value, Behaviour.FILTER.value)
 
@@ -74,7 +115,7 @@ def _chooses_by_shape(node: Record) -> bool:
 @inlined
 def _earliest(live: LiveArrays, node: Record) -> int:
     """When it can fire. A machine's outlets are left out: which it needs depends on the shape."""
-    if node.operation == SHUT or (not node.inlets and not node.low):
+    if node.way == SHUT or (not node.inlets and not node.low):
         return NEVER
     tick = max(node.free_at, inputs_ready(live, node))
     if _chooses_by_shape(node) or node.inlets == node.ports:
@@ -94,8 +135,8 @@ def _offered(live: LiveArrays, node: Record, port: int) -> Shape:
 def _results(live: LiveArrays, node: Record, colour: int) -> tuple[Shape, Shape]:
     first = _offered(live, node, 0)
     if node.behaviour == Behaviour.FILTER:
-        matches = node.operation == MATCHING and first == shape_in(node)
-        return (first, NOTHING) if matches or node.operation == STRAIGHT else (NOTHING, first)
+        matches = node.way == MATCHING and first == shape_in(node)
+        return (first, NOTHING) if matches or node.way == STRAIGHT else (NOTHING, first)
     second = _offered(live, node, 1) if node.inlets == 2 else NOTHING
     return operate(node.operation, first, second, colour)
 

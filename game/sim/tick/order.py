@@ -3,10 +3,12 @@
 from game.catalog.kind import Behaviour
 from game.kernels import Ints, Record, inlined, inner
 from game.sim.tick.lanes import wake
-from game.sim.tick.live import BLOCKS, CLUSTERS, NEVER, SEATS, LiveArrays
+from game.sim.tick.live import BLOCKS, CLUSTERS, NEVER, NODES, SEATS, LiveArrays
 from game.world.table import append, each, give_back, take
 
 _SPACING = 1 << 20
+_SPLIT_PACE = 64
+"""A cluster waits a tick for this many nodes after an edit before it is searched for splits."""
 
 
 @inner
@@ -54,6 +56,28 @@ def list_cluster(live: LiveArrays, number: int, clusters: Ints) -> None:
     if number and not live.clusters[number].listed:
         live.clusters[number].listed = 1
         append(clusters, number)
+
+
+@inner
+def loosen(live: LiveArrays, node: int, remove: bool, now: int) -> None:
+    """Note that a node's cluster may have come apart, and remove the node if asked."""
+    number = cluster_of(live, node)
+    cluster = live.clusters[number]
+    cluster.split_at = now + cluster.size // _SPLIT_PACE
+    if remove:
+        unseat(live, node)
+        give_back(live.nodes, live.free_lists[NODES], node, 1)
+        if not cluster.size:
+            give_back(live.clusters, live.free_lists[CLUSTERS], number, 1)
+
+
+@inner
+def new_node(live: LiveArrays, nodes: Ints, behaviour: int, inlets: int, ports: int) -> int:
+    number = take(live.nodes, live.free_lists[NODES], 1)
+    node = live.nodes[number]
+    node.behaviour, node.inlets, node.ports = behaviour, inlets, ports
+    append(nodes, number)
+    return number
 
 
 @inner

@@ -6,7 +6,7 @@ pulls from the new level. Segments share nothing but those machines, each of whi
 the first of its segments does, so the order of segments does not matter.
 """
 
-from game.catalog.kind import Behaviour
+from game.catalog.kind import BASE_HEADWAY, Behaviour
 from game.kernels import Record, inlined, inner, prefetch
 from game.shapes.colours import LETTERS, mixed
 from game.sim.tick.ledger import Tally, record
@@ -27,9 +27,8 @@ PULL_FACTOR = 4
 """A machine can pull this many times what it uses, so a quarter-full segment keeps it at speed."""
 ALPHABETICAL = tuple(sorted(LETTERS).index(letter) for letter in LETTERS)
 """Each colour's rank. Ties between colours go to the first letter."""
-_BASE_SPEED, _BASE_HEADWAY = min(HEADWAYS.items())
 _FASTEST_HEADWAY = min(HEADWAYS.values())
-_PER_WINDOW = LITRE * WINDOW * _BASE_HEADWAY // TICKS_A_MINUTE
+_PER_WINDOW = LITRE * WINDOW * BASE_HEADWAY // TICKS_A_MINUTE
 
 
 @inlined
@@ -47,7 +46,7 @@ def move_paint(live: LiveArrays, tally: Tally, number: int, start: int) -> int:
 @inlined
 def dose_of(tap: Record, node: Record) -> int:
     """What a machine uses on one shape."""
-    return int(tap.litres * node.period * LITRE // _BASE_SPEED)
+    return int(tap.litres * node.period * LITRE // TICKS_A_MINUTE)
 
 
 @inlined

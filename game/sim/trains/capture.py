@@ -98,7 +98,7 @@ def _holds_of(railway: Railway, tables: Tables, buildings: Records, numbers: Int
     """Each building's, or 0."""
     holds = np.zeros(len(numbers), np.int64)
     stations = np.flatnonzero((TRAITS["track"] > 0)[buildings["kind"][numbers]])
-    holds[stations] = tables.nodes.rows["high"][buildings["node"][numbers[stations]]]
+    holds[stations] = tables.nodes.rows["hold"][buildings["node"][numbers[stations]]]
     for row, train in _trains_of(railway, buildings, numbers).items():
         holds[row] = train.hold
     return holds

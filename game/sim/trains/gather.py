@@ -63,7 +63,7 @@ def read_stations(
         building, seen = buildings[numbers[row]], stations[row]
         seen.x, seen.y = building.x - left, building.y - top
         seen.floor, seen.rotation, seen.kind = building.floor, building.rotation, building.kind
-        hold, largest = live.holds[live.nodes[building.node].high], 0
+        hold, largest = live.holds[live.nodes[building.node].hold], 0
         for index in range(hold.count):
             largest = index if hold.amount[index] > hold.amount[largest] else largest
         (seen.low, seen.high), seen.fill = load_in(hold, largest), hold.total / STATION

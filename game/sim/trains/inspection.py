@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.catalog.kind import Track
+from game.catalog.kind import IS_STATION, Track
 from game.catalog.schedule import Schedule
 from game.catalog.tables import TRAITS
 from game.kernels import Record
@@ -42,12 +42,12 @@ class TrainReport:
 def stock_of(world: World, tables: Tables, number: int) -> tuple[Load, ...]:
     """Its cluster is at the present."""
     building = world.buildings.rows[number]
-    if not number or TRAITS["track"][building["kind"]] < Track.LOADING:
+    if not number or not IS_STATION[TRAITS["track"][building["kind"]]]:
         return ()
     segment = tables.segments.rows[tables.joints.rows["segment"][building["joint"]]]
     if segment["amount"]:
         return (Load(LETTERS[segment["colour"]], int(segment["amount"]) / LITRE),)
-    return _loads(tables.holds.rows[tables.nodes.rows["high"][building["node"]]])
+    return _loads(tables.holds.rows[tables.nodes.rows["hold"][building["node"]]])
 
 
 def report_on(

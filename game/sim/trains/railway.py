@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import SOUTH, Behaviour, Track
+from game.catalog.kind import IS_STATION, IS_TRACKSIDE, SOUTH, Behaviour, Track
 from game.catalog.schedule import Schedule, parse_schedule
 from game.catalog.tables import TILES, TRAITS, WAYS
 from game.kernels import Ints, Records
@@ -114,7 +114,7 @@ class Railway:
         stations = new[np.isin(TRAITS["behaviour"][new["kind"]], _HOLDING)]
         for *key, node in stations[["x", "y", "floor", "kind", "node"]].tolist():
             hold = holds.pop(tuple(key), 0) or self._tables.holds.take_row()
-            self._tables.nodes.rows["high"][node] = hold
+            self._tables.nodes.rows["hold"][node] = hold
         freed = [*holds.values(), *self._replace_depots(removed, new, handover, now)]
         lost = self._tables.holds.rows[freed]
         for hold in freed:
@@ -122,7 +122,7 @@ class Railway:
         if len(gone):
             self._halt_before(np.setdiff1d(_passages_of(gone), _passages_of(new)), riders, now)
         self._set_down(riders, motion, now)
-        if riders or TRAITS["track"][gone["kind"]].max(initial=0) >= Track.DEPOT:
+        if riders or IS_TRACKSIDE[TRAITS["track"][gone["kind"]]].any():
             self.check_stations(now, removed.tolist())
         for train in list(self._waiting):
             self.set_status(train, Journey.STARTING, now)
@@ -146,7 +146,7 @@ class Railway:
         numbers = world.number_under_each(ends)
         found = world.buildings.rows[numbers]
         stops = (found["x"] == ends.rows["x"]) & (found["y"] == ends.rows["y"]) & (numbers > 0)
-        numbers *= stops & (TRAITS["track"][found["kind"]] >= Track.LOADING)
+        numbers *= stops & (IS_STATION[TRAITS["track"][found["kind"]]])
         for train, number, text in zip(
             bound, numbers.tolist(), found["setting"].tolist(), strict=True
         ):
@@ -225,7 +225,7 @@ class Railway:
     def _holds_of(self, numbers: Ints, motion: Motion) -> dict[tuple[int, ...], int]:
         world, rows = self._world, self._world.buildings.rows
         stations = numbers[np.isin(TRAITS["behaviour"][rows["kind"][numbers]], _HOLDING)]
-        holds = self._tables.nodes.rows["high"][rows["node"][stations]].tolist()
+        holds = self._tables.nodes.rows["hold"][rows["node"][stations]].tolist()
         heirs = motion.of(world.layout_of(stations)).rows[["x", "y", "floor", "kind"]]
         return dict(zip(heirs.tolist(), holds, strict=True))
 

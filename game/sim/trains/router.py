@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import Track
+from game.catalog.kind import IS_STATION
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, kernel
 from game.sim.trains import search
@@ -66,7 +66,7 @@ class Router:
         world = self._world
         for numbers, note in ((removed, set.discard), (added, set.add)):
             kinds = world.buildings.rows["kind"][numbers]
-            for number in numbers[TRAITS["track"][kinds] >= Track.LOADING].tolist():
+            for number in numbers[IS_STATION[TRAITS["track"][kinds]]].tolist():
                 note(self.stations[name := world.setting_of(number)], number)
                 self._targets.pop(name, None)
         changed = np.concatenate((removed, added))

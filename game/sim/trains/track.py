@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Track
+from game.catalog.kind import IS_STATION, STEPS, Track
 from game.catalog.tables import linked_extents, linked_ways, traits_of
 from game.kernels import Ints, Records, inner
 from game.world.grid import Chunks, number_at
@@ -69,5 +69,5 @@ def track_at(rails: Rails, x: int, y: int, floor: int, heading: int) -> tuple[in
     )
     if not number or (x != building.x if ways & 2 else y != building.y):
         return 0, 0
-    stops = track >= Track.LOADING and (x, y) == (building.x, building.y)
+    stops = IS_STATION[track] and (x, y) == (building.x, building.y)
     return 5 << heading % 2 if track == Track.CROSSING else ways, number if stops else 0

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import Logic, Setting
+from game.catalog.kind import IS_GATE, REMEMBERS, Logic, Setting, among
 from game.catalog.kinds import KINDS
 from game.catalog.settings import COMPARISONS
-from game.catalog.tables import TRAITS
+from game.catalog.tables import MAX_KINDS, TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.signals import NULL, Signal, parse_signal
@@ -21,14 +21,9 @@ from game.sim.wires import terminals
 from game.world.table import contents
 from game.world.world import World
 
-
-def _among(*chosen: Logic) -> np.ndarray:
-    return np.isin(range(len(Logic)), chosen)
-
-
-_SENSES = _among(Logic.READER, Logic.LEVEL)
-_LISTENS = _among(Logic.GOAL, Logic.SENDER, Logic.RECEIVER)
-_IDLE = _among(Logic.CONSTANT, Logic.DISPLAY)
+_SENSES = among(Logic.READER, Logic.LEVEL)
+_LISTENS = among(Logic.GOAL, Logic.SENDER, Logic.RECEIVER)
+_IDLE = among(Logic.CONSTANT, Logic.DISPLAY)
 
 
 class WireSurvey(NamedTuple):
@@ -69,7 +64,7 @@ def traced(
 def clusters_of(world: World, tables: Tables, survey: WireSurvey) -> Ints:
     """Those of the old circuits, and of all that the new ones read or steer."""
     rows = tables.terminals.rows
-    gates = survey.members[rows["logic"][survey.members] > Logic.BRIDGE]
+    gates = survey.members[IS_GATE[rows["logic"][survey.members]]]
     owners = world.buildings.rows[rows["building"][gates]]
     lanes = tables.lanes.rows[tables.pieces.rows["lane"][owners["piece"]]]
     segments = tables.segments.rows["node"][tables.joints.rows["segment"][owners["joint"]]]
@@ -83,7 +78,7 @@ def rewire(world: World, tables: Tables, survey: WireSurvey, nodes: Ints, now: i
     rows, members, groups = tables.terminals.rows, survey.members, survey.groups
     rows["net"][members] = survey.nets
     logic, index, count = (rows[name][members] for name in ("logic", "index", "count"))
-    is_gate = logic > Logic.BRIDGE
+    is_gate = IS_GATE[logic]
     firsts = is_gate & (index == 0)
     writes = is_gate & (index >= rows["reads"][members])
     # A gate on its own has all the terminals of its group.
@@ -111,11 +106,11 @@ def rewire(world: World, tables: Tables, survey: WireSurvey, nodes: Ints, now: i
 
 def _configure(world: World, rows: Records, added: Ints) -> None:
     new = world.buildings.rows[added]
-    new = new[TRAITS["logic"][new["kind"]] >= Logic.CONSTANT]
+    new = new[IS_GATE[TRAITS["logic"][new["kind"]]]]
     choices, which = np.unique(
-        new["setting"] * np.int64(len(KINDS)) + new["kind"], return_inverse=True
+        new["setting"] * np.int64(MAX_KINDS) + new["kind"], return_inverse=True
     )
-    meanings = [_meaning(int(c % len(KINDS)), world.texts[c // len(KINDS)]) for c in choices]
+    meanings = [_meaning(int(c % MAX_KINDS), world.texts[c // MAX_KINDS]) for c in choices]
     chosen = np.array(meanings, np.int64).reshape(-1, 3)[which]
     for column, name in enumerate(("option", "low", "high")):
         rows[name][new["terminal"]] = chosen[:, column]
@@ -134,7 +129,7 @@ def _meaning(number: int, text: str) -> tuple[int, *Signal]:
             return int(text or 0), *NULL
         case Setting.CHANNEL:
             return int(text or -1), *NULL
-    return KINDS[number].operation, *NULL
+    return int(TRAITS["operation"][number]), *NULL
 
 
 def _reset(world: World, tables: Tables, gates: Ints, unlinked: Ints) -> None:
@@ -145,7 +140,7 @@ def _reset(world: World, tables: Tables, gates: Ints, unlinked: Ints) -> None:
     for name in ("lane", "offset", "length"):
         rows[name][gates] = pieces[name]
     rows["node"][gates], rows["joint"][gates] = owners["node"], owners["joint"]
-    tables.nodes.rows["operation"][owners["node"][logic == Logic.FILTER]] = SHUT
+    tables.nodes.rows["way"][owners["node"][logic == Logic.FILTER]] = SHUT
     tables.joints.rows["gives"][owners["joint"][logic == Logic.VALVE]] = -1
     silent = unlinked[rows["logic"][unlinked] != Logic.CONSTANT]
     rows["low"][silent] = rows["high"][silent] = 0
@@ -191,7 +186,7 @@ def _in_order(
 
 def read_signals(tables: Tables, buildings: Records, numbers: Ints) -> Records:
     """What the gates among some buildings write, but for null. Constants need not be told."""
-    owners = np.flatnonzero((TRAITS["logic"] > Logic.CONSTANT)[buildings["kind"][numbers]])
+    owners = np.flatnonzero(REMEMBERS[TRAITS["logic"]][buildings["kind"][numbers]])
     gates = buildings[numbers[owners]]
     counts = TRAITS["terminals"][gates["kind"]]
     row, index = np.nonzero(np.arange(counts.max(initial=0)) < counts[:, None])

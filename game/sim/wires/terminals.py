@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour, Logic, Role
-from game.catalog.tables import linked_plugs, traits_of
+from game.catalog.kind import IS_GATE, Behaviour
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
-from game.sim.edit.patterns import loosen, new_node
 from game.sim.tick.live import CIRCUIT_STEPS, CIRCUITS, TERMINALS, LiveArrays, Wiring
 from game.sim.tick.logic import spread, tied_node
-from game.sim.tick.order import cluster_of, merge
-from game.world.grid import Chunks, number_at
+from game.sim.tick.order import cluster_of, loosen, merge, new_node
+from game.world.connectors import WIRE, connector_beyond
+from game.world.grid import Chunks
 from game.world.table import append, give_back, take
 
 
@@ -99,7 +99,7 @@ def replace(
         for index in range(circuit.length):
             wiring.steps[circuit.first + index].terminal = steps[new[row].first + index]
         circuit.node = new_node(live, nodes, Behaviour.CIRCUIT.value, 0, 0)
-        live.nodes[circuit.node].high = number
+        live.nodes[circuit.node].circuit = number
 
 
 @kernel
@@ -124,22 +124,10 @@ def tie(live: LiveArrays, wiring: Wiring, circuits: Ints, freed: Ints, now: int)
 @inner
 def terminal_beyond(work: WireGrid, building: Record, plug: int) -> int:
     """The terminal that a wire connector is linked to, or 0."""
-    x, y, floor, side, role = _plug_of(building, plug)
-    x, y = x + STEPS[side][0], y + STEPS[side][1]
-    number = number_at(work.chunks, x, y, floor)
+    number, facing = connector_beyond(work.chunks, work.buildings, building, WIRE, plug)
     other = work.buildings[number]
     traits = traits_of(other.kind)
-    for facing in range(traits.plugs if number else 0):
-        theirs = _plug_of(other, facing)
-        if theirs[:4] == (x, y, floor, side ^ 2) and (theirs[4] != role or role == Role.BOTH):
-            return int(other.terminal + facing * traits.terminals // traits.plugs)
-    return 0
-
-
-@inner
-def _plug_of(building: Record, plug: int) -> tuple[int, int, int, int, int]:
-    at = linked_plugs()[traits_of(building.kind).first_plug + plug, building.rotation]
-    return building.x + at.x, building.y + at.y, building.floor + at.z, at.side, at.role
+    return int(other.terminal + facing * traits.terminals // traits.plugs) if number else 0
 
 
 @inner
@@ -151,7 +139,7 @@ def _flood(work: WireGrid, start: int, found: Ints) -> None:
     while at < found[0]:
         at += 1
         terminal = work.terminals[found[at]]
-        for index in range(terminal.count if terminal.logic > Logic.BRIDGE else 0):
+        for index in range(terminal.count if IS_GATE[terminal.logic] else 0):
             _flood_net(work, found[at] - terminal.index + index, found)
 
 

@@ -7,11 +7,11 @@ when the simulation is restored.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.catalog.kind import FLOORS, Logic
+from game.catalog.kind import FLOORS, REMEMBERS
 from game.catalog.kinds import KINDS
 from game.catalog.schedule import MAX_STOPS
 from game.catalog.settings import check_setting
-from game.catalog.tables import THROWS, TRAITS
+from game.catalog.tables import MAX_KINDS, THROWS, TRAITS, period_at
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
@@ -64,14 +64,14 @@ def _check_layout(layout: Layout) -> None:
     if settings[:1] != ("",):
         raise InputError("its first setting is not the empty one")
     having = rows[rows["setting"] != 0]
-    for pair in np.unique(having["setting"].astype(np.int64) * len(KINDS) + having["kind"]):
-        check_setting(KINDS[pair % len(KINDS)], settings[pair // len(KINDS)])
+    for pair in np.unique(having["setting"].astype(np.int64) * MAX_KINDS + having["kind"]):
+        check_setting(KINDS[pair % MAX_KINDS], settings[pair // MAX_KINDS])
 
 
 def _check_timers(timers: Records, kinds: Ints, headway: int) -> None:
     check_range("a timer's building", timers["building"], 0, len(kinds))
     kind = kinds[timers["building"]]
-    check_range("a timer's wait", timers["wait"], 0, TRAITS["per_belt"][kind] * headway + 1)
+    check_range("a timer's wait", timers["wait"], 0, period_at(TRAITS["period"][kind], headway) + 1)
     check_range("a timer's turn", timers["turn"], 0, TRAITS["ports"][kind])
 
 
@@ -95,7 +95,7 @@ def _check_signals(state: State, kinds: Ints) -> None:
     signals, air = state.signals, state.broadcasts
     check_range("a signal's building", signals["building"], 0, len(kinds))
     traits = TRAITS[kinds[signals["building"]]]
-    outputs = (traits["terminals"] - traits["reads"]) * (traits["logic"] > Logic.CONSTANT)
+    outputs = (traits["terminals"] - traits["reads"]) * REMEMBERS[traits["logic"]]
     check_range("a signal's output", signals["terminal"] - traits["reads"], 0, outputs)
     for rows, prefix in ((signals, ""), (air, ""), (air, "channel_")):
         low, high = rows[prefix + "low"], rows[prefix + "high"]

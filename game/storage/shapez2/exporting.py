@@ -7,15 +7,16 @@ import msgspec
 import numpy as np
 
 from game.catalog.kind import Setting
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, by_kind
+from game.catalog.tables import MAX_KINDS
 from game.errors import InputError
 from game.storage.shapez2.document import OWN_KEY, VERSION
-from game.storage.shapez2.importing import BLANK_SETTING, IDS, MAX_ENTRIES
+from game.storage.shapez2.importing import BLANK_SETTING, MAX_ENTRIES, id_of
 from game.storage.shapez2.settings import decode_setting, encode_setting
 from game.storage.shapez2.strings import pack
 from game.world.layout import Layout
 
-_IN_SHAPEZ2 = np.array([bool(kind.shapez2_id) for kind in KINDS])
+_IN_SHAPEZ2 = by_kind(lambda kind: bool(kind.shapez2_id))
 _ENTRY = b'{"X":%d,"Y":%d,"L":%d,"R":%d,%b'
 
 
@@ -60,9 +61,9 @@ def _string(shared: Layout, own: Layout, own_settings: bool) -> str:
 
 def _sorts(layout: Layout) -> tuple[list[tuple[int, str]], np.ndarray]:
     """Each pair of kind and setting that is in use, and which of them each building has."""
-    keys = layout.rows["setting"].astype(np.int64) * len(KINDS) + layout.rows["kind"]
+    keys = layout.rows["setting"].astype(np.int64) * MAX_KINDS + layout.rows["kind"]
     used, which = np.unique(keys, return_inverse=True)
-    return [(key % len(KINDS), layout.settings[key // len(KINDS)]) for key in used.tolist()], which
+    return [(key % MAX_KINDS, layout.settings[key // MAX_KINDS]) for key in used.tolist()], which
 
 
 def _entries(layout: Layout, own_settings: bool) -> msgspec.Raw:
@@ -76,7 +77,7 @@ def _entries(layout: Layout, own_settings: bool) -> msgspec.Raw:
 
 def _ending(number: int, text: str, own_settings: bool) -> bytes:
     """The JSON of an entry's id and settings, without the opening brace."""
-    kind, keys = KINDS[number], {"T": IDS[number]}
+    kind, keys = KINDS[number], {"T": id_of(KINDS[number])}
     if not kind.shapez2_id:
         keys |= {OWN_KEY: text} if text else {}
     else:

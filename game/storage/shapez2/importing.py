@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from game.catalog.kind import FLOORS, Kind, Setting
-from game.catalog.kinds import KINDS, NUMBER_OF_SHAPEZ2_ID
+from game.catalog.kinds import KINDS, NUMBER, by_kind, following_packs
 from game.catalog.settings import check_setting
 from game.errors import InputError
 from game.kernels import Ints, Records
@@ -26,8 +26,6 @@ from game.world.layout import BUILDING, Layout
 MAX_ENTRIES = 4_000_000
 MAX_SPACE_PIECES = 10_000
 
-IDS = tuple(kind.shapez2_id or f"{OWN_KEY}:{kind.name}" for kind in KINDS)
-
 OTHER_LEVEL = "buildings on another platform level"
 OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
 BLANK_SETTING = "the setting of"
@@ -35,10 +33,18 @@ BLANK_SETTING = "the setting of"
 
 _PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
 """These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
-_NUMBER_OF_ID = NUMBER_OF_SHAPEZ2_ID | {
-    IDS[number]: number for number, kind in enumerate(KINDS) if not kind.shapez2_id
-}
-_HAS_SETTING = np.array([kind.setting is not Setting.NONE for kind in KINDS])
+_NUMBER_OF_ID: dict[str, int] = {}
+_HAS_SETTING = by_kind(lambda kind: kind.setting is not Setting.NONE)
+
+
+def id_of(kind: Kind) -> str:
+    return kind.shapez2_id or f"{OWN_KEY}:{kind.name}"
+
+
+@following_packs
+def _list_ids() -> None:
+    _NUMBER_OF_ID.clear()
+    _NUMBER_OF_ID.update({id_of(KINDS[number]): number for number in NUMBER.values()})
 
 
 class Imported(NamedTuple):

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import pygame
 
+from game.catalog.kind import REACH
 from game.catalog.kinds import NUMBER
-from game.catalog.tables import EXTENTS, REACH
+from game.catalog.tables import EXTENTS
 from game.planning.building import Preview
 from game.planning.lines import RAIL
 from game.render.scene.ghosts import Ghost
@@ -25,7 +26,7 @@ from game.ui.widgets.sheet import Sheet, note
 from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rgb
 from game.ui.words.trains import track_words
 from game.world.area import Area
-from game.world.commands import Outcome, Verdict
+from game.world.commands import IS_REFUSED, Outcome, Verdict
 from game.world.layout import Building, Layout
 
 RIPPLE_SECONDS = 0.28
@@ -126,7 +127,7 @@ class Marks(Feature):
         elif builder.tool and not (is_near or builder.builds_from_afar):
             image = _remark(theme, "Zoom in to build", "danger", "warning")
         elif builder.preview and (words := builder.preview.refusal):
-            refused = int((builder.preview.verdicts >= Verdict.OCCUPIED).sum())
+            refused = int((IS_REFUSED[builder.preview.verdicts]).sum())
             if len(builder.preview.layout) > 1:
                 words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"
             if builder.offer:
@@ -174,7 +175,7 @@ def _preview_ghosts(preview: Preview, known: Area, is_move: bool) -> list[Ghost]
         ghosts.insert(0, Ghost(_within(preview.displaced, known), rgb("caution"), 0.9, wash=0.7))
     for colour, chosen in (
         ("caution", verdicts == Verdict.REPLACES),
-        ("danger", verdicts >= Verdict.OCCUPIED),
+        ("danger", IS_REFUSED[verdicts]),
     ):
         ghosts.append(Ghost(_within(layout.where(chosen), known), rgb(colour), 0.7, wash=0.6))
     return [ghost for ghost in ghosts if len(ghost.layout)]

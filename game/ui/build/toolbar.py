@@ -18,7 +18,6 @@ from game.planning.toolset import (
     climb,
     group_of,
     kind_named,
-    purpose,
     rate,
     shelf_of,
 )
@@ -156,7 +155,9 @@ class Toolbar(Panel[Shown], Feature):
         if kind.name in self.builder.locked:
             sheet.picture(_faded(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
             sheet.icon("lock", centre, size * 0.2 + 7, "quiet")
-            sheet.spot(box, kind.name, act, Tip(kind.title, (purpose(kind), lock_words(kind.name))))
+            sheet.spot(
+                box, kind.name, act, Tip(kind.title, (kind.description, lock_words(kind.name)))
+            )
             return
         if kind.setting == Setting.TEXT:  # its art is an empty plate
             sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
@@ -165,7 +166,7 @@ class Toolbar(Panel[Shown], Feature):
         if tag := _tag(kind):
             sheet.box((left + size - 19, top + size - 14, 18, 13), "panel", radius=4)
             sheet.text(tag, (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
-        lines = tuple(filter(None, (purpose(kind), rate(kind, self.belt_speed))))
+        lines = tuple(filter(None, (kind.description, rate(kind, self.belt_speed))))
         sheet.spot(box, kind.name, act, Tip(kind.title, lines))
 
     def _paint_tabs(self, sheet: Sheet, shown: str) -> None:
@@ -227,7 +228,7 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
         if not is_aside:
             sheet.text(kind.title, (PAD, 17), Type.STRONG)
             sheet.text(rate(kind, belt_speed), (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
-            sheet.text(purpose(kind), (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
+            sheet.text(kind.description, (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
         for place, name in enumerate(variants):
             box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)
             act = partial(self._toolbar.choose_variant, name)
@@ -235,7 +236,7 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
         return sheet
 
 
-@lru_cache(maxsize=len(GROUPS))
+@lru_cache(maxsize=64)
 def _soonest(group: Group) -> str:
     """Find the group's kind that the campaign unlocks first."""
     order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
 from game.catalog.kind import Kind, Setting
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import by_kind
 from game.catalog.settings import COMPARISONS, MAX_SETTING_LENGTH, check_setting
 from game.planning.toolset import kind_named
 from game.shapes.codes import parse_shape, shape_code
@@ -29,7 +27,7 @@ from game.world.layout import Building, Layout
 Change = Callable[[str], None]
 
 _USELESS_BLANK = (Setting.TEXT, Setting.SHAPE, Setting.COLOUR, Setting.SIGNAL)
-_ASKS_AT_ONCE = np.array([kind.setting in _USELESS_BLANK for kind in KINDS])
+_ASKS_AT_ONCE = by_kind(lambda kind: kind.setting in _USELESS_BLANK)
 _FIRST_SHAPE = "CuCuCuCu"
 _ADVICE = {
     Setting.CHANNEL: "A channel's number, up to 999. Leave it empty to name the channel by wire.",

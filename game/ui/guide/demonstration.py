@@ -4,12 +4,13 @@ import math
 
 import pygame
 
+from game.catalog.pages import DemoPlan
 from game.render.renderer import Renderer, RenderOptions
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.tick.live import TICKS_A_SECOND
-from game.ui.guide.pages import DemoPlan
+from game.ui.guide.pages import layout_of, shown_of
 from game.ui.widgets.panel import Pixel
 from game.world.commands import Build, Replace, SetBeltSpeed, SetGoal
 from game.world.rig import Rig
@@ -28,9 +29,9 @@ class Demonstration:
         if plan.place:
             self.simulation = simulation = Simulation.new(plan.place.seed, threads=1)
             simulation.execute(SetBeltSpeed(belt_speed))
-            simulation.execute(Build(plan.layout()))
+            simulation.execute(Build(layout_of(plan)))
         else:
-            self.simulation = simulation = Simulation.on_rig(plan.layout(), Rig(), belt_speed, 1)
+            self.simulation = simulation = Simulation.on_rig(layout_of(plan), Rig(), belt_speed, 1)
         self._take_turn(0)
         simulation.advance(WARMUP_TICKS)
         self._time = float(simulation.tick)
@@ -49,7 +50,7 @@ class Demonstration:
 
     def picture(self, size: Pixel) -> pygame.Surface:
         """The next call draws over the surface that this one returns."""
-        area, floor = self._plan.shown(), len(self._plan.floors) - 1
+        area, floor = shown_of(self._plan), len(self._plan.floors) - 1
         centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         camera = Camera(size, *centre, floor=floor)
         # A large interface goes past the closest zoom that a player's camera allows.
@@ -65,6 +66,6 @@ class Demonstration:
     def _take_turn(self, turn: int) -> None:
         plan = self._plan
         if plan.turns:
-            self.simulation.execute(Build(plan.layout(turn), Replace.ANYTHING))
+            self.simulation.execute(Build(layout_of(plan, turn), Replace.ANYTHING))
         if plan.goals:
             self.simulation.execute(SetGoal(plan.goals[turn % len(plan.goals)]))

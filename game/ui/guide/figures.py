@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from game.catalog.pages import Mixtures, Rule, SignalCard, WorkedExample
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import shape_layers
 from game.shapes.colours import LETTERS, mix
 from game.shapes.signals import parse_signal
 from game.shapes.value import Shape
-from game.ui.guide.pages import Mixtures, Rule, SignalCard, WorkedExample
+from game.ui.guide.pages import given_in, made_in
 from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.sheet import PAD, Box, Point, Sheet, Tip
 from game.ui.widgets.theme import Type
@@ -25,11 +26,11 @@ _WIRE_TILE = 72
 
 def paint_example(sheet: Sheet, example: WorkedExample, box: Box, side_views: bool = False) -> None:
     """Paint what goes in, an arrow, and what comes out, in the middle of the box."""
-    first, *others = example.given()
+    first, *others = given_in(example)
     terms: list[Shape | str] = [first]
     for other in (*others, *example.colour):
         terms += ["plus", other]
-    terms += ["arrow", *example.made()]
+    terms += ["arrow", *made_in(example)]
     size = 42 if side_views else 46
     each = size + _SIDE_VIEW * side_views
     widths = [_SIGN if isinstance(term, str) else each for term in terms]

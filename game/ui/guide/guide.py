@@ -7,12 +7,13 @@ import pygame
 
 from game.campaign.goals import campaign
 from game.catalog.kind import Kind, Setting
-from game.catalog.kinds import KINDS
-from game.planning.toolset import kind_named, purpose, rate
+from game.catalog.kinds import KINDS, kinds_in_use
+from game.catalog.pages import Page
+from game.planning.toolset import kind_named, rate
 from game.render.icons import kind_icon
 from game.ui.guide.demonstration import Demonstration
 from game.ui.guide.figures import paint_example, paint_mixtures, paint_rules, paint_signals
-from game.ui.guide.pages import CHAPTERS, PAGES, Page, page_of
+from game.ui.guide.pages import CHAPTERS, PAGES, layout_of, page_of
 from game.ui.input.keys import Action, action_of
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
 from game.ui.widgets.panel import Pixel
@@ -119,7 +120,7 @@ class Guide(Dialog[Page]):
                 sheet.text(_lock_words(kind).upper(), (after, top + 14), Type.CAPTION, "caution")
             pace = rate(kind, self._belt_speed)
             sheet.text(pace, (LEFT + ROOM, top + 13), Type.BODY, "accent", align=1)
-            sheet.text(purpose(kind), (LEFT + 46, top + 32), Type.SMALL, "quiet", room=ROOM - 46)
+            sheet.text(kind.description, (LEFT + 46, top + 32), Type.SMALL, "quiet", room=ROOM - 46)
             top += ROW
         sheet.box((LEFT, top + 6, ROOM, 1), "edge", radius=0)
         top += _RULED
@@ -134,9 +135,9 @@ class Guide(Dialog[Page]):
 def featured(page: Page) -> list[Kind]:
     """List the page's kinds that stand in its demonstration, once for each title."""
     assert page.demonstration
-    layout = page.demonstration.layout()
+    layout = layout_of(page.demonstration)
     standing = {KINDS[number].art for number in layout.rows["kind"]}
-    kinds = (k for k in KINDS if page.explains(k) and (k.name in standing or k.fixed))
+    kinds = (k for k in kinds_in_use() if page_of(k) is page and (k.name in standing or k.fixed))
     by_title: dict[str, Kind] = {}
     for kind in kinds:
         by_title.setdefault(kind.title, kind)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import FLOORS, Carries, Logic
+from game.catalog.kind import FLOORS, IS_GATE, Carries, Logic
 from game.kernels import Ints
 from game.planning.toolset import kind_named
 from game.shapes.signals import NULL, Signal
@@ -129,7 +129,7 @@ def _read(building: Building, floor: int, area: Area, simulation: Simulation) ->
     outlines = tuple(
         (outline(net.buildings, area, here), outline(net.buildings, area, anywhere))
         for net in nets
-        if _logic(building) <= Logic.BRIDGE
+        if not IS_GATE[_logic(building)]
     )
     # With nothing linked a building is not run, so its null would tell nothing.
     is_run = outlines or any(len(net.buildings) > 1 or net.signal != NULL for net in nets)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.catalog.kind import STEPS, Connector, Logic
+from game.catalog.kind import IS_GATE, STEPS, Connector
 from game.planning.toolset import kind_named
 from game.render.view.camera import Camera
 from game.shapes.signals import Signal
@@ -27,7 +27,7 @@ def draw_tags(
 ) -> None:
     """A ghost has no signals. A wire has one tag, over its tile."""
     kind = kind_named(building.kind)
-    if kind.logic <= Logic.BRIDGE:
+    if not IS_GATE[kind.logic]:
         if len(signals) == 1:
             tag = _tag(theme, "", signals[0])
             x, y = camera.to_screen((building.x + 0.5, building.y))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.catalog.kind import Carries, Connector, Kind, Logic, Role
+from game.catalog.kind import IS_WIRE, Carries, Connector, Kind, Logic, Role
 from game.catalog.settings import COMPARISONS
 from game.planning.toolset import kind_named
 from game.render.art import patterns
@@ -50,7 +50,7 @@ def terminal_names(building: Building) -> list[str]:
     kind = kind_named(building.kind)
     if kind.logic == Logic.BRIDGE:
         return ["Across", "Up and down"][:: -1 if building.rotation % 2 else 1]
-    if kind.logic < Logic.BRIDGE:
+    if IS_WIRE[kind.logic]:
         return ["Carries"]
     names = [meaning_of(kind, plug) or _ROLES[plug.role] for plug in plugs_of(kind)]
     numbered = (

@@ -63,7 +63,7 @@ def test_art_loads_at_exactly_the_size_asked(name, tiles):
 
 @pytest.mark.parametrize("zoom", [1.3, 9, 50.5])
 def test_every_kind_has_a_sprite_that_shows(zoom):
-    atlas, sprites = atlas_at(zoom), all_sprites().whole.ravel()
+    atlas, sprites = atlas_at(zoom), all_sprites().whole[: len(KINDS)].ravel()
     atlas.supply(wanted(*sprites))
     assert len(set(sprites)) == 4 * len(KINDS)
     assert all(cell_of(atlas, sprite, (310, 310)).any() for sprite in sprites)
@@ -84,7 +84,11 @@ def test_a_full_atlas_drops_old_cells_and_grows_only_for_one_frames_need():
 
 
 def test_two_threads_make_the_cells_that_one_does():
-    sprites, alone, shared = wanted(*all_sprites().whole.ravel()), atlas_at(50), atlas_at(50)
+    sprites, alone, shared = (
+        wanted(*all_sprites().whole[: len(KINDS)].ravel()),
+        atlas_at(50),
+        atlas_at(50),
+    )
     alone.supply(sprites)
     shared.supply(sprites, parallel=True)
     assert alone.used == shared.used > WORTH_SHARING

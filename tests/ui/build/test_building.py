@@ -4,7 +4,7 @@ import pytest
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.catalog.kinds import KINDS
 from game.planning.lines import LINE_OF, LINES
-from game.planning.toolset import GROUPS, SHELVES, kind_named, purpose, rate
+from game.planning.toolset import GROUPS, SHELVES, kind_named, rate
 from game.shapes.codes import parse_shape
 from game.world.layout import Building
 
@@ -20,10 +20,10 @@ def test_the_toolbar_offers_and_explains_every_working_building():
     made = {"vortex", "rail-cross", *LINE_OF} - {"corner", *(line.tool for line in LINES.values())}
     offered = [name for group in GROUPS for name in group]
     assert sorted(offered) == sorted(k.name for k in KINDS if k.name not in made and not k.mirrored)
-    assert len({purpose(kind) for kind in KINDS}) >= len({kind.art for kind in KINDS})
-    assert len({purpose(kind_named(name)) for name in offered}) == len(offered)
+    assert len({kind.description for kind in KINDS}) >= len({kind.art for kind in KINDS})
+    assert len({kind_named(name).description for name in offered}) == len(offered)
     assert rate(kind_named("stacker"), 120) == "20 a minute · 6 fill a belt"
-    assert purpose(kind_named("lift-down-2-left-mirrored")) == (
+    assert kind_named("lift-down-2-left-mirrored").description == (
         "Carries shapes two floors down, and then to the right."
     )
 

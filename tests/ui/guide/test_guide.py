@@ -11,7 +11,7 @@ from game.shapes.signals import signal_text
 from game.sim.measure.trial import Stopwatch
 from game.ui.guide.demonstration import TURN_TICKS, Demonstration
 from game.ui.guide.guide import Guide, featured
-from game.ui.guide.pages import CHAPTERS, PAGES
+from game.ui.guide.pages import CHAPTERS, PAGES, layout_of, made_in, page_of, shown_of
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Type
 from game.world.layout import Building
@@ -95,7 +95,7 @@ def test_every_building_that_works_or_is_offered_has_one_page():
             or kind.art in offered
             or bool(kind.track)
         )
-        assert sum(page.explains(kind) for page in PAGES) == wanted, kind.name
+        assert sum(page_of(kind) is page for page in PAGES) == wanted, kind.name
 
 
 @pytest.mark.parametrize("title", DEMONSTRATED)
@@ -104,7 +104,7 @@ def test_a_demonstration_makes_what_it_is_meant_to(title):
     assert a_minute_of(shown) == MAKES.get(title, {})
     assert title in MAKES or title in SHOWS
     standing = Counter(b.kind for b in shown.simulation.world.layout() if b.kind != "vortex")
-    assert standing == Counter(b.kind for b in TITLED[title].demonstration.layout())
+    assert standing == Counter(b.kind for b in layout_of(TITLED[title].demonstration))
 
 
 @pytest.mark.parametrize("title", SHOWS)
@@ -121,7 +121,7 @@ def test_a_demonstration_shows_the_signals_that_it_is_meant_to(title):
 @pytest.mark.parametrize("title", DEMONSTRATED)
 def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(title):
     page, simulation = TITLED[title], demonstration(title).simulation
-    area = page.demonstration.shown()
+    area = shown_of(page.demonstration)
     seen = [b for b in simulation.world.layout() if area.left <= b.x < area.right]
     assert featured(page)
     for kind in featured(page):
@@ -149,11 +149,11 @@ def test_demonstrations_run_at_the_present_belt_speed(title):
 def test_an_example_beside_a_demonstration_shows_what_that_makes():
     for page in PAGES:
         if page.example:
-            assert set(map(shape_code, page.example.made())) <= MAKES[page.title].keys()
+            assert set(map(shape_code, made_in(page.example))) <= MAKES[page.title].keys()
 
 
 def test_the_examples_of_gravity_show_their_rules():
-    made = {rule.title: shape_code(*rule.example.made()) for rule in TITLED["Gravity"].rules}
+    made = {rule.title: shape_code(*made_in(rule.example)) for rule in TITLED["Gravity"].rules}
     assert made == {
         "Parts fall until they rest": "CbCbRrRr",
         "Neighbours hold each other up": "Cb------:RrRrRrRr",
@@ -207,7 +207,7 @@ def test_every_page_can_be_reached_and_fits(player, written):
             assert dialog.page is page
             if plan := page.demonstration:
                 *_, width, height = dialog.stage
-                assert height / width >= plan.shown().height / plan.shown().width, page.title
+                assert height / width >= shown_of(plan).height / shown_of(plan).width, page.title
     assert len(written) > 300
     assert [words for words in written if words.endswith("…")] == []
 

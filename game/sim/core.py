@@ -1,0 +1,63 @@
+"""The parts of a simulation that questions and saves read."""
+
+from collections import deque
+
+import numpy as np
+
+from game.errors import InputError
+from game.kernels import Ints
+from game.shapes.codes import shape_code
+from game.shapes.value import Shape
+from game.sim.edit.editing import Editor
+from game.sim.tick.ledger import Ledger
+from game.sim.tick.live import HEADWAYS, Tables
+from game.sim.tick.scheduler import Scheduler
+from game.world.area import Area
+from game.world.world import World
+
+_EDITS_KEPT = 64
+
+
+class Core:
+    """A world, its live tables and its clocks. `Simulation` adds the tick and the commands."""
+
+    def __init__(self, world: World, belt_speed: int, threads: int | None, tick: int = 0) -> None:
+        self.world = world
+        self.tick = tick
+        """The present: the next tick to run."""
+        self.belt_speed = belt_speed
+        self.tables = Tables(headway_at(belt_speed))
+        self.ledger = Ledger()
+        self.revision = 0
+        self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
+        self.speed_changes: dict[int, int] = {}
+        self.goal_changes: dict[int, str] = {}
+        """Both kinds of change are kept by the tick at which they land."""
+        self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
+        self._editor = Editor(world, self.tables, self.catch_up)
+        self.railway = self._editor.railway
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """The codes that goal receivers give."""
+        return tuple(shape_code(shape) if shape[0] else "" for shape in self.tables.goals.tolist())
+
+    def announce(self, goals: list[Shape]) -> None:
+        """Change the first goals, in a new world or at the start of a window."""
+        clusters = self.tables.clusters
+        self.catch_up(np.flatnonzero(clusters.rows["circuits"][: clusters.used]))
+        self.tables.goals[: len(goals)] = goals
+
+    def catch_up(self, listed: Ints) -> None:
+        self._scheduler.catch_up(listed, self.tick)
+
+    def synchronise(self) -> None:
+        """Bring every cluster, and the ledger, to the present."""
+        self._scheduler.catch_up_all(self.tick)
+        self.ledger.settle(self.tick)
+
+
+def headway_at(belt_speed: int) -> int:
+    if belt_speed not in HEADWAYS:
+        raise InputError(f"belts run at 120, 150 or 180 shapes a minute, not {belt_speed}")
+    return HEADWAYS[belt_speed]
