@@ -10,7 +10,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.catalog.kind import BASE_HEADWAY, FLOORS, PAINTWORKS, Behaviour, Carries, Connector, Logic, Role, Track
+from game.catalog.kind import (
+    BASE_HEADWAY,
+    FLOORS,
+    PAINTWORKS,
+    Behaviour,
+    Carries,
+    Connector,
+    Logic,
+    Role,
+    Track,
+)
 from game.catalog.kinds import KINDS
 from game.catalog.tables import CONNECTORS, THROWS, TRAITS
 from game.kernels import Record
@@ -65,7 +75,7 @@ def wrong_ways(simulation: Core, area: Area, floor: int) -> Layout:
 
 
 def reader_rates(
-    simulation: "Simulation", area: Area, floor: int, most: int
+    simulation: Core, area: Area, floor: int, most: int
 ) -> list[tuple[Building, float]]:
     """The belt readers in an area, each with the shapes a minute that its lane carries."""
     world = simulation.world
@@ -77,7 +87,7 @@ def reader_rates(
     return list(zip(world.layout_of(readers), rates, strict=True))
 
 
-def _lane_rate(simulation: "Simulation", number: int) -> float:
+def _lane_rate(simulation: Core, number: int) -> float:
     """The shapes a minute on the lane of a building that has one piece."""
     simulation.catch_up_with(number)
     tables = simulation.tables
