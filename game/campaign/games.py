@@ -1,13 +1,15 @@
 """Starts and resumes simulations together with their referee."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from game.campaign.goals import campaign
+from game.campaign.goals import Campaign, campaign
 from game.campaign.progress import Progress
 from game.campaign.referee import Referee
 from game.campaign.statistics import Statistics
+from game.catalog.pack import Pack
 from game.errors import InputError
 from game.sim.simulation import Simulation
 from game.sim.state import State
@@ -17,11 +19,19 @@ from game.sim.tick.live import TICKS_A_SECOND
 class _Saved(msgspec.Struct, forbid_unknown_fields=True):
     goals: Progress | None
     statistics: Any
+    campaign: str = ""
 
 
-def new_game(seed: int, sandbox: bool = False, threads: int | None = None) -> Simulation:
-    simulation = Simulation.new(seed, threads)
-    referee = Referee(simulation, None if sandbox else Progress(), Statistics())
+def new_game(
+    seed: int,
+    sandbox: bool = False,
+    threads: int | None = None,
+    packs: Sequence[Pack] = (),
+    campaign_name: str = "",
+) -> Simulation:
+    """Without a name the campaign is the game's own."""
+    simulation = Simulation.new(seed, threads, packs)
+    referee = Referee(simulation, None if sandbox else Progress(), Statistics(), campaign_name)
     simulation.ledger.referee = referee
     referee.announce()
     return simulation
@@ -38,10 +48,11 @@ def resume(state: State, threads: int | None = None) -> Simulation:
     statistics = Statistics.restored(saved.statistics)
     if statistics.second > state.tick // TICKS_A_SECOND:
         raise InputError("its statistics run into the future")
+    played = campaign(saved.campaign, state.packs)
     if saved.goals:
-        _check(saved.goals, state)
+        _check(saved.goals, state, played)
     simulation = Simulation.restore(state, threads)
-    simulation.ledger.referee = Referee(simulation, saved.goals, statistics)
+    simulation.ledger.referee = Referee(simulation, saved.goals, statistics, saved.campaign)
     return simulation
 
 
@@ -58,10 +69,10 @@ def referee_of(simulation: Simulation) -> Referee:
     return referee
 
 
-def _check(progress: Progress, state: State) -> None:
+def _check(progress: Progress, state: State, played: Campaign) -> None:
     if state.rig:
         raise InputError("it has goals, but no map")
-    if unknown := progress.finished.keys() - {goal.name for goal in campaign().goals}:
+    if unknown := progress.finished.keys() - {goal.name for goal in played.goals}:
         raise InputError(f"it has finished a goal that this version lacks: {min(unknown)[:40]!r}")
     if max(progress.endless_at, *progress.finished.values(), 0) > state.tick:
         raise InputError("it has finished a goal in the future")

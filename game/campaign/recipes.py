@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from game.catalog.kind import Carries, Role
+from game.catalog.pack import OWN_NAME, Pack
 from game.errors import InputError
+from game.shapes.chains import apply_chain, packed
 from game.shapes.codes import parse_shape
 from game.shapes.colours import mix, parse_colour
 from game.shapes.operations import Operation, apply
@@ -24,7 +27,13 @@ class Method(NamedTuple):
     words: str
     operation: Operation | None
     """None mixes paint."""
+    further: tuple[Operation, ...] = ()
+    """The rest of the chain of a pack's machine."""
 
+
+MOST_STEPS = 500
+"""In one recipe, counting those of the goals that it names as often as it names them."""
+DEEPEST = 40
 
 _ONE, _TWO, _WET = ("shape",), ("shape", "shape"), ("shape", "paint")
 METHODS = {
@@ -58,22 +67,56 @@ class Step:
         colours = [each for each in given if isinstance(each, int)]
         if self.method.operation is None:
             return mix(*colours)
-        first, second, *_ = (*(each for each in given if not isinstance(each, int)), NOTHING)
+        shapes = (each for each in given if not isinstance(each, int))
+        first, second, third, *_ = *shapes, NOTHING, NOTHING
+        if self.method.further:
+            chain = packed((self.method.operation, *self.method.further))
+            return apply_chain(chain, (first, second, third), sum(colours))[0]
         return apply(int(self.method.operation), first, second, sum(colours))[0]
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """How many steps it has, and how many of them follow one another."""
+        sizes = [each.size for each in self.inputs if isinstance(each, Step)]
+        return 1 + sum(steps for steps, _ in sizes), 1 + max((d for _, d in sizes), default=0)
 
 
 Recipe = FromField | Step
 
 
-def read_recipe(written: Written, earlier: Mapping[str, Recipe]) -> Recipe:
+def methods_of(pack: Pack) -> dict[str, Method]:
+    """The game's own, and the machines of a player's pack by their short names."""
+    methods = dict(METHODS)
+    for kind in pack.kinds if pack.name != OWN_NAME else ():
+        if not kind.mirrored:
+            inlets = sum(port.role == Role.IN for port in kind.connectors_for(Carries.SHAPES))
+            takes = ("shape",) * inlets + ("paint",) * bool(kind.litres)
+            first, *further = kind.operations or (Operation.PASS,)
+            method = Method(kind.name, takes, kind.title, first, tuple(further))
+            methods[kind.name.partition("/")[2]] = method
+    return methods
+
+
+def read_recipe(
+    written: Written,
+    earlier: Mapping[str, Recipe],
+    methods: Mapping[str, Method] = METHODS,
+    depth: int = 0,
+) -> Recipe:
     if isinstance(written, str):
         parse = parse_colour if len(written) == 1 else parse_shape
         return earlier.get(written) or FromField(parse(written))
-    if not written or written[0] not in METHODS:
-        raise InputError(f"a step begins with one of {', '.join(METHODS)}")
-    step = Step(METHODS[written[0]], tuple(read_recipe(each, earlier) for each in written[1:]))
+    if not (isinstance(written, list) and written and str(written[0]) in methods):
+        raise InputError(f"a step begins with one of {', '.join(methods)}")
+    too_long = InputError(f"it has more than {MOST_STEPS} steps, or {DEEPEST} in a row")
+    if depth == DEEPEST:
+        raise too_long
+    inputs = tuple(read_recipe(each, earlier, methods, depth + 1) for each in written[1:])
+    step = Step(methods[written[0]], inputs)
     if tuple(map(_gives, step.inputs)) != step.method.takes:
         raise InputError(f"{written[0]} takes {' and '.join(step.method.takes)}")
+    if step.size[0] > MOST_STEPS or step.size[1] > DEEPEST:
+        raise too_long
     return step
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from game.campaign.endless import endless_goal
-from game.campaign.goals import Goal, campaign
+from game.campaign.goals import Campaign, Goal, campaign
 from game.campaign.progress import MINUTE, Progress, Score
 from game.campaign.statistics import Statistics
 from game.catalog.kinds import KINDS
@@ -42,14 +42,20 @@ class Standing(NamedTuple):
     side: Attempt | None = None
     finished: tuple[Goal, ...] = ()
     """The milestones and side goals, and the latest endless goal."""
+    campaign: Campaign | None = None
 
 
 class Referee:
     def __init__(
-        self, simulation: Simulation, progress: Progress | None, statistics: Statistics
+        self,
+        simulation: Simulation,
+        progress: Progress | None,
+        statistics: Statistics,
+        campaign_name: str = "",
     ) -> None:
         """With no `progress` there are no goals, and nothing is locked."""
         self.statistics = statistics
+        self.campaign = campaign(campaign_name, simulation.world.packs)
         self._simulation, self._progress = simulation, progress
         self._settled = simulation.tick
         self._open: dict[str, tuple[Goal, int]] = {}
@@ -79,7 +85,7 @@ class Referee:
     def land(self, tick: int) -> None:
         if self._progress and tick in self._landings:
             self._lock(self._progress, tick)
-            speed = max(goal.belt_speed for goal in _landed(self._progress, tick))
+            speed = max(goal.belt_speed for goal in _landed(self.campaign, self._progress, tick))
             if speed > self._simulation.belt_speed:
                 self._simulation.change_speed(tick, speed)
             self.announce()
@@ -93,19 +99,20 @@ class Referee:
 
     def saved(self) -> dict[str, Any]:
         goals = msgspec.json.decode(msgspec.json.encode(self._progress))
-        return {"goals": goals, "statistics": self.statistics.saved()}
+        named = {"campaign": self.campaign.name} if self.campaign.name else {}
+        return {"goals": goals, "statistics": self.statistics.saved(), **named}
 
     def standing(self) -> Standing:
         """A goal that is finished stays on show, full, until its reward has landed."""
         simulation, progress = self._simulation, self._progress
         if not progress:
             return Standing(simulation.belt_speed)
-        finished = _landed(progress, simulation.tick)
+        finished = _landed(self.campaign, progress, simulation.tick)
         endless = progress.endless
         if endless and landing_after(progress.endless_at) > simulation.tick:
             endless -= 1
         names = {goal.name for goal in finished}
-        ahead, side = self._ahead(names, endless), _side_goal(names)
+        ahead, side = self._ahead(names, endless), _side_goal(self.campaign, names)
         return Standing(
             simulation.belt_speed,
             locked_kinds(simulation.world),
@@ -113,6 +120,7 @@ class Referee:
             next(ahead),
             self._attempt(progress, side) if side else None,
             (*finished, *([endless_goal(simulation.world.seed, endless)] if endless else [])),
+            self.campaign,
         )
 
     def _attempt(self, progress: Progress, goal: Goal) -> Attempt:
@@ -128,12 +136,12 @@ class Referee:
         return Attempt(goal, have, round(pace), left)
 
     def _ahead(self, finished: set[str], endless: int) -> Iterator[Goal]:
-        yield from (goal for goal in campaign().milestones if goal.name not in finished)
+        yield from (goal for goal in self.campaign.milestones if goal.name not in finished)
         for number in (endless + 1, endless + 2):
             yield endless_goal(self._simulation.world.seed, number)
 
     def _finish(self, progress: Progress, goal: Goal, tick: int) -> None:
-        if goal in campaign().goals:
+        if goal in self.campaign.goals:
             progress.finished[goal.name] = tick
         else:
             progress.endless, progress.endless_at = progress.endless + 1, tick
@@ -142,21 +150,21 @@ class Referee:
 
     def _open_goals(self, progress: Progress) -> None:
         landed = {name: landing_after(tick) for name, tick in progress.finished.items()}
-        opens = [landed.get(goal.name, 0) for goal in campaign().milestones]
+        opens = [landed.get(goal.name, 0) for goal in self.campaign.milestones]
         if progress.endless:
             opens.append(landing_after(progress.endless_at))
         main = next(self._ahead(set(landed), progress.endless))
         self._open = {main.name: (main, max(opens))}
-        if side := _side_goal(set(landed)):
-            opens = [landed.get(goal.name, 0) for goal in campaign().side_goals]
+        if side := _side_goal(self.campaign, set(landed)):
+            opens = [landed.get(goal.name, 0) for goal in self.campaign.side_goals]
             self._open[side.name] = side, max(landed[side.after], *opens)
         progress.scores = {name: progress.scores.get(name, Score()) for name in self._open}
 
     def _lock(self, progress: Progress, tick: int) -> None:
-        allowed = set(campaign().start).union(*(g.unlocks for g in _landed(progress, tick)))
-        self._simulation.world.locked[: len(KINDS)] = [
-            not (k.name in allowed or k.fixed) for k in KINDS
-        ]
+        allowed = self.campaign.unlocked_by(_landed(self.campaign, progress, tick))
+        world = self._simulation.world
+        for name, number in world.kinds.items():
+            world.locked[number] = not (name in allowed or KINDS[number].fixed)
 
 
 def locked_kinds(world: World) -> frozenset[str]:
@@ -167,14 +175,12 @@ def _have(goal: Goal, score: Score) -> int:
     return score.last_minute() if goal.is_rate else score.total
 
 
-def _landed(progress: Progress, tick: int) -> list[Goal]:
+def _landed(played: Campaign, progress: Progress, tick: int) -> list[Goal]:
     causes = progress.finished
-    return [
-        g for g in campaign().goals if g.name in causes and landing_after(causes[g.name]) <= tick
-    ]
+    return [g for g in played.goals if g.name in causes and landing_after(causes[g.name]) <= tick]
 
 
-def _side_goal(finished: set[str]) -> Goal | None:
+def _side_goal(played: Campaign, finished: set[str]) -> Goal | None:
     """They come one at a time, in order."""
-    goal = next((goal for goal in campaign().side_goals if goal.name not in finished), None)
+    goal = next((goal for goal in played.side_goals if goal.name not in finished), None)
     return goal if goal and goal.after in finished else None

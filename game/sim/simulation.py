@@ -5,13 +5,14 @@ the present, and by how many threads, changes only what it costs.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, PACKS
+from game.catalog.pack import Pack
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape, shape_code
@@ -64,8 +65,8 @@ class Simulation(Core):
         self._history = History()
 
     @classmethod
-    def new(cls, seed: int, threads: int | None = None) -> Self:
-        simulation = cls(World(seed, None), min(HEADWAYS), threads)
+    def new(cls, seed: int, threads: int | None = None, packs: Sequence[Pack] = ()) -> Self:
+        simulation = cls(World(seed, None, packs), min(HEADWAYS), threads)
         simulation._load(Layout.of([Building("vortex", 0, 0)]))
         return simulation
 
@@ -73,14 +74,16 @@ class Simulation(Core):
     def on_rig(
         cls, layout: Layout, rig: Rig, belt_speed: int = 120, threads: int | None = None
     ) -> Self:
-        simulation = cls(World(0, rig), belt_speed, threads)
+        """It has the packs that are in use."""
+        simulation = cls(World(0, rig, PACKS), belt_speed, threads)
         simulation._load(layout)
         return simulation
 
     @classmethod
     def restore(cls, state: State, threads: int | None = None) -> Self:
         """Its `progress` is for the caller, who sets the referee."""
-        simulation = cls(World(state.seed, state.rig), state.belt_speed, threads, state.tick)
+        world = World(state.seed, state.rig, state.packs)
+        simulation = cls(world, state.belt_speed, threads, state.tick)
         numbers = simulation._load(state.layout, state.cargo)
         freezing.thaw(simulation, state, numbers)
         return simulation

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from game.catalog.pack import Pack
 from game.kernels import Records
 from game.shapes.value import SHAPE_FIELDS
 from game.sim.tick.live import BROADCAST, GOALS
@@ -104,3 +105,5 @@ class State:
     """Paint that the rig has taken, in 1/3600 L by colour letter."""
     progress: dict[str, Any] | None = None
     """The referee's state: goals and statistics."""
+    packs: tuple[Pack, ...] = ()
+    """The players' packs that it was started with."""

@@ -1,15 +1,17 @@
 """What stands where. The simulation changes it; everything else asks it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import Behaviour
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, numbers_of
+from game.catalog.pack import Pack
 from game.catalog.settings import check_setting
 from game.catalog.tables import MAX_KINDS, TRAITS
+from game.errors import InputError
 from game.kernels import Ints, Records, kernel
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
@@ -41,9 +43,13 @@ MAX_TEXT_BYTES = 64 * 2**20
 
 
 class World:
-    def __init__(self, seed: int, rig: Rig | None) -> None:
+    def __init__(self, seed: int, rig: Rig | None, packs: Sequence[Pack] = ()) -> None:
         self.seed = seed
         self.rig = rig
+        self.packs = tuple(packs)
+        self.kinds = numbers_of(packs)
+        """The number of each kind that can stand in it, by name."""
+        self._foreign = ~np.isin(np.arange(MAX_KINDS), list(self.kinds.values()))
         self.terrain = None if rig else Terrain(seed)
         self.grid = Grid()
         self.buildings = Table(STANDING, kind=_GONE)
@@ -117,6 +123,9 @@ class World:
         rows = build.layout.rows
         kinds = rows["kind"]
         _check_settings(build.layout)
+        if (foreign := self._foreign[kinds]).any():
+            kind = KINDS[kinds[foreign.argmax()]]
+            raise InputError(f"{kind.title} is from a pack that this factory does not use")
         verdicts = np.zeros(len(rows), np.uint8)
         if not restoring:
             verdicts[TRAITS["fixed"][kinds] > 0] = Verdict.FIXED

@@ -139,7 +139,7 @@ def test_the_hint_flies_to_a_field_that_has_it(seed):
     [
         ('name = "squares"', 'name = "circles"', "name is taken"),
         ("count = 10", "count = 10\nrate = 10", "either a count or a rate"),
-        ("count = 10", "count = 10\ncolour = 1", "unknown field"),
+        ("count = 10", "count = 10\ncolour = 1", r"milestones\[0\].colour: there is no such key"),
         ('["half-destroy", "circles"]', '["half-destroy", "r"]', "takes shape"),
         ('["half-destroy", "circles"]', '["melt", "circles"]', "a step begins with"),
         ('["half-destroy", "circles"]', '["half-destroy", "crown"]', "is not a shape"),

@@ -105,6 +105,7 @@ def _header(simulation: Core) -> State:
         goal_changes=tuple(sorted(simulation.goal_changes.items())),
         poured=dict(sorted((LETTERS[colour], n) for colour, n in ledger.poured.items())),
         progress=ledger.referee.saved() if ledger.referee else None,
+        packs=simulation.world.packs,
     )
 
 

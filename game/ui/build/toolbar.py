@@ -7,7 +7,7 @@ from typing import Any
 
 import pygame
 
-from game.campaign.goals import campaign
+from game.campaign.goals import Campaign, campaign
 from game.campaign.referee import Standing
 from game.catalog.kind import Kind, Logic, Setting
 from game.planning.lines import LINE_OF
@@ -50,7 +50,7 @@ class Toolbar(Panel[Shown], Feature):
         standing = context.game.standing
         self.builder, self.belt_speed = builder, standing.belt_speed
         builder.locked = standing.locked
-        self._context = context
+        self._context, self._campaign = context, standing.campaign or campaign()
         self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
         self._new = frozenset[str]()
@@ -71,7 +71,8 @@ class Toolbar(Panel[Shown], Feature):
 
     def refuse(self, kind: str, what: str = "") -> None:
         """Tell the player that a kind is locked, or that `what` is locked along with it."""
-        self._context.notice.warn(f"{what or kind_named(kind).title} is locked. {lock_words(kind)}")
+        way = lock_words(self._campaign, kind)
+        self._context.notice.warn(f"{what or kind_named(kind).title} is locked. {way}")
         sound.play(sound.Cue.REFUSE)
 
     def adopt(self, standing: Standing) -> None:
@@ -84,7 +85,7 @@ class Toolbar(Panel[Shown], Feature):
     def offered(self, group: Group) -> list[str]:
         """A campaign leaves out what it will never unlock."""
         locked = self.builder.locked
-        return [name for name in group if name not in locked or campaign().unlocker_of(name)]
+        return [name for name in group if name not in locked or self._campaign.unlocker_of(name)]
 
     def held_group(self) -> Group | None:
         return group_of(self.builder.tool.kind) if self.builder.tool else None
@@ -155,9 +156,8 @@ class Toolbar(Panel[Shown], Feature):
         if kind.name in self.builder.locked:
             sheet.picture(_faded(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
             sheet.icon("lock", centre, size * 0.2 + 7, "quiet")
-            sheet.spot(
-                box, kind.name, act, Tip(kind.title, (kind.description, lock_words(kind.name)))
-            )
+            way = lock_words(self._campaign, kind.name)
+            sheet.spot(box, kind.name, act, Tip(kind.title, (kind.description, way)))
             return
         if kind.setting == Setting.TEXT:  # its art is an empty plate
             sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
@@ -193,7 +193,7 @@ class Toolbar(Panel[Shown], Feature):
 
     def _face(self, group: Group) -> str:
         if self._faces[group] in self.builder.locked:
-            return _soonest(group)
+            return _soonest(self._campaign, group)
         return self._faces[group]
 
 
@@ -237,9 +237,9 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
 
 
 @lru_cache(maxsize=64)
-def _soonest(group: Group) -> str:
+def _soonest(played: Campaign, group: Group) -> str:
     """Find the group's kind that the campaign unlocks first."""
-    order = (*campaign().start, *(kind for goal in campaign().goals for kind in goal.unlocks))
+    order = (*played.start, *(kind for goal in played.goals for kind in goal.unlocks))
     return next((kind for kind in order if kind in group), group[0])
 
 

@@ -33,7 +33,9 @@ class Coach(Panel[Lesson]):
     def follow(self, goal: Goal | None, seconds: float) -> None:
         self._phase = (self._phase + seconds / _PULSE_SECONDS) % 1
         self.lesson = None
-        if goal and goal.name in GUIDED and self._game.coached:
+        played = self._game.standing.campaign
+        is_own = played is not None and not played.name
+        if goal and goal.name in GUIDED and is_own and self._game.coached:
             held, facing, *_ = self._builder.tool or ("", 0)
             about = goal, held, facing, self._game.revision
             self.lesson = self._question.ask(

@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 
 import pygame
 
-from game.campaign.goals import campaign
+from game.campaign.goals import Campaign, campaign
 from game.catalog.kind import Kind, Setting
 from game.catalog.kinds import KINDS, kinds_in_use
 from game.catalog.pages import Page
@@ -32,11 +32,18 @@ _LEAPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
 class Guide(Dialog[Page]):
-    def __init__(self, belt_speed: int, kind: str = "", locked: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        belt_speed: int,
+        kind: str = "",
+        locked: Collection[str] = (),
+        played: Campaign | None = None,
+    ) -> None:
         """The guide opens on the page of a kind, if that has one. `locked` names kinds not yet
         earned."""
         self.page = (page_of(kind_named(kind)) if kind else None) or PAGES[0]
         self._belt_speed, self._locked = belt_speed, locked
+        self._campaign = played or campaign()
         self.demonstration: Demonstration | None = None
         self.stage: Box = (LEFT, TOP, ROOM, 0)
         self.turn_to(self.page)
@@ -117,7 +124,8 @@ class Guide(Dialog[Page]):
             sheet.text(kind.title, (LEFT + 46, top + 13), Type.STRONG)
             if kind.name in self._locked:
                 after = LEFT + 56 + sheet.theme.width(kind.title, Type.STRONG)
-                sheet.text(_lock_words(kind).upper(), (after, top + 14), Type.CAPTION, "caution")
+                way = _lock_words(self._campaign, kind).upper()
+                sheet.text(way, (after, top + 14), Type.CAPTION, "caution")
             pace = rate(kind, self._belt_speed)
             sheet.text(pace, (LEFT + ROOM, top + 13), Type.BODY, "accent", align=1)
             sheet.text(kind.description, (LEFT + 46, top + 32), Type.SMALL, "quiet", room=ROOM - 46)
@@ -144,8 +152,8 @@ def featured(page: Page) -> list[Kind]:
     return list(by_title.values())
 
 
-def _lock_words(kind: Kind) -> str:
-    goal = campaign().unlocker_of(kind.name)
+def _lock_words(played: Campaign, kind: Kind) -> str:
+    goal = played.unlocker_of(kind.name)
     return f"Locked until “{goal.title}”" if goal else "Sandbox only"
 
 

@@ -1,13 +1,12 @@
 """How the panels put a goal, and what stands between the player and a building."""
 
-from game.campaign.goals import Goal, campaign
+from game.campaign.goals import Campaign, Goal
 from game.campaign.referee import Attempt
 
 
 def rank(goal: Goal) -> str:
-    milestones = campaign().milestones
-    if goal in milestones:
-        return f"Milestone {milestones.index(goal) + 1} of {len(milestones)}"
+    if goal.place:
+        return f"Milestone {goal.place[0]} of {goal.place[1]}"
     return "Side goal" if goal.after else "Endless goal"
 
 
@@ -39,7 +38,7 @@ def outlook(attempt: Attempt) -> str:
     )
 
 
-def lock_words(kind: str) -> str:
-    if goal := campaign().unlocker_of(kind):
+def lock_words(campaign: Campaign, kind: str) -> str:
+    if goal := campaign.unlocker_of(kind):
         return f"Finish “{goal.title}”, {rank(goal).lower()}, to unlock it."
     return "Only the sandbox has it."
