@@ -90,7 +90,7 @@ def reader_rates(
 def _lane_rate(simulation: Core, number: int) -> float:
     """The shapes a minute on the lane of a building that has one piece."""
     tables = simulation.tables
-    tables = simulation.tables
+    simulation.catch_up(clusters_of(simulation.world, tables, number))
     lane = tables.pieces.rows["lane"][simulation.world.buildings.rows["piece"][number]]
     return rate_through(tables.live, int(lane), simulation.tick) * TICKS_A_MINUTE
 
