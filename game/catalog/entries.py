@@ -94,6 +94,8 @@ class _Own(_Entry, kw_only=True):
     track: str = "none"
     setting: str = "none"
     volume: int = 10
+    wagons: int = 0
+    berth: int = 0
     needs_field: bool = False
     fixed: bool = False
     handed: bool = False
@@ -114,6 +116,8 @@ def own_kind(name: str, written: object) -> Kind:
         track=chosen(Track, entry.track, "track"),
         setting=chosen(Setting, entry.setting, "setting"),
         volume=entry.volume,
+        wagons=entry.wagons,
+        berth=entry.berth,
         needs_field=entry.needs_field,
         fixed=entry.fixed,
         handed=entry.handed,

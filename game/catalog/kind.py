@@ -18,6 +18,11 @@ from game.shapes.operations import Operation
 FLOORS = 3
 REACH = 8
 """No tile of a building is further than this from its origin."""
+BLOCK = 20
+"""The side of a block, in tiles. Blocks begin at the multiples of it."""
+LANES = 12
+"""A port or a trunk has four side by side, from left to right, on each floor."""
+BELTS_A_LANE = 4
 BASE_SPEED, BASE_HEADWAY = 120, 30
 """A belt's shapes a minute before any upgrade, and its ticks between them. Rates are at this."""
 TANK_BOOST = 4
@@ -36,6 +41,8 @@ class Carries(IntEnum):
     PAINT = 1
     SIGNAL = 2
     TRAINS = 3
+    TRUNK = 4  # twelve lanes of shapes
+    MAIN = 5  # twelve lanes of paint
 
 
 class Role(IntEnum):
@@ -68,8 +75,13 @@ class Behaviour(IntEnum):
     LOADER = 18  # keeps the shapes that it takes for a train
     UNLOADER = 19
     CIRCUIT = 20  # no building's: the node that holds a circuit's place in its cluster
+    TRUNK = 21  # a piece of trunk or main, plain or a junction
+    INTAKE = 22  # delivers a whole trunk to the vortex
+    PLATE = 23  # marks its block as a part of a module, and lets other buildings stand on it
 
 
+BLOCK_BEHAVIOURS = (Behaviour.TRUNK, Behaviour.INTAKE, Behaviour.PLATE)
+"""A building with one of these fills a block, and its floor is its level."""
 PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
 """These work on paint alone, between tanks of their own."""
 
@@ -197,6 +209,10 @@ class Kind:
     """The paint that it makes, or uses at each intake, in a minute at 120 shapes a minute."""
     volume: int = 10
     """The litres that it adds to each segment that it is part of."""
+    wagons: int = 0
+    """How many wagonfuls a station's hold takes."""
+    berth: int = 0
+    """How far ahead of its block's middle a station for trunks stands, to meet the edge."""
     setting: Setting = Setting.NONE
     needs_field: bool = False
     fixed: bool = False
@@ -213,6 +229,15 @@ class Kind:
     def per_belt(self) -> float:
         """How many of these one full belt needs."""
         return self.period / BASE_HEADWAY
+
+    @property
+    def fills_block(self) -> bool:
+        return self.behaviour in BLOCK_BEHAVIOURS
+
+    @property
+    def arms(self) -> list[Connector]:
+        """Its connectors for trunks or mains."""
+        return self.connectors_for(Carries.TRUNK) or self.connectors_for(Carries.MAIN)
 
     def connectors_for(self, carries: Carries) -> list[Connector]:
         return [connector for connector in self.connectors if connector.carries == carries]

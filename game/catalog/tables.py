@@ -7,6 +7,7 @@ import numpy as np
 
 from game.catalog.kind import (
     BASE_HEADWAY,
+    BLOCK,
     IS_GATE,
     IS_WIRE,
     Behaviour,
@@ -39,11 +40,12 @@ _PAIRING = {
 """A sender, which is positive, pairs with the receiver of the opposite number."""
 _WIRE_PAIRING = {Logic.LAUNCHER: 3, Logic.CATCHER: -3}
 _PLAIN_BELT = (Behaviour.BELT, Family.TRANSPORT, 1)
-_LINKING = (Carries.SHAPES, Carries.PAINT, Carries.SIGNAL)
+_LINKING = (Carries.SHAPES, Carries.PAINT, Carries.SIGNAL, Carries.TRUNK, Carries.MAIN)
 _OFFSET = [("x", np.int8), ("y", np.int8), ("z", np.int8)]
 _TRAIT_NAMES = """behaviour operation family period needs_field fixed plain_belt first_tile tiles
     first_port ports inlets is_lane pairing litres volume first_flange flanges joints pieces logic
-    first_plug plugs reads terminals track mirror lowest highest"""
+    first_plug plugs reads terminals track mirror lowest highest first_arm arms arm_inlets
+    is_wet fills_block snaps berth wagons"""
 
 TRAITS = np.zeros(
     MAX_KINDS,
@@ -53,12 +55,16 @@ TRAITS = np.zeros(
 TILES = np.zeros((64 * MAX_KINDS, 4), _OFFSET)
 """[first_tile + i, rotation]: a tile's offset from the building's origin."""
 CONNECTORS = np.zeros((32 * MAX_KINDS, 4), [*_OFFSET, ("side", np.int8), ("role", np.int8)])
-"""[first_port, first_flange or first_plug + i, rotation]: a connector for shapes, paint or signals.
-Inlets come first."""
+"""[first_port, first_flange, first_plug or first_arm + i, rotation]: a connector for shapes, paint,
+signals or a trunk. Inlets come first."""
 WAYS = np.zeros((MAX_KINDS, 4), np.int8)
 """[kind, rotation]: a bit for each side that its track leads to."""
 EXTENTS = np.zeros((MAX_KINDS, 4, 4), np.int8)
 """[kind, rotation]: the footprint's left, top, right and bottom, relative to the origin."""
+
+MIDDLES = np.array([(1, 1), (0, 1), (0, 0), (1, 0)]) + (BLOCK // 2 - 1)
+"""[rotation]: the tile of its block on which a building that fills it has its origin. It is one of
+the middle four, so that it turns with the block."""
 
 linked_traits = linked("traits", TRAITS)
 linked_tiles = linked("tiles", TILES)
@@ -82,7 +88,7 @@ def fill(first: int, kinds: Sequence[Kind]) -> None:
     last = TRAITS[first - 1]
     tile, connector = (
         int(last["first_tile"] + last["tiles"]),
-        int(last["first_plug"] + last["plugs"]),
+        int(last["first_arm"] + last["arms"]),
     )
     if (
         first + len(kinds) >= MAX_KINDS
@@ -96,6 +102,8 @@ def fill(first: int, kinds: Sequence[Kind]) -> None:
         tiles = _in_each_rotation(kind.tiles)
         TILES[tile : tile + len(tiles)].view(np.int8)[:] = tiles.reshape(-1, 12)
         EXTENTS[number] = np.hstack((tiles.min(0)[:, :2], tiles.max(0)[:, :2] + 1))
+        if kind.fills_block:
+            EXTENTS[number] = np.hstack((-MIDDLES, BLOCK - MIDDLES))
         tile += len(tiles)
         linking = [each for carries in _LINKING for each in kind.connectors_for(carries)]
         for each, places in zip(linking, _in_each_rotation([c.tile for c in linking]), strict=True):
@@ -112,7 +120,7 @@ def _in_each_rotation(tiles: Sequence[Tile]) -> Ints:
 
 
 def _traits(kind: Kind, number: int, first_tile: int, first_connector: int) -> dict[str, int]:
-    ports, flanges, plugs = map(kind.connectors_for, _LINKING)
+    ports, flanges, plugs, _, mains = map(kind.connectors_for, _LINKING)
     inlets, is_lane = sum(port.role == Role.IN for port in ports), kind.behaviour in LANE_BEHAVIOURS
     is_chain = kind.behaviour == Behaviour.MACHINE and not is_plain(kind.operations, inlets)
     floors = [z for _, _, z in kind.tiles]
@@ -148,4 +156,12 @@ def _traits(kind: Kind, number: int, first_tile: int, first_connector: int) -> d
         "mirror": number - 1 if kind.mirrored else number + kind.handed,
         "lowest": min(floors),
         "highest": max(floors),
+        "first_arm": first_connector + len(ports) + len(flanges) + len(plugs),
+        "arms": len(kind.arms),
+        "arm_inlets": sum(arm.role == Role.IN for arm in kind.arms),
+        "is_wet": bool(mains or flanges),
+        "fills_block": kind.fills_block,
+        "snaps": kind.fills_block or bool(kind.arms),
+        "berth": kind.berth,
+        "wagons": kind.wagons,
     }

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
-from game.catalog.kinds import NUMBER, following_packs
+from game.catalog.kinds import KINDS, NUMBER, following_packs
 from game.catalog.tables import EXTENTS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
@@ -31,6 +31,10 @@ def kind_icon(name: str, size: int, rotation: int = 0, signal: Signal = _LIT) ->
     if (own := f"{name}.icon") in art_names():
         return load_svg(read_svg(own), (size, size))
     sprites, kind = all_sprites(), NUMBER[name]
+    if KINDS[kind].fills_block:
+        icon = load_svg(read_svg(KINDS[kind].art), (size, size))
+        icon = pygame.transform.flip(icon, False, KINDS[kind].mirrored)
+        return pygame.transform.rotate(icon, -90 * rotation)
     left, top, right, bottom = EXTENTS[kind, 0].tolist()
     atlas = _atlas()
     atlas.set_zoom(max(size // max(right - left, bottom - top), 1) * ONE)

@@ -30,6 +30,7 @@ from game.sim.tick.lanes import change_headway
 from game.sim.tick.live import DELAY, HEADWAYS, NEVER, WINDOW
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
+from game.sim.trunks.strides import Strider
 from game.sim.wires.channels import on_air
 from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
@@ -63,6 +64,7 @@ class Simulation(Core):
         self.listener: Callable[[Command], None] | None = None
         """It is told of each command once that has been carried out."""
         self._history = History()
+        self._strider = Strider(world, self.tables, self.ledger)
 
     @classmethod
     def new(cls, seed: int, threads: int | None = None, packs: Sequence[Pack] = ()) -> Self:
@@ -141,11 +143,13 @@ class Simulation(Core):
             case Remove(layout):
                 outcome = self._edit(world.numbers_under(layout), NO_BUILDINGS)
             case Clear(area, floor):
-                outcome = self._edit(world.numbers_in(area, range(floor, floor + 1)), NO_BUILDINGS)
+                outcome = self._edit(
+                    world.numbers_boxed(area, range(floor, floor + 1)), NO_BUILDINGS
+                )
             case Empty(layout):
                 numbers = world.numbers_under(layout)
-                self._editor.edit(NOBODY, NO_BUILDINGS, self.tick, emptied=numbers)
-                outcome = self._flush(numbers, contents_of(self.railway.empty(numbers))[1])
+                spilt = self._editor.edit(NOBODY, NO_BUILDINGS, self.tick, emptied=numbers).dropped
+                outcome = self._flush(numbers, spilt + contents_of(self.railway.empty(numbers))[1])
             case Flush(x, y, floor):
                 outcome = self._flush(world.numbers_at(x, y, floor), Counter())
             case SetBeltSpeed(speed):
@@ -271,6 +275,7 @@ class Simulation(Core):
             self.belt_speed, tables.headway = speed, HEADWAYS[speed]
             change_headway(before, tables.live, self.tick)
         self.railway.land(self.tick)
+        self._strider.land(self.tick)
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:
         """Place a whole world's buildings, all of which must fit."""

@@ -63,6 +63,27 @@ JOURNEY = np.dtype(
 )
 # A corner of a train's route, and how many tiles along it that is.
 CORNER = np.dtype([(name, np.int32) for name in ("building", "x", "y", "along")])
+FREIGHT = np.dtype(
+    [
+        *SHAPE_FIELDS,  # for a packet of paint, 0 and its colour
+        ("building", np.int32),  # a piece of trunk or main
+        ("arm", np.int8),  # which of its connectors
+        ("lane", np.int8),
+        ("spot", np.int8),  # 4 × the cells from the arm's end, plus its rank in its cell
+    ]
+)
+# Which arm one lane of a junction tries first. The first has no row.
+TURN = np.dtype([("building", np.int32), ("lane", np.int8), ("turn", np.int8)])
+# A slot of a dock. One that is empty and free to use has no row.
+DOCKED = np.dtype(
+    [
+        *SHAPE_FIELDS,
+        ("building", np.int32),
+        ("rank", np.int8),  # counted from the next one to be taken
+        ("is_full", np.int8),
+        ("wait", np.int8),  # ticks until the trunk may use it
+    ]
+)
 TABLES = {
     "timers": TIMER,
     "cargo": CARGO,
@@ -72,6 +93,9 @@ TABLES = {
     "journeys": JOURNEY,
     "corners": CORNER,
     "broadcasts": BROADCAST,
+    "freight": FREIGHT,
+    "turns": TURN,
+    "docked": DOCKED,
 }
 """The fields of a `State` that are arrays."""
 
@@ -96,6 +120,9 @@ class State:
     stock: Records = field(default_factory=lambda: np.empty(0, STOCK))
     journeys: Records = field(default_factory=lambda: np.empty(0, JOURNEY))
     corners: Records = field(default_factory=lambda: np.empty(0, CORNER))
+    freight: Records = field(default_factory=lambda: np.empty(0, FREIGHT))
+    turns: Records = field(default_factory=lambda: np.empty(0, TURN))
+    docked: Records = field(default_factory=lambda: np.empty(0, DOCKED))
     broadcasts: Records = field(default_factory=lambda: np.empty(0, BROADCAST))
     """What is heard on the channels in this window and those to come."""
     goals: tuple[str, ...] = ("",) * GOALS

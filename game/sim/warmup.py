@@ -12,6 +12,7 @@ from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
 from game.sim.tick.live import DELAY
 from game.world.area import Area
+from game.world.blocks import in_block
 from game.world.commands import Build, Remove, SetBeltSpeed
 from game.world.layout import Building, Layout
 from game.world.world import World
@@ -77,6 +78,13 @@ def _ride(simulation: Simulation) -> None:
     simulation.advance(5 * DELAY)
 
 
+def _lay_trunk(simulation: Simulation) -> None:
+    trunk = Layout.of([in_block("trunk", 3, 3)])
+    simulation.execute(Build(trunk))
+    simulation.advance(DELAY)
+    simulation.execute(Remove(trunk))
+
+
 def _run(simulation: Simulation) -> None:
     simulation.execute(SetBeltSpeed(150))
     simulation.execute(Remove(_LINE.moved(1, 0)))
@@ -105,6 +113,7 @@ EDITING: tuple[tuple[str, Callable[[], None]], ...] = (
 RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Starting the belts", _with_factory(_run)),
     ("Laying rails", _with_factory(_ride)),
+    ("Raising trunks", _with_factory(_lay_trunk)),
     ("Counting shapes", _with_factory(_inspect)),
     ("Setting up the camera", _with_factory(_look)),
 )

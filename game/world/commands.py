@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from game.catalog.kind import among
 from game.world.area import Area
 from game.world.arranging import Motion
+from game.world.blocks import INTAKE_REACH
 from game.world.layout import NO_BUILDINGS, Layout
 
 
@@ -35,6 +36,9 @@ class Verdict(IntEnum):
     OUTSIDE = 9
     LOCKED = 10
     FULL = 11
+    OFF_GRID = 12
+    TOO_FAR = 13
+    NO_MORE_INTAKES = 14
 
 
 REFUSALS = {
@@ -47,6 +51,9 @@ REFUSALS = {
     Verdict.OUTSIDE: "This is the edge of the world",
     Verdict.LOCKED: "This building is not unlocked yet",
     Verdict.FULL: "The factory would have more buildings or text than a save holds",
+    Verdict.OFF_GRID: "It must line up with the grid of blocks",
+    Verdict.TOO_FAR: f"An intake must stand within {INTAKE_REACH} blocks of the vortex",
+    Verdict.NO_MORE_INTAKES: "The vortex has all the intakes that it can take",
 }
 IS_REFUSED = among(*REFUSALS)
 IS_PLACED = among(Verdict.FITS, Verdict.REPLACES)
@@ -77,7 +84,7 @@ class Remove:
 
 @dataclass(frozen=True)
 class Clear:
-    """Remove every building that has a tile in an area of one floor."""
+    """Remove every building that has a tile in an area of one floor, or its block's middle."""
 
     area: Area
     floor: int

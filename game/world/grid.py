@@ -1,4 +1,7 @@
-"""Which building stands on each tile, in sparse chunks of 16×16 tiles of one floor."""
+"""Which building stands on each tile, in sparse chunks of 16×16 tiles of one floor.
+
+Buildings that fill a block are in the same grid: each block is one cell, on floors of their own.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import BLOCK, FLOORS
 from game.catalog.tables import linked_tiles, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.world.area import Area
@@ -13,6 +17,8 @@ from game.world.table import Table, append, contents, new_list
 
 CHUNK_SHIFT = 4
 CHUNK = 1 << CHUNK_SHIFT
+GROUND_LEVEL = 8
+"""The grid's floor for the blocks of level 0."""
 _FAMILY_SHIFT = 28
 """A cell holds its building's number, and above that its family, for the presence map."""
 _NUMBER = (1 << _FAMILY_SHIFT) - 1
@@ -101,8 +107,30 @@ def has_room(chunks: Chunks) -> bool:
 
 @inner
 def tile_of(building: Record, index: int) -> tuple[int, int, int]:
-    offset = linked_tiles()[traits_of(building.kind).first_tile + index, building.rotation]
+    """One of the cells that a building takes in the grid."""
+    traits = traits_of(building.kind)
+    offset = linked_tiles()[traits.first_tile + index, building.rotation]
+    if traits.fills_block:
+        return building.x // BLOCK, building.y // BLOCK, GROUND_LEVEL + building.floor + offset.z
     return building.x + offset.x, building.y + offset.y, building.floor + offset.z
+
+
+@inner
+def tiles_taken(chunks: Chunks, lifted: Records, x: int, y: int) -> bool:
+    """Whether any building stands on a tile of a block. One whose row in `lifted` has `next` set
+    does not count."""
+    left, top = x * BLOCK, y * BLOCK
+    for floor in range(FLOORS):
+        for row in range(top >> CHUNK_SHIFT, (top + BLOCK - 1 >> CHUNK_SHIFT) + 1):
+            for column in range(left >> CHUNK_SHIFT, (left + BLOCK - 1 >> CHUNK_SHIFT) + 1):
+                chunk = chunks.lookup[_find(chunks, column, row, floor)]
+                for cell in range(CHUNK * CHUNK if chunks.headers[chunk].count else 0):
+                    number = chunks.cells[chunk].at[cell] & _NUMBER
+                    across, down = column * CHUNK + cell % CHUNK, row * CHUNK + cell // CHUNK
+                    inside = 0 <= across - left < BLOCK and 0 <= down - top < BLOCK
+                    if number and inside and not (len(lifted) and lifted[number].next):
+                        return True
+    return False
 
 
 @inner

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.kernels import Ints
+from game.catalog.kind import BLOCK, FLOORS
+from game.catalog.tables import TRAITS
 from game.world.area import WORLD_LIMIT
 from game.world.arranging import Motion
 from game.world.commands import Build, Replace
@@ -65,10 +66,10 @@ class History:
 
 
 def places_of(layout: Layout) -> NDArray[np.uint64]:
-    """Each building's origin tile as one number."""
-    return place_keys(layout.rows["x"], layout.rows["y"], layout.rows["floor"])
-
-
-def place_keys(x: Ints, y: Ints, floor: Ints | int) -> NDArray[np.uint64]:
-    east, south = ((axis + np.int64(WORLD_LIMIT)).astype(np.uint64) for axis in (x, y))
-    return np.asarray(east << 33 | south << 2 | np.asarray(floor, np.uint64))
+    """Each building's origin as one number. Blocks and their levels take a floor of their own."""
+    x, y, floor = (layout.rows[name].astype(np.int64) for name in ("x", "y", "floor"))
+    blocks = np.flatnonzero(TRAITS["fills_block"][layout.rows["kind"]])
+    x[blocks], y[blocks] = x[blocks] // BLOCK * 4 + floor[blocks] % 4, y[blocks] // BLOCK
+    floor[blocks] = FLOORS
+    east, south = ((axis + WORLD_LIMIT).astype(np.uint64) for axis in (x, y))
+    return np.asarray(east << 33 | south << 2 | floor.astype(np.uint64))

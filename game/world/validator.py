@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import FLOORS
-from game.catalog.tables import traits_of
+from game.catalog.kind import BLOCK, FLOORS, Behaviour
+from game.catalog.tables import linked_extents, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.world.area import WORLD_LIMIT
 from game.world.commands import IS_REFUSED, Replace, Verdict
-from game.world.grid import Chunks, has_room, number_at, stamp, tile_of
+from game.world.grid import GROUND_LEVEL, Chunks, has_room, number_at, stamp, tile_of, tiles_taken
 from game.world.table import append
 
 
@@ -26,6 +26,11 @@ class Placement(NamedTuple):
     """Comes in as `FITS`, or as a refusal that does not depend on other buildings."""
     displaced: Ints
     """Receives the buildings to be replaced, some more than once."""
+    has_blocks: bool
+    """Whether any standing or wanted building fills a block."""
+
+
+_ACCEPTED, _ACCEPTED_PLATE = 1, 2
 
 
 @kernel
@@ -39,7 +44,8 @@ def judge(case: Placement, accepted: Chunks, start: int) -> int:
         if not case.verdicts[row] or (IS_REFUSED[verdict] and case.verdicts[row] != Verdict.LOCKED):
             case.verdicts[row] = verdict
         if not IS_REFUSED[case.verdicts[row]]:
-            stamp(accepted, building, 1)
+            is_plate = traits_of(building.kind).behaviour == Behaviour.PLATE
+            stamp(accepted, building, _ACCEPTED_PLATE if is_plate else _ACCEPTED)
         if case.verdicts[row] == Verdict.REPLACES:
             for index in range(traits_of(building.kind).tiles):
                 x, y, floor = tile_of(building, index)
@@ -49,19 +55,46 @@ def judge(case: Placement, accepted: Chunks, start: int) -> int:
 
 @inner
 def _verdict(case: Placement, accepted: Chunks, building: Record) -> int:
-    verdict = Verdict.FITS.value
-    for index in range(traits_of(building.kind).tiles):
+    traits, verdict = traits_of(building.kind), Verdict.FITS.value
+    extent = linked_extents()[building.kind, building.rotation]
+    left, top = building.x + extent[0], building.y + extent[1]
+    right, bottom = building.x + extent[2] - 1, building.y + extent[3] - 1
+    if max(-left, -top, right, bottom) >= WORLD_LIMIT:
+        return Verdict.OUTSIDE.value
+    if building.floor + traits.lowest < 0 or building.floor + traits.highest >= FLOORS:
+        return Verdict.NO_FLOOR.value
+    if case.has_blocks:
+        for y in range(top // BLOCK, bottom // BLOCK + 1):
+            for x in range(left // BLOCK, right // BLOCK + 1):
+                verdict = max(verdict, _across_scales(case, accepted, building, x, y))
+    for index in range(traits.tiles):
         x, y, floor = tile_of(building, index)
-        if max(abs(x), abs(y)) >= WORLD_LIMIT:
-            return Verdict.OUTSIDE.value
-        if not 0 <= floor < FLOORS:
-            return Verdict.NO_FLOOR.value
         if number_at(accepted, x, y, floor):
             verdict = max(verdict, Verdict.OVERLAPS.value)
         number = number_at(case.standing, x, y, floor)
         if number and not case.buildings[number].next:
             verdict = max(verdict, _against(case, building, case.buildings[number]))
     return verdict
+
+
+@inner
+def _across_scales(case: Placement, accepted: Chunks, building: Record, x: int, y: int) -> int:
+    """A block holds either a trunk on the ground or buildings on its tiles. Neither replaces the
+    other."""
+    traits = traits_of(building.kind)
+    if not traits.fills_block:
+        if number_at(accepted, x, y, GROUND_LEVEL) == _ACCEPTED:
+            return Verdict.OVERLAPS.value
+        number = number_at(case.standing, x, y, GROUND_LEVEL)
+        old = case.buildings[number]
+        if number and not old.next and traits_of(old.kind).behaviour != Behaviour.PLATE:
+            return Verdict.OCCUPIED.value
+    elif traits.behaviour != Behaviour.PLATE and building.floor + traits.lowest == 0:
+        if tiles_taken(accepted, case.buildings[:0], x, y):
+            return Verdict.OVERLAPS.value
+        if tiles_taken(case.standing, case.buildings, x, y):
+            return Verdict.OCCUPIED.value
+    return Verdict.FITS.value
 
 
 @inner

@@ -6,6 +6,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import BLOCK
+from game.catalog.tables import traits_of
 from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS, numbers_of
 from game.catalog.pack import Pack
@@ -18,8 +20,9 @@ from game.shapes.colours import parse_colour
 from game.shapes.value import NOTHING
 from game.world import validator
 from game.world.area import Area
+from game.world.blocks import INTAKE_REACH, block_of, blocks_meeting, is_off_grid
 from game.world.commands import IS_PLACED, Build, Verdict
-from game.world.grid import Chunks, Grid, has_room, number_at, stamp
+from game.world.grid import GROUND_LEVEL, Chunks, Grid, has_room, number_at, stamp
 from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.table import Table, contents, give_back, new_list, take
@@ -28,9 +31,11 @@ from game.world.terrain import FIELD, NO_PAINT, Terrain
 STANDING = np.dtype(
     [
         *BUILDING.descr,
-        ("piece", np.int32),  # the simulation sets these five: its first piece of lane,
+        ("piece", np.int32),  # the simulation sets these: its first piece of lane,
         ("joint", np.int32),  # its first joint of pipe,
         ("terminal", np.int32),  # its first terminal of wire,
+        ("arm", np.int32),  # its first arm of trunk,
+        ("dock", np.int32),
         ("node", np.int32),
         ("partner", np.int32),  # and the other building of its launcher or underground pair
         ("next", np.int32),
@@ -54,6 +59,9 @@ class World:
         self.grid = Grid()
         self.buildings = Table(STANDING, kind=_GONE)
         self.count = 0
+        """How many buildings stand. Modules' plates are marks, and do not count."""
+        self.block_count = 0
+        self.intakes, self.most_intakes = 0, MAX_BUILDINGS
         self.locked = np.zeros(MAX_KINDS, np.bool_)
         """By kind: what the player cannot build yet."""
         self.texts: tuple[str, ...] = ("",)
@@ -62,17 +70,43 @@ class World:
         self._text_bytes = 0
 
     def number_at(self, x: int, y: int, floor: int) -> int:
-        """0 where no building stands."""
-        return int(self.numbers_at(x, y, floor).sum())
+        """The building on a tile, or else the trunk there, or 0. One on the ground is as tall as
+        all the floors."""
+        number = int(self.numbers_at(x, y, floor).sum())
+        for level in (floor, 0) if self.block_count else ():
+            found = self.number_in_block(*block_of(x, y), level)
+            if TRAITS["arms"][self.buildings.rows["kind"][found]]:
+                number = number or found
+        return number
+
+    def number_in_block(self, x: int, y: int, level: int) -> int:
+        """The building that fills a block, or 0."""
+        return int(self.numbers_at(x, y, GROUND_LEVEL + level).sum())
+
+    def blocks_in(self, area: Area, levels: range) -> Ints:
+        """The buildings that fill a block which meets an area of tiles."""
+        if not self.block_count:
+            return np.empty(0, np.int32)
+        floors = range(GROUND_LEVEL + levels.start, GROUND_LEVEL + levels.stop)
+        return self.grid.numbers_in(self.buildings.rows, blocks_meeting(area), floors)
+
+    def numbers_boxed(self, area: Area, floors: range) -> Ints:
+        """What a box takes: buildings with a tile in it, and those whose block has its middle in
+        it."""
+        blocks = self.blocks_in(area, floors)
+        x, y = (self.buildings.rows[axis][blocks] for axis in "xy")
+        inside = (area.left <= x) & (x < area.right) & (area.top <= y) & (y < area.bottom)
+        return np.concatenate((self.numbers_in(area, floors), blocks[inside]))
 
     def numbers_at(self, x: int, y: int, floor: int) -> Ints:
         return self.numbers_under(Layout.of([Building("belt", 0, 0, floor)]).moved(x, y))
 
     def numbers_in(self, area: Area, floors: range) -> Ints:
+        """The buildings with a tile in an area, but for those that fill a block."""
         return self.grid.numbers_in(self.buildings.rows, area, floors)
 
     def numbers_under(self, layout: Layout) -> Ints:
-        """The buildings on the origin tiles of the layout's, once each."""
+        """The buildings at the origins of the layout's and of the same scale, each listed once."""
         numbers = self.number_under_each(layout)
         return np.unique(numbers[numbers > 0])
 
@@ -100,7 +134,7 @@ class World:
         return self._settings.get(text, -1)
 
     def buildings_in(self, area: Area, floors: range) -> Layout:
-        return self.layout_of(self.numbers_in(area, floors))
+        return self.layout_of(self.numbers_boxed(area, floors))
 
     def layout(self) -> Layout:
         return self.layout_of(self.numbers())
@@ -135,6 +169,8 @@ class World:
                 verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
                 verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
             verdicts[self.locked[kinds]] = Verdict.LOCKED
+        snapping = np.flatnonzero(TRAITS["snaps"][kinds])
+        verdicts[snapping[is_off_grid(rows[snapping])]] = Verdict.OFF_GRID
         case = validator.Placement(
             self.grid.chunks,
             self.buildings.rows,
@@ -143,13 +179,17 @@ class World:
             int(build.replace),
             verdicts,
             new_list(int(TRAITS["tiles"][kinds].sum())),
+            bool(self.block_count or len(snapping)),
         )
         lifted = self.removable(self.numbers_under(build.removing or NO_BUILDINGS))
         case.buildings["next"][lifted] = 1
         Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
         case.buildings["next"][lifted] = 0
         displaced = np.concatenate((contents(case.displaced), lifted))
-        displaced, placed = np.unique(displaced[displaced > 0]), IS_PLACED[verdicts]
+        displaced = np.unique(displaced[displaced > 0])
+        if len(snapping) and not restoring:
+            displaced = self._limit_intakes(rows, verdicts, displaced)
+        placed = IS_PLACED[verdicts]
         if not restoring and self._would_overflow(build.layout, placed, displaced):
             verdicts[placed] = Verdict.FULL
             return verdicts, displaced[:0]
@@ -169,13 +209,13 @@ class World:
         numbers = np.empty(len(layout), np.int32)
         _enrol(rows, free_list, layout.rows, settings, numbers)
         self.grid.fill(lambda chunks, start: _mark(chunks, rows, numbers, start), len(layout))
-        self.count += len(layout)
+        self._count(layout.rows["kind"], 1)
         return numbers
 
     def lift(self, numbers: Ints) -> None:
         """Take buildings off the grid. Their records stay readable until `forget`."""
         _erase(self.grid.chunks, self.buildings.rows, numbers)
-        self.count -= len(numbers)
+        self._count(self.buildings.rows["kind"][numbers], -1)
 
     def forget(self, numbers: Ints) -> None:
         _release(self.buildings.rows, self.buildings.free_list, numbers)
@@ -187,6 +227,24 @@ class World:
         settings, which = np.unique(sources["setting"][chosen], return_inverse=True)
         given[chosen] = np.array([_field(self.texts[each]) for each in settings], FIELD)[which]
         return given
+
+    def _count(self, kinds: Ints, change: int) -> None:
+        blocks = TRAITS["behaviour"][kinds.compress(TRAITS["fills_block"][kinds])].tolist()
+        self.count += change * (len(kinds) - blocks.count(Behaviour.PLATE))
+        self.block_count += change * len(blocks)
+        self.intakes += change * blocks.count(Behaviour.INTAKE)
+
+    def _limit_intakes(self, rows: Records, verdicts: NDArray[np.uint8], displaced: Ints) -> Ints:
+        """Refuse those that are too far or too many. Returns what is still displaced."""
+        behaviours = TRAITS["behaviour"]
+        new = np.flatnonzero((behaviours[rows["kind"]] == Behaviour.INTAKE) & IS_PLACED[verdicts])
+        reach = np.maximum(abs(rows["x"][new]), abs(rows["y"][new]))
+        verdicts[new[(reach > INTAKE_REACH * BLOCK) & (self.rig is None)]] = Verdict.TOO_FAR
+        going = int((behaviours[self.buildings.rows["kind"][displaced]] == Behaviour.INTAKE).sum())
+        room = max(self.most_intakes - self.intakes, 0) + going
+        verdicts[new[IS_PLACED[verdicts[new]]][room:]] = Verdict.NO_MORE_INTAKES
+        spared = self.numbers_under(Layout(rows[new[~IS_PLACED[verdicts[new]]]]))
+        return np.setdiff1d(displaced, spared)
 
     def _would_overflow(self, layout: Layout, placed: np.ndarray, displaced: Ints) -> bool:
         if self.count + int(placed.sum()) - len(displaced) > MAX_BUILDINGS:
@@ -234,7 +292,10 @@ def _check_settings(layout: Layout) -> None:
 def _look_up(chunks: Chunks, rows: Records, numbers: Ints) -> None:
     for row in range(len(rows)):
         at = rows[row]
-        numbers[row] = number_at(chunks, at.x, at.y, at.floor)
+        if traits_of(at.kind).fills_block:
+            numbers[row] = number_at(chunks, at.x // BLOCK, at.y // BLOCK, GROUND_LEVEL + at.floor)
+        else:
+            numbers[row] = number_at(chunks, at.x, at.y, at.floor)
 
 
 @kernel

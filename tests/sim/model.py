@@ -14,6 +14,7 @@ from game.shapes.signals import signal_text
 from game.shapes.value import NOTHING
 from tests.sim.geometry import across, kind_of, pairs, ports_of
 from tests.sim.paint_model import DOSES, PaintModel, volume
+from tests.sim.trunk_model import TrunkModel
 from tests.sim.wire_model import WireModel, is_true, sort_of
 
 LANE_LIKE = (Behaviour.BELT, Behaviour.LAUNCHER, Behaviour.CATCHER)
@@ -63,6 +64,7 @@ class Model:
         self.waits, self.turns, self.speed_changes = Counter(), Counter(), {}
         self.delivered, self.trashed = Counter(), Counter()
         self.paint, self.wires, self.goal_changes = PaintModel(rig), WireModel(), {}
+        self.trunks = TrunkModel(rig)
         self.edit([], buildings)
 
     def edit(self, removed, added):
@@ -76,8 +78,9 @@ class Model:
         for building in removed:
             self.waits[building] = self.turns[building] = 0
         self.buildings = self.buildings - removed | set(added)
+        self.trunks.edit(self.buildings, removed)
         self._build()
-        self.paint.edit(self.buildings, removed)
+        self.paint.edit(self.buildings, removed, self.trunks.docks)
         self.wires.edit(self.buildings, removed)
         starts = {}
         for lane in self.lanes:
@@ -103,6 +106,7 @@ class Model:
             ]
         for building in buildings:
             self.paint.flush(building)
+        self.trunks.empty(buildings)
 
     def set_belt_speed(self, speed):
         self.speed_changes[self._landing()] = speed
@@ -125,7 +129,7 @@ class Model:
             if self.tick % 5 == 0:
                 self.wires.settle(self.tick, self._sense)
             if self.tick % 20 == 0:
-                self.paint.move(3600 // self.headway, self.wires.control)
+                self.paint.move(3600 // self.headway, self.wires.control, self.tick)
             for node in self.order:
                 if not self.waits[node.building]:
                     self._fire(node)
@@ -136,6 +140,8 @@ class Model:
             self.wires.goal = self.goal_changes.pop(self.tick, self.wires.goal)
             if self.tick in self.speed_changes:
                 self._change_headway(3600 // self.speed_changes.pop(self.tick))
+            if self.tick % 20 == 0 and self.tick // self.headway > (self.tick - 20) // self.headway:
+                self.trunks.stride(self.tick, self.delivered, self.paint.poured)
 
     def cargo(self):
         return [item for lane in self.lanes for item in self._on(lane)]
@@ -161,6 +167,7 @@ class Model:
             "poured": dict(+self.paint.poured),
             "signals": {(*pin, s) for pin, s in self.wires.written.items() if s != "null"},
             "air": {row for row in self.wires.air if row[0] > self.tick - 20},
+            **self.trunks.summary(self.tick),
         }
 
     def _change_headway(self, new):
@@ -171,7 +178,18 @@ class Model:
             self.waits[building] = -(-wait * new // self.headway)
         self.headway = new
 
+    def _trade(self, dock, node):
+        for lane in node.inlets.values():
+            if lane.ready() and dock.has_room(self.tick):
+                dock.put(lane.items.pop(0)[1], self.tick + 60)
+        for lane in node.outlets.values():
+            if lane.has_room(self.headway) and dock.offers(self.tick):
+                lane.items.append([lane.length * self.headway, dock.take(self.tick + 60)])
+
     def _fire(self, node):
+        if node.behaviour == Behaviour.TRUNK:
+            self._trade(self.trunks.docks[node.building], node)
+            return
         inlets = [node.inlets[i] for i in sorted(node.inlets)]
         outlets = [node.outlets[i] for i in sorted(node.outlets)]
         kind = node.building and kind_of(node.building)
@@ -274,6 +292,8 @@ class Model:
             lane.producer = lane.consumer = Node(Behaviour.BELT)
         elif first in nodes and not starts_at_inlet:
             lane.producer = nodes[first]
+        elif first.kind == "catcher" and first in self.trunks.docks:
+            lane.producer = Node(Behaviour.TRUNK, first)
         elif first.kind == "catcher":
             lane.producer = Node(Behaviour.SOURCE, gives=parse_shape(self.rig.feeds[side ^ 2]))
         elif self.rig.feeds_open_inlets and first.kind != "trash":
@@ -284,6 +304,8 @@ class Model:
             lane.consumer = nodes[last]
         elif kind_of(last).behaviour in SINKS:
             lane.consumer = Node(kind_of(last).behaviour)
+        elif last.kind == "launcher" and last in self.trunks.docks:
+            lane.consumer = Node(Behaviour.TRUNK, last)
         elif last.kind == "launcher" or self.rig.takes_open_outlets:
             lane.consumer = Node(Behaviour.DELIVERY)
         if lane.producer:
@@ -331,5 +353,14 @@ def summary(simulation):
         "air": {
             (row[0], signal_text(row[1:3]), signal_text(row[3:]))
             for row in state.broadcasts.tolist()
+        },
+        "freight": {
+            (buildings[row], *place, (low, high))
+            for low, high, row, *place in state.freight.tolist()
+        },
+        "turns": {(buildings[row], lane, turn) for row, lane, turn in state.turns.tolist()},
+        "docked": {
+            (buildings[row], rank, (low, high) if is_full else None, wait)
+            for low, high, row, rank, is_full, wait in state.docked.tolist()
         },
     }

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from game.catalog.kind import Role
 from game.cli.shape import work
+from game.shapes.colours import LETTERS
 from tests.sim.geometry import across, flanges_of, kind_of, pairs
+from tests.sim.trunk_model import PACKET
 from tests.sim.wire_model import sort_of
 
 LITRE = 3600
@@ -48,7 +50,7 @@ def scaled(asked, limit):
 class PaintModel:
     def __init__(self, rig):
         self.rig, self.segments, self.poured = rig, [], Counter()
-        self.tanks = defaultdict(Store)
+        self.tanks, self.docks = defaultdict(Store), {}
 
     def stores(self):
         held = [(*joint, 1, tank) for joint, tank in self.tanks.items()]
@@ -61,8 +63,9 @@ class PaintModel:
                 for store in (segment, *(self.tanks[joint] for joint in segment.joints)):
                     store.amount = 0
 
-    def edit(self, buildings, removed):
-        for joint in [joint for joint in self.tanks if joint[0] in removed]:
+    def edit(self, buildings, removed, docks):
+        undocked, self.docks = self.docks.keys() - docks.keys(), docks
+        for joint in [joint for joint in self.tanks if joint[0] in removed | undocked]:
             del self.tanks[joint]
         old = self.segments
         self._link(buildings)
@@ -115,9 +118,20 @@ class PaintModel:
         outlets = (("well", 0), ("paint-source", 0), ("pipe-exit", 0), ("pump", 1), ("mixer", 2))
         return (name_of(joint), joint[1]) in outlets
 
-    def move(self, speed, control):
+    def _trade(self, dock, tank, sends, tick):
+        if sends and tank.amount >= PACKET and dock.has_room(tick):
+            dock.put((0, LETTERS.index(tank.colour)), tick + 60)
+            tank.amount -= PACKET
+        elif not sends and (load := dock.offers(tick)):
+            is_alike = not tank.amount or tank.colour == LETTERS[load[1]]
+            if is_alike and tank.amount <= PACKET:
+                tank.amount, tank.colour = tank.amount + PACKET, LETTERS[dock.take(tick + 60)[1]]
+
+    def move(self, speed, control, tick):
         for joint in self.segment_of:
-            if self._pushes(joint) and joint[0] not in self.paired:
+            if dock := self.docks.get(joint[0]):
+                self._trade(dock, self.tanks[joint], not self._pushes(joint), tick)
+            elif self._pushes(joint) and joint[0] not in self.paired:
                 self._work(joint, speed, control(joint[0]))
         for segment in self.segments:
             taps = [j for j in segment.joints if name_of(j) in RATES and j[0] not in self.paired]
@@ -153,18 +167,21 @@ class PaintModel:
         if not segment.amount:
             segment.colour = min((tank.colour for tank in pushers if tank.amount), default="u")
         offers = [tank.amount * (tank.colour == segment.colour) for tank in pushers]
+        for index, joint in enumerate(filter(self._pushes, taps)):
+            if joint[0] in self.docks:
+                offers[index] = min(offers[index], self._rate(joint, speed))
         for tank, share in zip(pushers, scaled(offers, whole - segment.amount), strict=True):
             tank.amount, segment.amount = tank.amount - share, segment.amount + share
         demands = [self._demand(joint, segment, whole, speed) for joint in pullers]
         for joint, share in zip(pullers, scaled(demands, segment.amount), strict=True):
             segment.amount -= share
-            if name_of(joint) == "pipe-entrance":
+            if name_of(joint) == "pipe-entrance" and joint[0] not in self.docks:
                 self.poured[segment.colour] += share
             elif share:
                 self.tanks[joint].amount += share
                 self.tanks[joint].colour = segment.colour
         for joint in taps:
-            if name_of(joint) == "pipe-exit":
+            if name_of(joint) == "pipe-exit" and joint[0] not in self.docks:
                 self.tanks[joint].amount = 0
         if self.rig.drains_unused_segments and not pullers and "paint-loader" not in names:
             self.poured[segment.colour] += segment.amount
@@ -173,8 +190,10 @@ class PaintModel:
     def _demand(self, joint, segment, whole, speed):
         tank, rate = self.tanks[joint], self._rate(joint, speed)
         if segment.amount and tank.colour != segment.colour:
-            if tank.amount >= DOSES.get(name_of(joint), 1):
+            if tank.amount >= (PACKET if joint[0] in self.docks else DOSES.get(name_of(joint), 1)):
                 return 0
             tank.amount = 0
-        room = rate if name_of(joint) == "pipe-entrance" else 60 * LITRE - tank.amount
+        room = 60 * LITRE - tank.amount
+        if name_of(joint) == "pipe-entrance":
+            room = min(rate, 2 * PACKET - tank.amount)
         return min(room, -(-4 * rate * segment.amount // whole))

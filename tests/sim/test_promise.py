@@ -24,10 +24,18 @@ from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
 from tests.sim.audit import check_order, lanes_by_place
 from tests.sim.model import Model, summary
-from tests.sim.stories import RADIO, RAILWAY, SIZE, story
+from tests.sim.stories import RADIO, RAILWAY, SIZE
+from tests.sim.stories import story as belt_story
+from tests.sim.trunk_stories import trunk_story
 
 SEEDS = range(int(os.environ.get("SHAPEMILL_SEEDS", 25)))
-each_seed = pytest.mark.parametrize("seed", SEEDS)
+each_belt_seed = pytest.mark.parametrize("seed", SEEDS)
+each_seed = pytest.mark.parametrize("seed", [*SEEDS, *range(-1, -len(SEEDS) // 3, -1)])
+
+
+def story(seed, **options):
+    """Those with a negative seed are about trunks."""
+    return trunk_story(-seed) if seed < 0 else belt_story(seed, **options)
 
 
 def start(tale, threads=1):
@@ -61,6 +69,9 @@ def test_the_engine_agrees_with_the_plain_model(seed):
         simulation.advance(ticks)
         model.advance(ticks)
         for command in commands:
+            if isinstance(command, Empty):
+                world = simulation.world
+                emptied = set(world.layout_of(world.numbers_under(command.layout)))
             outcome = simulation.execute(command)
             model.edit(outcome.removed, outcome.placed)
             if isinstance(command, SetBeltSpeed):
@@ -68,7 +79,7 @@ def test_the_engine_agrees_with_the_plain_model(seed):
             if isinstance(command, SetGoal):
                 model.set_goal(command.code)
             if isinstance(command, Empty):
-                model.empty(set(command.layout))
+                model.empty(emptied)
             if isinstance(command, Flush):
                 model.paint.flush(simulation.world.building_at(command.x, command.y, command.floor))
         assert summary(simulation) == model.summary()
@@ -108,6 +119,26 @@ def test_the_stories_hold_loops_jams_deliveries_paint_wires_and_trains():
             for command in commands:
                 seen["dropped"] += bool(simulation.execute(command).dropped)
     assert len(+seen) == 23 and min(seen.values()) >= 3, seen
+
+
+def test_the_stories_of_trunks_hold_junctions_jams_rings_and_ports():
+    seen = Counter()
+    for seed in range(1, 9):
+        tale = trunk_story(seed)
+        simulation = start(tale)
+        for ticks, commands in tale.chapters:
+            simulation.advance(ticks)
+            state, tables = simulation.state(), simulation.tables
+            docked = state.docked[state.docked["is_full"] > 0]
+            kinds = [b.kind for b in state.layout]
+            seen.update({kinds[row] for row in docked["building"]})
+            seen["turn"] += bool(len(state.turns))
+            seen["mouth"] += (state.freight["spot"] >= 8).any()
+            seen["ring"] += (tables.arms.rows["next"][tables.runs.rows["last"]] > 0).any()
+            seen["trashed"] += bool(state.trashed)
+            for command in commands:
+                simulation.execute(command)
+    assert len(+seen) == 8 and min(seen.values()) >= 10, seen
 
 
 def _has_feedback(tables):
@@ -216,7 +247,7 @@ def test_the_repaired_graph_is_the_one_built_from_scratch(seed):
     check_order(simulation)
 
 
-@each_seed
+@each_belt_seed
 def test_shapes_are_conserved(seed):
     """Sources are taken away, so that what is held can only reach a sink or a removed tile."""
     tale = story(seed, conserving=True)

@@ -83,7 +83,8 @@ class Sprites:
         self.panes = np.full((MAX_KINDS, 4, PANES), NO_SPRITE, np.int32)
         """[kind, rotation, pane]: the first of its sprites, which go by colour and then fill."""
         for number in NUMBER.values():
-            self._add_kind(number, KINDS[number])
+            if not KINDS[number].fills_block:
+                self._add_kind(number, KINDS[number])
         self._add_marks()
         self._add_stalls()
         self.signals = SignalSprites(self._art, self._keep, self._add)

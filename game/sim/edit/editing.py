@@ -20,6 +20,7 @@ from game.sim.edit.succession import Succession
 from game.sim.tick.holds import contents_of
 from game.sim.tick.live import SEATS, Tables
 from game.sim.trains.railway import Railway, tracked
+from game.sim.trunks.editing import TrunkEdit
 from game.sim.wires import circuits, terminals
 from game.world.arranging import Motion
 from game.world.layout import Layout
@@ -76,8 +77,11 @@ class Editor:
         world.lift(removed)
         added = world.place(layout)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
-        site = self._relink(removed, added, repaired, emptied)
         succession = Succession(world, tables, removed, added, motion)
+        trunks = TrunkEdit(world, tables, removed, added, emptied)
+        trunks.rebuild(motion, succession.moved)
+        repaired = trunks.redock(repaired)
+        site = self._relink(removed, added, repaired, emptied)
         succession.take_lanes()
         if cargo is not None:
             loaded = site.buildings["piece"][added[cargo["building"]]] + cargo["piece"]
@@ -95,7 +99,9 @@ class Editor:
             clusters = np.union1d(clusters, plumbing.clusters_of(tables, pipes))
         if wires:
             clusters = np.union1d(clusters, circuits.clusters_of(world, tables, wires))
-        self._catch_up(clusters)
+        self._catch_up(
+            np.union1d(clusters, docked) if len(docked := trunks.clusters()) else clusters
+        )
         timers = succession.take_stores()
         lost = int(tables.lanes.rows["count"][contents(retired)].sum()) if motion else 0
         dropped = self._rebuild(site, edit, slots, pipes, wires)
@@ -106,6 +112,8 @@ class Editor:
         if len(laid := tracked(world, added)) + len(torn_up):
             shapes, paint = contents_of(self.railway.edit(torn_up, laid, handover, now))
             lost, dropped = lost + shapes, dropped + paint
+        shapes, paint = trunks.finish(succession.moved)
+        lost, dropped = lost + (shapes if motion else 0), dropped + paint
         world.forget(removed)
         if len(removed) + len(added) > _BULK:
             self._lists.clear()
@@ -137,7 +145,7 @@ class Editor:
     ) -> plumbing.PipeSurvey | None:
         world, tables = self._world, self._tables
         gone, added, repaired = (plumbing.plumbed(world, n) for n in (removed, added, repaired))
-        if not len(gone) + len(added):
+        if not len(gone) + len(added) + len(repaired):
             return None
         tables.joints.reserve(int(TRAITS["joints"][world.buildings.rows["kind"][added]].sum()))
         joints.fit(plumbing.pipework(world, tables), tables.joints.free_list, added)

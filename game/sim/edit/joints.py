@@ -163,9 +163,10 @@ def _set_tap(live: LiveArrays, work: Pipework, rig: RigRules, number: int) -> No
     joint = work.joints[number]
     building = work.buildings[joint.building]
     traits = traits_of(building.kind)
-    joint.tap = joint.moved = 0
+    joint.tap, joint.moved, joint.dock = 0, 0, building.dock
     if traits.pairing:
-        if rig.present and not building.partner:
+        joint.amount *= building.dock > 0
+        if building.dock or (rig.present and not building.partner):
             joint.tap = PULLS if joint.behaviour == Behaviour.ENTRANCE else PUSHES
             joint.gives = rig.feeds[building.rotation ^ 2].paint if joint.tap == PUSHES else -1
     elif building.node:

@@ -117,7 +117,8 @@ def weave(
     for number in edit.added:
         building = site.buildings[number]
         traits = traits_of(building.kind)
-        if traits.ports and not traits.is_lane and traits.behaviour not in _SINKS:
+        is_machine = traits.ports and not traits.is_lane and traits.behaviour not in _SINKS
+        if is_machine or traits.wagons:
             building.node = new_node(live, nodes, traits.behaviour, traits.inlets, traits.ports)
             node = live.nodes[building.node]
             node.operation, node.period, node.free_at = traits.operation, traits.period, edit.now
@@ -183,6 +184,12 @@ def _weave_chain(
     ring = site.pieces[last].next != 0
     maker, outlet = _machine_port(site, first, False)
     taker, inlet = _machine_port(site, last, True)
+    tail = site.buildings[site.pieces[first].building].dock
+    head = site.buildings[site.pieces[last].building].dock
+    if tail and not live.docks[tail].sends:
+        maker, outlet = _attend(live, nodes, tail), 0
+    if head and live.docks[head].sends:
+        taker, inlet = _attend(live, nodes, head), 0
     feed = -1 if ring or maker else _feed_side(site, rig, first)
     sink = 0 if ring or taker else _sink(site, rig, last)
     stub = site.pieces[last]
@@ -208,6 +215,14 @@ def _weave_chain(
         live.nodes[maker].lanes[outlet] = number
     if taker:
         live.nodes[taker].lanes[inlet] = number
+
+
+@inner
+def _attend(live: LiveArrays, nodes: Ints, number: int) -> int:
+    dock = live.docks[number]
+    dock.node = new_node(live, nodes, Behaviour.TRUNK.value, dock.sends, 1)
+    live.nodes[dock.node].dock = number
+    return int(dock.node)
 
 
 @inner

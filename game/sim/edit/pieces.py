@@ -56,7 +56,11 @@ def fit(site: Worksite, free_list: Ints, added: Ints) -> None:
 
 @kernel
 def throw(site: Worksite, repaired: Ints) -> None:
-    """Link launchers to the catchers that they are now paired with."""
+    """Link launchers to the catchers that they are now paired with. One that has gained or lost a
+    dock has changed too."""
+    for number in repaired:
+        if traits_of(site.buildings[number].kind).is_lane:
+            _note(site, site.buildings[number].piece)
     for linking in (False, True):
         for number in repaired:
             building = site.buildings[number]

@@ -26,6 +26,11 @@ class Succession:
         if len(removed) and len(added):
             self._old, self._new = _pairs(world, removed, added, motion)
 
+    @property
+    def moved(self) -> tuple[Ints, Ints]:
+        """In a move, the old buildings and the new one that follows each."""
+        return (self._old, self._new) if self._motion else (self._old[:0], self._new[:0])
+
     def take_lanes(self) -> None:
         if not len(self._old):
             return

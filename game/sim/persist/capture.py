@@ -120,7 +120,7 @@ def _write_paint(live: LiveArrays, joints: Ints, paint: Records) -> bool:
     for row in range(len(paint)):
         held, joint = paint[row], live.joints[joints[row]]
         segment = live.segments[joint.segment]
-        has_tank = joint.tap and joint.behaviour not in _RIG_PORTS
+        has_tank = joint.dock or (joint.tap and joint.behaviour not in _RIG_PORTS)
         if held.own and has_tank and held.amount <= capacity_of(joint):
             joint.amount, joint.colour = held.amount, held.colour
         elif not held.own and held.amount <= segment.volume:

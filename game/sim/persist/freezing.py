@@ -20,6 +20,7 @@ from game.sim.persist.digest import digest
 from game.sim.state import State
 from game.sim.tick.live import DELAY, HEADWAYS, WINDOW
 from game.sim.trains import capture as trains
+from game.sim.trunks.capture import read_trunks, write_trunks
 from game.sim.wires.channels import on_air
 from game.sim.wires.circuits import read_signals, write_signals
 from game.world.layout import NO_BUILDINGS, Layout
@@ -65,6 +66,7 @@ def thaw(simulation: Core, state: State, numbers: Ints) -> None:
     write_signals(tables, buildings, numbers, state.signals, now)
     trains.write_trains(simulation.railway, buildings, numbers, state, now)
     trains.write_stock(simulation.railway, tables, buildings, numbers, state.stock)
+    write_trunks(tables, buildings, numbers, state)
 
 
 def _thaw_header(simulation: Core, state: State) -> None:
@@ -132,5 +134,6 @@ def _read(simulation: Core, numbers: Ints) -> tuple[Layout, dict[str, Any]]:
         "stock": trains.read_stock(railway, tables, buildings, numbers),
         "journeys": journeys,
         "corners": corners,
+        **read_trunks(tables, buildings, numbers, now),
     }
     return world.layout_of(numbers), read

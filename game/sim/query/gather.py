@@ -225,7 +225,9 @@ class Gatherer:
             else:
                 self._still = (
                     key,
-                    AreaSnapshot(area, floors, revision, world.buildings_in(area, floors)),
+                    AreaSnapshot(
+                        area, floors, revision, world.layout_of(world.numbers_in(area, floors))
+                    ),
                 )
         return self._still[1]
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from game.catalog.kind import Behaviour, Track
+from game.catalog.kind import BELTS_A_LANE, Track
 from game.catalog.rails import STATION_WAGONS, WAGON_LITRES, WAGON_SHAPES
 from game.catalog.tables import traits_of
 from game.kernels import Record, Records, inlined, inner, kernel
@@ -37,10 +37,10 @@ def visit_station(live: LiveArrays, tally: Tally, node: Record, start: int, end:
         lane = live.lanes[node.lanes[chosen]]
         if not node.inlets:
             # Loads take turns, so that none waits behind one that every train tops up.
-            shape, left = load_in(hold, 0), _unstow(hold, 0, hold.amount[0]) - ONE_SHAPE
-            _stow(hold, shape, left, STATION)
+            shape, left = load_in(hold, 0), unstow(hold, 0, hold.amount[0]) - ONE_SHAPE
+            stow(hold, shape, left, STATION)
             push(live, lane, shape, tick)
-        elif _stow(hold, shape_in(slot_of(live, lane, 0)), ONE_SHAPE, STATION):
+        elif stow(hold, shape_in(slot_of(live, lane, 0)), ONE_SHAPE, STATION):
             pop(live, lane, tick)
         else:
             refused |= 1 << chosen
@@ -60,22 +60,24 @@ def exchange(live: LiveArrays, buildings: Records, calls: Records, now: int) -> 
     for call in calls:
         station, train = buildings[call.station], live.holds[call.hold]
         traits, capacity = traits_of(station.kind), call.wagons * WAGON
-        loading, wet = traits.track == Track.LOADING, traits.behaviour == Behaviour.PIPE
+        loading, wet, is_tank = traits.track == Track.LOADING, traits.is_wet > 0, traits.joints > 0
         segment = live.segments[live.joints[station.joint].segment]
         stock = live.holds[live.nodes[station.node].hold]
-        if loading and wet:
+        # A station for a trunk moves a wagonful for each of a lane's belts.
+        most = WAGON * (BELTS_A_LANE if traits.arms else 1)
+        if loading and is_tank:
             offered = min(segment.amount, WAGON)
-            taken = _stow(train, (0, segment.colour & 0xF), offered, capacity)
+            taken = stow(train, (0, segment.colour & 0xF), offered, capacity)
             segment.amount -= taken
             call.done = taken < offered or train.total >= capacity
         elif loading:
-            moved = _transfer(stock, train, capacity)
-            call.done = (moved < WAGON and stock.count > 0) or train.total + ONE_SHAPE > capacity
+            moved = _transfer(stock, train, wet, most, capacity)
+            call.done = (moved < most and stock.count > 0) or train.total + ONE_SHAPE > capacity
         else:
-            if wet:
+            if is_tank:
                 _pour(train, segment)
             else:
-                _transfer(train, stock, STATION)
+                _transfer(train, stock, wet, most, traits.wagons * WAGON)
             call.done = True
             for index in range(train.count):
                 call.done &= (train.low[index] == 0) != wet
@@ -89,13 +91,13 @@ def load_in(hold: Record, index: int) -> Shape:
 
 
 @inner
-def _transfer(source: Record, target: Record, capacity: int) -> int:
+def _transfer(source: Record, target: Record, wet: bool, most: int, capacity: int) -> int:
     moved = index = 0
     while index < source.count:
-        offered = min(source.amount[index], WAGON - moved) if source.low[index] else 0
-        taken = _stow(target, load_in(source, index), offered, capacity)
+        offered = min(source.amount[index], most - moved) * ((source.low[index] == 0) == wet)
+        taken = stow(target, load_in(source, index), offered, capacity)
         stays = taken < source.amount[index]
-        moved, index = moved + _unstow(source, index, taken), index + stays
+        moved, index = moved + unstow(source, index, taken), index + stays
     return moved
 
 
@@ -104,12 +106,12 @@ def _pour(train: Record, segment: Record) -> None:
     for index in range(train.count):
         if not train.low[index] and (not segment.amount or segment.colour == train.high[index]):
             segment.colour, space = train.high[index], segment.volume - segment.amount
-            segment.amount += _unstow(train, index, min(train.amount[index], WAGON, space))
+            segment.amount += unstow(train, index, min(train.amount[index], WAGON, space))
             return
 
 
 @inner
-def _stow(hold: Record, load: Shape, amount: int, capacity: int) -> int:
+def stow(hold: Record, load: Shape, amount: int, capacity: int) -> int:
     """Returns how much of it there was room for."""
     index, amount = 0, min(amount, capacity - hold.total)
     amount -= amount % ONE_SHAPE if load[0] else 0
@@ -126,7 +128,7 @@ def _stow(hold: Record, load: Shape, amount: int, capacity: int) -> int:
 
 
 @inner
-def _unstow(hold: Record, index: int, amount: int) -> int:
+def unstow(hold: Record, index: int, amount: int) -> int:
     hold.amount[index] -= amount
     hold.total -= amount
     if not hold.amount[index]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from game.kernels import Ints, Records
 from game.shapes.value import SHAPE, SHAPE_FIELDS
+from game.sim.tick.trunk_rows import ARM, DOCK, RUN, TrunkArrays
 from game.world.table import FREE_LIST_LENGTH, Table, with_aliases
 
 TICKS_A_SECOND = 60
@@ -58,7 +59,8 @@ SLOT = with_aliases(
     next="stamp",
 )
 # A machine, splitter or merger; or an attendant, which has no building and lives as long as its
-# one lane or segment: a sink, a feed of the rig, the seam of a ring of belts, a segment's turn.
+# one lane or segment: a sink, a feed of the rig, a dock, the seam of a ring of belts, or a
+# segment's turn.
 NODE = with_aliases(
     [
         ("free_at", np.int64),  # when its period has passed
@@ -84,6 +86,7 @@ NODE = with_aliases(
     segment="high",  # the segment or the circuit whose turn it is
     circuit="high",
     hold="high",  # a station's
+    dock="high",
     way="operation",  # a filter's: SHUT, STRAIGHT, ASIDE or MATCHING
     firings="next",  # counted between edits
 )
@@ -125,6 +128,7 @@ JOINT = np.dtype(
         ("segment", np.int32),
         ("next", np.int32),  # the segment's next tap, in reading order
         ("node", np.int32),  # the machine that doses shapes from this tank
+        ("dock", np.int32),
         ("amount", np.int32),
         ("litres", np.int32),  # the building's rate
         ("moved", np.int32),  # into or out of the tank in the last window
@@ -227,6 +231,7 @@ class LiveArrays(NamedTuple):
     joints: Records
     segments: Records
     holds: Records
+    docks: Records
     free_lists: Ints
     headway: int
 
@@ -258,6 +263,9 @@ class Tables:
         self.steps = Table(STEP, free_lists[CIRCUIT_STEPS])
         self.circuits = Table(CIRCUIT, free_lists[CIRCUITS])
         self.holds = Table(HOLD)
+        self.docks = Table(DOCK)
+        self.arms, self.runs, self.trunk_slots = Table(ARM), Table(RUN), Table(SLOT)
+        self.strides = 0
         self.board: Records = np.empty(0, BROADCAST)
         self.goals: Records = np.zeros(GOALS, SHAPE)
 
@@ -281,6 +289,7 @@ class Tables:
             self.joints.rows,
             self.segments.rows,
             self.holds.rows,
+            self.docks.rows,
             self._free_lists,
             self.headway,
         )
@@ -290,3 +299,7 @@ class Tables:
         tables = self.terminals, self.steps, self.circuits
         terminals, steps, circuits = (table.rows for table in tables)
         return Wiring(terminals, steps, circuits, self.board, self.goals)
+
+    @property
+    def trunks(self) -> TrunkArrays:
+        return TrunkArrays(self.arms.rows, self.runs.rows, self.trunk_slots.rows, self.strides)

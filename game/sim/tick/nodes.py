@@ -5,6 +5,7 @@ from game.kernels import Record, inlined, inner
 from game.shapes.chains import CHAIN, work_chain
 from game.shapes.operations import operate
 from game.shapes.value import NOTHING, Shape
+from game.sim.tick.docks import visit_dock
 from game.sim.tick.holds import visit_station
 from game.sim.tick.lanes import pop, push, room, shape_in, slot_of
 from game.sim.tick.ledger import HANDOVERS, Tally, record
@@ -21,6 +22,8 @@ def visit(live: LiveArrays, tally: Tally, node: Record, start: int, end: int) ->
         return move_paint(live, tally, node.segment, start)
     if node.behaviour in _STATIONS:
         return visit_station(live, tally, node, start, end)
+    if node.behaviour == Behaviour.TRUNK:
+        return visit_dock(live, tally, node, start, end)
     if not node.ports:
         return NEVER
     tick = max(start, _earliest(live, node))

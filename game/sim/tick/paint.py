@@ -9,6 +9,7 @@ the first of its segments does, so the order of segments does not matter.
 from game.catalog.kind import BASE_HEADWAY, Behaviour
 from game.kernels import Record, inlined, inner, prefetch
 from game.shapes.colours import LETTERS, mixed
+from game.sim.tick.docks import PACKET, trade_paint
 from game.sim.tick.ledger import Tally, record
 from game.sim.tick.live import (
     HEADWAYS,
@@ -58,7 +59,7 @@ def rate_of(tap: Record, headway: int) -> int:
 @inlined
 def capacity_of(tap: Record) -> int:
     """A tank holds at least what its building makes in a window."""
-    return max(OWN_TANK, rate_of(tap, _FASTEST_HEADWAY))
+    return max(2 * PACKET if tap.dock else OWN_TANK, rate_of(tap, _FASTEST_HEADWAY))
 
 
 @inlined
@@ -81,7 +82,9 @@ def _take_turn(live: LiveArrays, tally: Tally, segment: Record, tick: int) -> No
     while number:
         tap = live.joints[number]
         prefetch(live.joints, tap.ahead)
-        if not tap.node:
+        if tap.dock:
+            trade_paint(live.docks[tap.dock], tap, tick)
+        elif not tap.node:
             _work(live, number - tap.index, tick)
         pushing = tap.tap == PUSHES and tap.amount
         if pushing and (offered < 0 or ALPHABETICAL[tap.colour] < ALPHABETICAL[offered]):
@@ -108,7 +111,7 @@ def _exchange(live: LiveArrays, segment: Record, way: int, limit: int) -> tuple[
     while number:
         tap = live.joints[number]
         if tap.tap == way:
-            tap.moved = _offer(tap, segment) if way == PUSHES else _demand(live, tap, segment)
+            tap.moved = _offer(live, tap, segment) if way == PUSHES else _demand(live, tap, segment)
             asked += tap.moved
         number = tap.next
     spare, number = limit, segment.first
@@ -124,9 +127,9 @@ def _exchange(live: LiveArrays, segment: Record, way: int, limit: int) -> tuple[
                 tap.moved = tap.moved * limit // asked + (spare > 0)
                 spare -= 1
             tap.idle = 0 if tap.moved else min(tap.idle + 1, LONG_IDLE)
-            if tap.behaviour == Behaviour.ENTRANCE:
+            if tap.behaviour == Behaviour.ENTRANCE and not tap.dock:
                 poured += tap.moved
-            elif tap.behaviour == Behaviour.EXIT:
+            elif tap.behaviour == Behaviour.EXIT and not tap.dock:
                 tap.amount = 0
             elif way == PUSHES:
                 tap.amount -= tap.moved
@@ -137,18 +140,21 @@ def _exchange(live: LiveArrays, segment: Record, way: int, limit: int) -> tuple[
 
 
 @inlined
-def _offer(tap: Record, segment: Record) -> int:
-    return int(tap.amount) if tap.colour == segment.colour else 0
+def _offer(live: LiveArrays, tap: Record, segment: Record) -> int:
+    most = rate_of(tap, live.headway) if tap.dock else tap.amount
+    return int(min(tap.amount, most)) if tap.colour == segment.colour else 0
 
 
 @inlined
 def _demand(live: LiveArrays, tap: Record, segment: Record) -> int:
     if clashes(tap, segment):
-        if not tap.node or tap.amount >= dose_of(tap, live.nodes[tap.node]):
+        dose = PACKET if tap.dock else dose_of(tap, live.nodes[tap.node])
+        if tap.amount >= dose:
             return 0
         tap.amount = 0
-    rate = rate_of(tap, live.headway)
-    room = rate if tap.behaviour == Behaviour.ENTRANCE else OWN_TANK - tap.amount
+    rate, room = rate_of(tap, live.headway), OWN_TANK - tap.amount
+    if tap.behaviour == Behaviour.ENTRANCE:
+        room = min(rate, 2 * PACKET - tap.amount)
     return int(min(room, -(-PULL_FACTOR * rate * segment.amount // segment.volume)))
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from game.catalog.kind import Track
+from game.catalog.schedule import MAX_WAGONS
 from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.sim.snapshot import Journey
 from game.sim.state import CORNER, JOURNEY, STOCK, State
-from game.sim.tick.holds import ONE_SHAPE, STATION
+from game.sim.tick.holds import ONE_SHAPE, WAGON
 from game.sim.tick.live import LOADS, WINDOW, Tables
 from game.sim.trains.railway import Railway, Train
 from game.sim.trains.routes import Route
@@ -78,9 +79,11 @@ def write_stock(
         tables.holds.rows,
     )
     counts, totals = np.bincount(holds), np.bincount(holds, stock["amount"])
-    is_station = TRAITS["track"][buildings["kind"][numbers[stock["building"]]]] != Track.DEPOT
-    faults = np.where(stock["low"], stock["amount"] % ONE_SHAPE, is_station)
-    faults |= (holds == 0) | (stock["rank"] >= counts[holds]) | (totals[holds] > STATION)
+    traits = TRAITS[buildings["kind"][numbers[stock["building"]]]]
+    is_station, is_wet = traits["track"] != Track.DEPOT, stock["low"] == 0
+    faults = is_station & (is_wet != traits["is_wet"]) | ~is_wet & (stock["amount"] % ONE_SHAPE > 0)
+    faults |= (holds == 0) | (stock["rank"] >= counts[holds])
+    faults |= totals[holds] > np.where(is_station, traits["wagons"], MAX_WAGONS) * WAGON
     if faults.any() or len(np.unique(holds * LOADS + stock["rank"])) < len(stock):
         raise InputError("its stock does not fit in its trains and stations")
     rows["count"][holds], rows["total"][holds] = counts[holds], totals[holds]

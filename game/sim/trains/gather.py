@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.sim.snapshot import CAR, TRAIN, Detail, Journey, View
-from game.sim.tick.holds import STATION, WAGON, load_in
+from game.sim.tick.holds import WAGON, load_in
 from game.sim.tick.live import LiveArrays
 from game.sim.trains.railway import Railway
 from game.sim.trains.routes import FINE, progress
@@ -66,7 +67,8 @@ def read_stations(
         hold, largest = live.holds[live.nodes[building.node].hold], 0
         for index in range(hold.count):
             largest = index if hold.amount[index] > hold.amount[largest] else largest
-        (seen.low, seen.high), seen.fill = load_in(hold, largest), hold.total / STATION
+        seen.low, seen.high = load_in(hold, largest)
+        seen.fill = hold.total / (traits_of(building.kind).wagons * WAGON)
 
 
 @kernel

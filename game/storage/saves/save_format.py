@@ -37,11 +37,28 @@ COLUMNS = {
     },
     "corners": {"building": "<i4", "x": "<i4", "y": "<i4", "along": "<i4"},
     "broadcasts": dict.fromkeys(("tick", "channel_low", "channel_high", "low", "high"), "<i8"),
+    "freight": {
+        "low": "<i8",
+        "high": "<u4",
+        "building": "<i4",
+        "arm": "|i1",
+        "lane": "|i1",
+        "spot": "|i1",
+    },
+    "turns": {"building": "<i4", "lane": "|i1", "turn": "|i1"},
+    "docked": {
+        "low": "<i8",
+        "high": "<u4",
+        "building": "<i4",
+        "rank": "|i1",
+        "is_full": "|i1",
+        "wait": "|i1",
+    },
     "rare": {"low": "<i8", "high": "<u4", "count": "<i8", "trashed": "|i1"},
 }
 """Each column is the member `<table>/<column>`: its values one after another, with no header."""
 
-FIRST_FORMAT = {"rare": 2}
+FIRST_FORMAT = dict.fromkeys(("rare", "freight", "turns", "docked"), 2)
 """The tables that a save of an earlier format lacks."""
 
 COMMONEST = 100_000

@@ -7,7 +7,7 @@ when the simulation is restored.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.catalog.kind import FLOORS, REMEMBERS
+from game.catalog.kind import FLOORS, LANES, REMEMBERS
 from game.catalog.kinds import KINDS
 from game.catalog.schedule import MAX_STOPS
 from game.catalog.settings import check_setting
@@ -19,8 +19,10 @@ from game.shapes.colours import LETTERS, parse_colour
 from game.shapes.signals import COLOUR
 from game.sim.snapshot import Journey
 from game.sim.state import State
-from game.sim.tick.live import HEADWAYS, LOADS
+from game.sim.tick.live import DELAY, HEADWAYS, LOADS
+from game.sim.tick.trunk_rows import DOCK_SLOTS
 from game.sim.trains.routes import LONGEST_ROUTE
+from game.sim.trunks.capture import SPOTS
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Layout
 
@@ -37,6 +39,7 @@ def check_state(state: State) -> None:
     _check_paint(state.paint, kinds)
     _check_signals(state, kinds)
     _check_trains(state, kinds)
+    _check_trunks(state, kinds)
     for code in (*filter(None, state.goals), *(code for _, code in state.goal_changes)):
         parse_shape(code)
     if not -(2**63) <= state.seed < 2**64:
@@ -123,6 +126,25 @@ def _check_trains(state: State, kinds: Ints) -> None:
     check_range("a train's status", journeys["status"], 0, len(Journey))
     for axis in "xy":
         check_range(f"a route's {axis}", corners[axis], -WORLD_LIMIT, WORLD_LIMIT + 1)
+
+
+def _check_trunks(state: State, kinds: Ints) -> None:
+    freight, turns, docked = state.freight, state.turns, state.docked
+    for rows in (freight, turns, docked):
+        check_range("a trunk or a port", rows["building"], 0, len(kinds))
+    arms = TRAITS["arms"] * TRAITS["fills_block"]
+    check_range("a trunk's arm", freight["arm"], 0, arms[kinds[freight["building"]]])
+    check_range("a trunk's lane", np.concatenate((freight["lane"], turns["lane"])), 0, LANES)
+    check_range("a place on a trunk", freight["spot"], 0, SPOTS)
+    check_range("a junction's turn", turns["turn"], 1, arms[kinds[turns["building"]]] - 1)
+    check_range("a port's slot", docked["rank"], 0, DOCK_SLOTS)
+    check_range("a port's load", docked["is_full"], 0, 2)
+    check_range("a port's wait", docked["wait"], 0, DELAY + 1)
+    for rows in (freight, docked[docked["is_full"] > 0]):
+        wet = TRAITS["is_wet"][kinds[rows["building"]]] > 0
+        check_range("a packet's colour", rows["high"][wet], 0, len(LETTERS))
+        if rows["low"][wet].any() or not _are_shapes(rows["low"][~wet], rows["high"][~wet]):
+            raise InputError("a trunk or a port holds something that it cannot carry")
 
 
 def _are_shapes(low: Ints, high: Ints) -> bool:

@@ -1,0 +1,1 @@
+"""Trunks and mains: runs of twelve lanes, their junctions, and the docks that join ports."""

@@ -1,0 +1,72 @@
+"""The grid of blocks: where trunks, modules and ports stand."""
+
+import numpy as np
+
+from game.catalog.kind import BLOCK, LANES, STEPS
+from game.catalog.kinds import NUMBER
+from game.catalog.tables import MIDDLES, TRAITS
+from game.kernels import Record, Records, inlined
+from game.world.area import Area
+from game.world.layout import Building, Layout
+
+PORT_WIDTH = 4
+SENDS_AT, RECEIVES_AT = 7, -8
+"""How far ahead of its block's middle a port's launchers stand, and its catchers."""
+INTAKE_REACH = 8
+"""An intake stands within this many blocks of the vortex, along each axis."""
+
+_STEPS = np.array(STEPS)
+
+
+def block_of(x: int, y: int) -> tuple[int, int]:
+    return x // BLOCK, y // BLOCK
+
+
+def blocks_meeting(area: Area) -> Area:
+    """The blocks that hold an area's tiles, as an area that counts in blocks."""
+    return Area(*block_of(area.left, area.top), -(-area.right // BLOCK), -(-area.bottom // BLOCK))
+
+
+def tiles_of_blocks(blocks: Area) -> Area:
+    return Area(*(edge * BLOCK for edge in blocks))
+
+
+def in_block(kind: str, x: int, y: int, level: int = 0, rotation: int = 0) -> Building:
+    """A piece of trunk, or another kind that snaps to the grid, at its place in a block."""
+    return _ahead(kind, x, y, level, rotation, int(TRAITS["berth"][NUMBER[kind]]), 0)
+
+
+def port(kind: str, x: int, y: int, rotation: int) -> list[Building]:
+    """The twelve launchers, catchers, entrances or exits of a block's port, by lane."""
+    ahead = SENDS_AT if TRAITS["pairing"][NUMBER[kind]] > 0 else RECEIVES_AT
+    lanes = (divmod(lane, PORT_WIDTH) for lane in range(LANES))
+    return [_ahead(kind, x, y, z, rotation, ahead, n - PORT_WIDTH // 2) for z, n in lanes]
+
+
+def is_off_grid(rows: Records) -> np.ndarray:
+    """Tell which of some buildings that snap to the grid stand elsewhere than at their place."""
+    traits, rotations = TRAITS[rows["kind"]], rows["rotation"]
+    wanted = MIDDLES[rotations] + _STEPS[rotations] * traits["berth"][:, None]
+    astray = (rows["x"] % BLOCK != wanted[:, 0]) | (rows["y"] % BLOCK != wanted[:, 1])
+    return np.asarray(astray | ((rows["floor"] != 0) & (traits["fills_block"] == 0)))
+
+
+def without_blocks(layout: Layout) -> Layout:
+    return layout.where(TRAITS["fills_block"][layout.rows["kind"]] == 0)
+
+
+@inlined
+def from_middle(building: Record) -> tuple[int, int]:
+    """How far a building stands ahead of its block's middle, and how far to the right of it."""
+    dx, dy = STEPS[building.rotation]
+    x = building.x % BLOCK - MIDDLES[building.rotation, 0]
+    y = building.y % BLOCK - MIDDLES[building.rotation, 1]
+    return x * dx + y * dy, y * dx - x * dy
+
+
+def _ahead(
+    kind: str, x: int, y: int, floor: int, rotation: int, ahead: int, right: int
+) -> Building:
+    (dx, dy), (left, top) = STEPS[rotation % 4], MIDDLES[rotation % 4].tolist()
+    x, y = x * BLOCK + left + dx * ahead - dy * right, y * BLOCK + top + dy * ahead + dx * right
+    return Building(kind, x, y, floor, rotation % 4)
