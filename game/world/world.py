@@ -6,13 +6,11 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import BLOCK
-from game.catalog.tables import traits_of
-from game.catalog.kind import Behaviour
+from game.catalog.kind import BLOCK, Behaviour
 from game.catalog.kinds import KINDS, numbers_of
 from game.catalog.pack import Pack
 from game.catalog.settings import check_setting
-from game.catalog.tables import MAX_KINDS, TRAITS
+from game.catalog.tables import MAX_KINDS, TRAITS, traits_of
 from game.errors import InputError
 from game.kernels import Ints, Records, kernel
 from game.shapes.codes import parse_shape
@@ -43,8 +41,9 @@ STANDING = np.dtype(
 )
 _GONE = -1
 MAX_BUILDINGS = 50_000_000
+MAX_BLOCKS = 1_000_000
 MAX_TEXT_BYTES = 64 * 2**20
-"""Of all the distinct settings in use, as JSON. Past either limit a world could not be saved."""
+"""Of all the distinct settings in use, as JSON. Past any of these limits a world could not be saved."""
 
 
 class World:
@@ -248,6 +247,10 @@ class World:
 
     def _would_overflow(self, layout: Layout, placed: np.ndarray, displaced: Ints) -> bool:
         if self.count + int(placed.sum()) - len(displaced) > MAX_BUILDINGS:
+            return True
+        blocks = TRAITS["fills_block"][layout.rows["kind"][placed]].sum()
+        freed = TRAITS["fills_block"][self.buildings.rows["kind"][displaced]].sum()
+        if self.block_count + int(blocks - freed) > MAX_BLOCKS:
             return True
         texts = {layout.settings[each] for each in np.unique(layout.rows["setting"][placed])}
         # The running total includes texts no longer in use, so it can only rule the limit out.

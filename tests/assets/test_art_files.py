@@ -15,7 +15,7 @@ ART = {path.stem: path for path in (ASSETS / "art").glob("*.svg")}
 ICONS = {path.stem: path for path in (ASSETS / "icons").glob("*.svg")}
 MOTIONS = {kind.art: kind.looks.motion for kind in KINDS if kind.looks.motion}
 CANVASES = {
-    kind.art: (128 * (right - left), 128 * (bottom - top))
+    kind.art: (128, 128) if kind.fills_block else (128 * (right - left), 128 * (bottom - top))
     for kind, (left, top, right, bottom) in zip(
         KINDS, EXTENTS[: len(KINDS), 0].tolist(), strict=True
     )

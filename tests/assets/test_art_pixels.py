@@ -14,8 +14,8 @@ from game.catalog.tables import LANE_BEHAVIOURS
 
 ART = files("game.assets") / "art"
 MOTIONS = {kind.art: kind.looks.motion for kind in KINDS if kind.looks.motion}
-DRAWN = [kind for kind in KINDS if not kind.mirrored]
-STRAIGHT = dict(zip(Carries, ("belt", "pipe", "wire", "rail"), strict=True))
+DRAWN = [kind for kind in KINDS if not (kind.mirrored or kind.fills_block)]
+STRAIGHT = dict(zip(Carries, ("belt", "pipe", "wire", "rail"), strict=False))
 EDGES = {EAST: np.s_[:, -1], SOUTH: np.s_[-1], WEST: np.s_[:, 0], NORTH: np.s_[0]}
 ITEM_RADIUS = 30
 

@@ -10,8 +10,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
+from game.catalog.kind import LANES
 from game.catalog.settings import MAX_SETTING_LENGTH
 from game.errors import InputError
+from game.sim.trunks.capture import SPOTS
 from game.storage.disk import nesting
 from game.storage.disk.nesting import MAX_CONTAINERS, MAX_NESTING, check_nesting
 from game.storage.saves.read_write import read_save, write_save
@@ -26,7 +28,7 @@ from game.storage.shapez2 import importing
 from game.storage.shapez2.importing import parse_blueprint
 from game.storage.shapez2.strings import MAX_JSON_BYTES, pack
 from game.ui.factory.opening import showcase
-from game.world.world import MAX_BUILDINGS
+from game.world.world import MAX_BLOCKS, MAX_BUILDINGS
 
 
 def refusal(read, given, megabytes=8):
@@ -84,7 +86,7 @@ def test_rows_that_are_only_claimed_take_no_memory(table, zip_agrees, forge):
     ("forgery", "cause"),
     [
         ({"rows": {"buildings": MAX_BUILDINGS + 1}}, "50,000,000 buildings"),
-        ({"rows": {"cargo": MAX_TABLES_BYTES // row_bytes("cargo")}}, "more than 8 GB"),
+        ({"rows": {"cargo": MAX_TABLES_BYTES // row_bytes("cargo")}}, "more than 16 GB"),
         ({"sizes": {"manifest.json": MAX_MANIFEST_BYTES + 1}}, "manifest.json is larger"),
         ({"sizes": {"thumbnail.png": MAX_THUMBNAIL_BYTES + 1}}, "thumbnail.png is larger"),
         ({"sizes": {"events.json": MAX_EVENTS_BYTES + 1}}, "events.json is larger"),
@@ -100,7 +102,8 @@ def test_a_save_past_a_limit(forgery, cause, forge):
 def test_ten_million_buildings_are_within_the_limits_however_full():
     """Each with four rows in every other table."""
     assert MAX_BUILDINGS >= 10**7
-    assert 10**7 * 4 * sum(map(row_bytes, COLUMNS)) <= MAX_TABLES_BYTES
+    freight = MAX_BLOCKS * 2 * LANES * SPOTS * row_bytes("freight")
+    assert 10**7 * 4 * sum(map(row_bytes, COLUMNS)) + freight <= MAX_TABLES_BYTES
 
 
 def test_a_blueprint_that_unpacks_past_the_limit():

@@ -3,12 +3,15 @@ import pytest
 from game.catalog.kind import turned as turned_tile
 from game.catalog.kinds import KINDS, NUMBER
 from game.world.area import WORLD_LIMIT, Area
-from game.world.arranging import centred, mirrored, raised, turned
+from game.world.arranging import Motion, centred, mirrored, raised, turned
+from game.world.blocks import in_block, is_off_grid
 from game.world.layout import Building, Layout
+from tests.sim.trunk_model import arms_of
 
 EVERYTHING = Layout.of(
     Building(kind.name, 10 * number - 300, 10 * rotation + 7, number % 3, rotation, str(number))
     for number, kind in enumerate(KINDS)
+    if not (kind.fills_block or kind.arms)
     for rotation in range(4)
 )
 
@@ -66,3 +69,15 @@ def test_centring_goes_by_tiles_and_is_stable():
     assert centred(layout).area() == Area(-2, -1, 3, 2)
     assert list(centred(centred(EVERYTHING))) == list(centred(EVERYTHING))
     assert not len(centred(Layout.of([])))
+
+
+def test_what_snaps_to_the_grid_stays_on_it_and_keeps_its_arms():
+    kinds = [kind.name for kind in KINDS if kind.fills_block or kind.arms]
+    layout = Layout.of(in_block(kind, 3, 5, 0, turns) for kind in kinds for turns in range(4))
+    motion = Motion(True, 1, 0, 0)
+    assert not is_off_grid(motion.of(layout).rows).any()
+    for before, after in zip(layout, motion.of(layout), strict=True):
+        arms = {
+            ((5, 3, at[2]), motion.of_heading(side), *rest) for at, side, *rest in arms_of(before)
+        }
+        assert set(arms_of(after)) == arms

@@ -63,7 +63,7 @@ FIRST_FORMAT = dict.fromkeys(("rare", "freight", "turns", "docked"), 2)
 
 COMMONEST = 100_000
 """The manifest counts this many delivered shapes, and as many trashed. The rest are `rare`."""
-MAX_TABLES_BYTES = 8 * 2**30
+MAX_TABLES_BYTES = 16 * 2**30
 MAX_MANIFEST_BYTES = 256 * 2**20
 MAX_EVENTS_BYTES = 256 * 2**20
 MAX_THUMBNAIL_BYTES = 16 * 2**20

@@ -15,6 +15,8 @@ from game.shapes.codes import parse_shape
 
 SHAPES = [parse_shape(f"{form}{colour}" * 4) for form in "CRSW" for colour in "rgb"]
 
+ON_TILES = [number for number, kind in enumerate(KINDS) if not kind.fills_block]
+
 
 def atlas_at(zoom, **options):
     atlas = Atlas(all_sprites(), **options)
@@ -63,9 +65,9 @@ def test_art_loads_at_exactly_the_size_asked(name, tiles):
 
 @pytest.mark.parametrize("zoom", [1.3, 9, 50.5])
 def test_every_kind_has_a_sprite_that_shows(zoom):
-    atlas, sprites = atlas_at(zoom), all_sprites().whole[: len(KINDS)].ravel()
+    atlas, sprites = atlas_at(zoom), all_sprites().whole[ON_TILES].ravel()
     atlas.supply(wanted(*sprites))
-    assert len(set(sprites)) == 4 * len(KINDS)
+    assert len(set(sprites)) == 4 * len(ON_TILES)
     assert all(cell_of(atlas, sprite, (310, 310)).any() for sprite in sprites)
 
 
@@ -85,7 +87,7 @@ def test_a_full_atlas_drops_old_cells_and_grows_only_for_one_frames_need():
 
 def test_two_threads_make_the_cells_that_one_does():
     sprites, alone, shared = (
-        wanted(*all_sprites().whole[: len(KINDS)].ravel()),
+        wanted(*all_sprites().whole[ON_TILES].ravel()),
         atlas_at(50),
         atlas_at(50),
     )

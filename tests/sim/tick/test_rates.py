@@ -11,6 +11,7 @@ from game.catalog.kind import Behaviour
 from game.catalog.kinds import KINDS
 from game.sim.simulation import Simulation
 from game.sim.state import CARGO
+from game.world.blocks import in_block
 from game.world.commands import Build, Clear, Remove, SetBeltSpeed
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
@@ -26,6 +27,8 @@ WORKING = [k for k in KINDS if Behaviour.BELT <= k.behaviour <= Behaviour.MERGER
 
 def alone(kind):
     floor = -min(z for _, _, z in kind.tiles)
+    if kind.fills_block or kind.arms:
+        return Layout.of([in_block(kind.name, 0, 0, floor, 1)])
     setting = "CuCuCuCu" if kind.name == "item-source" else ""
     return Layout.of([Building(kind.name, 0, 0, floor, 1, setting)])
 

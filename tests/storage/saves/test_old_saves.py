@@ -9,6 +9,7 @@ from game.sim.simulation import Simulation
 from game.sim.state import TABLES
 from game.storage.saves.read_write import Marker, Save, Viewpoint, read_save, write_save
 from game.storage.saves.recordings import read_recording
+from game.storage.saves.save_format import FIRST_FORMAT
 from game.world.layout import Building
 
 FORMAT_1 = Path(__file__).with_name("format-1.shapemill")
@@ -61,7 +62,7 @@ def test_format_1_carries_on_and_saves_again(tmp_path):
 def test_a_recording_of_format_1_with_wires_and_trains_replays_to_its_hashes():
     tape = read_recording(FORMAT_1.with_suffix(".recording"))
     start, events = tape.start, tape.events
-    assert all(len(getattr(start, name)) for name in TABLES)
+    assert all(len(getattr(start, name)) for name in TABLES.keys() - FIRST_FORMAT.keys())
     assert sum(isinstance(event.what, str) for event in events) > 2
     with closing(Simulation.restore(start, 1)) as simulation:
         assert replay(simulation, tape, lambda _: None) is None

@@ -12,7 +12,20 @@ from game.catalog.kinds import KINDS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.signals import parse_signal
-from game.sim.state import CARGO, CORNER, JOURNEY, OUTPUT, PAINT, STOCK, TABLES, TIMER, State
+from game.sim.state import (
+    CARGO,
+    CORNER,
+    DOCKED,
+    FREIGHT,
+    JOURNEY,
+    OUTPUT,
+    PAINT,
+    STOCK,
+    TABLES,
+    TIMER,
+    TURN,
+    State,
+)
 from game.sim.tick.live import BROADCAST
 from game.storage.saves.rare_shapes import RARE
 from game.storage.saves.read_write import Marker, Save, Viewpoint, is_save, read_save, write_save
@@ -40,6 +53,7 @@ STATE = State(
             Building("mixer", 9, 9),
             Building("analyzer", 20, 0),
             Building("depot", 21, 0, setting='{"wagons":8,"stops":[["<é>",30]]}'),
+            Building("trunk-merger", 50, 50),
         ]
     ),
     timers=np.array([(2, 96, 0), (3, 1, 2)], TIMER),
@@ -59,6 +73,9 @@ STATE = State(
     journeys=np.array([(16, 7, 9, 0, 1)], JOURNEY),
     corners=np.array([(7, 21, 0, 0), (7, 30, 0, 9)], CORNER),
     broadcasts=np.array([(2**40 + 4, *parse_signal("k"), *parse_signal("conflict"))], BROADCAST),
+    freight=np.array([(*parse_shape("Su------"), 8, 2, 11, 9)], FREIGHT),
+    turns=np.array([(8, 11, 1)], TURN),
+    docked=np.array([(0, 0, 1, 5, 0, 59)], DOCKED),
     goals=("Ru------", "", "CuCuCuCu"),
     goal_changes=((2**40 + 64, "Su------"),),
 )

@@ -17,7 +17,10 @@ def belts(xs, y=-6, floor=0):
 
 
 def test_the_toolbar_offers_and_explains_every_working_building():
-    made = {"vortex", "rail-cross", *LINE_OF} - {"corner", *(line.tool for line in LINES.values())}
+    made = {"vortex", "module", "rail-cross", *LINE_OF} - {
+        "corner",
+        *(line.tool for line in LINES.values()),
+    }
     offered = [name for group in GROUPS for name in group]
     assert sorted(offered) == sorted(k.name for k in KINDS if k.name not in made and not k.mirrored)
     assert len({kind.description for kind in KINDS}) >= len({kind.art for kind in KINDS})
