@@ -43,7 +43,7 @@ _GONE = -1
 MAX_BUILDINGS = 50_000_000
 MAX_BLOCKS = 1_000_000
 MAX_TEXT_BYTES = 64 * 2**20
-"""Of all the distinct settings in use, as JSON. Past any of these limits a world could not be saved."""
+"""The last is of all the settings in use, as JSON. A world past a limit could not be saved."""
 
 
 class World:
