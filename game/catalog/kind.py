@@ -170,6 +170,7 @@ class Setting(Enum):
     CHANNEL = "a channel's number, up to 999"
     NAME = "a name of up to 40 characters"
     SCHEDULE = "a train's wagons and stops"
+    MODULE = "a module's name and size"
 
 
 class Connector(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 
 from game.catalog.kind import Kind, Setting
+from game.catalog.modules import parse_plate
 from game.catalog.schedule import MAX_NAME_LENGTH, parse_schedule
 from game.errors import InputError
 from game.shapes.codes import parse_shape
@@ -32,6 +33,8 @@ def check_setting(kind: Kind, text: str) -> None:
         return
     if kind.setting == Setting.SCHEDULE:
         parse_schedule(text)
+    elif kind.setting == Setting.MODULE:
+        parse_plate(text)
     elif kind.setting in (Setting.SHAPE, Setting.SIGNAL):
         parse_shape(text)
     else:

@@ -62,6 +62,9 @@ WAYS = np.zeros((MAX_KINDS, 4), np.int8)
 EXTENTS = np.zeros((MAX_KINDS, 4, 4), np.int8)
 """[kind, rotation]: the footprint's left, top, right and bottom, relative to the origin."""
 
+IS_PLATE = np.zeros(MAX_KINDS, np.bool_)
+"""[kind]: it marks a module, and is never counted as a building."""
+
 MIDDLES = np.array([(1, 1), (0, 1), (0, 0), (1, 0)]) + (BLOCK // 2 - 1)
 """[rotation]: the tile of its block on which a building that fills it has its origin. It is one of
 the middle four, so that it turns with the block."""
@@ -99,6 +102,7 @@ def fill(first: int, kinds: Sequence[Kind]) -> None:
     for number, kind in enumerate(kinds, first):
         traits = _traits(kind, number, tile, connector)
         TRAITS[number] = tuple(traits[name] for name in TRAITS.dtype.names or ())
+        IS_PLATE[number] = kind.behaviour == Behaviour.PLATE
         tiles = _in_each_rotation(kind.tiles)
         TILES[tile : tile + len(tiles)].view(np.int8)[:] = tiles.reshape(-1, 12)
         EXTENTS[number] = np.hstack((tiles.min(0)[:, :2], tiles.max(0)[:, :2] + 1))

@@ -59,7 +59,7 @@ class LibraryEntry:
     @cached_property
     def _survey(self) -> tuple[int, str | None]:
         try:
-            return len(_read(self.path).layout), None
+            return _read(self.path).layout.count, None
         except InputError as error:
             return 0, str(error)
 

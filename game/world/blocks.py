@@ -2,13 +2,17 @@
 
 import numpy as np
 
-from game.catalog.kind import BLOCK, LANES, STEPS
+from game.catalog.kind import BLOCK, FLOORS, LANES, STEPS
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import MIDDLES, TRAITS
 from game.kernels import Record, Records, inlined
 from game.world.area import Area
 from game.world.layout import Building, Layout
 
+Block = tuple[int, int]
+
+LEVELS = range(FLOORS)
+"""Those on which trunks run. The ground is 0."""
 PORT_WIDTH = 4
 SENDS_AT, RECEIVES_AT = 7, -8
 """How far ahead of its block's middle a port's launchers stand, and its catchers."""
@@ -18,7 +22,7 @@ INTAKE_REACH = 8
 _STEPS = np.array(STEPS)
 
 
-def block_of(x: int, y: int) -> tuple[int, int]:
+def block_of(x: int, y: int) -> Block:
     return x // BLOCK, y // BLOCK
 
 

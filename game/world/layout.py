@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import EXTENTS
+from game.catalog.tables import EXTENTS, IS_PLATE
 from game.kernels import Records
 from game.world.area import Area
 
@@ -55,6 +55,11 @@ class Layout:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def count(self) -> int:
+        """How many buildings a player is told that it has. Modules' plates are only marks."""
+        return len(self) - int(IS_PLATE[self.rows["kind"]].sum())
 
     def __iter__(self) -> Iterator[Building]:
         for x, y, floor, rotation, kind, setting in self.rows.tolist():

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import BLOCK, Behaviour
+from game.catalog.kind import BLOCK, FLOORS, Behaviour
 from game.catalog.kinds import KINDS, numbers_of
 from game.catalog.pack import Pack
 from game.catalog.settings import check_setting
@@ -18,10 +18,18 @@ from game.shapes.colours import parse_colour
 from game.shapes.value import NOTHING
 from game.world import validator
 from game.world.area import Area
-from game.world.blocks import INTAKE_REACH, block_of, blocks_meeting, is_off_grid
+from game.world.blocks import (
+    INTAKE_REACH,
+    LEVELS,
+    block_of,
+    blocks_meeting,
+    is_off_grid,
+    tiles_of_blocks,
+)
 from game.world.commands import IS_PLACED, Build, Verdict
 from game.world.grid import GROUND_LEVEL, Chunks, Grid, has_room, number_at, stamp
 from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
+from game.world.modules import Module, part_of, plates_of
 from game.world.rig import Rig
 from game.world.table import Table, contents, give_back, new_list, take
 from game.world.terrain import FIELD, NO_PAINT, Terrain
@@ -226,6 +234,18 @@ class World:
         settings, which = np.unique(sources["setting"][chosen], return_inverse=True)
         given[chosen] = np.array([_field(self.texts[each]) for each in settings], FIELD)[which]
         return given
+
+    def module_at(self, x: int, y: int) -> Module | None:
+        """The module that has a plate in a block."""
+        number = self.number_in_block(x, y, 0)
+        plates = plates_of(self.layout_of(np.array([number] if number else [], np.int32)))
+        return next(map(Module.of, plates), None)
+
+    def numbers_of_module(self, module: Module) -> Ints:
+        """Its plates, its own trunks, and all else that stands on its plates."""
+        area = tiles_of_blocks(module.area)
+        near = np.concatenate((self.numbers_in(area, range(FLOORS)), self.blocks_in(area, LEVELS)))
+        return near.compress(part_of(module, self.layout_of(near)))
 
     def _count(self, kinds: Ints, change: int) -> None:
         blocks = TRAITS["behaviour"][kinds.compress(TRAITS["fills_block"][kinds])].tolist()

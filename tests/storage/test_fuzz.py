@@ -50,6 +50,7 @@ SETTINGS = {
     Setting.CHANNEL: "7",
     Setting.NAME: "Mine",
     Setting.SCHEDULE: SCHEDULES[1],
+    Setting.MODULE: '{"name":"Cutter","size":[2,1]}',
 }
 EVERY_KIND = Layout.of(
     Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS[kind.setting])

@@ -146,7 +146,7 @@ def read_summary(path: Path) -> Summary:
     with _opened(path) as (archive, manifest):
         thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
         checksums = [each.CRC for each in archive.infolist() if "buildings/" in each.filename]
-    buildings = manifest.tables.get("buildings", TableEntry(0, {})).rows
+    buildings = max(manifest.tables.get("buildings", TableEntry(0, {})).rows - manifest.plates, 0)
     built = manifest.seed, manifest.kinds, manifest.settings, manifest.markers, checksums
     plan, on_rig = sha256(_ENCODER.encode(built)).hexdigest()[:12], manifest.rig is not None
     return Summary(thumbnail, manifest.played, buildings, manifest.seed, on_rig, plan)
@@ -187,6 +187,7 @@ def _manifest(
         pinned=save.pinned,
         coached=save.coached,
         goals=state.goals,
+        plates=len(state.layout) - state.layout.count,
         goal_changes=state.goal_changes,
         rules=save.rules,
     )

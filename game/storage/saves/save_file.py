@@ -66,7 +66,7 @@ class SaveFile:
             if path and found not in ("", self._digest):
                 path, avoided = new_save_path(f"{save_name(path)} copy"), path
             elif path and found:
-                self._keep_outgoing(path, len(save.state.layout))
+                self._keep_outgoing(path, save.state.layout.count)
             path = path or new_save_path(self.name)
             with naming(path):
                 if is_autosave and chosen is None:

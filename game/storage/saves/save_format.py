@@ -126,3 +126,5 @@ class Manifest(Header):
     goal_changes: tuple[tuple[_Tick, str], ...] = ()
     rules: Annotated[int, Meta(ge=1, le=2**31)] = 1
     """Which rules of the simulation made it."""
+    plates: _Count = 0
+    """So many rows of `buildings` are modules' plates, which a list of saves does not count."""

@@ -61,7 +61,7 @@ class Clipboard(Feature):
             self._refuse("Nothing was copied", str(error))
             return
         self._copied = {text: layout}
-        self._notice.tell(f"{'Cut' if cutting else 'Copied'} {counted(len(layout))}", "copy")
+        self._notice.tell(f"{'Cut' if cutting else 'Copied'} {counted(layout.count)}", "copy")
         if cutting:
             self._builder.selector.clear()
             self._builder.edits.submit(EditKind.CHANGE, Remove(layout))

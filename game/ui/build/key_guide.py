@@ -113,16 +113,16 @@ def _situation(builder: Builder) -> tuple[str, list[Hint]]:
         return bus_words(builder), _with_route(builder) if builder.route else _with_tool(builder)
     if paste := builder.paste:
         if paste.moving:
-            return f"Moving {len(paste.layout):,}", [TURN, CANCEL]
+            return f"Moving {paste.layout.count:,}", [TURN, CANCEL]
         hints = [hint("Paste, repeat", "Click", "Drag"), hint("Replace anything", "Shift")]
-        return f"Pasting {len(paste.layout):,}", [
+        return f"Pasting {paste.layout.count:,}", [
             *hints,
             TURN,
             UNDO,
             hint("Put down", Action.BACK),
         ]
     if builder.selection:
-        return f"{len(builder.selection):,} selected", [
+        return f"{builder.selection.count:,} selected", [
             hint("Add", "Shift", "Drag"),
             hint("Subtract", "Ctrl", "Drag"),
             hint("Move them", "Drag"),

@@ -171,7 +171,7 @@ class LibraryPanel(Prompt):
         elif self._entries:
             sheet.text("Click a blueprint to paste it.", (_LEFT, middle), colour="quiet")
         if selection := self._selection:
-            label = f"Keep {counted(len(selection))}"
+            label = f"Keep {counted(selection.count)}"
             self.choices(sheet, [Choice(label, partial(self._ask_to_store, selection))])
 
     def _list(self) -> None:

@@ -112,7 +112,7 @@ class Playthrough:
 
         def finish() -> Save:
             save = save_of(state.wait()(), _thumbnail(picture))
-            self.saved_buildings = len(save.state.layout)
+            self.saved_buildings = save.state.layout.count
             return save
 
         return finish

@@ -86,7 +86,7 @@ class TrialPanel(Floating[TrialPage]):
         return sheet
 
     def _frame(self, theme: Theme, attempt: TrialRun, body: float) -> Sheet:
-        sheet, count = Sheet(theme, WIDTH, _BODY + body), len(attempt.layout)
+        sheet, count = Sheet(theme, WIDTH, _BODY + body), attempt.layout.count
         title = f"Test of {counted(count)}"
         sheet.text(title, (PAD, 21), Type.STRONG, room=ROOM - 28)
         sheet.icon_button((WIDTH - 34, 7, 28, 28), "close", self.tester.abandon, Tip("Close"))
