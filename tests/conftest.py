@@ -1,3 +1,4 @@
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -72,6 +73,13 @@ def nothing_reaches_the_real_data_folder(tmp_path_factory, monkeypatch):
     """Any command that replaces a file keeps the old one there."""
     folder = tmp_path_factory.getbasetemp() / "user data"
     monkeypatch.setattr("game.storage.disk.folders.user_data_path", lambda *_, **__: folder)
+
+
+@pytest.fixture(autouse=True)
+def no_pack_stays_in_use():
+    yield
+    if kinds := sys.modules.get("game.catalog.kinds"):
+        kinds.use_packs(())
 
 
 @pytest.fixture

@@ -4,11 +4,14 @@ import numpy as np
 
 from game.campaign.recipes import Product
 from game.kernels import Ints
+from game.shapes.codes import FORMS, parse_shape
+from game.shapes.colours import parse_colour
 from game.world.area import Area
 from game.world.terrain import Terrain
 
 HOME = Area(-64, -64, 64, 64)
 """Every map has each plain shape and each primary colour in here."""
+HOME_PRODUCTS = {*(parse_shape(f"{form}u" * 4) for form in FORMS), *map(parse_colour, "rgb")}
 _FIELD_WIDTH = 18
 _FAR_STEP = 8
 """No field is narrower."""

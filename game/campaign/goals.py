@@ -10,9 +10,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from game.campaign.recipes import Recipe, Written, methods_of, read_recipe
+from game.campaign.fields import HOME_PRODUCTS
+from game.campaign.recipes import FromField, Recipe, Written, methods_of, read_recipe, unfolded
 from game.catalog.documents import KeyFault, parse_toml, typed
-from game.catalog.kind import Behaviour
+from game.catalog.kind import Behaviour, Kind
 from game.catalog.kinds import OWN_PACK
 from game.catalog.pack import NAME, Pack
 from game.errors import InputError, naming
@@ -167,6 +168,10 @@ def _goal(written: _Goal, earlier: Sequence[Goal], pack: Pack) -> Goal:
         shape = parse_shape(written.shape)
     with _at("recipe"):
         recipe = read_recipe(written.recipe, recipes, methods_of(pack))
+        # The hint searches the map for each field until it finds one.
+        fields = {part.product for part in unfolded(recipe) if isinstance(part, FromField)}
+        if pack is not OWN_PACK and not fields <= HOME_PRODUCTS:
+            raise InputError("it must begin from CuCuCuCu, RuRuRuRu, SuSuSuSu, WuWuWuWu, r, g or b")
     with _at("unlocks"):
         unlocks = _kinds(written.unlocks, pack)
     return Goal(
@@ -188,11 +193,18 @@ def _kinds(patterns: tuple[str, ...], pack: Pack) -> tuple[str, ...]:
     kinds, names = dict.fromkeys((*OWN_PACK.kinds, *pack.kinds)), []
     for pattern in patterns:
         spellings = pattern, f"{pack.name}/{pattern}"
-        matches = [k.name for k in kinds if any(fnmatchcase(k.art, each) for each in spellings)]
+        named = (k for k in kinds if k.art == pattern or not _is_kept_back(k))
+        matches = [k.name for k in named if any(fnmatchcase(k.art, each) for each in spellings)]
         if not matches:
             raise InputError(f"no building is called {repr(pattern)[1:-1]}")
         names += matches
     return tuple(dict.fromkeys(names))
+
+
+def _is_kept_back(kind: Kind) -> bool:
+    """No wildcard takes in the vortex, or the sandbox's sources."""
+    is_source = kind.behaviour in (Behaviour.SOURCE, Behaviour.WELL)
+    return kind.fixed or (is_source and not kind.needs_field)
 
 
 @contextmanager

@@ -12,6 +12,21 @@ from game.errors import InputError
 Value = TypeVar("Value")
 Choice = TypeVar("Choice", bound=Enum)
 
+_PLAIN_WORDS = {
+    "Expected": "it should be",
+    ", got": ", not",
+    "`float`": "a number",
+    "`int`": "a whole number",
+    "`str`": "text",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a table",
+    "<=": "up to",
+    ">=": "at least",
+}
+_MOST_DOTS = 200
+"""A dotted key takes the parser time and memory as the square of its length."""
+
 
 class KeyFault(InputError):  # noqa: N818
     def __init__(self, key: str, problem: str) -> None:
@@ -23,6 +38,9 @@ class KeyFault(InputError):  # noqa: N818
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
+    for number, line in enumerate(data.split(b"\n"), 1):
+        if line.count(b".") > _MOST_DOTS:
+            raise InputError(f"line {number} has more than {_MOST_DOTS} dots: break it up")
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeError:
@@ -42,6 +60,10 @@ def typed(written: object, wanted: type[Value]) -> Value:
         ):
             problem = "there is no such key" if "unknown" in field[1] else "it is missing"
             key = f"{key}.{field[2]}".lstrip(".")
+        if "[a-z][a-z0-9-]" in problem:
+            problem = "a name has up to 40 small letters, digits and hyphens"
+        for phrase, words in _PLAIN_WORDS.items():
+            problem = problem.replace(phrase, words)
         raise KeyFault(repr(key[:80])[1:-1], repr(problem[:200])[1:-1]) from None
 
 

@@ -28,7 +28,7 @@ from game.catalog.kind import (
     block,
 )
 from game.catalog.looks import Looks, MovingPart, Pane, Screen
-from game.catalog.pages import Page
+from game.catalog.pages import DemoPlan, Page
 from game.shapes.chains import LONGEST_CHAIN, MOST_IN_HAND, shapes_after
 from game.shapes.operations import USE_PAINT, Operation
 
@@ -38,6 +38,8 @@ MOST_BELTS = 4
 """A node has room for this many lanes."""
 MOST_DOSE = 60
 """A machine's own tank holds this many litres."""
+MOST_LITRES = 1_200
+"""A minute, at the base speed. At the top speed that is all that a pipe without a tank brings."""
 
 _SIDES = ("east", "south", "west", "north")
 _USUAL_DOSE = 10
@@ -138,12 +140,13 @@ def machine(name: str, written: object) -> Kind:
     _check_footprint(kind)
     _check_belts(kind)
     _check_paint(kind, uses_paint)
-    image = kind.mirror_image()
+    image, floors = kind.mirror_image(), 1 + max(z for _, _, z in kind.tiles)
+    plan = DemoPlan(("",) * floors, machine=name)
     return replace(
         kind,
         handed=set(image.tiles) != set(kind.tiles) or image.connectors != kind.connectors,
         toolbar=Slot(PACKS_SHELF, entry.slot, 0),
-        guide=Page(PACKS_SHELF, 0, entry.title, entry.guide),
+        guide=Page(PACKS_SHELF, 0, entry.title, entry.guide, demonstration=plan),
     )
 
 
@@ -221,6 +224,8 @@ def _check_paint(kind: Kind, uses_paint: bool) -> None:
         raise KeyFault("connectors", "one must take paint if, and only if, an operation uses it")
     if kind.litres and not uses_paint:
         raise KeyFault("litres", "none of its operations uses paint")
+    if kind.litres > MOST_LITRES:
+        raise KeyFault("litres", f"a pipe without a tank brings at most {MOST_LITRES:,}")
     if kind.litres * kind.period > MOST_DOSE * BASE_SPEED * BASE_HEADWAY:
         raise KeyFault("litres", f"it would use more than {MOST_DOSE} L on each shape")
     if len(kind.looks.panes) > 2 * uses_paint:

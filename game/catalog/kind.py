@@ -240,6 +240,21 @@ class Kind:
         """Its connectors for trunks or mains."""
         return self.connectors_for(Carries.TRUNK) or self.connectors_for(Carries.MAIN)
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """The tiles that its footprint reaches across and down, facing east."""
+        xs, ys, _ = zip(*self.tiles, strict=True)
+        return max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+
+    @property
+    def is_lift(self) -> bool:
+        """A pack's machine may have any name, and is no lift."""
+        return "lift-" in self.name and self.behaviour != Behaviour.MACHINE
+
+    def rate_at(self, belt_speed: int) -> float:
+        """Shapes a minute. It takes whole ticks for each, so an odd period is rounded up."""
+        return BASE_SPEED * BASE_HEADWAY / -(-self.period * BASE_SPEED // belt_speed)
+
     def connectors_for(self, carries: Carries) -> list[Connector]:
         return [connector for connector in self.connectors if connector.carries == carries]
 

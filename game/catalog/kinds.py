@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from game.catalog import tables
 from game.catalog.kind import Kind
-from game.catalog.pack import Pack, own_pack
+from game.catalog.pack import Pack, check_together, own_pack
 
 OWN_PACK = own_pack()
 KINDS: list[Kind] = []
@@ -21,16 +21,18 @@ NUMBER: dict[str, int] = {}
 """By name, for the game's own kinds and those of the packs in use."""
 PACKS: list[Pack] = []
 """The players' packs that are in use."""
+CHANGING = RLock()
+"""A thread that holds it sees the same packs in use throughout."""
 
 _numbers: dict[str, dict[str, int]] = {}
 _derived: list[tuple[NDArray[Any], Callable[[Kind], object]]] = []
 _followers: list[Callable[[], None]] = []
-_changing = RLock()
 
 
 def numbers_of(packs: Sequence[Pack]) -> dict[str, int]:
     """The number of each kind that a factory with these packs can have."""
-    with _changing:
+    check_together(packs)
+    with CHANGING:
         for pack in (OWN_PACK, *packs):
             if pack.digest not in _numbers:
                 _enrol(pack)
@@ -39,7 +41,7 @@ def numbers_of(packs: Sequence[Pack]) -> dict[str, int]:
 
 def use_packs(packs: Sequence[Pack]) -> None:
     """Make names, the toolbar, the guide and the sprites those of a factory with these packs."""
-    with _changing:
+    with CHANGING:
         if NUMBER and [pack.digest for pack in packs] == [pack.digest for pack in PACKS]:
             return
         numbers = numbers_of(packs)
@@ -59,12 +61,12 @@ def following_packs(follow: Callable[[], None]) -> Callable[[], None]:
 
 
 def kinds_in_use() -> list[Kind]:
-    return [kind for pack in (OWN_PACK, *PACKS) for kind in pack.kinds]
+    return [KINDS[n] for pack in (OWN_PACK, *PACKS) for n in _numbers[pack.digest].values()]
 
 
 def by_kind(trait: Callable[[Kind], object]) -> NDArray[Any]:
     """A table of something that follows from a kind, by number. It covers kinds to come too."""
-    with _changing:
+    with CHANGING:
         known = np.array([trait(kind) for kind in KINDS])
         table = np.zeros((tables.MAX_KINDS, *known.shape[1:]), known.dtype)
         table[: len(known)] = known

@@ -7,7 +7,9 @@ from msgspec import Meta, Struct
 _Length = Annotated[float, Meta(ge=-4096, le=4096)]
 _Share = Annotated[float, Meta(ge=0, le=1)]
 _Key = tuple[_Share, _Length, _Length, _Length, Annotated[float, Meta(ge=0.01, le=8)], _Share]
-_Path = Annotated[str, Meta(pattern=r"\A[-MLHVCSQTAZmlhvcsqtaz0-9., ]{1,500}\Z")]
+_Path = Annotated[
+    str, Meta(pattern=r"\A(?!.*(?<![.0-9])[0-9]{5})[-MLHVCSQTAZmlhvcsqtaz0-9., ]{1,500}\Z")
+]
 _Width = Annotated[float, Meta(ge=0, le=256)]
 
 
@@ -21,6 +23,8 @@ class MovingPart(Struct, frozen=True, forbid_unknown_fields=True):
     """Its pivot goes with the building, but it is neither turned nor mirrored with it."""
 
     def __post_init__(self) -> None:
+        if self.part in ("top", "icon"):
+            raise ValueError("a part cannot be called top or icon")
         phases = [key[0] for key in self.keys]
         if phases != sorted({0, *phases, 1}):
             raise ValueError("the phases of its keys must rise from 0 to 1")

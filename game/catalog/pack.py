@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -11,13 +11,20 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from game.catalog.documents import KeyFault, parse_toml, typed
+from game.catalog.drawings import Drawing, drawing_of
 from game.catalog.entries import machine, own_kind
 from game.catalog.kind import Kind
+from game.catalog.room import MOST_PACKS, check_room
 from game.errors import InputError, naming
 
 OWN_NAME = "shapemill"
 HEADER = "pack.toml"
 MOST_BUILDINGS = 50
+MOST_FILES = 500
+MOST_FILE_BYTES = 256 * 2**10
+MOST_BYTES = 4 * 2**20
+FOLDERS = {"buildings": ".toml", "campaigns": ".toml", "art": ".svg"}
+"""A pack is its header and the files with these endings in these folders."""
 NAME = r"\A[a-z][a-z0-9-]{0,39}\Z"
 
 
@@ -38,10 +45,48 @@ class Pack:
     """Each handed one is followed by its mirror image."""
     digest: str
     """Two packs with the same files have the same digest."""
+    sources: Mapping[str, str]
+    """The file that declares each building, by its name within the pack."""
+    drawings: Mapping[str, Drawing]
+    """The pictures of a player's pack as they are drawn, by their names without `.svg`."""
+
+
+def is_content(path: str) -> bool:
+    """Whether the game reads a file of a pack. Editors and desktops leave hidden ones about."""
+    folder, _, name = path.partition("/")
+    is_listed = folder in FOLDERS and name.endswith(FOLDERS[folder]) and "/" not in name
+    return path == HEADER or (is_listed and not name.startswith("."))
+
+
+def check_sizes(sizes: Mapping[str, int]) -> None:
+    """A reader calls this before it reads any of the files."""
+    if len(sizes) > MOST_FILES:
+        raise InputError(f"it has more than {MOST_FILES} files, the limit")
+    for path, size in sizes.items():
+        if len(path) > 120 or not path.isprintable() or "\\" in path:
+            raise InputError(f"{path[:60]!r}: its name is too long, or is not plain text")
+        if size > MOST_FILE_BYTES:
+            raise InputError(f"{path}: it is larger than {MOST_FILE_BYTES >> 10} kB, the limit")
+    if sum(sizes.values()) > MOST_BYTES:
+        raise InputError(f"its files come to more than {MOST_BYTES >> 20} MB, the limit")
+
+
+def check_together(packs: Sequence[Pack]) -> None:
+    """Refuse packs that one factory cannot have at once."""
+    names = [pack.name for pack in packs]
+    if len(packs) > MOST_PACKS:
+        raise InputError(f"a factory has at most {MOST_PACKS} packs")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"two packs are called {twice[0]}")
+    with naming("these packs are too large together"):
+        drawings = (drawing for pack in packs for drawing in pack.drawings.values())
+        check_room([kind for pack in packs for kind in pack.kinds], drawings)
 
 
 def pack_of(contents: Mapping[str, bytes]) -> Pack:
-    """A player's pack. A fault in its header or buildings raises an error with the file and key."""
+    """A player's pack. A fault outside its campaigns raises an error with the file and key."""
+    contents = {path: bytes(data) for path, data in contents.items() if is_content(path)}
+    check_sizes({path: len(data) for path, data in contents.items()})
     return _pack(contents, is_own=False)
 
 
@@ -64,6 +109,8 @@ def _pack(contents: Mapping[str, bytes], is_own: bool) -> Pack:
         if header.name == OWN_NAME and not is_own:
             raise KeyFault("name", "that is the name of the game's own pack")
     declared: dict[str, Kind] = {}
+    kinds: list[Kind] = []
+    sources = {}
     for path in sorted(p for p in contents if re.fullmatch(r"buildings/[^/]+\.toml", p)):
         with naming(path):
             for name, written in parse_toml(contents[path]).items():
@@ -72,11 +119,37 @@ def _pack(contents: Mapping[str, bytes], is_own: bool) -> Pack:
                     full = f"{header.name}/{name}"
                     declared[name] = own_kind(name, written) if is_own else machine(full, written)
                     _check_art(name, declared[name], contents)
-                except KeyFault as fault:
+                    kind, sources[name] = declared[name], path
+                    kinds += (kind, kind.mirror_image())[: 1 + kind.handed]
+                    if not is_own:
+                        check_room(kinds, ())
+                except InputError as error:
+                    fault = error if isinstance(error, KeyFault) else KeyFault("", str(error))
                     raise fault.under(repr(name[:40])[1:-1]) from None
-    kinds = [(kind, kind.mirror_image())[: 1 + kind.handed] for kind in declared.values()]
-    digest = hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()
-    return Pack(header.name, header.title, header.description, contents, sum(kinds, ()), digest)
+    return Pack(
+        header.name,
+        header.title,
+        header.description,
+        contents,
+        tuple(kinds),
+        hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest(),
+        sources,
+        {} if is_own else _drawings(declared, kinds, contents),
+    )
+
+
+def _drawings(
+    declared: Mapping[str, Kind], kinds: Sequence[Kind], contents: Mapping[str, bytes]
+) -> dict[str, Drawing]:
+    drawings = {}
+    for name, kind in declared.items():
+        endings = ("", ".top", *(f".{motion.part}" for motion in kind.looks.motion))
+        for ending, tiles in {**dict.fromkeys(endings, kind.span), ".icon": (1, 1)}.items():
+            if (path := f"art/{name}{ending}.svg") in contents:
+                with naming(path):
+                    drawings[name + ending] = drawing_of(contents[path], tiles)
+                    check_room(kinds, drawings.values())
+    return drawings
 
 
 def _check_name(name: str, earlier: Mapping[str, Kind], is_own: bool) -> None:

@@ -29,6 +29,8 @@ class DemoPlan(_Written, frozen=True):
     """The settings that the buildings of a letter take in turn."""
     goals: tuple[str, ...] = ()
     """Those that are set in turn."""
+    machine: str = ""
+    """A pack's machine has no diagram, and stands alone."""
 
 
 class WorkedExample(_Written, frozen=True):

@@ -11,6 +11,7 @@ from game.cli.bench.suite import bench
 from game.cli.bench.trains import bench_trains
 from game.cli.examples.command import examples
 from game.cli.export import export
+from game.cli.pack import pack_check, pack_new
 from game.cli.play import main_menu, play
 from game.cli.replay import replay
 from game.cli.run import run
@@ -28,6 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
+packs = typer.Typer(help="Start a pack of machines and campaigns, or check one.")
 app.callback(invoke_without_command=True)(main_menu)
 app.command()(play)
 app.command()(run)
@@ -36,6 +38,9 @@ app.command()(export)
 app.command()(shape)
 app.command()(shot)
 app.command()(examples)
+app.add_typer(packs, name="pack")
+packs.command("new")(pack_new)
+packs.command("check")(pack_check)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)

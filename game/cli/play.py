@@ -9,8 +9,9 @@ import typer
 from typer import Argument, Option
 
 from game.cli.factories.opening import opening_of
+from game.cli.factories.packs import campaign_named, packs_named
 from game.cli.files.recording import recorded
-from game.cli.terminal.options import Copies, RenderScale, parse_size
+from game.cli.terminal.options import Copies, Packs, RenderScale, parse_size
 from game.errors import InputError, naming
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.saves.versions import versions_of
@@ -35,6 +36,10 @@ def play(
     sandbox: Annotated[
         bool, Option("--sandbox", help="Start with every machine and no goals.")
     ] = False,
+    packs: Packs = None,
+    campaign: Annotated[
+        str | None, Option(metavar="NAME", help="Start this campaign, from one of the packs.")
+    ] = None,
     copies: Copies = 1,
     size: Annotated[str | None, Option(metavar="WxH", help="The window's size.")] = None,
     render_scale: RenderScale = None,
@@ -43,19 +48,26 @@ def play(
     ] = None,
 ) -> None:
     """Open a save, a blueprint on the test rig, a new game, or else the main menu."""
-    if file and (seed is not None or sandbox):
-        option = "--sandbox" if sandbox else "--seed"
+    if file and (seed is not None or sandbox or campaign):
+        option = "--sandbox" if sandbox else "--campaign" if campaign else "--seed"
         raise InputError(f"{option} starts a new game, so it cannot be given with a file")
+    if file and packs and is_save(file):
+        raise InputError(f"{file}: a save carries its own packs, so --pack cannot be given")
+    if sandbox and campaign:
+        raise InputError("a sandbox has no goals, so --campaign cannot be given with --sandbox")
     if copies != 1 and not file:
         raise InputError("--copies needs a blueprint")
     window = None if size is None else parse_size(size)
-    new_game = partial(new_factory, random_seed() if seed is None else seed, sandbox)
-    opener = new_game if seed is not None or sandbox else None
+    chosen = packs_named(packs)
+    played = campaign_named(campaign, chosen) if campaign else ""
+    map_seed = random_seed() if seed is None else seed
+    new_game = partial(new_factory, map_seed, sandbox, chosen, played)
+    opener = new_game if seed is not None or sandbox or chosen else None
     can_recover = bool(file and copies == 1 and not record and versions_of(file))
     if file:
         if not can_recover:
             _check_readable(file)
-        opener = partial(opening_of, file, copies)
+        opener = partial(opening_of, file, copies, chosen)
 
     from game.ui.launch import launch
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from game.campaign.games import resume
+from game.catalog.kinds import use_packs
 from game.cli.terminal.options import AsJson, Threads
 from game.cli.terminal.output import printable, progress, show
 from game.errors import naming
@@ -23,6 +24,7 @@ def replay(
     with progress() as announce, naming(file):
         announce("Building", None)
         tape = read_recording(file)
+        use_packs(tape.start.packs)
         simulation = resume(tape.start, threads)
         differs = recording.replay(simulation, tape, lambda s: announce("Replaying", s))
     hashes = sum(isinstance(event.what, str) for event in tape.events)

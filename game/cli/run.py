@@ -9,9 +9,10 @@ import typer
 from typer import Option
 
 from game.cli.factories.opening import RigOptions, open_factory
+from game.cli.factories.packs import packs_named
 from game.cli.factories.running import measure, run_for
 from game.cli.files.overwriting import keeping_old_save
-from game.cli.terminal.options import AsJson, Copies, File, Threads, check_seconds
+from game.cli.terminal.options import AsJson, Copies, File, Packs, Threads, check_seconds
 from game.cli.terminal.output import Report, progress, show
 from game.cli.terminal.summary import summary
 from game.errors import InputError, naming
@@ -64,6 +65,7 @@ def run(
     belt_speed: Annotated[
         int | None, Option(callback=_check_speed, help="120, 150 or 180 shapes a minute.")
     ] = None,
+    packs: Packs = None,
     as_json: AsJson = False,
 ) -> None:
     """Simulate with no window, as fast as possible, and report."""
@@ -73,7 +75,7 @@ def run(
     digest = digest_of(save) if save else ""
     with progress() as announce:
         announce("Building", None)
-        options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed)
+        options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed, packs_named(packs))
         factory = open_factory(file, copies, threads, options)
         simulation = factory.simulation
         opened = simulation.tick

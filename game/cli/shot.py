@@ -7,10 +7,11 @@ from typing import Annotated
 from typer import Option
 
 from game.catalog.kind import FLOORS
-from game.cli.factories.opening import open_factory
+from game.cli.factories.opening import RigOptions, open_factory
+from game.cli.factories.packs import packs_named
 from game.cli.factories.running import run_for
 from game.cli.files.overwriting import write_output
-from game.cli.terminal.options import Copies, File, check_seconds, parse_size
+from game.cli.terminal.options import Copies, File, Packs, check_seconds, parse_size
 from game.cli.terminal.output import progress
 from game.errors import InputError, naming
 from game.render.view.camera import MAX_ZOOM, Camera, Point
@@ -43,6 +44,7 @@ def shot(
         Option(callback=check_seconds, help="Game time to run first: 120 for a blueprint, else 0."),
     ] = None,
     copies: Copies = 1,
+    packs: Packs = None,
 ) -> None:
     """Draw the world with the game's renderer."""
     from game.render.photo import photograph, png_of  # other commands never load pygame
@@ -52,7 +54,7 @@ def shot(
         raise InputError(f"--zoom: {zoom:g} is not between {MIN_ZOOM:g} and {MAX_ZOOM:g}")
     with progress() as announce:
         announce("Building", None)
-        factory = open_factory(file, copies)
+        factory = open_factory(file, copies, options=RigOptions(packs=packs_named(packs)))
         if seconds is None:
             seconds = BLUEPRINT_SECONDS if factory.is_blueprint else 0
         run_for(factory.simulation, seconds, False, announce, "Running")

@@ -419,7 +419,7 @@ def _pieces(carries: Carries) -> dict[frozenset[tuple[int, int, Role]], Building
     kinds = [
         kind.name
         for kind in KINDS
-        if kind.name in LINE_OF or "lift-" in kind.name or kind.behaviour in _JUNCTIONS
+        if kind.name in LINE_OF or kind.is_lift or kind.behaviour in _JUNCTIONS
     ]
     pieces: dict[frozenset[tuple[int, int, Role]], Building] = {}
     for kind, rotation in product(kinds, range(4)):

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from game.catalog.kind import FLOORS, STEPS, Behaviour, Carries, Role, Tile, turned
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import KINDS, NUMBER, following_packs
 from game.planning.lines import LINE_OF, LINES
 from game.world.layout import Building, Layout
 from game.world.world import World
@@ -60,6 +60,9 @@ def ports_of(building: Building, carries: Carries) -> tuple[Port, ...]:
         for c in KINDS[NUMBER[building.kind]].connectors
         if c.carries == carries
     )
+
+
+following_packs(ports_of.cache_clear)
 
 
 def lookup_in(world: World) -> Lookup:

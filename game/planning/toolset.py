@@ -48,7 +48,7 @@ def shelf_of(group: Group) -> str:
 
 def climb(kind: Kind) -> int:
     """The floors that a lift goes up, or down if negative. Anything else has 0."""
-    return kind.connectors[-1].tile[2] if "lift-" in kind.name else 0
+    return kind.connectors[-1].tile[2] if kind.is_lift else 0
 
 
 def rate(kind: Kind, belt_speed: int) -> str:
@@ -72,6 +72,8 @@ def rate(kind: Kind, belt_speed: int) -> str:
             return f"{litres:,g} L a minute · {litres * TANK_BOOST:,g} L from a tank"
         case Behaviour.MIXER:
             return f"{litres:,g} L a minute of each colour"
-    parts = [f"{belt_speed / kind.per_belt:.4g} a minute"]
-    parts += [f"{kind.per_belt:.3g} fill a belt"] if kind.per_belt > 1 else []
+    top = kind.rate_at(belt_speed)
+    litres = round(litres * top * kind.per_belt / belt_speed, 1)
+    parts = [f"{top:.4g} a minute"]
+    parts += [f"{belt_speed / top:.3g} fill a belt"] if top < belt_speed else []
     return " · ".join([*parts, f"uses {litres:,g} L a minute"] if litres else parts)

@@ -14,6 +14,7 @@ from itertools import chain
 import numpy as np
 import pygame
 
+from game.catalog.kinds import PACKS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
 from game.render.art.sprites import all_sprites
@@ -122,7 +123,7 @@ class Renderer:
         """
         if 0 in surface.get_size():
             return
-        if self._sprites.patterned != patterns.shown:
+        if (self._sprites.patterned, self._sprites.packs) != (patterns.shown, PACKS):
             self._start_afresh()
         if surface.get_bitsize() != 32 or surface.get_masks()[:3] != _MASKS:
             own = pygame.Surface(surface.get_size(), 0, 32, (*_MASKS, 0))

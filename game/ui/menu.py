@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from game.catalog.kinds import use_packs
 from game.errors import InputError
 from game.storage.saves.shelf import Shelved, shelved_saves
 from game.ui.factory.opening import (
@@ -19,7 +20,7 @@ from game.ui.factory.opening import (
 )
 from game.ui.factory.recovery import Damaged, or_earlier_version
 from game.ui.menus.backdrop import Backdrop
-from game.ui.menus.new_game import NewGame
+from game.ui.menus.new_game import NewGame, Start
 from game.ui.menus.save_browser import SaveBrowser, Shelf
 from game.ui.menus.save_cards import CardGrid, date_and_time
 from game.ui.menus.settings_screen import SettingsScreen
@@ -56,6 +57,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
     anchor = Anchor.LEFT
 
     def __init__(self, app: App) -> None:
+        use_packs(())
         self.board = Board([self])
         self.backdrop = Backdrop(showcase(), app.window.size, app.settings, app.theme.px(SHADE))
         self._app = app
@@ -97,7 +99,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         self._buttons = Buttons(
             [
                 *(Button("Continue", "play", partial(self._resume, s.path)) for s in saves[:1]),
-                Button("New game", "plus", lambda: app.ask(NewGame(self._start))),
+                Button("New game", "plus", lambda: app.ask(NewGame(app, self._start))),
                 Button("Load", "load", partial(self._browse, own)),
                 Button("Examples", "map", partial(self._browse, shipped)),
                 Button("Settings", "settings", lambda: app.ask(SettingsScreen(app))),
@@ -121,8 +123,8 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
     def _browse(self, shelf: Shelf) -> None:
         self._app.ask(SaveBrowser(self._app, shelf, self._resume))
 
-    def _start(self, seed: int, sandbox: bool) -> None:
-        self._open("Making the map…", partial(new_factory, seed, sandbox))
+    def _start(self, start: Start) -> None:
+        self._open("Making the map…", partial(new_factory, *start))
 
     def _resume(self, path: Path) -> None:
         self._open("Opening…", partial(or_earlier_version, path, partial(resume, path)))

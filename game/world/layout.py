@@ -1,6 +1,6 @@
 """A list of buildings that stands in no world: a blueprint, a ghost, a selection."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -45,10 +45,11 @@ class Layout:
         object.__setattr__(self, "rows", np.require(self.rows, requirements=["C", "W"]))
 
     @classmethod
-    def of(cls, buildings: Iterable[Building]) -> "Layout":
+    def of(cls, buildings: Iterable[Building], numbers: Mapping[str, int] = NUMBER) -> "Layout":
+        """Without `numbers`, the names are those of the packs in use."""
         settings = {"": 0}
         rows = [
-            (x, y, floor, rotation % 4, NUMBER[kind], settings.setdefault(text, len(settings)))
+            (x, y, floor, rotation % 4, numbers[kind], settings.setdefault(text, len(settings)))
             for kind, x, y, floor, rotation, text in buildings
         ]
         return cls(np.array(rows, BUILDING), tuple(settings))

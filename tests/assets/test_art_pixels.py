@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST, Behaviour, Carries
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, OWN_PACK
 from game.catalog.tables import LANE_BEHAVIOURS
 
 ART = files("game.assets") / "art"
@@ -94,7 +94,7 @@ def test_a_top_hides_the_place_where_items_vanish():
 def test_machines_move_while_they_work():
     working = (Behaviour.SOURCE, Behaviour.MACHINE, Behaviour.DELIVERY)
     working += (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
-    assert {kind.art for kind in KINDS if kind.behaviour in working} <= MOTIONS.keys()
+    assert {kind.art for kind in OWN_PACK.kinds if kind.behaviour in working} <= MOTIONS.keys()
 
 
 @pytest.mark.parametrize("art", MOTIONS)

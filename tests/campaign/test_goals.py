@@ -10,7 +10,7 @@ from game.campaign.fields import HOME, nearest_field
 from game.campaign.goals import campaign, read_campaign
 from game.campaign.recipes import FromField, Step, unfolded
 from game.catalog.kind import Carries
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import KINDS, NUMBER, OWN_PACK
 from game.errors import InputError
 from game.shapes.codes import shape_code, shape_layers
 from game.shapes.colours import mix
@@ -104,7 +104,9 @@ def test_every_product_is_needed_again_and_no_goal_repeats():
 
 def test_every_building_with_a_wire_is_unlocked_once():
     unlocks = [kind for goal in campaign().goals for kind in goal.unlocks]
-    assert [kind.name for kind in KINDS if kind.logic and unlocks.count(kind.name) != 1] == []
+    assert [
+        kind.name for kind in OWN_PACK.kinds if kind.logic and unlocks.count(kind.name) != 1
+    ] == []
 
 
 def test_the_sandbox_sources_are_never_unlocked():

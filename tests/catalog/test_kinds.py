@@ -9,7 +9,7 @@ MIRRORS = TRAITS["mirror"]
 
 def test_names_are_unique_and_mirroring_twice_gives_the_original():
     assert len(NUMBER) == len(OWN_PACK.kinds)
-    assert all(MIRRORS[MIRRORS[number]] == number for number in range(len(KINDS)))
+    assert all(MIRRORS[MIRRORS[number]] == number for number in range(len(OWN_PACK.kinds)))
 
 
 def test_footprints_connectors_and_rates_are_those_of_shapez_2(shapez2):

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from game.catalog.kind import turned
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import NUMBER, OWN_PACK
 from game.catalog.tables import EXTENTS
 from game.render.art.files import COLOURS
 from game.render.art.shape_art import main_colour
@@ -25,7 +25,7 @@ def showing(code, letter):
 
 
 def test_every_kind_has_an_icon_that_fills_its_square():
-    for kind in KINDS:
+    for kind in OWN_PACK.kinds:
         icon = kind_icon(kind.name, 60, 1)
         assert icon.get_size() == (60, 60)
         assert max(icon.get_bounding_rect().size) > 30, kind.name
@@ -36,7 +36,7 @@ def test_an_icon_does_not_depend_on_those_made_before():
         kind_icon.cache_clear()
         return {each: pygame.image.tobytes(kind_icon(*each), "RGBA") for each in wanted}
 
-    wanted = [(kind.name, size) for size in (28, 64, 45) for kind in KINDS]
+    wanted = [(kind.name, size) for size in (28, 64, 45) for kind in OWN_PACK.kinds]
     assert made(wanted) == made(sorted(wanted, reverse=True))
 
 

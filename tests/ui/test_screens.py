@@ -163,6 +163,7 @@ def main_menu(player):
 @scene("NewGame")
 def new_game(player):
     menu(player).choose("New game")
+    player.finish_jobs()
 
 
 @scene("SaveBrowser")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from game.campaign.games import resume
 from game.catalog.kind import SIDE_LETTERS
+from game.catalog.kinds import use_packs
+from game.catalog.pack import Pack
 from game.cli.factories.scenes import copies_of
 from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
@@ -35,11 +37,13 @@ class RigOptions:
     feeds: tuple[str, ...] = ()
     paints: tuple[str, ...] = ()
     belt_speed: int | None = None
+    packs: tuple[Pack, ...] = ()
 
 
 def open_factory(
     path: Path, copies: int = 1, threads: int | None = None, options: RigOptions | None = None
 ) -> Factory:
+    """The factory's packs come into use."""
     options = options or RigOptions()
     with naming("--feed"):
         feeds = _by_side(options.feeds, DEFAULT_FEEDS)
@@ -56,8 +60,12 @@ def open_factory(
                 raise InputError("--copies, --feed and --paint are for blueprints, not saves")
             if options.belt_speed not in (None, save.state.belt_speed):
                 raise InputError(f"this save's belts run at {save.state.belt_speed}")
+            if options.packs:
+                raise InputError("a save carries its own packs, so --pack cannot be given")
+            use_packs(save.state.packs)
             simulation = resume(save.state, threads)
             return Factory(simulation, False, {}, save)
+        use_packs(options.packs)
         layout, skipped = read_blueprint(path)
         if max(len(layout), 1) * copies > MAX_BUILDINGS:
             raise InputError(f"{copies:,} copies are past the limit of {MAX_BUILDINGS:,} buildings")
@@ -68,11 +76,12 @@ def open_factory(
         return Factory(simulation, True, {name: n * copies for name, n in skipped.items()})
 
 
-def opening_of(file: Path, copies: int) -> Opening:
+def opening_of(file: Path, copies: int, packs: tuple[Pack, ...] = ()) -> Opening:
     """Opens a file to be played in the window."""
-    if is_save(file) and copies == 1:
+    if is_save(file) and copies == 1 and not packs:
         return resume_playing(file)
-    factory = open_factory(file, copies)  # which refuses copies of a save
+    # This refuses copies of a save, and packs for one.
+    factory = open_factory(file, copies, options=RigOptions(packs=packs))
     return Opening(factory.simulation, file.stem, skipped=factory.skipped, is_copy=True)
 
 

@@ -35,6 +35,10 @@ def parse_size(text: str) -> tuple[int, int]:
 
 File = Annotated[Path, Argument(metavar="FILE", help="A save or a shapez 2 blueprint.")]
 Copies = Annotated[int, Option(min=1, help="Lay out this many copies of a blueprint.")]
+Packs = Annotated[
+    list[str] | None,
+    Option("--pack", metavar="PACK", help="A pack's folder, zip or installed name. Repeatable."),
+]
 Threads = Annotated[int | None, Option(min=1, max=256, help="Workers; all cores by default.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 RenderScale = Annotated[

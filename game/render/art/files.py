@@ -28,11 +28,11 @@ class _Palette(msgspec.Struct):
 def _list_art() -> None:
     """A pack's pictures have its name in front, as its buildings do."""
     _ART.clear()
-    for pack in (OWN_PACK, *PACKS):
-        prefix = "" if pack is OWN_PACK else f"{pack.name}/"
-        for path, data in pack.files.items():
-            if found := re.fullmatch(r"art/(.+)\.svg", path):
-                _ART[prefix + found[1]] = data
+    for path, data in OWN_PACK.files.items():
+        if found := re.fullmatch(r"art/(.+)\.svg", path):
+            _ART[found[1]] = data
+    for pack in PACKS:
+        _ART.update({f"{pack.name}/{name}": each.svg for name, each in pack.drawings.items()})
 
 
 def art_names() -> KeysView[str]:

@@ -1,13 +1,12 @@
 """The recipes of all the sprites that the catalog and the art give. A sprite is a number."""
 
 from functools import cache
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import PAINTWORKS, Behaviour, Carries, Kind, Role
-from game.catalog.kinds import KINDS, NUMBER, following_packs
+from game.catalog.kinds import CHANGING, KINDS, NUMBER, PACKS, following_packs
 from game.catalog.looks import MovingPart, Pane
 from game.catalog.tables import EXTENTS, MAX_KINDS
 from game.kernels import Ints, Records
@@ -67,7 +66,7 @@ class Sprites:
     """The tables of buildings are by [kind, rotation], with `NO_SPRITE` where a kind has none."""
 
     def __init__(self, patterned: bool) -> None:
-        self.patterned = patterned
+        self.patterned, self.packs = patterned, PACKS.copy()
         self.pictures: list[Picture] = []
         self._numbers: dict[str, int] = {}
         self._stamps: list[Records] = []
@@ -187,7 +186,9 @@ class Sprites:
             self.stalls[badged, stall] = self._add([stamp(self._art(art))])
 
     def _add_land(self) -> None:
-        names = sorted(name for name in art_names() if name.startswith("scenery-"))
+        names = sorted(
+            name for name in art_names() if name.startswith("scenery-") and "/" not in name
+        )
         self.scenery = np.concatenate(
             [self._add([stamp(self._art(name), in_tile(_QUARTERS))]) for name in names]
         )
@@ -249,11 +250,11 @@ class Sprites:
 
 def all_sprites(patterned: bool = False) -> Sprites:
     """They change only with the packs in use, so every renderer on every thread shares them."""
-    with _making:
+    with CHANGING:
         return _shared_sprites(patterned)
 
 
-_shared_sprites, _making = cache(Sprites), Lock()
+_shared_sprites = cache(Sprites)
 following_packs(_shared_sprites.cache_clear)
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from game.catalog.tables import linked_extents
+from game.catalog.kind import Behaviour
+from game.catalog.tables import linked_extents, traits_of
 from game.kernels import Ints, Records, kernel
-from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
+from game.render.art.sprites import FRAMES, NO_SPRITE, Sprites
 from game.render.scene.buildings import shown_floor, shows
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.view.projection import Projection, pixel_of
@@ -42,7 +43,7 @@ def _list(
         if not shows(projection, x, y, seen.kind, seen.rotation):
             continue
         first, shown = parts[seen.kind, seen.rotation], shown_floor(seen, player_floor)
-        if first != NO_SPRITE and seen.kind != VORTEX:
+        if first != NO_SPRITE and traits_of(seen.kind).behaviour != Behaviour.DELIVERY:
             node = nodes[count]
             node.x, node.y = pixel_of(projection, x + extent[0], y + extent[1])
             node.sprite = first + np.int64(seen.phase * FRAMES + 0.5) % FRAMES

@@ -37,6 +37,7 @@ from game.world.layout import Building, Layout
 
 _FULL_RATE = 0.98
 _COMPASS = ("east", "south", "west", "north")
+_ORDINALS = ("first", "second", "third")
 _DEAD_ENDS = {False: "Nothing fills {} pipe.", True: "Nothing draws from {} pipe."}
 """By whether the trouble lies downstream."""
 
@@ -188,7 +189,7 @@ class Diagnosis:
         if not self._outlets:
             return round(sum(rates), 1), 0
         join = max if kind.behaviour == Behaviour.MACHINE else sum
-        top = speed / kind.per_belt
+        top = kind.rate_at(speed)
         if kind.behaviour == Behaviour.UNLOADER:
             top *= max(np.count_nonzero(self._lanes["capacity"]), 1)
         return min(round(join(rates[index] for index in self._outlets), 1), top), top
@@ -358,6 +359,8 @@ class Diagnosis:
         alike = [c for c in self._kind.connectors if c[:2] == port[:2]]
         if port.meaning:
             return f"{name} for the {port.meaning}"
+        if "/" in self._kind.name and len({c.side for c in alike}) < len(alike):
+            return f"{_ORDINALS[alike.index(port)]} {name}"
         if len({c.side for c in alike}) > 1:
             return f"{_COMPASS[(port.side + self._row['rotation']) % 4]} {name}"
         return (

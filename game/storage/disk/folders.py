@@ -20,6 +20,10 @@ def blueprints_folder() -> Path:
     return _folder("blueprints")
 
 
+def packs_folder() -> Path:
+    return _folder("packs")
+
+
 def screenshots_folder() -> Path:
     return _folder("screenshots")
 

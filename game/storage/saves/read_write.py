@@ -10,7 +10,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import msgspec
 import numpy as np
 
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import KINDS, numbers_of
+from game.catalog.pack import Pack
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.shapes.codes import parse_shape
@@ -19,6 +20,7 @@ from game.sim.state import TABLES, State
 from game.storage.disk.nesting import check_nesting
 from game.storage.disk.replacing import replacing
 from game.storage.saves.archive import check_size, is_save, open_zip, read_member, write_member
+from game.storage.saves.carried_packs import read_packs, write_packs
 from game.storage.saves.rare_shapes import RARE, put_together, set_apart
 from game.storage.saves.save_format import (
     COLUMNS,
@@ -105,10 +107,13 @@ def write_save(path: Path, save: Save, mode: int | None = None) -> None:
         check_nesting(manifest)
         check_nesting(save.events)
         _decode_manifest(manifest)
+        if not np.isin(state.layout.rows["kind"], list(numbers_of(state.packs).values())).all():
+            raise InputError("one of its buildings is from a pack that it does not use")
         check_state(state)
     with replacing(path, mode) as file, ZipFile(file, "w") as archive:
         write_member(archive, MANIFEST, manifest, ZIP_DEFLATED)
         write_member(archive, THUMBNAIL, save.thumbnail, ZIP_STORED)
+        write_packs(archive, state.packs)
         if save.events:
             write_member(archive, EVENTS, save.events, ZIP_DEFLATED)
         for name, rows in tables.items():
@@ -119,12 +124,13 @@ def write_save(path: Path, save: Save, mode: int | None = None) -> None:
 
 
 def read_save(path: Path) -> Save:
+    """The packs in use stay as they are, so any thread may read a save."""
     with _opened(path) as (archive, manifest):
         thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
         recorded = EVENTS in archive.namelist()
         events = bytes(read_member(archive, EVENTS, MAX_EVENTS_BYTES)) if recorded else b""
         check_nesting(events)
-        state = _read_state(archive, manifest)
+        state = _read_state(archive, manifest, read_packs(archive, manifest.packs))
         check_state(state)
         for code in manifest.pinned:
             parse_shape(code)
@@ -145,7 +151,9 @@ def read_summary(path: Path) -> Summary:
     """What a list shows of a save. Its tables are neither read nor checked."""
     with _opened(path) as (archive, manifest):
         thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
-        checksums = [each.CRC for each in archive.infolist() if "buildings/" in each.filename]
+        checksums = [
+            each.CRC for each in archive.infolist() if each.filename.startswith("buildings/")
+        ]
     buildings = max(manifest.tables.get("buildings", TableEntry(0, {})).rows - manifest.plates, 0)
     built = manifest.seed, manifest.kinds, manifest.settings, manifest.markers, checksums
     plan, on_rig = sha256(_ENCODER.encode(built)).hexdigest()[:12], manifest.rig is not None
@@ -190,6 +198,7 @@ def _manifest(
         plates=len(state.layout) - state.layout.count,
         goal_changes=state.goal_changes,
         rules=save.rules,
+        packs=tuple(pack.name for pack in state.packs),
     )
 
 
@@ -222,16 +231,20 @@ def _read_manifest(archive: ZipFile) -> Manifest:
         )
     with _explained("the save is damaged"):
         manifest = _decode_manifest(text)
+    own = numbers_of(())
     for name in manifest.kinds:
-        if name not in NUMBER:
+        if name not in own and name.partition("/")[0] not in manifest.packs:
             raise InputError(f"this version of Shapemill has no building called {name[:40]!r}")
     return manifest
 
 
-def _read_state(archive: ZipFile, manifest: Manifest) -> State:
+def _read_state(archive: ZipFile, manifest: Manifest, packs: tuple[Pack, ...]) -> State:
     buildings = _read_table(archive, manifest, "buildings", BUILDING)
     check_range("a building's kind", buildings["kind"], 0, len(manifest.kinds))
-    numbers = np.array([NUMBER[name] for name in manifest.kinds], np.int16)
+    known = numbers_of(packs)
+    if missing := set(manifest.kinds) - known.keys():
+        raise InputError(f"its packs have no building called {min(missing)[:80]!r}")
+    numbers = np.array([known[name] for name in manifest.kinds], np.int16)
     buildings["kind"] = numbers[buildings["kind"]]
     rare = _read_table(archive, manifest, "rare", RARE)
     delivered, trashed = put_together(manifest.delivered, manifest.trashed, rare)
@@ -248,6 +261,7 @@ def _read_state(archive: ZipFile, manifest: Manifest) -> State:
         goal_changes=manifest.goal_changes,
         poured=manifest.poured,
         progress=manifest.progress,
+        packs=packs,
         **{name: _read_table(archive, manifest, name, record) for name, record in TABLES.items()},
     )
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from game.catalog.kinds import NUMBER
+from game.catalog.kinds import numbers_of
 from game.errors import InputError
 from game.sim.recording import Event, Recording
 from game.storage.saves.read_write import Save, read_save, write_save
@@ -64,7 +64,8 @@ def read_recording(path: Path) -> Recording:
     ticks = [save.state.tick, *(event.tick for event in events)]
     if ticks != sorted(ticks) or not events or events[-1].do != "check":
         raise InputError("the recording is damaged: its events are out of order")
-    decoded = tuple(Event(event.tick, _decoded(event)) for event in events)
+    known = numbers_of(save.state.packs)
+    decoded = tuple(Event(event.tick, _decoded(event, known)) for event in events)
     return Recording(save.state, decoded, save.rules)
 
 
@@ -93,9 +94,9 @@ def _encoded(tick: int, what: commands.Command | str) -> _Event:
             return _Event(tick, "check", hash=what)
 
 
-def _decoded(event: _Event) -> commands.Command | str:
-    layout, area = _layout(event.buildings), Area(*event.area)
-    lifted, motion = _layout(event.removing), event.motion and Motion(*event.motion)
+def _decoded(event: _Event, known: dict[str, int]) -> commands.Command | str:
+    layout, area = _layout(event.buildings, known), Area(*event.area)
+    lifted, motion = _layout(event.removing, known), event.motion and Motion(*event.motion)
     meanings: dict[str, commands.Command | str] = {
         "build": commands.Build(layout, event.replace, lifted, event.continues, motion),
         "remove": commands.Remove(layout, event.continues),
@@ -120,7 +121,7 @@ def _plain(area: Area) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
-def _layout(buildings: tuple[_Building, ...]) -> Layout:
-    for name in {building[0] for building in buildings} - NUMBER.keys():
+def _layout(buildings: tuple[_Building, ...], known: dict[str, int]) -> Layout:
+    for name in {building[0] for building in buildings} - known.keys():
         raise InputError(f"this version of Shapemill has no building called {name[:40]!r}")
-    return Layout.of(map(Building._make, buildings))
+    return Layout.of(map(Building._make, buildings), known)

@@ -49,4 +49,5 @@ def _at_rest(simulation: Simulation) -> State:
         layout=world.layout(),
         goals=simulation.goals,
         progress=referee_of(simulation).saved(),
+        packs=world.packs,
     )

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from game.catalog.kind import FLOORS
+from game.catalog.pack import NAME
+from game.catalog.room import MOST_PACKS
 from game.catalog.settings import MAX_SETTING_LENGTH
 from game.world.area import WORLD_LIMIT
 from game.world.rig import Rig
@@ -70,6 +72,7 @@ MAX_THUMBNAIL_BYTES = 16 * 2**20
 
 _Tick = Annotated[int, Meta(ge=0, le=2**56)]
 _Count = Annotated[int, Meta(ge=0, le=2**62)]
+_PackName = Annotated[str, Meta(pattern=NAME)]
 _BeltSpeed = Annotated[int, Meta(ge=120, le=180, multiple_of=30)]
 # The camera may look a little past the edge of the world.
 _Place = Annotated[float, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
@@ -128,3 +131,5 @@ class Manifest(Header):
     """Which rules of the simulation made it."""
     plates: _Count = 0
     """So many rows of `buildings` are modules' plates, which a list of saves does not count."""
+    packs: Annotated[tuple[_PackName, ...], Meta(max_length=MOST_PACKS)] = ()
+    """The files of each are the members `packs/<name>/<path>`."""

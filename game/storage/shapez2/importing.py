@@ -1,5 +1,6 @@
 """Imports shapez 2 building and platform blueprints."""
 
+import re
 from collections import Counter, defaultdict
 from operator import attrgetter
 from pathlib import Path
@@ -30,9 +31,11 @@ OTHER_LEVEL = "buildings on another platform level"
 OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
 BLANK_SETTING = "the setting of"
 """A key of `skipped` that begins so counts buildings that were kept without their setting."""
+FROM_PACK = "from the pack"
 
 _PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
 """These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
+_PACK_ID = re.compile(f"{OWN_KEY}:([a-z0-9-]+)/([a-z0-9-]+?)(?:-mirrored)?")
 _NUMBER_OF_ID: dict[str, int] = {}
 _HAS_SETTING = by_kind(lambda kind: kind.setting is not Setting.NONE)
 
@@ -129,7 +132,7 @@ def _layout(platforms: list[Entry], skipped: Counter[str]) -> Layout:
     kinds = np.fromiter((_NUMBER_OF_ID.get(e.T, -1) for e in entries), np.int16)
     floors = _column(entries, "L")
     known, fits = kinds >= 0, (floors >= 0) & (floors < FLOORS)
-    skipped.update(entries[i].T for i in np.flatnonzero(~known))
+    skipped.update(_unknown(entries[i].T) for i in np.flatnonzero(~known))
     skipped[OTHER_FLOOR] += int((known & ~fits).sum())
 
     rows = np.zeros(len(entries), BUILDING)
@@ -137,6 +140,12 @@ def _layout(platforms: list[Entry], skipped: Counter[str]) -> Layout:
     rows["x"], rows["y"] = (_places(platforms, entries, axis) for axis in "XY")
     settings = _settings(entries, rows, np.flatnonzero(known & fits & _HAS_SETTING[kinds]), skipped)
     return Layout(rows[known & fits], settings)
+
+
+def _unknown(building_id: str) -> str:
+    if found := _PACK_ID.fullmatch(building_id):
+        return f"{found[2]} {FROM_PACK} {found[1]}, which this factory does not have"
+    return building_id
 
 
 def _buildings(platform: Entry) -> list[Entry]:

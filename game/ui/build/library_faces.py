@@ -12,6 +12,7 @@ from game.render.photo import photograph, picture_in, png_of
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
 from game.storage.library import Library, LibraryEntry
+from game.storage.shapez2.importing import FROM_PACK
 from game.ui.shell.app import App
 from game.world.layout import Layout
 from game.world.rig import rig_for
@@ -56,8 +57,10 @@ class Faces:
         if kept := picture_in(entry.thumbnail_png):
             return BlueprintPreview(entry.buildings, "", kept)
         with suppress(InputError):  # its buildings overlap, and a paste will say so
-            picture = _picture(self._library.load(entry).layout)
-            self._library.set_thumbnail(entry, png_of(picture))
+            layout, skipped = self._library.load(entry)
+            picture = _picture(layout)
+            if not any(FROM_PACK in name for name in skipped):  # another factory may draw it whole
+                self._library.set_thumbnail(entry, png_of(picture))
             return BlueprintPreview(entry.buildings, "", picture)
         return BlueprintPreview(entry.buildings)
 

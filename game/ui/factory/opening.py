@@ -1,11 +1,13 @@
 """Factories to play: new ones, the player's saves and the shipped examples."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
 from game.campaign import games
+from game.catalog.pack import Pack
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
 from game.storage.disk.replacing import is_read_only, mode_for_copies
@@ -55,8 +57,11 @@ def parse_seed(text: str) -> int:
     return int(text)
 
 
-def new_factory(seed: int, sandbox: bool = False) -> Opening:
-    return Opening(games.new_game(seed, sandbox), "Sandbox" if sandbox else "Factory")
+def new_factory(
+    seed: int, sandbox: bool = False, packs: Sequence[Pack] = (), campaign_name: str = ""
+) -> Opening:
+    simulation = games.new_game(seed, sandbox, None, packs, campaign_name)
+    return Opening(simulation, "Sandbox" if sandbox else "Factory")
 
 
 def resume(path: Path) -> Opening:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pygame
 
 from game.campaign.games import referee_of
+from game.catalog.kinds import use_packs
 from game.render.renderer import Renderer
 from game.render.scene.ghosts import Ghost
 from game.render.view.camera import Camera
@@ -32,6 +33,7 @@ THUMBNAIL_WIDTH = 320
 class Playthrough:
     def __init__(self, opening: Opening, size: Pixel) -> None:
         self._simulation = simulation = opening.simulation
+        use_packs(simulation.world.packs)
         self.name = opening.name
         self.file = SaveFile(opening.name, opening.path, opening.digest, opening.mode)
         self.saved_buildings = simulation.world.count

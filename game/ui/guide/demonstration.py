@@ -14,6 +14,7 @@ from game.ui.guide.pages import layout_of, shown_of
 from game.ui.widgets.panel import Pixel
 from game.world.commands import Build, Replace, SetBeltSpeed, SetGoal
 from game.world.rig import Rig
+from game.world.stands import STAND_RIG
 
 WARMUP_TICKS = 40 * TICKS_A_SECOND
 """This is long enough to fill every belt, and to leave a tank still filling."""
@@ -31,7 +32,8 @@ class Demonstration:
             simulation.execute(SetBeltSpeed(belt_speed))
             simulation.execute(Build(layout_of(plan)))
         else:
-            self.simulation = simulation = Simulation.on_rig(layout_of(plan), Rig(), belt_speed, 1)
+            rig = STAND_RIG if plan.machine else Rig()
+            self.simulation = simulation = Simulation.on_rig(layout_of(plan), rig, belt_speed, 1)
         self._take_turn(0)
         simulation.advance(WARMUP_TICKS)
         self._time = float(simulation.tick)

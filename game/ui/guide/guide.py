@@ -27,6 +27,7 @@ WIDTH, HEIGHT = LEFT + ROOM + INSET, 624
 ROW = 44
 EXAMPLE = (256, 76)
 _RULED = 16
+_LISTED = (HEIGHT - TOP - INSET) // ENTRY
 _TURNS = {pygame.K_UP: -1, pygame.K_DOWN: 1}
 _LEAPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
@@ -74,7 +75,7 @@ class Guide(Dialog[Page]):
     def paint(self, theme: Theme, shown: Page) -> Sheet:
         sheet = self.frame(theme, "Guide", WIDTH, HEIGHT)
         tabs = {chapter.title: partial(self.turn_to, chapter.pages[0]) for chapter in CHAPTERS}
-        paint_tabs(sheet, (LEFT, 18), tabs, CHAPTERS[self._chapter()].title)
+        paint_tabs(sheet, (LEFT, 18), tabs, CHAPTERS[self._chapter()].title, ROOM - 32)
         self._paint_list(sheet)
         if shown.demonstration:
             self._paint_building(sheet, shown)
@@ -99,7 +100,10 @@ class Guide(Dialog[Page]):
         return next(n for n, chapter in enumerate(CHAPTERS) if self.page in chapter.pages)
 
     def _paint_list(self, sheet: Sheet) -> None:
-        for place, page in enumerate(CHAPTERS[self._chapter()].pages):
+        """A long chapter's list moves along with the open page."""
+        pages = CHAPTERS[self._chapter()].pages
+        first = max(min(pages.index(self.page) - _LISTED // 2, len(pages) - _LISTED), 0)
+        for place, page in enumerate(pages[first : first + _LISTED]):
             top, is_open = TOP + place * ENTRY, page is self.page
             box, middle = (INSET, top, LIST, ENTRY - 4), top + ENTRY / 2 - 2
             if is_open:

@@ -17,6 +17,7 @@ from game.shapes.value import NOTHING, Shape
 from game.world.area import Area
 from game.world.diagrams import diagram
 from game.world.layout import Layout
+from game.world.stands import stand_for
 
 
 class Chapter(NamedTuple):
@@ -30,6 +31,9 @@ class _Book(Struct, forbid_unknown_fields=True):
     pages: tuple[Page, ...]
 
 
+_STAND_BELTS, _STAND_WIDTH = 10, 9
+_STAND_ASPECT = 2
+"""No demonstration's stage is wider than this for its height."""
 _BOOK = typed(parse_toml((files("game.assets") / "guide.toml").read_bytes()), _Book)
 CHAPTERS: list[Chapter] = []
 PAGES: list[Page] = []
@@ -53,6 +57,8 @@ def page_of(kind: Kind) -> Page | None:
 
 
 def layout_of(plan: DemoPlan, turn: int = 0) -> Layout:
+    if plan.machine:
+        return stand_for(KINDS[NUMBER[plan.machine]], _STAND_BELTS)
     legend = _BOOK.legend | plan.legend
     for letter, settings in plan.turns.items():
         legend[letter] = str(legend[letter]), settings[turn % len(settings)]
@@ -62,6 +68,10 @@ def layout_of(plan: DemoPlan, turn: int = 0) -> Layout:
 
 def shown_of(plan: DemoPlan) -> Area:
     """The diagram without its first and last columns, where the belts begin and end."""
+    if plan.machine:
+        area = stand_for(KINDS[NUMBER[plan.machine]], 0).area().grown(1)
+        sides = (max(_STAND_ASPECT * area.height, _STAND_WIDTH) - area.width + 1) // 2
+        return area._replace(left=area.left - max(sides, 0), right=area.right + max(sides, 0))
     rows = plan.floors[0].strip().splitlines()
     x, y = (plan.place.x, plan.place.y) if plan.place else (0, 0)
     return Area(x + 1, y, x + len(rows[0].split()) - 1, y + len(rows))

@@ -1,5 +1,6 @@
 """A row of tabs, of which one is chosen."""
 
+import math
 from collections.abc import Mapping
 
 from game.ui.widgets.sheet import Act, Point, Sheet
@@ -9,8 +10,12 @@ HEIGHT = 32
 _RIM = 3
 
 
-def paint_tabs(sheet: Sheet, at: Point, tabs: Mapping[str, Act], chosen: str) -> None:
-    (left, top), widths = at, [sheet.theme.width(name, Type.STRONG) + 32 for name in tabs]
+def paint_tabs(
+    sheet: Sheet, at: Point, tabs: Mapping[str, Act], chosen: str, room: float = math.inf
+) -> None:
+    """The tabs move closer together if they would not fit the room."""
+    (left, top), words = at, [sheet.theme.width(name, Type.STRONG) for name in tabs]
+    widths = [width + min(32, (room - sum(words) - 2 * _RIM) / len(tabs)) for width in words]
     sheet.box((left, top, sum(widths) + 2 * _RIM, HEIGHT), "well", radius=9)
     for (name, act), width in zip(tabs.items(), widths, strict=True):
         box = (left + _RIM, top + _RIM, width, HEIGHT - 2 * _RIM)

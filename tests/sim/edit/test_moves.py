@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import KINDS, NUMBER, OWN_PACK
 from game.catalog.tables import TRAITS
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey
@@ -128,7 +128,7 @@ def test_removing_a_railway_names_all_that_went_with_it():
 
 
 def test_every_connector_of_a_machine_has_its_own_in_the_mirror_image():
-    for number, kind in enumerate(KINDS):
+    for number, kind in enumerate(OWN_PACK.kinds):
         if not TRAITS["is_lane"][number] and not TRAITS["fixed"][number]:
             ports = mirrored_ports(number)
             assert sorted(ports) == list(range(len(ports))), kind.name

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import OWN_PACK
 from game.errors import InputError
 from game.storage.shapez2 import exporting, strings
 from game.storage.shapez2.exporting import blueprint_string, plain_blueprint
@@ -45,7 +45,7 @@ def test_the_document_is_a_building_blueprint_of_version_1137():
 def test_every_kind_survives_anywhere_and_so_does_nothing():
     layout = Layout.of(
         Building(kind.name, WORLD_LIMIT - 1 - 9 * number, -9 * rotation, number % 3, rotation)
-        for number, kind in enumerate(KINDS)
+        for number, kind in enumerate(OWN_PACK.kinds)
         for rotation in range(4)
     )
     assert again(layout) == sorted(layout)

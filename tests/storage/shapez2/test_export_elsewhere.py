@@ -3,7 +3,7 @@
 import pytest
 
 from game.catalog.kind import Setting
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import OWN_PACK
 from game.catalog.settings import COMPARISONS
 from game.storage.shapez2.exporting import blueprint_string, plain_blueprint
 from game.storage.shapez2.importing import parse_blueprint
@@ -34,7 +34,7 @@ SETTINGS = {
 
 def test_every_kind_that_it_knows_is_accepted_with_every_sort_of_setting():
     known = theirs.buildings.allBuildingInternalVariants
-    kinds = [kind for kind in KINDS if kind.shapez2_id in known]
+    kinds = [kind for kind in OWN_PACK.kinds if kind.shapez2_id in known]
     assert len(kinds) > 100
     layout = Layout.of(
         Building(kind.name, 9 * x, 9 * y, 0, y, text)

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import OWN_PACK
 from game.planning.lines import LINE_OF, LINES
 from game.planning.toolset import GROUPS, SHELVES, kind_named, rate
 from game.shapes.codes import parse_shape
@@ -22,8 +22,12 @@ def test_the_toolbar_offers_and_explains_every_working_building():
         *(line.tool for line in LINES.values()),
     }
     offered = [name for group in GROUPS for name in group]
-    assert sorted(offered) == sorted(k.name for k in KINDS if k.name not in made and not k.mirrored)
-    assert len({kind.description for kind in KINDS}) >= len({kind.art for kind in KINDS})
+    assert sorted(offered) == sorted(
+        k.name for k in OWN_PACK.kinds if k.name not in made and not k.mirrored
+    )
+    assert len({kind.description for kind in OWN_PACK.kinds}) >= len(
+        {kind.art for kind in OWN_PACK.kinds}
+    )
     assert len({kind_named(name).description for name in offered}) == len(offered)
     assert rate(kind_named("stacker"), 120) == "20 a minute · 6 fill a belt"
     assert kind_named("lift-down-2-left-mirrored").description == (
@@ -182,7 +186,9 @@ def test_the_pipette_copies_kind_rotation_and_text(player):
 
 
 def test_the_pipette_takes_up_any_kind_in_the_catalog(player):
-    kinds = [kind for kind in KINDS if not (kind.fixed or kind.needs_field or kind.mirrored)]
+    kinds = [
+        kind for kind in OWN_PACK.kinds if not (kind.fixed or kind.needs_field or kind.mirrored)
+    ]
     player.start(*(Building(k.name, 100 + 8 * i, 0, 1) for i, k in enumerate(kinds))).press("E")
     for building in player.buildings().values():
         player.camera.jump_to(building.x, building.y)

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from game.catalog.kind import Behaviour
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import OWN_PACK
 from game.planning.toolset import GROUPS, kind_named
 from game.shapes.codes import shape_code
 from game.shapes.signals import signal_text
@@ -88,7 +88,7 @@ def a_minute_of(shown):
 
 def test_every_building_that_works_or_is_offered_has_one_page():
     offered = {name for group in GROUPS for name in group}
-    for kind in KINDS:
+    for kind in OWN_PACK.kinds:
         wanted = bool(
             kind.behaviour != Behaviour.INERT
             or kind.logic
