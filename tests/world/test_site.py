@@ -1,3 +1,4 @@
+from game.catalog.kind import Carries
 from game.world.diagrams import diagram
 from game.world.site import Site
 
@@ -26,3 +27,19 @@ def test_a_run_crosses_what_it_does_not_end_on():
         O="pipe-exit",
     )
     assert set(site.layout()) == set(expected.moved(10, -2))
+
+
+def test_a_run_changes_floor_by_lifts_and_can_end_in_the_open():
+    site = Site(has_vortex=False)
+    site.leave_open((-1, 0))
+    site.leave_open((3, 0))
+    site.run(Carries.SHAPES, (-1, 0, 0), (0, 0, 0), (0, 0, 1), (2, 0, 1), (2, 0, 0), (3, 0, 0))
+    assert set(site.layout()) == set(diagram("U>", ". > D>"))
+
+
+def test_one_throw_clears_two_things_that_stand_close():
+    site = Site(has_vortex=False)
+    for x in (0, 2, 4, 6):
+        site.put("trash" if x else "extractor", (x, 0))
+    site.belt((0, 0), (6, 0))
+    assert set(site.layout()) == set(diagram("E> L> T> . T> A> T>"))
