@@ -1,11 +1,16 @@
 """The minimap's picture: the far view, small and without a grid."""
 
+import math
+
 import numpy as np
 import pygame
 
-from game.catalog.kind import FLOORS
-from game.kernels import Ints
-from game.render.scene.ground import FAMILY_INK, PALETTE, Inks
+from game.catalog.kind import BLOCK, FLOORS, STEPS
+from game.catalog.tables import CONNECTORS, TRAITS
+from game.kernels import Ints, Records
+from game.render.pixels.vectors import ONE
+from game.render.scene.buildings import each_of, within
+from game.render.scene.ground import FAMILY_INK, PALETTE, TRUNK_INK, Inks
 from game.render.scene.land import Land
 from game.render.view.camera import Camera
 from game.render.view.detail import step_at, still_area
@@ -13,6 +18,8 @@ from game.render.view.projection import Projection
 from game.sim.snapshot import AreaSnapshot, Detail, View
 from game.world.area import Area
 from game.world.terrain import Terrain
+
+_TRUNK_TILES = 7
 
 
 class Minimap:
@@ -38,6 +45,8 @@ class Minimap:
         if still and still.presence is not None:
             families = _sample(still.presence, still.area, still.step, columns, rows)
             inks = np.where(families, families + (FAMILY_INK - 1), inks)
+        if still and len(still.blocks):
+            _draw_trunks(inks, still.blocks.rows, projection)
         return pygame.image.frombytes((PALETTE[inks] | 0xFF000000).tobytes(), camera.size, "BGRA")
 
 
@@ -45,3 +54,26 @@ def _sample(cells: Inks, area: Area, step: int, columns: Ints, rows: Ints) -> In
     """The cell under each pixel, or 0 outside the area."""
     padded = np.pad(cells, 1).take((rows - area.top) // step + 1, 0, mode="clip")
     return padded.take((columns - area.left) // step + 1, 1, mode="clip")
+
+
+def _draw_trunks(inks: Inks, rows: Records, projection: Projection) -> None:
+    """Each arm is a row of points from the middle of its block, which are then thickened."""
+    owners, places = each_of(rows["kind"], "first_arm", "arms")
+    rows, size = rows[owners], projection.tile_size
+    steps = np.array(STEPS)[CONNECTORS[places, rows["rotation"]]["side"]]
+    width = max(round(_TRUNK_TILES * size), 1)
+    along = np.linspace(0, BLOCK / 2 * size - width // 2, math.ceil(BLOCK / 2 * size / width) + 1)
+    points = np.zeros(np.add(inks.shape, 2 * width), np.uint8)
+    xs, ys = (
+        ((rows[axis] // BLOCK * BLOCK + np.int64(BLOCK // 2)) * projection.zoom + offset)[:, None]
+        // ONE
+        + np.rint(step[:, None] * along).astype(np.int64)
+        + width
+        for axis, offset, step in zip("xy", projection[1:3], steps.T, strict=True)
+    )
+    seen = within(Area(0, 0, points.shape[1], len(points)), xs, ys)
+    points[ys[seen], xs[seen]] = TRUNK_INK + TRAITS["is_wet"][rows["kind"]][seen.nonzero()[0]]
+    for axis in (0, 1):
+        shifts = range(-(width // 2), width - width // 2)
+        points = np.max([np.roll(points, by, axis) for by in shifts], 0)
+    np.maximum(inks, points[width:-width, width:-width], out=inks)

@@ -30,6 +30,7 @@ from game.render.view.detail import (
     ahead,
     coarser,
     detail_at,
+    line_opacity,
     lowest_moving,
     step_at,
     still_area,
@@ -57,6 +58,8 @@ class RenderOptions:
     detail_levels: bool = True
     """If this is off, every zoom is drawn in near detail."""
     parallel: bool = True
+    bold_grid: bool = False
+    """Draw the grid of blocks strongly, as while something that snaps to it is in hand."""
 
 
 @dataclass
@@ -92,7 +95,7 @@ class Renderer:
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
         self._cached_look: tuple[object, ...] = ()
-        self._revision = self._edition = 0
+        self._revision, self._edition = 0, (0, 0)
 
     def view(self, camera: Camera) -> View:
         """The view to ask the simulation for. Call this once a frame: it tracks camera motion."""
@@ -166,7 +169,7 @@ class Renderer:
             self.scene.add_moving(self._nodes, snapshot)
         for ghost in ghosts:
             add_ghost(self._nodes, ghost, self._sprites, camera.floor)
-        sprites, blitting = self._nodes.count, time.perf_counter()
+        sprites, blitting = self._nodes.count + self._nodes.ribbon_count, time.perf_counter()
         self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
         drawn = time.perf_counter()
         if finish:
@@ -188,7 +191,10 @@ class Renderer:
         if snapshot:
             # An earlier view's snapshot may lack what a closer detail would draw.
             detail = coarser(detail, snapshot.view.detail)
-        self.scene.show(snapshot.still if snapshot else NOTHING_BUILT, detail)
+            self.scene.show(snapshot.still, detail, snapshot.traffic)
+        else:
+            self.scene.show(NOTHING_BUILT, detail)
+        self.scene.bold_grid = self.options.bold_grid
         self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
         self._layers = world_layers(projection.tile_size, self.scene.floor)
         return resting
@@ -199,15 +205,24 @@ class Renderer:
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
             self.overdraw.forget()
             return None
-        look = self.atlas.zoom, self.scene.detail, still.floors, still.step, still.presence is None
+        look: tuple[object, ...] = (
+            self.atlas.zoom,
+            self.scene.detail,
+            still.floors,
+            still.step,
+            still.presence is None,
+        )
+        look = *look, self.scene.bold_grid, self.scene.blocks_built
+        has_lines = line_opacity(self._projection.tile_size) > 0
+        edition = self.atlas.edition, self.scene.lines_changed * has_lines
         edits = [area for revision, area in snapshot.edits if revision > self._revision]
         # A snapshot lists only the latest edits. If all are new, earlier ones may be missing.
         missed = still.revision != self._revision and len(edits) == len(snapshot.edits)
         if look != self._cached_look or missed:
             self.overdraw.forget()
-        elif self._edition != self.atlas.edition:
+        elif self._edition != edition:
             self.overdraw.outdate()
-        self._cached_look, self._revision, self._edition = look, still.revision, self.atlas.edition
+        self._cached_look, self._revision, self._edition = look, still.revision, edition
         touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 

@@ -13,8 +13,20 @@ from game.render.scene.signals import look_of
 from game.render.view.camera import Camera
 from game.render.view.detail import MIDDLE_FROM
 from game.shapes.codes import parse_shape
-from game.sim.snapshot import ITEM, PAINT, SIGNAL, AreaSnapshot, Snapshot
-from game.world.layout import Building, Layout
+from game.shapes.value import SHAPE
+from game.sim.snapshot import (
+    CARRIED,
+    ITEM,
+    MOST_ARMS,
+    PAINT,
+    SAMPLES,
+    SIGNAL,
+    AreaSnapshot,
+    Snapshot,
+    Traffic,
+)
+from game.world.blocks import in_block
+from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.terrain import Terrain
 
 
@@ -36,7 +48,24 @@ def _draw_a_frame() -> None:
     look_of(0, 0)
 
 
+def _draw_blocks() -> None:
+    """A fed intake and a plate, at a zoom that has both cargo and lines."""
+    camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(None)
+    view = renderer.view(camera)
+    blocks = Layout.of([in_block("intake", 0, 0), in_block("module", 0, 0)])
+    still = AreaSnapshot(
+        view.still_area, view.floors, 0, NO_BUILDINGS, blocks=blocks, ends=np.zeros(2, np.uint8)
+    )
+    each = len(blocks), MOST_ARMS
+    traffic = Traffic(
+        np.ones(each, np.int8), np.zeros(each, np.int32), np.zeros((1, SAMPLES), SHAPE)
+    )
+    snapshot = Snapshot(view, still, carried=np.zeros(1, CARRIED), traffic=traffic)
+    renderer.draw(pygame.Surface(camera.size), camera, snapshot)
+
+
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Drawing the machines", _draw_art),
     ("Preparing the view", _draw_a_frame),
+    ("Paving trunks", _draw_blocks),
 )

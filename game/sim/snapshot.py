@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.kernels import Records
-from game.shapes.value import SHAPE_FIELDS
+from game.shapes.value import SHAPE, SHAPE_FIELDS
 from game.world.area import Area
-from game.world.layout import Layout
+from game.world.layout import NO_BUILDINGS, Layout
 
 ITEM = np.dtype(
     [
@@ -93,6 +93,48 @@ TRAIN = np.dtype(
     ],
     align=True,
 )
+# A shape on a trunk, or a packet of paint, for which `low` is 0 and the colour is in `high`.
+CARRIED = np.dtype(
+    [
+        *SHAPE_FIELDS,
+        ("piece", np.int32),  # among `AreaSnapshot.blocks`
+        ("along", np.float32),  # from 0 at the start of its arm to 1 at the end
+        ("arm", np.int8),
+        ("lane", np.int8),
+    ],
+    align=True,
+)
+MOST_ARMS, SAMPLES = 4, 4
+DOCKED, OPEN = 1, 1 << MOST_ARMS
+"""Shifted by an arm's index, these are bits of `AreaSnapshot.ends`: a port or a station faces the
+arm, or nothing does."""
+
+
+class Passage(IntEnum):
+    """How cargo passes along an arm of a trunk."""
+
+    EMPTY = 0
+    MOVING = 1
+    JAMMED = 2
+    DEAD_END = 3  # the jam begins here
+
+
+class Traffic(NamedTuple):
+    """What trunks show from afar. It is made anew after each stride, and never changes."""
+
+    passages: NDArray[np.int8]
+    """[piece, arm]"""
+    runs: NDArray[np.int32]
+    """[piece, arm]: its row of `loads`."""
+    loads: Records
+    """[run, sample]: different things that it carries, with the first repeated if they are few."""
+
+
+NO_TRAFFIC = Traffic(
+    np.zeros((0, MOST_ARMS), np.int8),
+    np.zeros((0, MOST_ARMS), np.int32),
+    np.zeros((0, SAMPLES), SHAPE),
+)
 
 
 class Journey(IntEnum):
@@ -160,6 +202,10 @@ class AreaSnapshot:
     presence: NDArray[np.uint8] | None = None
     """At far detail only, [row, column]: 0, or 1 + the `Family` of a building in the cell."""
     step: int = 1
+    blocks: Layout = NO_BUILDINGS
+    """Those that fill a block in the area or beside it, on every level and at every detail."""
+    ends: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    """For each of the blocks, `DOCKED` and `OPEN` bits."""
 
 
 @dataclass
@@ -182,7 +228,7 @@ class Snapshot:
     signals: Records = field(default_factory=lambda: np.empty(0, SIGNAL))
     """Every building with a wire connector. Empty at far detail."""
     stations: Records = field(default_factory=lambda: np.empty(0, STATION))
-    """Those for shapes. One for paint is a tank. Empty at far detail."""
+    """Those with a hold. One for pipes is a tank. Empty at far detail."""
     cars: Records = field(default_factory=lambda: np.empty(0, CAR))
     """Empty at far detail."""
     trains: Records = field(default_factory=lambda: np.empty(0, TRAIN))
@@ -197,3 +243,8 @@ class Snapshot:
     overloaded: bool = False
     step_ms: float = 0.0
     """The wall time of the simulation thread's latest step."""
+    carried: Records = field(default_factory=lambda: np.empty(0, CARRIED))
+    """Empty at far detail."""
+    traffic: Traffic = NO_TRAFFIC
+    trunk_travel: float = 0.0
+    """How far a trunk's cargo has moved, in blocks, modulo 1."""

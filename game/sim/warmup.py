@@ -82,6 +82,7 @@ def _lay_trunk(simulation: Simulation) -> None:
     trunk = Layout.of([in_block("trunk", 3, 3)])
     simulation.execute(Build(trunk))
     simulation.advance(DELAY)
+    Gatherer(simulation).gather(View(_AREA, trunk.area(), range(1), Detail.NEAR))
     simulation.execute(Remove(trunk))
 
 

@@ -26,7 +26,7 @@ MARKS = {
     *("wire-inlet", "wire-outlet", "wire-port", "sign-shut", "sign-way"),
     *("stall-no-paint", "stall-other-colour", "stall-blocked"),
     *("engine", "wagon", "wagon-load", "tank-wagon", "tank-wagon-load"),
-    *("sign-no-route", "sign-no-stops", "train-dot"),
+    *("sign-no-route", "sign-no-stops", "train-dot", "chevron", "arrowhead", "packet", "sign-jam"),
 }
 
 # The loader skips anything else without a word.

@@ -61,7 +61,8 @@ def frame(art, key_number):
 @each_kind
 def test_a_connector_meets_a_straight_piece_without_a_seam(kind):
     image = pixels(source(kind.art))
-    for connector in kind.connectors:
+    # A trunk is no picture, and its end reaches under the station that it meets.
+    for connector in set(kind.connectors) - set(kind.arms):
         edge = tile_of(image, kind, connector.tile)[EDGES[connector.side]]
         straight = pixels(source(STRAIGHT[connector.carries]))[EDGES[WEST]]
         assert np.abs(edge - straight).max() < 24, connector

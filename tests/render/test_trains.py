@@ -43,7 +43,7 @@ def test_trains_are_drawn_alike_at_the_edge_of_the_world(running, shoot):
     far = 999_999_000
     pictures = [
         shoot(running(yard().moved(at, at), 2950), Camera((648, 360), at + 8.5, at + 4.5, 36))
-        for at in (0, far - far % 96)
+        for at in (0, far - far % 960)
     ]
     assert np.array_equal(*pictures)
 

@@ -11,7 +11,15 @@ from game.catalog.kind import STEPS
 from game.render.art.atlas import SLOTS, Atlas
 from game.render.art.faces import Face, face_picture
 from game.render.art.files import UNITS
-from game.render.art.labels import TILES, Name, label_picture
+from game.render.art.labels import (
+    TILES,
+    TITLE_SCALES,
+    TITLE_TILES,
+    Name,
+    Title,
+    label_picture,
+    title_picture,
+)
 from game.render.art.pictures import Picture, pixels_of
 from game.render.art.recipes import STAY, in_tile, layered, shift, stamp, turn
 from game.render.art.shape_art import main_colour, shape_image
@@ -19,7 +27,7 @@ from game.render.art.sprites import NO_SPRITE, Sprites
 from game.render.art.tints import tint
 from game.shapes.value import Shape
 
-Key = Shape | str | Name | Face
+Key = Shape | str | Name | Title | Face
 
 HEIGHTS = 5
 """A shape's first sprites show it on a belt and then ever higher in a throw."""
@@ -105,6 +113,8 @@ class Slots:
             began, slot = time.perf_counter(), self._free.pop()
             if isinstance(key, str | Name):
                 self._add_label(slot, key)
+            elif isinstance(key, Title):
+                self._add_title(slot, key)
             elif isinstance(key, Face):
                 self._add_face(slot, key)
             else:
@@ -132,3 +142,9 @@ class Slots:
         sprite = self._atlas.slot_sprite(slot)
         self._atlas.define(sprite, layered(stamp(picture)), TILES)
         self._atlas.define(sprite + 1, layered(stamp(picture, _LABEL_UPRIGHT)), TILES[::-1])
+
+    def _add_title(self, slot: int, title: Title) -> None:
+        picture, (width, height) = self._atlas.fill_slot(slot, title_picture(title)), TITLE_TILES
+        for sprite, scale in enumerate(TITLE_SCALES, self._atlas.slot_sprite(slot)):
+            stamps = layered(stamp(picture, turn(0, scale)))
+            self._atlas.define(sprite, stamps, (width * scale, height * scale))

@@ -34,6 +34,7 @@ from game.render.art.recipes import (
 from game.render.art.signal_sprites import SignalSprites
 from game.render.art.tints import BLACK, Tint, mixed, tint
 from game.render.art.train_sprites import TrainSprites
+from game.render.art.trunk_sprites import TrunkSprites
 from game.sim.snapshot import PANES, Stall
 
 NO_SPRITE = -1
@@ -90,6 +91,7 @@ class Sprites:
         self._add_land()
         seals = [self._keep(seal_picture(c)) for c in range(len(COLOURS))] if patterned else []
         self.trains = TrainSprites(self._art, self._add, self.dot, seals)
+        self.trunks = TrunkSprites(self._art, self._add, seals)
         self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
 
     def vortex_parts(self, phase: float) -> Records:

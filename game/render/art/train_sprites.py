@@ -43,6 +43,9 @@ class TrainSprites:
         self.paint = add(paint + ([stamp(np.array(seals)[:, None, None])] if seals else []))
         """[colour, load, heading]"""
         self.pip = int(add([stamp(dot, *_PIP)]))
+        pool = [stamp(dot, in_tile(turn(0, 1.8)), PAINT_TINTS)]
+        self.pools = add(pool + ([stamp(seals)] if seals else []))
+        """[colour]: the paint in a silo."""
         marks = [[art(SIGNS.get(status, "train-dot"))] for status in Journey]
         self.marks = add([stamp(marks, turn(0, MARK_TILES))], np.stack([MARK_TILES] * 2, -1))
         """[status, size]"""

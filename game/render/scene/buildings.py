@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import FLOORS, REACH
+from game.catalog.kind import FLOORS, REACH, STEPS, Role
 from game.catalog.tables import EXTENTS, TILES, TRAITS, linked_extents, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.art.sprites import NO_SPRITE, VORTEX
@@ -109,6 +109,16 @@ def each_of(kinds: Ints, first: str, count: str) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (TRAITS[first][kinds] - counts.cumsum() + counts)[
         owners
     ]
+
+
+def unjoined(xs: Ints, ys: Ints, floors: Ints, ports: Records) -> NDArray[np.bool_]:
+    """Two connectors join when they lie on one edge, unless both are inlets or both outlets."""
+    dx, dy = np.array(STEPS)[ports["side"]].T
+    edges = (2 * xs + dx & 0xFFFFFF) << 32 | (2 * ys + dy & 0xFFFFFF) << 8 | floors & 7
+    _, edge, counts = np.unique(edges, return_inverse=True, return_counts=True)
+    one_way = np.bincount(edge, (ports["role"] == Role.OUT) * 1 - (ports["role"] == Role.IN))
+    loose: NDArray[np.bool_] = ((counts == 1) | (abs(one_way) == 2))[edge]
+    return loose
 
 
 def shown_floors(rows: Records, floor: int) -> Ints:

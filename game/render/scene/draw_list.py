@@ -1,5 +1,6 @@
 """The sprites of one picture, as one flat array of nodes, and the layers that order them."""
 
+import math
 from enum import IntEnum
 from functools import lru_cache, partial
 from typing import TypeVar
@@ -10,13 +11,16 @@ from numpy.typing import ArrayLike
 from game.catalog.kind import FLOORS
 from game.kernels import Ints, Records
 from game.render.art.files import GROUND
-from game.render.art.tints import Tint, tint
+from game.render.art.tints import PLAIN, Tint, tint
 from game.render.pixels.vectors import ONE
 from game.render.view.detail import (
     badge_opacity,
     item_opacity,
+    opacity_at,
+    raised_opacity,
     scenery_opacity,
     shadow_opacity,
+    title_opacity,
     tread_opacity,
     words_opacity,
 )
@@ -26,6 +30,26 @@ Span = int | tuple[int, int]
 Floors = TypeVar("Floors", int, Ints)
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
+FINE = 16
+"""A ribbon is placed in these parts of a pixel."""
+RIBBON = np.dtype(
+    [
+        ("keep", np.int64),  # its own `Tint`, in place of its layer's
+        ("wash", np.int64),
+        ("cuts", np.int64, (2, 3)),  # a, b, c: only points with a·x + b·y ≥ c show
+        *((name, np.int32) for name in ("left", "top", "right", "bottom")),  # in whole pixels
+        *((name, np.int32) for name in ("x0", "y0", "x1", "y1", "radius")),
+        ("profile", np.uint8),
+        ("is_hollow", np.bool_),
+        ("layer", np.uint16),
+    ]
+)
+"""What is too large for a sprite: a `Profile`, spread at a radius round a rectangle.
+
+A pixel's colour follows from its distance to the rectangle, which may be a line or a point. Within
+the radius, a hollow ribbon has the profile again, and any other its first colour. That makes
+straights, bends, discs and rounded boxes. A layer's ribbons are drawn before its nodes.
+"""
 LAYER = np.dtype([("keep", np.int64), ("wash", np.int64), ("reach", np.int64), ("level", np.int64)])
 """A layer's style. Layers are drawn in the order of their numbers.
 
@@ -41,6 +65,20 @@ SHADOW = -1
 _ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
+STOREYS = range(-1, FLOORS)
+"""The levels on which buildings that fill a block may stand."""
+RISES = 4
+"""Cargo on a ramp has a layer for each of these steps between two levels."""
+
+
+class Part(IntEnum):
+    """The still layers of one level's trunks."""
+
+    SHADOW = 0
+    PYLONS = 1
+    DECK = 2
+    LINE = 3
+    COVER = 4
 
 
 class Layer(IntEnum):
@@ -53,16 +91,23 @@ class Layer(IntEnum):
     LAKES = 1
     SCENERY = 2
     BADGES = 3
-    SHADOWS = 4
-    BASES = 5  # one for each floor on which a building's foot may stand
+    PLATES = 4
+    LOW_TRUNKS = 5  # each `Part` of the mines and of the ground
+    SHADOWS = LOW_TRUNKS + 2 * len(Part)
+    BASES = SHADOWS + 1  # one for each floor on which a building's foot may stand
     TOPS = BASES + FLOORS
     WORDS = TOPS + 1
-    TREADS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
+    RAISED_TRUNKS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
+    TITLES = RAISED_TRUNKS + (FLOORS - 1) * len(Part)
+    TREADS = TITLES + 1
     ITEMS = TREADS + 1
     PAINT = TREADS + 2
     PARTS = TREADS + 3
     THROWN_SHADOWS = TREADS + 4
     THROWN = TREADS + 5
+    CARGO = TREADS + (THROWN + 1 - TREADS) * FLOORS  # one for each rise, from the mines up
+    GLOW = CARGO + RISES * FLOORS + 1  # one for each storey
+    JAMS = GLOW + len(STOREYS)
     WIRE_CORES = PAINT
     SIGNS = THROWN
     """Faces, stalls' badges and trains' marks lie over everything else of their floor."""
@@ -79,26 +124,40 @@ _STRIDES = dict.fromkeys(_STILL, STILL_STRIDE) | dict.fromkeys(_MOVING, MOVING_S
 """How far apart a layer's copies for two neighbouring floors are. The land's layers have none."""
 
 
+def storey_layer(level: int) -> int:
+    """The layer of a level's first `Part`."""
+    if level > 0:
+        return Layer.RAISED_TRUNKS + (level - 1) * len(Part)
+    return Layer.LOW_TRUNKS + (level + 1) * len(Part)
+
+
 class DrawList:
     """A list is emptied and filled again for each picture, so its memory is reused."""
 
     def __init__(self) -> None:
         self._nodes = np.empty(1024, NODE)
         self.layers: Records = np.empty(0, LAYER)
-        self.count = 0
+        self._ribbons = np.empty(256, RIBBON)
+        self.count = self.ribbon_count = 0
         self.projection = Projection(ONE, 0, 0, 0, 0)
 
     @property
     def nodes(self) -> Records:
         return self._nodes[: self.count]
 
-    def begin(self, projection: Projection, layers: Records) -> None:
-        self.projection, self.layers, self.count = projection, layers, 0
+    @property
+    def ribbons(self) -> Records:
+        return self._ribbons[: self.ribbon_count]
 
-    def add_layer(self, shade: Tint) -> int:
-        """Add a layer over all the others, and return its number."""
-        self.layers = np.append(self.layers, np.array((*shade, _ANY_LEVEL, _ANY_LEVEL), LAYER))
-        return len(self.layers) - 1
+    def begin(self, projection: Projection, layers: Records) -> None:
+        self.projection, self.layers = projection, layers
+        self.count = self.ribbon_count = 0
+
+    def add_layer(self, shade: Tint, count: int = 1) -> int:
+        """Add layers over all the others, and return the number of the first."""
+        added = np.array([(*shade, _ANY_LEVEL, _ANY_LEVEL)] * count, LAYER)
+        self.layers = np.append(self.layers, added)
+        return len(self.layers) - count
 
     def shows(self, layer: int) -> bool:
         return bool(self.layers["keep"][layer])
@@ -108,6 +167,14 @@ class DrawList:
         if self.count + count > len(self._nodes):
             self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
         return self._nodes[self.count : self.count + count]
+
+    def spare(self, nodes: int, ribbons: int) -> tuple[Records, Records]:
+        """All the space for more nodes and ribbons, which is at least so much."""
+        self.room(nodes)
+        if self.ribbon_count + ribbons > len(self._ribbons):
+            more = np.empty(self.ribbon_count + 2 * ribbons, RIBBON)
+            self._ribbons = np.concatenate([self.ribbons, more])
+        return self._nodes[self.count :], self._ribbons[self.ribbon_count :]
 
     def add(
         self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, by: float = 0
@@ -168,4 +235,27 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
             styles[layer.on(floor)] = style
         for foot in range(FLOORS):
             styles[Layer.BASES.on(floor) + foot] = (*shade, _ANY_LEVEL, 2 * foot + 1)
+    styles |= _block_styles(tile_size, player_floor)
     return np.array([styles[number] for number in range(len(styles))], LAYER)
+
+
+def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:
+    """A mine lies under every building, and a raised trunk over all of them."""
+    styles: dict[int, tuple[int, ...]] = {
+        Layer.PLATES: (*PLAIN, _ANY_LEVEL, 0),
+        Layer.TITLES: (*tint(opacity=title_opacity(tile_size)), _ANY_LEVEL, _ANY_LEVEL - 1),
+        Layer.JAMS: (*PLAIN, _ANY_LEVEL, _ANY_LEVEL),
+    }
+    decks = {level: 2 * (FLOORS + level) if level > 0 else level + 1 for level in STOREYS}
+    fade = raised_opacity(tile_size)
+    for level, deck in decks.items():
+        shade = tint(opacity=opacity_at(level, player_floor, fade))
+        marks = SHADOW, deck - (deck > 0), deck, deck, deck + 1
+        for part, mark in enumerate(marks, storey_layer(level)):
+            styles[part] = (*shade, _ANY_LEVEL, mark)
+        styles[Layer.GLOW + level + 1] = (*shade, deck + 1, deck + 1)
+    for rise in range(RISES * FLOORS + 1):
+        height = rise / RISES - 1
+        shade = tint(opacity=opacity_at(height, player_floor, fade))
+        styles[Layer.CARGO + rise] = (*shade, *[decks[math.ceil(height)]] * 2)
+    return styles

@@ -1,16 +1,17 @@
 """Tinted copies of buildings, drawn over the world: what is about to be built, or is selected."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from game.catalog.kind import FLOORS, STEPS, Role
-from game.catalog.tables import CONNECTORS
-from game.kernels import Ints, Records
+from game.catalog.kind import FLOORS
+from game.catalog.tables import CONNECTORS, TRAITS
+from game.kernels import Records
 from game.render.art.sprites import Sprites
 from game.render.art.tints import PLAIN, Colour, tint
-from game.render.scene.buildings import Buildings, Looks, each_of
+from game.render.scene.blocks.blocks import Blocks, add_open_ends
+from game.render.scene.buildings import Buildings, Looks, each_of, unjoined
 from game.render.scene.draw_list import DrawList
 from game.render.view.detail import MIDDLE_FROM, TERRAIN_PIXELS, step_at
 from game.render.view.projection import in_steps
@@ -33,8 +34,30 @@ class Ghost(NamedTuple):
 
 
 def add_ghost(nodes: DrawList, ghost: Ghost, sprites: Sprites, player_floor: int) -> None:
+    blocks, on_tiles, armed = _by_scale(ghost.layout)
+    if blocks:
+        shade = tint(opacity=ghost.opacity, towards=ghost.colour, by=ghost.wash)
+        blocks.add_ghost(nodes, sprites.trunks, shade, tint(towards=ghost.colour, by=1))
+    if len(on_tiles):
+        _add_on_tiles(nodes, ghost._replace(layout=on_tiles), sprites, player_floor)
+    if ghost.marks and 0 < len(armed) <= _MOST_MARKED:
+        add_open_ends(nodes, armed, sprites.trunks)
+
+
+@lru_cache(maxsize=8)
+def _by_scale(layout: Layout) -> tuple[Blocks | None, Layout, Records]:
+    """What fills blocks, what stands on tiles, and those of either that a trunk can join."""
+    snaps = TRAITS["snaps"].take(layout.rows["kind"])
+    if not snaps.any():
+        return None, layout, layout.rows[:0]
+    fills, snapping = TRAITS["fills_block"].take(layout.rows["kind"]) > 0, layout.rows[snaps > 0]
+    armed = snapping[TRAITS["arms"][snapping["kind"]] > 0]
+    return Blocks(layout.where(fills)), layout.where(~fills), armed
+
+
+def _add_on_tiles(nodes: DrawList, ghost: Ghost, sprites: Sprites, player_floor: int) -> None:
     if nodes.projection.tile_size < MIDDLE_FROM:
-        _add_blocks(nodes, ghost, sprites)
+        _add_cells(nodes, ghost, sprites)
         return
     fades = [1 if floor == player_floor else _OTHER_FLOOR for floor in range(FLOORS)]
     shades = [tint(opacity=ghost.opacity * f, towards=ghost.colour, by=ghost.wash) for f in fades]
@@ -45,8 +68,8 @@ def add_ghost(nodes: DrawList, ghost: Ghost, sprites: Sprites, player_floor: int
         _add_marks(nodes, ghost.layout.rows, sprites, player_floor)
 
 
-def _add_blocks(nodes: DrawList, ghost: Ghost, sprites: Sprites) -> None:
-    """From far away a ghost is like the presence map: one block for each cell that it is in."""
+def _add_cells(nodes: DrawList, ghost: Ghost, sprites: Sprites) -> None:
+    """From far away a ghost is like the presence map: one square for each cell that it is in."""
     power = min(step_at(nodes.projection.tile_size, TERRAIN_PIXELS).bit_length(), 8) - 1
     cells = in_steps(nodes.projection.area(), 1 << power).grown(1)
     lit = np.zeros((cells.height, cells.width), bool)
@@ -69,16 +92,6 @@ def _add_marks(nodes: DrawList, rows: Records, sprites: Sprites, player_floor: i
         ports = CONNECTORS[places, rows["rotation"][owners]]
         xs, ys = (rows[axis][owners].astype(np.int64) + ports[axis] for axis in "xy")
         floors = rows["floor"][owners] + ports["z"]
-        loose = _unjoined(xs, ys, floors, ports)
+        loose = unjoined(xs, ys, floors, ports)
         layers = np.where(floors[loose] == player_floor, here, elsewhere)
         nodes.add(xs[loose], ys[loose], marks[ports["role"], ports["side"]][loose], layers)
-
-
-def _unjoined(xs: Ints, ys: Ints, floors: Ints, ports: Records) -> NDArray[np.bool_]:
-    """Two connectors join when they lie on one edge, unless both are inlets or both outlets."""
-    dx, dy = np.array(STEPS)[ports["side"]].T
-    edges = (2 * xs + dx & 0xFFFFFF) << 32 | (2 * ys + dy & 0xFFFFFF) << 8 | floors & 7
-    _, edge, counts = np.unique(edges, return_inverse=True, return_counts=True)
-    one_way = np.bincount(edge, (ports["role"] == Role.OUT) * 1 - (ports["role"] == Role.IN))
-    loose: NDArray[np.bool_] = ((counts == 1) | (abs(one_way) == 2))[edge]
-    return loose

@@ -29,11 +29,17 @@ def add_items(
     shadow: int,
 ) -> None:
     """`look` gives a shape's first sprite, and 1 if it has one for each height or else 0."""
-    numbers, shapes = np.empty(len(items), np.int16), np.empty(_MOST_SHAPES, SHAPE)
-    count = _number_shapes(items, np.full(1 << _TABLE_BITS, -1, np.int16), numbers, shapes)
-    looks = np.array([look(shape) for shape in shapes[:count].tolist()], np.int32).reshape(-1, 2)
+    numbers, looks = looks_of(items, look)
     room = nodes.room(2 * len(items))
     nodes.count += _list(items, numbers, looks, shadow, area, nodes.projection, nodes.layers, room)
+
+
+def looks_of(items: Records, look: Callable[[Shape], tuple[int, int]]) -> tuple[Ints, Ints]:
+    """Ask once for each distinct shape. Returns each item's row, and the rows of answers."""
+    numbers, shapes = np.empty(len(items), np.int16), np.empty(_MOST_SHAPES, SHAPE)
+    count = _number_shapes(items, np.full(1 << _TABLE_BITS, -1, np.int16), numbers, shapes)
+    looks = np.array([look(shape) for shape in shapes[:count].tolist()], np.int32)
+    return numbers, looks.reshape(-1, 2)
 
 
 @kernel

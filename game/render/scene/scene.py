@@ -9,9 +9,10 @@ from game.render.art.shape_art import main_colour
 from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.render.scene.badges import badges_near
+from game.render.scene.blocks.blocks import Blocks
 from game.render.scene.buildings import Buildings, Looks, corners, within
 from game.render.scene.draw_list import DrawList, Layer
-from game.render.scene.ground import NO_TILEMAP, Ground, Tilemap
+from game.render.scene.ground import BLOCK_SHADE, BOLD_SHADE, NO_TILEMAP, Ground, Tilemap
 from game.render.scene.items import add_items
 from game.render.scene.land import Land
 from game.render.scene.machines import add_machines
@@ -21,7 +22,7 @@ from game.render.scene.trains import add_names, add_trains
 from game.render.view.detail import TERRAIN_PIXELS, step_at
 from game.render.view.projection import Projection
 from game.shapes.value import Shape
-from game.sim.snapshot import AreaSnapshot, Detail, Snapshot
+from game.sim.snapshot import NO_TRAFFIC, AreaSnapshot, Detail, Snapshot, Traffic
 from game.world.area import Area
 from game.world.layout import Building, Layout
 from game.world.terrain import Terrain
@@ -44,6 +45,10 @@ class Scene:
         self.detail = Detail.NEAR
         self._sprites, self._atlas = sprites, atlas
         self._buildings = Buildings(self.still.buildings, self.still.area)
+        self._blocks = Blocks(self.still.blocks)
+        self.blocks_built = self.lines_changed = 0
+        """These count the edits that changed what fills blocks, and the changes of traffic."""
+        self.bold_grid = False
 
         shadows, bases, tops = (
             layer.on(_SHOWN) for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
@@ -58,9 +63,16 @@ class Scene:
     def floor(self) -> int:
         return self.still.floors[-1]
 
-    def show(self, still: AreaSnapshot, detail: Detail) -> None:
+    def show(self, still: AreaSnapshot, detail: Detail, traffic: Traffic = NO_TRAFFIC) -> None:
         if still is not self.still:
             self._buildings = Buildings(still.buildings, still.area)
+            before, self._blocks = self._blocks, Blocks(still.blocks, still.ends)
+            if self._blocks or before:
+                self._blocks.follow(traffic)
+                is_edited = still.revision != self.still.revision
+                self.blocks_built += is_edited and not self._blocks.is_built_like(before)
+                self.lines_changed += not self._blocks.looks_like(before)
+        self.lines_changed += self._blocks.follow(traffic)
         self.still, self.detail = still, detail
 
     def ground(self, projection: Projection) -> Ground:
@@ -69,7 +81,7 @@ class Scene:
             land = self.land.tilemap(projection.area(), self.land_step(projection))
         if self.still.presence is not None:
             presence = Tilemap(self.still.presence, self.still.area, self.still.step)
-        return Ground(land, presence)
+        return Ground(land, presence, BOLD_SHADE if self.bold_grid else BLOCK_SHADE)
 
     def land_step(self, projection: Projection) -> int:
         return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
@@ -79,6 +91,8 @@ class Scene:
         if self.land:
             self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
+        if self._blocks:
+            self._blocks.add_still(nodes, self._sprites.trunks, self.slots, self.floor)
         if near and nodes.shows(Layer.WORDS):
             lettered = self._buildings.with_settings(nodes)
             if len(lettered):
@@ -104,6 +118,9 @@ class Scene:
             self._buildings.add(nodes, self._treads, self.floor, frame)
             add_machines(nodes, snapshot.machines, snapshot.view.area, self._sprites, self.floor)
         add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
+        if self._blocks:
+            look = None if self.detail == Detail.FAR else self._item_look
+            self._blocks.add_moving(nodes, snapshot, self._sprites.trunks, look)
         self._add_vortex(nodes, snapshot.time)
 
     def _item_look(self, shape: Shape) -> tuple[int, int]:

@@ -18,6 +18,7 @@ from game.render.art.train_sprites import HEADINGS, LOADS, MARK_TILES, SIGNS, Tr
 from game.render.scene.draw_list import DrawList, Layer
 from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Journey, Snapshot
+from game.world.area import Area
 from game.world.layout import Layout
 
 Floats = NDArray[np.float64]
@@ -28,6 +29,8 @@ _NAMED = by_kind(lambda kind: kind.setting == Setting.NAME)
 _SILO, _NAME = (124, -252), (112, -20)
 _PIPS = 154, 148 - 48 * np.arange(STATION_WAGONS)[:, None]
 """Places in a station's art are (across the track, along it), from its origin tile's middle."""
+_SERVES_TRUNK = by_kind(lambda kind: bool(kind.arms))
+_SILOS, _LARGE_NAME = (288, 496 - 160 * np.arange(STATION_WAGONS)[:, None]), (156, -64)
 _IS_SIGNED = np.array([status in SIGNS for status in Journey])
 _DOT_SHARE, _SIGN_SHARE = 1 / 70, 1 / 22
 """A mark takes this share of the picture's height, or of `_LEAST_HEIGHT` if that is more."""
@@ -55,7 +58,8 @@ def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
     rows = layout.rows[_NAMED[layout.rows["kind"]]]
     if not len(rows):
         return
-    xs, ys = _on_platform(rows, *_NAME)
+    places = np.where(_SERVES_TRUNK[rows["kind"]][:, None], _LARGE_NAME, _NAME)
+    xs, ys = _on_platform(rows, *places.T)
     for i in np.flatnonzero(_in_view(nodes, xs, ys, 2)).tolist():
         sprite = slots.sprite(Name(layout.settings[rows["setting"][i]]))
         if sprite != NO_SPRITE:
@@ -89,12 +93,27 @@ def _add_cars(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: 
 def _add_stock(nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, look: ShapeLook) -> None:
     """A station shows the shape that it has most of, and a pip for each wagonful."""
     stations, area = snapshot.stations[snapshot.stations["fill"] > 0], snapshot.view.area
+    if (is_large := _SERVES_TRUNK[stations["kind"]]).any():
+        _add_silos(nodes, stations[is_large], area, sprites, look)
+        stations = stations[~is_large]
     layers = Layer.PARTS.on(stations["floor"].astype(np.int64))
     xs, ys = _on_platform(stations, *_SILO)
     nodes.add_centred(xs + area.left, ys + area.top, _shape_sprites(stations, look), layers)
     xs, ys = _on_platform(stations, *_PIPS)
     lit = np.nonzero(np.arange(STATION_WAGONS)[:, None] < stations["fill"] * STATION_WAGONS)
     nodes.add_centred(xs[lit] + area.left, ys[lit] + area.top, sprites.pip, layers[lit[1]])
+
+
+def _add_silos(
+    nodes: DrawList, stations: Records, area: Area, sprites: TrainSprites, look: ShapeLook
+) -> None:
+    """A station for trunks has a row of silos, which fill in turn with what it has most of."""
+    is_dry = stations["low"] != 0
+    loads = sprites.pools[np.where(is_dry, 0, stations["high"])]
+    loads[is_dry] = _shape_sprites(stations[is_dry], look)
+    xs, ys = _on_platform(stations, *_SILOS)
+    lit = np.nonzero(np.arange(STATION_WAGONS)[:, None] < stations["fill"] * STATION_WAGONS)
+    nodes.add_centred(xs[lit] + area.left, ys[lit] + area.top, loads[lit[1]], Layer.PARTS)
 
 
 def _add_marks(
@@ -128,9 +147,9 @@ def _shape_sprites(loads: Records, look: ShapeLook) -> Ints:
     return np.array([look(shape)[0] for shape in shapes], np.int64)
 
 
-def _on_platform(stations: Records, off: int, along: ArrayLike) -> tuple[Floats, Floats]:
+def _on_platform(stations: Records, off: ArrayLike, along: ArrayLike) -> tuple[Floats, Floats]:
     cos, sin = np.array(STEPS)[stations["rotation"]].T
-    x, y = _PLATFORM_SIDE[stations["kind"]] * off / UNITS, np.asarray(along) / UNITS
+    x, y = _PLATFORM_SIDE[stations["kind"]] * np.asarray(off) / UNITS, np.asarray(along) / UNITS
     return stations["x"] + 0.5 + cos * x - sin * y, stations["y"] + 0.5 + sin * x + cos * y
 
 

@@ -12,12 +12,14 @@ import numpy as np
 from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, kernel
 from game.render.art.atlas import Atlas
 from game.render.art.pictures import Pixels
+from game.render.art.profiles import profiles_at
 from game.render.pixels.sharing import share
 from game.render.pixels.vectors import DAB, LANES, blend
 from game.render.scene.draw_list import DrawList
 from game.render.scene.ground import Ground
 from game.render.software.brushes import Brushes, Kit
 from game.render.software.ground import NO_GROUND, SampledGround, paint_ground, sample_ground
+from game.render.software.ribbons import SCRATCH_ROWS, Bundle, draw_ribbons, sort_ribbons
 
 BAND_ROWS = 32
 _STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
@@ -48,6 +50,7 @@ class _Job(NamedTuple):
     """[band * layers + layer]"""
     layers: int
     kit: Kit
+    bundle: Bundle
     behind: Canvas
     """The background. If this canvas is empty, the ground is painted in its place."""
     target: Canvas
@@ -62,6 +65,7 @@ class Blitter:
         self.parallel = True
         self._brushes = Brushes(atlas)
         self._strokes = np.empty(0, _STROKE)
+        self._order = np.empty(0, np.int32)
         self._bands = np.empty((2, 0), np.uint32)
 
     def draw(self, nodes: DrawList, behind: Ground | Canvas, target: Canvas, final: bool) -> None:
@@ -83,16 +87,25 @@ class Blitter:
         else:
             ground, canvas = NO_GROUND, behind
         job = _Job(
-            *(width, height, self._strokes, starts, layers, kit),
+            *(width, height, self._strokes, starts, layers, kit, self._bundle(nodes, len(starts))),
             *(canvas, target, 0xFF000000 * final, columns),
         )
-        if self._bands.shape[1] < pitch * BAND_ROWS:
-            self._bands = np.zeros((2, pitch * BAND_ROWS), np.uint32)
+        if self._bands.shape[1] < pitch * (BAND_ROWS + SCRATCH_ROWS):
+            self._bands = np.zeros((2, pitch * (BAND_ROWS + SCRATCH_ROWS)), np.uint32)
         share(
             lambda claimed, thread: _draw_bands(job, ground, claimed, self._bands[thread]),
             width * height,
             self.parallel,
         )
+
+    def _bundle(self, nodes: DrawList, entries: int) -> Bundle:
+        profiles = profiles_at(nodes.projection.zoom if nodes.ribbon_count else 0)
+        starts = np.zeros(entries, np.int64)
+        bundle = Bundle(nodes.ribbons, nodes.layers, profiles, self._order, starts)
+        while nodes.ribbon_count and not sort_ribbons(bundle, BAND_ROWS):
+            self._order = np.empty(2 * starts[-1], np.int32)
+            bundle = bundle._replace(order=self._order)
+        return bundle
 
 
 @kernel
@@ -155,6 +168,13 @@ def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -
         else:
             paint_ground(ground, top, rows, band, LANES, pitch)
         first, last = job.starts[number * job.layers], job.starts[(number + 1) * job.layers]
+        for entry in range(number * job.layers, (number + 1) * job.layers):
+            if job.bundle.starts[entry] != job.bundle.starts[entry + 1]:
+                _draw_strokes(
+                    job.strokes[first : job.starts[entry]], job.kit, job.width, rows, band
+                )
+                draw_ribbons(job.bundle, entry, top, rows, pitch, band)
+                first = job.starts[entry]
         _draw_strokes(job.strokes[first:last], job.kit, job.width, rows, band)
         if len(job.columns):
             _stretch(job, top, rows, band)

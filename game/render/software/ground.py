@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.catalog.kind import BLOCK
 from game.kernels import inner, kernel
 from game.render.art.pictures import Pixels
 from game.render.pixels.vectors import ONE
 from game.render.scene.ground import (
     FAMILY_INK,
     GRID_FADES,
-    GRID_SHADES,
+    GRID_SPACINGS,
     NO_TILEMAP,
     PALETTE,
+    TILE_SHADE,
     Ground,
     Inks,
 )
@@ -36,7 +38,7 @@ class SampledGround(NamedTuple):
 
 def sample_ground(projection: Projection, tilemaps: Ground) -> SampledGround:
     """Finds the cells and the grid's shade for each column and each row of pixels."""
-    land, presence = tilemaps
+    land, presence, bold = tilemaps
     zoom, x, y, width, height = projection
     columns, rows = np.empty((2, width), np.uint32), np.empty((2, height), np.uint32)
     ground = SampledGround(
@@ -47,8 +49,10 @@ def sample_ground(projection: Projection, tilemaps: Ground) -> SampledGround:
         PALETTE,
     )
     steps = land.step, presence.step
-    _sample_axis(zoom, x, (land.area.left, presence.area.left), steps, columns, ground.grid_columns)
-    _sample_axis(zoom, y, (land.area.top, presence.area.top), steps, rows, ground.grid_rows)
+    _sample_axis(
+        zoom, x, (land.area.left, presence.area.left), steps, bold, columns, ground.grid_columns
+    )
+    _sample_axis(zoom, y, (land.area.top, presence.area.top), steps, bold, rows, ground.grid_rows)
     return ground
 
 
@@ -63,6 +67,7 @@ def _sample_axis(
     offset: int,
     edges: tuple[int, ...],
     steps: tuple[int, ...],
+    block_shade: int,
     cells: Pixels,
     grid: Inks,
 ) -> None:
@@ -73,18 +78,19 @@ def _sample_axis(
         if tile != before or not pixel:
             cell = (tile - edges[0]) // steps[0], (tile - edges[1]) // steps[1]
         cells[0, pixel], cells[1, pixel] = cell
-        grid[pixel], before = _grid_shade(before, tile, zoom / ONE), tile
+        grid[pixel], before = _grid_shade(before, tile, zoom / ONE, block_shade), tile
 
 
 @inner
-def _grid_shade(before: int, tile: int, tile_size: float) -> int:
-    """The shade of the grid line between two tiles, which the coarsest grid through it decides."""
-    faint, full = GRID_FADES
-    power, shade = 0, 0.0
-    while shade < 1 and before >> power != tile >> power:
-        shade = min(max((tile_size * (1 << power) - faint) / (full - faint), 0), 1)
-        power += 2
-    return round(shade * (GRID_SHADES - 1))
+def _grid_shade(before: int, tile: int, tile_size: float, block_shade: int) -> int:
+    """The shade of the grid line between two tiles, which is the strongest grid's through it."""
+    (faint, full), shade = GRID_FADES, 0.0
+    for spacing in GRID_SPACINGS:
+        if before // spacing == tile // spacing:
+            break
+        strength = min(max((tile_size * spacing - faint) / (full - faint), 0), 1)
+        shade = max(shade, strength * (block_shade if spacing == BLOCK else TILE_SHADE))
+    return round(shade)
 
 
 _UNSAMPLED = _Sampled(NO_TILEMAP.cells, PALETTE[:0], PALETTE[:0])

@@ -66,6 +66,27 @@ def shadow_opacity(tile_size: float, depth: int) -> float:
     return 0.0 if depth else 0.55 * _fade(tile_size, NEAR_FROM, 26)
 
 
+def raised_opacity(tile_size: float) -> float:
+    """Trunks above the player's floor fade as the view comes close enough to build under them."""
+    return round((1 - 0.78 * _fade(tile_size, 13, 24)) * 32) / 32
+
+
+def opacity_at(height: float, player_floor: int, raised: float) -> float:
+    """A trunk's opacity at a height in levels. A mine shows dimly through the ground."""
+    if height < 0:
+        return 1 + 0.4 * height
+    return 1 + (raised - 1) * min(max(height - player_floor, 0), 1)
+
+
+def line_opacity(tile_size: float) -> float:
+    """A trunk's line takes over from its cargo."""
+    return _fade(tile_size, 9.5, MIDDLE_FROM)
+
+
+def title_opacity(tile_size: float) -> float:
+    return _fade(tile_size, 11, MIDDLE_FROM)
+
+
 def ahead(before: Area, seen: Area, frames: int) -> Area:
     """Grow the area in view by as far as its edges may move in the next frames.
 

@@ -1,6 +1,7 @@
 """Copies what a view shows out of the live arrays. Its cost follows the view, not the factory."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,13 @@ from game.sim.tick.lanes import row_of, shape_in, shapes_on, slot_of
 from game.sim.tick.live import WINDOW, LiveArrays, Wiring
 from game.sim.tick.nodes import period_of
 from game.sim.tick.order import cluster_of, list_cluster, position
+from game.sim.tick.trunk_rows import ARM_CELLS
 from game.sim.trains.gather import TrainArrays, read_stations
+from game.sim.trunks.gather import TrunkGatherer
 from game.sim.wires.inspection import read_signals
 from game.world.area import Area
 from game.world.connectors import BELT, connector_of
-from game.world.layout import Layout
+from game.world.layout import NO_BUILDINGS
 from game.world.table import contents, new_list
 
 _BUFFERS = 3
@@ -118,6 +121,7 @@ class Gatherer:
         self._paint: list[Records] = [np.empty(0, PAINT)] * _BUFFERS
         self._signals: list[Records] = [np.empty(0, SIGNAL)] * _BUFFERS
         self._timetable = TrainArrays(simulation.railway)
+        self._trunks = TrunkGatherer(simulation.world, simulation.tables)
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""
@@ -154,6 +158,9 @@ class Gatherer:
             tuple(simulation.edits),
             simulation.ledger.deliveries,
             simulation.world.count,
+            carried=self._trunks.carried(view, simulation.tick, time),
+            traffic=self._trunks.traffic(),
+            trunk_travel=time / (2 * ARM_CELLS * live.headway) % 1,
         )
 
     def _reusable(self, view: View) -> _Moving | None:
@@ -217,18 +224,19 @@ class Gatherer:
         key = (area, floors, revision, far and view.step)
         if not self._still or self._still[0] != key:
             if far:
-                presence = world.grid.presence(area, floors, view.step)
-                self._still = (
-                    key,
-                    AreaSnapshot(area, floors, revision, Layout.of(()), presence, view.step),
+                still = AreaSnapshot(
+                    area,
+                    floors,
+                    revision,
+                    NO_BUILDINGS,
+                    world.grid.presence(area, floors, view.step),
+                    view.step,
                 )
             else:
-                self._still = (
-                    key,
-                    AreaSnapshot(
-                        area, floors, revision, world.layout_of(world.numbers_in(area, floors))
-                    ),
-                )
+                buildings = world.layout_of(world.numbers_in(area, floors))
+                still = AreaSnapshot(area, floors, revision, buildings)
+            blocks, ends = self._trunks.find(view)
+            self._still = key, replace(still, blocks=world.layout_of(blocks), ends=ends)
         return self._still[1]
 
     def _read_items(self, live: LiveArrays, sight: _Sight) -> Records:

@@ -46,6 +46,7 @@ RUN = np.dtype(
         ("ready", np.int8, (LANES,)),  # during a stride: how many may still leave,
         ("room", np.int8, (LANES,)),  # and enter
         ("left", np.int8, (LANES,)),  # only for display: how many left in the last stride,
+        ("left_before", np.int8, (LANES,)),  # in the one before,
         ("entries", np.int8, (MEASURED_STRIDES,)),  # and the totals of recent strides
         ("exits", np.int8, (MEASURED_STRIDES,)),
     ]

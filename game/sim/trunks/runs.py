@@ -53,7 +53,8 @@ def measure(trunks: TrunkArrays, run: Record, lane: int) -> None:
     for index in range(min(count, BELTS_A_LANE)):
         ready += cell_of(trunks, run, lane, index) == 0
         waiting += cell_of(trunks, run, lane, count - 1 - index) == run.length
-    run.ready[lane], run.room[lane], run.left[lane] = ready, BELTS_A_LANE - waiting, 0
+    run.ready[lane], run.room[lane] = ready, BELTS_A_LANE - waiting
+    run.left_before[lane], run.left[lane] = run.left[lane], 0
 
 
 @inlined

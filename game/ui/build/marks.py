@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.catalog.kind import REACH
+from game.catalog.kind import BLOCK
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.planning.building import Preview
@@ -183,7 +183,7 @@ def _preview_ghosts(preview: Preview, known: Area, is_move: bool) -> list[Ghost]
 
 @lru_cache(maxsize=8)
 def _within(layout: Layout, area: Area) -> Layout:
-    left, top, right, bottom = area.grown(REACH)
+    left, top, right, bottom = area.grown(BLOCK)
     x, y = layout.rows["x"], layout.rows["y"]
     return layout.where((left <= x) & (x < right) & (top <= y) & (y < bottom))
 

@@ -68,7 +68,7 @@ def test_every_kind_has_a_sprite_that_shows(zoom):
     atlas, sprites = atlas_at(zoom), all_sprites().whole[ON_TILES].ravel()
     atlas.supply(wanted(*sprites))
     assert len(set(sprites)) == 4 * len(ON_TILES)
-    assert all(cell_of(atlas, sprite, (310, 310)).any() for sprite in sprites)
+    assert all(cell_of(atlas, sprite, (620, 620)).any() for sprite in sprites)
 
 
 def test_a_node_can_name_every_sprite():

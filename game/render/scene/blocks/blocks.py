@@ -1,0 +1,130 @@
+"""All that fills the blocks of an area or of a ghost, ready to be drawn again and again."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from game.catalog.kind import BLOCK, STEPS, Behaviour, Role
+from game.catalog.tables import CONNECTORS, TRAITS
+from game.kernels import Ints, Records
+from game.render.art.slots import Slots
+from game.render.art.tints import PLAIN, Tint
+from game.render.art.train_sprites import MARK_TILES
+from game.render.art.trunk_sprites import TrunkSprites
+from game.render.scene.blocks.cargo import add_cargo, add_swirls
+from game.render.scene.blocks.heights import ghost_heights, world_heights
+from game.render.scene.blocks.lines import add_flow, add_lines, lines_of
+from game.render.scene.blocks.pieces import add_pieces
+from game.render.scene.blocks.plates import Plates
+from game.render.scene.buildings import each_of, unjoined, within
+from game.render.scene.draw_list import STOREYS, DrawList, Layer, Part
+from game.render.view.detail import raised_opacity
+from game.shapes.value import Shape
+from game.sim.snapshot import MOST_ARMS, NO_TRAFFIC, Passage, Snapshot, Traffic
+from game.world.layout import Layout
+
+_JAM_PIXELS, _ARROW_PIXELS = (13, 44), (44, 150)
+"""A mark grows with the zoom, but only between these sizes."""
+
+
+class Blocks:
+    def __init__(self, layout: Layout, ends: Ints | None = None) -> None:
+        self._rows = layout.rows
+        self._ends = np.zeros(len(layout), np.uint8) if ends is None else ends
+        self._behaviours = TRAITS["behaviour"][self._rows["kind"]]
+        plates = self._behaviours == Behaviour.PLATE
+        self._plates = Plates(layout.where(plates)) if plates.any() else None
+        self._traffic = NO_TRAFFIC
+        self._lines: Ints = np.zeros((len(layout), MOST_ARMS), np.int16)
+        self._fed = self._dead_ends = self._rows[:0]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def is_built_like(self, other: "Blocks") -> bool:
+        return np.array_equal(self._rows, other._rows) and np.array_equal(self._ends, other._ends)
+
+    def looks_like(self, other: "Blocks") -> bool:
+        """Whether the pieces that both have carry the same lines."""
+        (mine, own), (theirs, others) = ((each._keys(), each._lines) for each in (self, other))
+        _, here, there = np.intersect1d(mine, theirs, return_indices=True)
+        return np.array_equal(own[here], others[there])
+
+    def follow(self, traffic: Traffic) -> bool:
+        """Returns whether a line has changed."""
+        if traffic is self._traffic or len(traffic.passages) != len(self):
+            return False
+        self._traffic, before, self._lines = traffic, self._lines, lines_of(traffic)
+        intakes = np.flatnonzero(self._behaviours == Behaviour.INTAKE)
+        self._fed = self._rows[intakes[traffic.passages[intakes, 0] > 0]]
+        self._dead_ends = self._rows[
+            np.flatnonzero(traffic.passages == Passage.DEAD_END) // MOST_ARMS
+        ]
+        return not np.array_equal(before, self._lines)
+
+    def add_still(self, nodes: DrawList, sprites: TrunkSprites, slots: Slots, floor: int) -> None:
+        heights = world_heights(floor, raised_opacity(nodes.projection.tile_size))
+        add_pieces(nodes, self._rows, self._ends, heights, sprites.chevrons)
+        add_lines(nodes, self._rows, self._lines, heights)
+        if self._plates:
+            self._plates.add(nodes, Layer.PLATES, PLAIN)
+            self._plates.add_titles(nodes, slots)
+
+    def add_moving(
+        self,
+        nodes: DrawList,
+        snapshot: Snapshot,
+        sprites: TrunkSprites,
+        look: Callable[[Shape], tuple[int, int]] | None,
+    ) -> None:
+        """Without `look`, which gives a shape's sprite, cargo is not drawn."""
+        size, travel = nodes.projection.tile_size, snapshot.trunk_travel
+        heights = world_heights(snapshot.still.floors[-1], raised_opacity(size))
+        if look and len(snapshot.carried):
+            add_cargo(nodes, self._rows, snapshot.carried, heights, look, sprites.packets)
+        add_flow(nodes, self._rows, self._lines, heights, sprites.chevrons, travel)
+        if len(self._fed):
+            add_swirls(nodes, self._fed, heights, travel)
+        if len(self._dead_ends):
+            mark = _mark_size(size, 7, _JAM_PIXELS)
+            _add_marks(nodes, *_middles(self._dead_ends), sprites.jams[mark], Layer.JAMS, mark)
+
+    def add_ghost(self, nodes: DrawList, sprites: TrunkSprites, shade: Tint, bold: Tint) -> None:
+        """Plates are so faint that they take the `bold` tint."""
+        if self._plates:
+            self._plates.add(nodes, nodes.add_layer(bold), bold)
+        layers = [nodes.add_layer(shade, len(Part)) for _ in STOREYS]
+        add_pieces(nodes, self._rows, self._ends, ghost_heights(shade, layers), sprites.chevrons)
+
+    def _keys(self) -> Ints:
+        x, y = (self._rows[axis].astype(np.int64) // BLOCK for axis in "xy")
+        return np.asarray(
+            (((y << 28) + x) << 3) + self._rows["floor"] * 2 + (self._behaviours == Behaviour.PLATE)
+        )
+
+
+def add_open_ends(nodes: DrawList, rows: Records, sprites: TrunkSprites) -> None:
+    """Mark the inlets and outlets that a ghost's pieces and stations do not join by themselves."""
+    owners, places = each_of(rows["kind"], "first_arm", "arms")
+    rows = rows[owners]
+    arms, (xs, ys) = CONNECTORS[places, rows["rotation"]], _middles(rows)
+    loose = unjoined(xs // BLOCK, ys // BLOCK, rows["floor"] + arms["z"], arms)
+    arms, mark = arms[loose], _mark_size(nodes.projection.tile_size, 16, _ARROW_PIXELS)
+    dx, dy = np.array(STEPS)[arms["side"]].T * BLOCK // 2
+    arrows = sprites.ends[arms["role"], arms["side"] ^ 2 * (arms["role"] == Role.IN), mark]
+    _add_marks(nodes, xs[loose] + dx, ys[loose] + dy, arrows, nodes.add_layer(PLAIN), mark)
+
+
+def _middles(rows: Records) -> tuple[Ints, Ints]:
+    xs, ys = (rows[axis].astype(np.int64) // BLOCK * BLOCK + BLOCK // 2 for axis in "xy")
+    return xs, ys
+
+
+def _mark_size(tile_size: float, tiles: float, pixels: tuple[int, int]) -> int:
+    return int(np.abs(MARK_TILES - np.clip(tiles * tile_size, *pixels) / tile_size).argmin())
+
+
+def _add_marks(nodes: DrawList, xs: Ints, ys: Ints, marks: Ints, layer: int, size: int) -> None:
+    tiles = int(MARK_TILES[size])
+    seen = within(nodes.projection.area().grown(tiles), xs, ys)
+    nodes.add_centred(xs[seen], ys[seen], np.broadcast_to(marks, seen.shape)[seen], layer, tiles)

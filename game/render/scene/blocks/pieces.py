@@ -1,0 +1,211 @@
+"""The still parts of trunks: decks, ramps, hubs, gangways, pylons and shadows."""
+
+from typing import NamedTuple
+
+from game.catalog.kind import STEPS, Behaviour
+from game.catalog.tables import traits_of
+from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.render.art.files import FAMILY_COLOURS
+from game.render.art.profiles import DECK_EDGE, HUB_RIM, Profile
+from game.render.art.tints import PLAIN, WHITE, mixed, tint
+from game.render.art.trunk_sprites import ARROWHEAD, CHEVRON_TILES, FAINT, HEADINGS, PALE
+from game.render.pixels.vectors import ONE
+from game.render.scene.blocks.courses import (
+    HALF,
+    Course,
+    connector_of,
+    course_of,
+    has_hub,
+    heading_on,
+    height_on,
+    spot_on,
+)
+from game.render.scene.blocks.heights import look_at
+from game.render.scene.blocks.pen import (
+    Box,
+    Ink,
+    Pen,
+    Point,
+    box,
+    box_within,
+    faded,
+    is_near,
+    middle_of,
+    put,
+    sweep,
+    with_pen,
+)
+from game.render.scene.draw_list import DrawList, Part
+from game.sim.snapshot import DOCKED, OPEN
+
+NO_FALL = (0.0, 0.0, 0.0, 0.0)
+_REACH = 16
+"""Nothing of a piece lies further from its middle, in tiles."""
+_ROUND, _SQUARE, _INTAKE, _GLYPH = 7.2, 6.3, 7.6, 3.4
+"""These reach from the middle of a hub. It hides the cell in which lanes part and join."""
+_RING = 2.6
+_DETAILS_FROM, _CHEVRONS_FROM = 0.9, 2.5
+"""Smaller parts are left out below these pixels a tile."""
+_OPAQUE = PLAIN.keep
+
+
+class _Piece(NamedTuple):
+    row: Record
+    at: tuple[int, int]
+    size: float
+    """Pixels a tile."""
+    is_wet: int
+    heights: Records
+    chevrons: Ints
+
+
+def add_pieces(
+    nodes: DrawList, rows: Records, ends: Ints, heights: Records, chevrons: Ints
+) -> None:
+    with_pen(nodes, lambda pen: _list(pen, rows, ends, heights, chevrons))
+
+
+@kernel
+def _list(pen: Pen, rows: Records, ends: Ints, heights: Records, chevrons: Ints) -> None:
+    for number in range(len(rows)):
+        row = rows[number]
+        traits, at = traits_of(row.kind), middle_of(pen.projection, row)
+        if not (traits.arms and is_near(pen.projection, at, _REACH)):
+            continue
+        piece = _Piece(row, at, pen.projection.zoom / ONE, traits.is_wet + 0, heights, chevrons)
+        if has_hub(row):
+            for arm in range(traits.arms):
+                course, begins = course_of(row, arm)
+                _add_deck(pen, piece, course, (begins, begins + 0.5))
+            _add_hub(pen, piece)
+        else:
+            _add_deck(pen, piece, course_of(row, 0)[0], (0.0, 1.0))
+        for arm in range(traits.arms if piece.size >= _DETAILS_FROM else 0):
+            _add_end(pen, piece, arm, ends[number] >> arm)
+
+
+@inlined
+def _slices_of(course: Course, size: float) -> int:
+    """A ramp is drawn in steps, of which fewer do from afar."""
+    return 1 if course.start == course.end else 4 << min(int(size / 2), 2)
+
+
+@inlined
+def _ink(piece: _Piece, profile: int, height: float, part: int) -> Ink:
+    look = look_at(piece.heights, height)
+    return Ink(profile + 0, look.layer + part, look.keep, look.wash)
+
+
+@inlined
+def _shadow(piece: _Piece, height: float, lowest: float) -> Ink:
+    profile = Profile.HIGH_SHADOW.value if height > 0.25 else Profile.SHADOW.value
+    opacity = look_at(piece.heights, height).shadow * (piece.size >= _DETAILS_FROM)
+    return Ink(profile, look_at(piece.heights, lowest).layer, faded(_OPAQUE, opacity), 0)
+
+
+@inlined
+def _fall(height: float) -> Point:
+    return 0.1 + 0.85 * max(height, 0), 0.2 + 1.4 * max(height, 0)
+
+
+@inner
+def _add_deck(pen: Pen, piece: _Piece, course: Course, whole: Point) -> None:
+    slices, lowest = _slices_of(course, piece.size), min(course.start, course.end)
+    step = (whole[1] - whole[0]) / slices
+    for index in range(slices):
+        part = whole[0] + index * step, whole[0] + (index + 1) * step
+        height = height_on(course, (part[0] + part[1]) / 2)
+        if piece.size >= _DETAILS_FROM:
+            fall = _fall(height_on(course, part[0])) + _fall(height_on(course, part[1]))
+            sweep(pen, piece.at, course, part, 0.0, fall, _shadow(piece, height, lowest))
+        deck = _ink(piece, Profile.DECK.value + piece.is_wet, height, Part.DECK.value)
+        sweep(pen, piece.at, course, part, 0.0, NO_FALL, deck)
+    if piece.size >= _CHEVRONS_FROM and whole[1] - whole[0] == 1:
+        climbs = int(abs(course.end - course.start))
+        for index in range(climbs or 1):
+            place = 0.5 + (index - max(climbs - 1, 0) / 2) * 0.1
+            # It lies over the higher of the slices that it spans.
+            height = max(height_on(course, place - 0.1), height_on(course, place + 0.1))
+            layer = look_at(piece.heights, height).layer + Part.DECK.value
+            _add_chevron(pen, piece, course, place, PALE if climbs else FAINT, layer)
+
+
+@inner
+def _add_chevron(
+    pen: Pen, piece: _Piece, course: Course, place: float, tone: int, layer: int
+) -> None:
+    x, y, _, _ = spot_on(course, place, 0.0)
+    sprite = piece.chevrons[tone, heading_on(course, place, HEADINGS)]
+    put(pen, piece.at, (x, y), sprite, CHEVRON_TILES[tone], layer)
+
+
+@inner
+def _add_hub(pen: Pen, piece: _Piece) -> None:
+    """As on belts, a splitter's is square and a merger's round. Both show their routes."""
+    traits = traits_of(piece.row.kind)
+    height = float(piece.row.floor + traits.highest)
+    is_intake, is_square = traits.behaviour == Behaviour.INTAKE, traits.arms - traits.arm_inlets > 1
+    half, (x, y) = _SQUARE - HUB_RIM if is_square else 0.0, _fall(height + 0.15)
+    edge = _INTAKE if is_intake else _SQUARE if is_square else _ROUND
+    core = edge - DECK_EDGE if is_square else 0.0
+    shadow = _shadow(piece, height, float(piece.row.floor + traits.lowest))
+    box(pen, piece.at, (x - core, y - core, x + core, y + core), edge - core - DECK_EDGE, shadow)
+    profile = Profile.INTAKE.value if is_intake else Profile.HUB.value + traits.family
+    cover = _ink(piece, profile, height, Part.COVER.value)
+    radius = 0.0 if is_square or is_intake else _ROUND - HUB_RIM
+    box(pen, piece.at, (-half, -half, half, half), radius, cover)
+    if is_intake or piece.size < _DETAILS_FROM:
+        return
+    ink = _ink(piece, Profile.ROUTE.value, height, Part.COVER.value)
+    for outlet in range(traits.arm_inlets, traits.arms):
+        exit_ = connector_of(piece.row, outlet).side + 0
+        straight = Course(exit_ ^ 2, exit_, height, height, _GLYPH)
+        if piece.size >= _CHEVRONS_FROM:
+            _add_chevron(pen, piece, straight, 1.0, ARROWHEAD, cover.layer)
+        for inlet in range(max(traits.arm_inlets, 1)):
+            entry = connector_of(piece.row, inlet).side + 0
+            if entry != exit_:
+                route = Course(entry, exit_, height, height, _GLYPH)
+                sweep(pen, piece.at, route, (0.0, 1.0), 0.0, NO_FALL, ink)
+                box(pen, piece.at, _turned(entry, _GLYPH, _GLYPH, 0.0), 0.3, ink)
+                continue
+            # What leads back, or out of the ground, is a ring.
+            for side in range(4):
+                ring = Course(side, side + 1 & 3, height, height, _RING)
+                (dx, dy), (ex, ey) = STEPS[ring.entry], STEPS[ring.exit]
+                x, y = -_RING * (dx + ex), -_RING * (dy + ey)
+                sweep(pen, piece.at, ring, (0.0, 1.0), 0.0, (x, y, x, y), ink)
+
+
+@inner
+def _add_end(pen: Pen, piece: _Piece, arm: int, bits: int) -> None:
+    """A pylon stands under each joint in the air. A beam ends a trunk, and hides where cargo
+    appears and vanishes. From there a gangway reaches over the two tiles to a port."""
+    end, beam = connector_of(piece.row, arm), Profile.BEAM.value + piece.is_wet
+    height, side = float(piece.row.floor + end.z), end.side + 0
+    if height > 0 and (arm < traits_of(piece.row.kind).arm_inlets or bits & OPEN):
+        pylon = _ink(piece, Profile.PYLON.value, height, Part.PYLONS.value)
+        box(pen, piece.at, _turned(side, HALF - 0.4, HALF + 0.4, DECK_EDGE + 0.3 + height), 0.0, pylon)
+    if bits & DOCKED:
+        gangway = _ink(piece, Profile.GANGWAY.value + piece.is_wet, height, Part.COVER.value)
+        core, clip = _turned(side, HALF - 4, HALF + 6, 0.0), _turned(side, HALF, HALF + 1.8, 3.0)
+        box_within(pen, piece.at, core, gangway, clip)
+        lip = _ink(piece, beam, height, Part.COVER.value)
+        box(pen, piece.at, _turned(side, HALF + 1.6, HALF + 1.6, 1.95), 0.0, lip)
+    if bits & (DOCKED | OPEN):
+        cover = _ink(piece, beam, height, Part.COVER.value)
+        along = HALF - (0.45 if bits & DOCKED else 0.8)
+        box(pen, piece.at, _turned(side, along - 0.4, along + 0.4, DECK_EDGE), 0.0, cover)
+
+
+@inlined
+def _turned(side: int, near: float, far: float, half: float) -> Box:
+    """A box that reaches between two distances towards a side, and `half` to either hand."""
+    dx, dy = STEPS[side]
+    x0, x1, y0, y1 = (
+        dx * near - dy * half,
+        dx * far + dy * half,
+        dy * near - dx * half,
+        dy * far + dx * half,
+    )
+    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)

@@ -1,0 +1,136 @@
+"""Draws ribbons into bands. A row's colours are looked up by distance and cut into dabs, which the
+next row uses again if it is alike, as those of most straights and boxes are."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.render.art.pictures import Pixels
+from game.render.art.profiles import STEPS_A_PIXEL, Profiles
+from game.render.pixels.vectors import DAB, LANES, blend, prepare_dab, prepare_shade
+from game.render.scene.draw_list import FINE, SHADOW
+
+SCRATCH_ROWS = 4
+"""A band has these after its own: one for a row's colours, and the rest for its dabs."""
+_STEP = FINE // STEPS_A_PIXEL
+
+
+class Bundle(NamedTuple):
+    """The ribbons of one picture."""
+
+    ribbons: Records
+    layers: Records
+    profiles: Profiles
+    order: Ints
+    """Each ribbon's number once for each band that it shows in, by band and then by layer."""
+    starts: Ints
+    """[band * layers + layer]"""
+
+
+@kernel
+def sort_ribbons(bundle: Bundle, band_rows: int) -> bool:
+    """Returns False if `order` is too short. `starts[-1]` is then the length that it needs."""
+    starts, layers = bundle.starts, len(bundle.layers)
+    starts[:] = 0
+    for ribbon in bundle.ribbons:
+        for band in range(ribbon.top // band_rows, (ribbon.bottom - 1) // band_rows + 1):
+            starts[band * layers + ribbon.layer + 2] += 1
+    for place in range(1, len(starts)):
+        starts[place] += starts[place - 1]
+    if starts[-1] > len(bundle.order):
+        return False
+    for number in range(len(bundle.ribbons)):
+        ribbon = bundle.ribbons[number]
+        for band in range(ribbon.top // band_rows, (ribbon.bottom - 1) // band_rows + 1):
+            entry = band * layers + ribbon.layer + 1
+            bundle.order[starts[entry]] = number
+            starts[entry] += 1
+    return True
+
+
+@inner
+def draw_ribbons(bundle: Bundle, entry: int, top: int, rows: int, pitch: int, band: Pixels) -> None:
+    """Draw those of one band and layer. The band's last rows are the scratch."""
+    scratch, profiles = len(band) - SCRATCH_ROWS * pitch, bundle.profiles
+    for number in bundle.order[bundle.starts[entry] : bundle.starts[entry + 1]]:
+        ribbon = bundle.ribbons[number]
+        colours = profiles.colours[
+            profiles.starts[ribbon.profile] : profiles.starts[ribbon.profile + 1]
+        ]
+        style, known = bundle.layers[ribbon.layer], -1
+        is_cut = ribbon.cuts[0, 0] != 0 or ribbon.cuts[1, 0] != 0
+        left = count = dab_step = 0
+        for y in range(max(ribbon.top, top), min(ribbon.bottom, top + rows)):
+            middle = y * FINE + FINE // 2
+            dy = max(ribbon.y0 - middle, middle - ribbon.y1, 0)
+            if dy != known or is_cut:
+                left, right = _span(ribbon, middle, dy, len(colours) * _STEP)
+                known, count = dy, max(right - left, 0)
+                is_even = ribbon.x0 <= left * FINE and right * FINE <= ribbon.x1
+                looked = min(count, LANES + count % LANES) if is_even else count
+                _look_up(ribbon, colours, left, dy, band[scratch : scratch + looked])
+                _cut(ribbon, style.level, band, scratch, looked, scratch + pitch)
+                dab_step = 0 if looked < count else DAB
+            at, dab, reach = (y - top) * pitch + LANES + left, scratch + pitch, style.reach
+            for _ in range(count // LANES):
+                blend(band, at, band, dab, reach)
+                at, dab = at + LANES, dab + dab_step
+            if count % LANES:
+                blend(band, at, band, dab + DAB - dab_step, reach)
+
+
+@inlined
+def _span(ribbon: Record, y: int, dy: int, reach: int) -> tuple[int, int]:
+    """The pixels of a row that may show."""
+    outer, hole = ribbon.radius + reach, (ribbon.radius - reach) * ribbon.is_hollow
+    if dy >= outer:
+        return 0, 0
+    half = int(math.sqrt(outer * outer - dy * dy))
+    left = max(ribbon.left, (ribbon.x0 - half) // FINE)
+    right = min(ribbon.right, (ribbon.x1 + half) // FINE + 1)
+    if dy < hole:
+        half = int(math.sqrt(hole * hole - dy * dy))
+        begins, ends = (ribbon.x0 - half) // FINE + 1, (ribbon.x1 + half) // FINE
+        if left >= begins:
+            left = max(left, ends)
+        elif right <= ends:
+            right = min(right, begins)
+    for cut in range(2):
+        a = ribbon.cuts[cut, 0]
+        if a:
+            needed = ribbon.cuts[cut, 2] - ribbon.cuts[cut, 1] * y - a * (FINE // 2)
+            if a > 0:
+                left = max(left, -(-needed // (a * FINE)))
+            else:
+                right = min(right, -needed // (-a * FINE) + 1)
+    return left, right
+
+
+@inlined
+def _look_up(ribbon: Record, colours: Pixels, left: int, dy: int, row: Pixels) -> None:
+    """Square roots are exact on every CPU. The first loop is one that the compiler can widen."""
+    single, origin = np.float32, left * FINE + FINE // 2
+    x0, x1, radius = single(ribbon.x0 - origin), single(ribbon.x1 - origin), single(ribbon.radius)
+    height, mirror, last = single(dy * dy), single(-1 * ribbon.is_hollow), single(len(colours) - 1)
+    for i in range(len(row)):
+        x = single(np.int32(i)) * single(FINE)
+        dx = max(max(x0 - x, x - x1), single(0))
+        beyond = np.sqrt(dx * dx + height) - radius
+        row[i] = np.int32(min(max(beyond, beyond * mirror) * single(1 / _STEP), last))
+    for i in range(len(row)):
+        row[i] = colours[row[i]]
+
+
+@inlined
+def _cut(ribbon: Record, level: int, band: Pixels, source: int, count: int, dab: int) -> None:
+    for i in range(LANES):
+        band[np.uint64(source + count + i)] = 0
+    keep, wash = ribbon.keep, ribbon.wash
+    for at in range(source, source + count, LANES):
+        if level == SHADOW:
+            prepare_shade(band, dab, band, at, 0, keep)
+        else:
+            prepare_dab(band, dab, band, at, 0, keep, wash, level)
+        dab += DAB
