@@ -68,11 +68,12 @@ def _draw_trunks(inks: Inks, rows: Records, projection: Projection) -> None:
         ((rows[axis] // BLOCK * BLOCK + np.int64(BLOCK // 2)) * projection.zoom + offset)[:, None]
         // ONE
         + np.rint(step[:, None] * along).astype(np.int64)
-        + width
         for axis, offset, step in zip("xy", projection[1:3], steps.T, strict=True)
     )
-    seen = within(Area(0, 0, points.shape[1], len(points)), xs, ys)
-    points[ys[seen], xs[seen]] = TRUNK_INK + TRAITS["is_wet"][rows["kind"]][seen.nonzero()[0]]
+    seen = within(Area(0, 0, projection.width, projection.height).grown(width), xs, ys)
+    points[ys[seen] + width, xs[seen] + width] = (
+        TRUNK_INK + TRAITS["is_wet"][rows["kind"]][seen.nonzero()[0]]
+    )
     for axis in (0, 1):
         shifts = range(-(width // 2), width - width // 2)
         points = np.max([np.roll(points, by, axis) for by in shifts], 0)

@@ -5,10 +5,10 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.art.tints import mixed
-from game.render.scene.ground import BLOCK_SHADE, TILE_SHADE
 from game.render.art.files import GRID, GROUND
+from game.render.art.tints import mixed
 from game.render.renderer import Renderer, RenderOptions, Timings
+from game.render.scene.ground import BLOCK_SHADE, TILE_SHADE
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
@@ -33,7 +33,9 @@ def afresh(simulation, camera, snapshot=None, **options):
 
 
 def is_bare(pixels):
-    return ((pixels >= GROUND) & (pixels <= mixed(GROUND, GRID, BLOCK_SHADE / TILE_SHADE))).all(axis=-1)
+    return ((pixels >= GROUND) & (pixels <= mixed(GROUND, GRID, BLOCK_SHADE / TILE_SHADE))).all(
+        axis=-1
+    )
 
 
 @pytest.fixture

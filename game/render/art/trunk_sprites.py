@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.render.art.profiles import ROUTES
-from game.catalog.kind import Family
 from game.kernels import Ints
-from game.render.art.files import FAMILY_COLOURS, OUTLINE
+from game.render.art.files import OUTLINE
 from game.render.art.panes import PAINT_TINTS
+from game.render.art.profiles import ROUTES
 from game.render.art.recipes import in_tile, shift, stamp, turn
-from game.render.art.tints import WHITE, mixed, tint
+from game.render.art.tints import tint
 from game.render.art.train_sprites import MARK_TILES
 
 HEADINGS = 32

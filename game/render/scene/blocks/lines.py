@@ -17,8 +17,17 @@ from game.render.art.trunk_sprites import CHEVRON_TILES, DARK, HEADINGS
 from game.render.pixels.vectors import ONE
 from game.render.scene.blocks.courses import course_of, has_hub, heading_on, height_on, spot_on
 from game.render.scene.blocks.heights import look_at
-from game.render.scene.blocks.pen import Point
-from game.render.scene.blocks.pen import Ink, Pen, faded, is_near, middle_of, put, sweep, with_pen
+from game.render.scene.blocks.pen import (
+    Ink,
+    Pen,
+    Point,
+    faded,
+    is_near,
+    middle_of,
+    put,
+    sweep,
+    with_pen,
+)
 from game.render.scene.blocks.pieces import NO_FALL
 from game.render.scene.draw_list import DrawList, Part
 from game.render.view.detail import line_opacity

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from game.catalog.kind import STEPS, Behaviour
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
-from game.render.art.files import FAMILY_COLOURS
 from game.render.art.profiles import DECK_EDGE, HUB_RIM, Profile
-from game.render.art.tints import PLAIN, WHITE, mixed, tint
+from game.render.art.tints import PLAIN
 from game.render.art.trunk_sprites import ARROWHEAD, CHEVRON_TILES, FAINT, HEADINGS, PALE
 from game.render.pixels.vectors import ONE
 from game.render.scene.blocks.courses import (
@@ -185,7 +184,13 @@ def _add_end(pen: Pen, piece: _Piece, arm: int, bits: int) -> None:
     height, side = float(piece.row.floor + end.z), end.side + 0
     if height > 0 and (arm < traits_of(piece.row.kind).arm_inlets or bits & OPEN):
         pylon = _ink(piece, Profile.PYLON.value, height, Part.PYLONS.value)
-        box(pen, piece.at, _turned(side, HALF - 0.4, HALF + 0.4, DECK_EDGE + 0.3 + height), 0.0, pylon)
+        box(
+            pen,
+            piece.at,
+            _turned(side, HALF - 0.4, HALF + 0.4, DECK_EDGE + 0.3 + height),
+            0.0,
+            pylon,
+        )
     if bits & DOCKED:
         gangway = _ink(piece, Profile.GANGWAY.value + piece.is_wet, height, Part.COVER.value)
         core, clip = _turned(side, HALF - 4, HALF + 6, 0.0), _turned(side, HALF, HALF + 1.8, 3.0)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from game.render.pixels.vectors import ONE
 from game.catalog.kind import BLOCK, STEPS
 from game.catalog.kinds import by_kind
 from game.catalog.modules import parse_plate
@@ -12,6 +11,7 @@ from game.render.art.profiles import Profile
 from game.render.art.slots import Slots
 from game.render.art.sprites import NO_SPRITE
 from game.render.art.tints import Tint
+from game.render.pixels.vectors import ONE
 from game.render.scene.blocks.courses import HALF
 from game.render.scene.blocks.pen import Ink, Pen, box_within, is_near, middle_of, with_pen
 from game.render.scene.draw_list import DrawList, Layer
