@@ -40,6 +40,9 @@ class Settings(msgspec.Struct, frozen=True):
     """With 0, the game never autosaves."""
     keys: dict[str, Annotated[tuple[str, ...], Meta(max_length=2)]] = {}
     """The names of the keys of each action that the player has rebound."""
+    favourites: tuple[str, ...] = ()
+    """What the toolbar's shelf holds: `starter/` and a design's name, or `blueprints/` and a file's
+    path in the library."""
 
 
 class Stored(NamedTuple):

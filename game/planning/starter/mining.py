@@ -7,6 +7,7 @@ floor to pass over those ahead of it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import cycle, islice, product
 from typing import NamedTuple
 
@@ -38,9 +39,9 @@ _AROUND = Area(-BLOCK, -BLOCK, 2 * BLOCK, 2 * BLOCK)
 
 
 class _Plot(NamedTuple):
-    field: set[Spot]
+    field: frozenset[Spot]
     """The free tiles of the one field."""
-    taken: set[Spot]
+    taken: frozenset[Spot]
 
 
 class _Lane(NamedTuple):
@@ -73,6 +74,13 @@ def surroundings(x: int, y: int) -> Area:
     return tiles_of_blocks(Area.of_tile(column, row).grown(1))
 
 
+def facing_in_block(x: int, y: int, rotation: int) -> Motion:
+    """The motion that turns the first block, and puts it on the block that holds a tile."""
+    left, top = x - x % BLOCK, y - y % BLOCK
+    dx, dy = Motion(False, rotation).of_tile(BLOCK - 1, BLOCK - 1)
+    return Motion(False, rotation, left - min(dx, 0), top - min(dy, 0))
+
+
 def fitted_in(world: World, job: Job, scale: Scale, x: int, y: int, rotation: int) -> Design | None:
     """Fit a design among a world's buildings. The rig has no fields."""
     if world.terrain is None:
@@ -95,9 +103,7 @@ def fitted(
 
     One for a port covers the tile's block, or that and up to three beside it.
     """
-    area = surroundings(x, y)
-    corner = [BLOCK - 1 if rotation in sides else 0 for sides in ((1, 2), (2, 3))]
-    motion = Motion(False, rotation, area.left + BLOCK + corner[0], area.top + BLOCK + corner[1])
+    motion = facing_in_block(x, y, rotation)
     back = motion.inverse()
     place = back.of_tile(x, y)
     ys, xs = np.mgrid[_AROUND.top : _AROUND.bottom, _AROUND.left : _AROUND.right]
@@ -126,7 +132,7 @@ def fitted(
 
 def example(job: Job, scale: Scale) -> Design:
     """The design on a field with no end."""
-    design = _design_on(_Plot(set(_spots(_AROUND)), set()), job, scale, (1, 1))
+    design = _design_on(_Plot(frozenset(_spots(_AROUND)), frozenset()), job, scale, (1, 1))
     assert design
     return design
 
@@ -153,7 +159,9 @@ def _for_a_belt(plot: _Plot, job: Job, place: Spot) -> Design | None:
     return Design(job, Scale.BELT, site.layout(), (), (end,))
 
 
+@lru_cache(maxsize=16)
 def _for_a_port(plot: _Plot, job: Job) -> Design | None:
+    """The plot is the same wherever in a block the mouse is, so a hover seldom plans anew."""
     best = None
     for sizes in ([(1, 1)], [(2, 1), (1, 2)], [(2, 2)]):
         plans = [plan for size in sizes for area in _areas(*size) for plan in _plans(plot, area)]
@@ -283,7 +291,7 @@ def _can_gather(plan: _Plan, plot: _Plot, front: int) -> bool:
     return True
 
 
-def _taken(standing: Layout, scale: Scale) -> set[Spot]:
+def _taken(standing: Layout, scale: Scale) -> frozenset[Spot]:
     """A trunk on the ground takes its whole block, and to a module so does another's plate."""
     taken: set[Spot] = set()
     for building in standing:
@@ -292,17 +300,17 @@ def _taken(standing: Layout, scale: Scale) -> set[Spot]:
             taken.update(t[:2] for t in tiles if scale == Scale.PORT or t[2] == 0)
         elif any(t[2] == 0 for t in tiles) and (kind.arms or scale == Scale.PORT):
             taken.update(_spots(tiles_of_blocks(Area.of_tile(*block_of(building.x, building.y)))))
-    return taken
+    return frozenset(taken)
 
 
-def _field_from(seed: Spot, yields: dict[Spot, object]) -> set[Spot]:
+def _field_from(seed: Spot, yields: dict[Spot, object]) -> frozenset[Spot]:
     field, edge = {seed}, [seed]
     for x, y in edge:
         for spot in ((x + dx, y + dy) for dx, dy in STEPS):
             if spot not in field and yields.get(spot) == yields[seed]:
                 field.add(spot)
                 edge.append(spot)
-    return field
+    return frozenset(field)
 
 
 def _spots(area: Area) -> Iterator[Spot]:

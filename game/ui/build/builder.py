@@ -142,8 +142,11 @@ class Builder:
             self._change_hand(self.tool._replace(bus=bus))
 
     def hold_paste(self, layout: Layout) -> None:
+        self.take_up(Paste.of(arranging.centred(layout), self.floor))
+
+    def take_up(self, paste: Paste) -> None:
         self.put_away()
-        self.mode = Holding(Paste.of(arranging.centred(layout), self.floor))
+        self.mode = Holding(paste)
 
     def drop(self) -> None:
         self._stop_picking()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from game.catalog.kind import Setting
 from game.planning.buses import SINGLE
 from game.planning.lines import BELT
+from game.planning.starter.holding import Fitting
 from game.planning.toolset import group_of, kind_named
 from game.ui.build.builder import Builder
 from game.ui.build.bus_words import bus_words
@@ -39,6 +40,7 @@ from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
 from game.ui.widgets.panel import Anchor, Panel
 from game.ui.widgets.sheet import PAD, Act, Point, Sheet
 from game.ui.widgets.theme import Theme, Type
+from game.ui.words.designs import fitting_words
 
 ROW = 23
 
@@ -55,7 +57,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]], Feature):
         makes_way: Callable[[], bool],
     ) -> None:
         """The guide `makes_way` for a panel that its changing height would push about."""
-        self._app, self._builder = context.app, builder
+        self._app, self._game, self._builder = context.app, context.game, builder
         self._more, self._makes_way = more, makes_way
         self._kept_sheet = lru_cache(maxsize=32)(self._new_sheet)
         """A mouse that crosses a factory calls for another in almost every frame."""
@@ -66,7 +68,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]], Feature):
     def shows(self) -> tuple[str, tuple[Hint, ...]] | None:
         if self._makes_way():
             return None
-        title, hints = _situation(self._builder)
+        title, hints = _situation(self._builder, self._game.standing.belt_speed)
         floor = FLOOR._replace(does="Lift down, up") if self._builder.route else FLOOR
         more = [] if self._builder.is_dragging else self._more()
         lift = (self._builder.line or BELT).lift
@@ -105,12 +107,15 @@ class EveryKey(Dialog[bool]):
         return sheet
 
 
-def _situation(builder: Builder) -> tuple[str, list[Hint]]:
+def _situation(builder: Builder, belt_speed: int) -> tuple[str, list[Hint]]:
     if box := builder.box:
         other = "This floor only" if box.every_floor else "All floors"
         return "", [hint(other, Action.VARIANT), CANCEL]
     if builder.tool:
         return bus_words(builder), _with_route(builder) if builder.route else _with_tool(builder)
+    if isinstance(builder.paste, Fitting):
+        title = fitting_words(builder.paste.design, builder.preview, belt_speed)
+        return title, [hint("Build", "Click"), TURN, UNDO, hint("Put down", Action.BACK)]
     if paste := builder.paste:
         if paste.moving:
             return f"Moving {paste.layout.count:,}", [TURN, CANCEL]

@@ -1,18 +1,20 @@
 """What the library shows of each blueprint, found out in the background."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from game.errors import InputError
+from game.planning.starter.design import Design
 from game.render.photo import photograph, picture_in, png_of
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
-from game.storage.library import Library, LibraryEntry
+from game.storage.library import Library
 from game.storage.shapez2.importing import FROM_PACK
+from game.ui.build.library_items import Item
 from game.ui.shell.app import App
 from game.world.layout import Layout
 from game.world.rig import rig_for
@@ -33,10 +35,10 @@ class BlueprintPreview(NamedTuple):
 class Faces:
     def __init__(self, app: App, library: Library) -> None:
         self._app, self._library = app, library
-        self._known: dict[LibraryEntry, BlueprintPreview] = {}
+        self._known: dict[Item, BlueprintPreview] = {}
         self._is_busy = False
 
-    def of(self, entries: list[LibraryEntry]) -> tuple[BlueprintPreview | None, ...]:
+    def of(self, entries: list[Item]) -> tuple[BlueprintPreview | None, ...]:
         """The answer is None until it is known. One face is fetched at a time, so a save never
         waits for a page."""
         missing = next((entry for entry in entries if entry not in self._known), None)
@@ -48,10 +50,12 @@ class Faces:
             )
         return tuple(map(self._known.get, entries))
 
-    def _learn(self, entry: LibraryEntry, face: BlueprintPreview) -> None:
+    def _learn(self, entry: Item, face: BlueprintPreview) -> None:
         self._known[entry], self._is_busy = face, False
 
-    def _face(self, entry: LibraryEntry) -> BlueprintPreview:
+    def _face(self, entry: Item) -> BlueprintPreview:
+        if isinstance(entry, Design):
+            return _design_face(entry)
         if entry.problem:
             return BlueprintPreview(problem=entry.problem)
         if kept := picture_in(entry.thumbnail_png):
@@ -63,6 +67,11 @@ class Faces:
                 self._library.set_thumbnail(entry, png_of(picture))
             return BlueprintPreview(entry.buildings, "", picture)
         return BlueprintPreview(entry.buildings)
+
+
+@cache
+def _design_face(design: Design) -> BlueprintPreview:
+    return BlueprintPreview(design.layout.count, "", _picture(design.layout))
 
 
 def _picture(layout: Layout) -> pygame.Surface:

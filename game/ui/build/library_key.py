@@ -2,7 +2,7 @@
 
 from game.errors import InputError
 from game.ui.build.builder import Builder
-from game.ui.build.clipboard import Clipboard
+from game.ui.build.library_items import LibraryItems
 from game.ui.build.library_panel import LibraryPanel
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
@@ -13,17 +13,18 @@ from game.world.layout import Layout
 
 
 class LibraryKey(Feature):
-    def __init__(self, context: Context, builder: Builder, clipboard: Clipboard) -> None:
-        self._app, self._selector, self._clipboard = context.app, builder.selector, clipboard
+    def __init__(self, context: Context, builder: Builder, items: LibraryItems) -> None:
+        self._context, self._selector, self._items = context, builder.selector, items
 
     def acts(self) -> dict[Action, Act]:
         return {Action.LIBRARY: lambda: self._selector.when_known(self._show)}
 
     def _show(self, selection: Layout | None) -> None:
+        app, belt_speed = self._context.app, self._context.game.standing.belt_speed
         try:
-            library = LibraryPanel(self._app, self._clipboard, selection)
+            library = LibraryPanel(app, self._items, selection, belt_speed)
         except InputError as error:
-            self._app.ask(Message("The library is out of reach", str(error)))
+            app.ask(Message("The library is out of reach", str(error)))
         else:
-            self._app.ask(library)
+            app.ask(library)
             library.offer_to_store()

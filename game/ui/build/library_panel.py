@@ -1,4 +1,4 @@
-"""The library of blueprints: its folders, a search, and a card for each."""
+"""The library of blueprints and starter designs: its folders, a search, and a card for each."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,17 +6,20 @@ from functools import partial
 import pygame
 
 from game.errors import InputError
+from game.planning.starter.design import Design, Scale
 from game.render.art.files import GROUND
+from game.render.icons import kind_icon
 from game.storage.disk.file_names import checked
 from game.storage.disk.folders import blueprints_folder
 from game.storage.disk.trash import trash_folder
 from game.storage.library import TOP, Library, LibraryEntry, NameTakenError
-from game.ui.build.clipboard import Clipboard
 from game.ui.build.library_faces import BlueprintPreview, Faces
+from game.ui.build.library_items import Item, LibraryItems, title_of
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Message, Prompt
 from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
+from game.ui.words.designs import GROUP_NAMES, design_lines, design_summary
 from game.ui.words.figures import counted
 from game.world.arranging import centred
 from game.world.layout import Layout
@@ -37,13 +40,18 @@ class LibraryPanel(Prompt):
     HEIGHT = _TOP + _GRID[1] + 16 + BUTTON + INSET
     FIELD = (_LEFT + 30, BODY_TOP, _GRID[0] - 30, 40)
 
-    def __init__(self, app: App, clipboard: Clipboard, selection: Layout | None) -> None:
+    def __init__(
+        self, app: App, items: LibraryItems, selection: Layout | None, belt_speed: int
+    ) -> None:
         super().__init__("Library", "", "", lambda _: None, LONGEST_NAME)
-        self._app, self._clipboard, self._selection = app, clipboard, selection
+        self._app, self._items, self._selection = app, items, selection
+        self._belt_speed, self._designs = belt_speed, items.designs()
         self._library = Library(blueprints_folder())
         self._faces = Faces(app, self._library)
         self._folder: str | None = None
         """With None, the blueprints of every folder are shown."""
+        self._scale: Scale | None = None
+        """Only the starter designs of this scale are shown."""
         self._moving: LibraryEntry | None = None
         """A folder is being chosen for this blueprint."""
         self._page = self._first_folder = 0
@@ -74,8 +82,10 @@ class LibraryPanel(Prompt):
     def shows(self) -> str:
         self._follow_search()
         known = [face is not None for face in self._faces.of(self._on_page())]
-        listed = self._on_page(), len(self._entries), self._page, self._folders, self._first_folder
-        return repr((listed, known, self._text, self._folder, self._moving))
+        page = [item.name if isinstance(item, Design) else item for item in self._on_page()]
+        listed = page, len(self._entries), self._page, self._folders, self._first_folder
+        chosen = self._folder, self._scale, self._moving, self._app.settings.favourites
+        return repr((listed, known, self._text, chosen))
 
     def paint(self, theme: Theme, shown: str) -> Sheet:
         sheet = self.frame(theme, self.title, self.WIDTH, self.HEIGHT)
@@ -102,34 +112,58 @@ class LibraryPanel(Prompt):
     def _paint_folders(self, sheet: Sheet) -> None:
         edge = "caution" if self._moving else ""
         sheet.box((INSET, BODY_TOP, _SIDE, _TOP + _GRID[1] - BODY_TOP), "well", edge)
-        folders = self._folders[self._first_folder :][:_FOLDERS_SHOWN]
-        for row, folder in enumerate([None, *folders]):
+        folders = self._folders[self._first_folder :][: self._folders_shown()]
+        for row, place in enumerate([None, *self._scales(), *folders]):
             box = INSET + 6, BODY_TOP + 6 + row * (_ROW + 2), _SIDE - 12, _ROW
-            name = folder or ("No folder" if self._moving else "All blueprints")
-            is_open, middle = folder == self._folder and not self._moving, box[1] + _ROW / 2
+            is_open = place == (self._scale or self._folder) and not self._moving
+            if isinstance(place, Scale):
+                name, glyph, act = (
+                    GROUP_NAMES[place],
+                    "settings",
+                    partial(self._choose_scale, place),
+                )
+            else:
+                name = place or ("No folder" if self._moving else "All blueprints")
+                glyph, act = "folder" if place else "library", partial(self._choose_folder, place)
             if is_open:
                 sheet.box(box, "accent_dim")
-            glyph = "folder" if folder else "library"
+            middle = box[1] + _ROW / 2
             sheet.icon(glyph, (box[0] + 17, middle), 17, "accent" if is_open else "quiet")
             style, colour = (Type.STRONG, "text") if is_open else (Type.BODY, "quiet")
             sheet.text(name, (box[0] + 34, middle), style, colour, room=box[2] - 40)
-            sheet.spot(box, name, partial(self._choose_folder, folder))
-        if len(self._folders) > _FOLDERS_SHOWN:
+            sheet.spot(box, name, act)
+        if len(self._folders) > self._folders_shown():
             at = INSET + _SIDE / 2, _TOP + _GRID[1] - 16
             sheet.text("Scroll for more", at, Type.SMALL, "quiet", align=0.5)
 
     def _paint_card(
-        self,
-        sheet: Sheet,
-        left: float,
-        top: float,
-        entry: LibraryEntry,
-        face: BlueprintPreview | None,
+        self, sheet: Sheet, left: float, top: float, item: Item, face: BlueprintPreview | None
     ) -> None:
         box, below = (left, top, _CARD, _CARD_HEIGHT), top + _PICTURE_HEIGHT + 6
-        sheet.box(box, "raised", "caution" if entry == self._moving else "")
+        sheet.box(box, "raised", "caution" if item == self._moving else "")
         _paint_picture(sheet, (left + 6, top + 6, _CARD - 12, _PICTURE_HEIGHT), face)
-        sheet.text(entry.name, (left + 10, below + 16), Type.STRONG, room=_CARD - 20)
+        sheet.text(title_of(item), (left + 10, below + 16), Type.STRONG, room=_CARD - 20)
+        if isinstance(item, Design):
+            if item.scale != Scale.BELT:  # its picture is too small to show the machine
+                icon = kind_icon(item.job.machine, sheet.theme.px(40))
+                sheet.picture(icon, (left + 32, top + 32))
+            detail = design_summary(item, self._belt_speed)
+            sheet.text(detail, (left + 10, below + 36), Type.SMALL, "quiet", room=_CARD - 20)
+            tip = Tip(item.title, design_lines(item, self._belt_speed))
+            sheet.spot(box, item.title, partial(self._take, item), tip)
+        else:
+            self._paint_blueprint(sheet, box, item, face)
+        star, toggle = (left + _CARD - 34, top + 8, 26, 26), partial(self._toggle, item)
+        sheet.box(star, "panel")
+        if self._items.is_favourite(item):
+            sheet.icon_button(star, "star-full", toggle, Tip("Take off the toolbar"), "accent")
+        else:
+            sheet.icon_button(star, "star", toggle, Tip("Keep on the toolbar"))
+
+    def _paint_blueprint(
+        self, sheet: Sheet, box: Box, entry: LibraryEntry, face: BlueprintPreview | None
+    ) -> None:
+        left, below = box[0], box[1] + _PICTURE_HEIGHT + 6
         size = "" if not face else "Cannot be read" if face.problem else counted(face.buildings)
         detail = " · ".join(filter(None, (size, "" if self._folder else entry.folder)))
         sheet.text(detail, (left + 10, below + 36), Type.SMALL, "quiet", room=_CARD - 98)
@@ -176,8 +210,23 @@ class LibraryPanel(Prompt):
 
     def _list(self) -> None:
         self._folders = self._library.folders()
-        self._entries = self._library.entries(self._folder, self._text)
+        own = [] if self._scale else self._library.entries(self._folder, self._text)
+        self._entries: list[Item] = [*own, *filter(self._lists, self._designs)]
+        self._items.forget()
         self._turn(0)
+
+    def _lists(self, design: Design) -> bool:
+        about = f"{design.title} {design.job.name} {design.job.machine}".casefold()
+        is_found = all(word in about for word in self._text.casefold().split())
+        return is_found and not self._folder and self._scale in (None, design.scale)
+
+    def _scales(self) -> list[Scale]:
+        """Nothing can be moved among the starter designs."""
+        scales = {design.scale for design in self._designs}
+        return [scale for scale in Scale if scale in scales and not self._moving]
+
+    def _folders_shown(self) -> int:
+        return _FOLDERS_SHOWN - len(self._scales())
 
     def _follow_search(self) -> None:
         if self._text != self._searched:
@@ -187,19 +236,26 @@ class LibraryPanel(Prompt):
     def _pages(self) -> int:
         return -(-len(self._entries) // (_COLUMNS * _ROWS))
 
-    def _on_page(self) -> list[LibraryEntry]:
+    def _on_page(self) -> list[Item]:
         return self._entries[self._page * _COLUMNS * _ROWS :][: _COLUMNS * _ROWS]
 
     def _turn(self, by: int) -> None:
         self._page = max(min(self._page + by, self._pages() - 1), 0)
 
     def _scroll_folders(self, by: int) -> None:
-        last = len(self._folders) - _FOLDERS_SHOWN
+        last = len(self._folders) - self._folders_shown()
         self._first_folder = max(min(self._first_folder + by, last), 0)
 
-    def _take(self, entry: LibraryEntry) -> None:
+    def _take(self, item: Item) -> None:
         self.close()
-        self._clipboard.take_up(partial(self._library.load, entry))
+        self._items.take(item)
+
+    def _toggle(self, item: Item) -> None:
+        self._change("The toolbar has no room for it", partial(self._items.toggle, item))
+
+    def _choose_scale(self, scale: Scale) -> None:
+        self._folder, self._scale, self._page = None, scale, 0
+        self._list()
 
     def _start_moving(self, entry: LibraryEntry) -> None:
         self._moving = entry
@@ -207,9 +263,10 @@ class LibraryPanel(Prompt):
     def _choose_folder(self, folder: str | None) -> None:
         if entry := self._moving:
             self._moving = None
-            self._change("It was not moved", partial(self._library.move, entry, folder or TOP))
+            move = partial(self._library.move, entry, folder or TOP)
+            self._change("It was not moved", lambda: self._items.follow(entry, move()))
         else:
-            self._folder, self._page = folder, 0
+            self._folder, self._scale, self._page = folder, None, 0
             self._list()
 
     def _delete_folder(self, folder: str) -> None:
@@ -238,11 +295,17 @@ class LibraryPanel(Prompt):
         self._ask_name("New folder", "The search finds folders' names too.", "", make)
 
     def _ask_to_rename(self, entry: LibraryEntry) -> None:
-        rename = partial(self._library.rename, entry)
+        def rename(name: str) -> None:
+            self._items.follow(entry, self._library.rename(entry, name))
+
         self._ask_name("Rename blueprint", "Its file is renamed too.", entry.name, rename)
 
     def _ask_to_delete(self, entry: LibraryEntry) -> None:
-        delete = partial(self._change, "It was not deleted", partial(self._library.delete, entry))
+        def remove() -> None:
+            self._library.delete(entry)
+            self._items.follow(entry, None)
+
+        delete = partial(self._change, "It was not deleted", remove)
         choices = [Choice("Keep"), Choice("Delete", delete)]
         about = f"{entry.name:.{LONGEST_NAME}}", f"Its file will be kept in {trash_folder()}"
         self._app.ask(Message("Delete this blueprint?", *about, choices=choices))
@@ -260,7 +323,7 @@ class LibraryPanel(Prompt):
                 question = "Replace the blueprint of that name?"
                 self._app.ask(Message(question, *about, choices=choices))
             else:
-                self._selection = None
+                self._selection = self._scale = None
                 self._list()
                 if entry in self._entries:
                     self._page = self._entries.index(entry) // (_COLUMNS * _ROWS)

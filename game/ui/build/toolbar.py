@@ -23,6 +23,8 @@ from game.planning.toolset import (
 )
 from game.render.icons import kind_icon
 from game.ui.build.builder import Builder
+from game.ui.build.library_items import Item, LibraryItems, title_of
+from game.ui.build.library_shelf import FAVOURITES, paint_favourite
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.input.keys import SLOT_KEYS, Action, key_of
@@ -36,18 +38,19 @@ SLOT = 54
 VARIANT = 42
 SPACE = 6
 TAB = 60
-WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4
+STAR = 24
+WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4 + STAR
 
 Rules = tuple[int, frozenset[str]]
 """The rules are the belt speed, and the kinds that are locked."""
-Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str]]
+Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str], tuple[Item, ...]]
 
 
 class Toolbar(Panel[Shown], Feature):
     anchor = Anchor.BOTTOM
 
-    def __init__(self, context: Context, builder: Builder) -> None:
-        standing = context.game.standing
+    def __init__(self, context: Context, builder: Builder, items: LibraryItems) -> None:
+        standing, self._items = context.game.standing, items
         self.builder, self.belt_speed = builder, standing.belt_speed
         builder.locked = standing.locked
         self._context, self._campaign = context, standing.campaign or campaign()
@@ -102,11 +105,18 @@ class Toolbar(Panel[Shown], Feature):
         self._shelf = name
 
     def turn(self, steps: int) -> None:
-        names = list(SHELVES)
+        """The key passes the favourites by while there are none."""
+        names = [*SHELVES, FAVOURITES]
+        if not self._items.favourites and self.shelf() != FAVOURITES:
+            names.pop()
         self.open_shelf(names[(names.index(self.shelf()) + steps) % len(names)])
 
     def choose(self, slot: int) -> None:
         """Take up a slot's building. Choosing it again goes on to its next variant."""
+        if self.shelf() == FAVOURITES:
+            for item in self._items.favourites[slot : slot + 1]:
+                self._take(item)
+            return
         groups = SHELVES[self.shelf()]
         if slot >= len(groups):
             return
@@ -131,13 +141,18 @@ class Toolbar(Panel[Shown], Feature):
 
     def shows(self) -> Shown:
         shelf, held, tool = self.shelf(), self.held_group(), self.builder.tool
-        faces = (tool.kind if tool and g == held else self._face(g) for g in SHELVES[shelf])
-        return shelf, held, tuple(faces), self.rules, self._new
+        groups = SHELVES.get(shelf, ())
+        faces = (tool.kind if tool and g == held else self._face(g) for g in groups)
+        favourites = self._items.favourites if shelf == FAVOURITES else ()
+        return shelf, held, tuple(faces), self.rules, self._new, favourites
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
-        shelf, held, faces, _, new = shown
+        shelf, held, faces, _, new, favourites = shown
         sheet = Sheet(theme, WIDTH, SLOT + 2 * SPACE + 4)
         self._paint_tabs(sheet, shelf)
+        if shelf == FAVOURITES:
+            self._paint_favourites(sheet, favourites)
+            return sheet
         for slot, (group, face) in enumerate(zip(SHELVES[shelf], faces, strict=True)):
             left, top = TAB + SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
             act = self.builder.drop if group == held else partial(self.choose, slot)
@@ -184,6 +199,31 @@ class Toolbar(Panel[Shown], Feature):
             sheet.text(name, (SPACE + box[2] / 2, box[1] + height / 2), Type.CAPTION, ink, 0.5)
             tip = Tip(name, action=Action.SHELF)
             sheet.spot(box, name, partial(self.open_shelf, name), tip)
+        star = WIDTH - STAR - SPACE, SPACE + 2, STAR, SLOT
+        if shown == FAVOURITES:
+            sheet.box(star, "raised", radius=5)
+        glyph, ink = ("star-full", "accent") if shown == FAVOURITES else ("star", "quiet")
+        tip = Tip(FAVOURITES, action=Action.SHELF)
+        sheet.icon_button(star, glyph, partial(self.open_shelf, FAVOURITES), tip, ink)
+
+    def _paint_favourites(self, sheet: Sheet, favourites: tuple[Item, ...]) -> None:
+        for slot, item in enumerate(favourites):
+            left, top = TAB + SPACE + 2 + slot * (SLOT + SPACE), SPACE + 2
+            kind, act = self._items.lock_on(item), partial(self._take, item)
+            lock = kind and lock_words(self._campaign, kind)
+            paint_favourite(sheet, (left, top, SLOT, SLOT), item, act, self.belt_speed, lock)
+            sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, "quiet")
+        if not favourites:
+            words = "Give a card of the library a star, and it is kept here."
+            sheet.text(words, (TAB + 20, sheet.height / 2), colour="quiet")
+            box = WIDTH - STAR - 174, sheet.height / 2 - 18, 160, 36
+            sheet.button(box, "Open the library", partial(self._context.perform, Action.LIBRARY))
+
+    def _take(self, item: Item) -> None:
+        if kind := self._items.lock_on(item):
+            self.refuse(kind, title_of(item))
+        else:
+            self._items.take(item)
 
     def _show(self, name: str) -> None:
         """A shelf's line is wanted too often to hide behind one of its variants."""

@@ -13,6 +13,7 @@ from game.ui.build.builder import Builder
 from game.ui.build.clipboard import Clipboard
 from game.ui.build.flights import Flights
 from game.ui.build.key_guide import KeyGuide
+from game.ui.build.library_items import LibraryItems
 from game.ui.build.library_key import LibraryKey
 from game.ui.build.marks import Marks
 from game.ui.build.mouse import Mouse
@@ -67,11 +68,13 @@ class Playing(FeatureScreen):
         mouse = add(Mouse(context, self.steering, builder, self.click, self.open))
         add(self.steering)
         fly_to = add(Flights(game, self.steering, builder, mouse)).fly_to
-        self.toolbar = add(Toolbar(context, builder))
+        self.clipboard = Clipboard(context, builder)
+        items = LibraryItems(app, builder, self.clipboard)
+        self.toolbar = add(Toolbar(context, builder, items))
         self.floors = add(Floors(game, lambda: BELT.lift in builder.locked))
         add(BuildKeys(context, builder, self.toolbar, self.floors))
-        self.clipboard = add(Clipboard(context, builder))
-        add(LibraryKey(context, builder, self.clipboard))
+        add(self.clipboard)
+        add(LibraryKey(context, builder, items))
         add(EditReports(self.notice))
         add(SoundCues())
         add(DebugTints(self.debug))
