@@ -3,9 +3,20 @@
 from collections import defaultdict
 from itertools import count
 
-from game.catalog.kind import BASE_SPEED, TANK_BOOST, Behaviour, Kind, Track
+from game.catalog.kind import (
+    BASE_SPEED,
+    BELTS_A_LANE,
+    LANES,
+    TANK_BOOST,
+    Behaviour,
+    Carries,
+    Kind,
+    Track,
+)
 from game.catalog.kinds import KINDS, NUMBER, following_packs, kinds_in_use
-from game.catalog.rails import STATION_WAGONS, TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
+from game.catalog.rails import TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
+from game.sim.tick.docks import PACKET
+from game.sim.tick.live import LITRE
 
 Group = tuple[str, ...]
 """The variants that share a slot."""
@@ -56,9 +67,11 @@ def rate(kind: Kind, belt_speed: int) -> str:
         return f"Trains run {TILES_A_SECOND} tiles a second"
     if kind.track == Track.DEPOT:
         return f"A wagon holds {WAGON_SHAPES} shapes or {WAGON_LITRES:,} L"
+    if kind.arms:
+        return _trunk_rate(kind, belt_speed)
     if kind.behaviour in (Behaviour.LOADER, Behaviour.UNLOADER):
-        return f"{len(kind.tiles) // 2} full belts · holds {STATION_WAGONS * WAGON_SHAPES:,}"
-    if kind.behaviour == Behaviour.INERT:
+        return f"{len(kind.tiles) // 2} full belts · holds {kind.wagons * WAGON_SHAPES:,}"
+    if kind.behaviour in (Behaviour.INERT, Behaviour.PLATE):
         return ""
     if kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY):
         return "Takes a full belt on every side"
@@ -77,3 +90,13 @@ def rate(kind: Kind, belt_speed: int) -> str:
     parts = [f"{top:.4g} a minute"]
     parts += [f"{belt_speed / top:.3g} fill a belt"] if top < belt_speed else []
     return " · ".join([*parts, f"uses {litres:,g} L a minute"] if litres else parts)
+
+
+def _trunk_rate(kind: Kind, belt_speed: int) -> str:
+    belts = LANES * BELTS_A_LANE
+    if kind.connectors_for(Carries.MAIN):
+        stock = f" · holds {kind.wagons * WAGON_LITRES:,} L" * bool(kind.wagons)
+        return f"{belts * belt_speed * PACKET // LITRE:,} L a minute{stock}"
+    if kind.wagons:
+        return f"{belts} full belts · holds {kind.wagons * WAGON_SHAPES:,}"
+    return f"{belts * belt_speed:,} a minute · {belts} belts"

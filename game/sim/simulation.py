@@ -23,7 +23,9 @@ from game.sim.edit.editing import NOBODY
 from game.sim.edit.splitting import split_clusters
 from game.sim.persist import freezing
 from game.sim.query import inspection
-from game.sim.query.diagnosis import Diagnosis, Inspection, wrong_ways
+from game.sim.query.belts import wrong_ways
+from game.sim.query.diagnosis.findings import Inspection
+from game.sim.query.diagnosis.tracing import diagnosis_of, first_cause
 from game.sim.state import State
 from game.sim.tick.holds import contents_of
 from game.sim.tick.lanes import change_headway
@@ -185,11 +187,11 @@ class Simulation(Core):
 
     def inspect(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
-        return Diagnosis(self, number).inspection() if number else None
+        return diagnosis_of(self, number).inspection() if number else None
 
     def first_cause(self, x: int, y: int, floor: int) -> Inspection | None:
         number = self.world.number_at(x, y, floor)
-        return Diagnosis(self, number).first_cause({}) if number else None
+        return first_cause(self, number, {}) if number else None
 
     def wrong_ways(self, area: Area, floor: int) -> Layout:
         return wrong_ways(self, area, floor)

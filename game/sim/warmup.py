@@ -83,6 +83,7 @@ def _lay_trunk(simulation: Simulation) -> None:
     simulation.execute(Build(trunk))
     simulation.advance(DELAY)
     Gatherer(simulation).gather(View(_AREA, trunk.area(), range(1), Detail.NEAR))
+    simulation.first_cause(60, 60, 0)
     simulation.execute(Remove(trunk))
 
 

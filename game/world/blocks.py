@@ -5,7 +5,7 @@ import numpy as np
 from game.catalog.kind import BLOCK, FLOORS, LANES, STEPS
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import MIDDLES, TRAITS
-from game.kernels import Record, Records, inlined
+from game.kernels import Ints, Record, Records, inlined
 from game.world.area import Area
 from game.world.layout import Building, Layout
 
@@ -45,6 +45,16 @@ def port(kind: str, x: int, y: int, rotation: int) -> list[Building]:
     ahead = SENDS_AT if TRAITS["pairing"][NUMBER[kind]] > 0 else RECEIVES_AT
     lanes = (divmod(lane, PORT_WIDTH) for lane in range(LANES))
     return [_ahead(kind, x, y, z, rotation, ahead, n - PORT_WIDTH // 2) for z, n in lanes]
+
+
+def port_lanes(rows: Records) -> Ints:
+    """The lane of a port in whose place each launcher, catcher, entrance or exit stands, or -1."""
+    (dx, dy), (left, top) = _STEPS[rows["rotation"]].T, MIDDLES[rows["rotation"]].T
+    x, y = rows["x"] % BLOCK - left, rows["y"] % BLOCK - top
+    ahead, right = x * dx + y * dy, y * dx - x * dy + PORT_WIDTH // 2
+    wanted = np.where(TRAITS["pairing"][rows["kind"]] > 0, SENDS_AT, RECEIVES_AT)
+    is_port = (ahead == wanted) & (right >= 0) & (right < PORT_WIDTH)
+    return np.where(is_port, rows["floor"] * PORT_WIDTH + right, -1)
 
 
 def is_off_grid(rows: Records) -> np.ndarray:

@@ -6,7 +6,7 @@ from game.catalog.kinds import KINDS, NUMBER
 from game.cli.terminal.output import Report, printable
 from game.shapes.colours import LETTERS, NAMES
 from game.sim.measure.trial import Trial
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 
 _MOST_ROWS = 20
 _SIZES = ("buildings", "nodes", "clusters", "handovers")

@@ -2,21 +2,24 @@
 
 The simulation is deterministic, so a factory that comes back to the very state in which the count
 began will repeat itself for ever. One that is filling or draining anywhere never comes back. Each
-*part* of the factory may come back in its own time: a part is a cluster, or several that trains or
-channels tie together.
+*part* of the factory may come back in its own time: a part is a cluster, or several that trains,
+trunks or channels tie together.
 """
 
+import math
 from collections.abc import Callable, Hashable
 from functools import partial
 
 import numpy as np
 
+from game.catalog.kind import LANES
 from game.kernels import Ints
 from game.sim.persist.digest import mixed
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey
 from game.sim.tick.live import LOADS, SEATS, TICKS_A_SECOND, WINDOW, Tables
 from game.sim.trains.railway import Train
+from game.sim.trunks.capture import cargo_on, read_docks
 from game.sim.wires.channels import on_air
 
 TOLERANCE = 0.02
@@ -46,7 +49,8 @@ class Settling:
         self._listens, self._rules = parts.listens, self._rules_now(parts.listens)
         self._fired, self._poured = self._firings().copy(), simulation.ledger.poured.total()
         self._fired_a_period = np.zeros_like(self._fired)
-        self._poured_a_tick = 0.0
+        self._poured_a_tick = self._delivered_a_tick = 0.0
+        self._delivered = simulation.ledger.delivered.total()
 
     @property
     def repeats(self) -> bool:
@@ -70,6 +74,7 @@ class Settling:
         nodes = np.flatnonzero(back[self._part_of_node])
         self._fired_a_period[nodes] = self._firings()[nodes] - self._fired[nodes]
         self._poured_a_tick = (simulation.ledger.poured.total() - self._poured) / ticks
+        self._delivered_a_tick = (simulation.ledger.delivered.total() - self._delivered) / ticks
 
     def settled(self) -> bool:
         """Whether the time from the start up to now shows the lasting rate."""
@@ -82,6 +87,11 @@ class Settling:
         simulation.synchronise()
         lasting = self._fired_a_period * (ticks / self._periods[self._part_of_node])
         poured = simulation.ledger.poured.total() - self._poured
+        delivered = simulation.ledger.delivered.total() - self._delivered
+        # What trains bring to an intake may pass no node that fires.
+        has_bursts = (simulation.tables.docks.rows["lane"] < 0).any()
+        if has_bursts and not np.isclose(delivered, self._delivered_a_tick * ticks, TOLERANCE):
+            return False
         return bool(
             np.allclose(self._firings() - self._fired, lasting, TOLERANCE, _ROUNDING)
             and np.isclose(poured, self._poured_a_tick * ticks, TOLERANCE)
@@ -112,23 +122,38 @@ class _Parts:
         names = [world.texts[number] for number in stations["setting"].tolist()]
         self.trains = list(simulation.railway.trains.values())
 
+        arms, docks = (table.rows[: table.used] for table in (tables.arms, tables.docks))
+        ports = world.buildings.rows[docks["building"]]
+        pipes = tables.segments.rows["node"][tables.joints.rows["segment"][ports["joint"]]]
+        of_docks = clusters[np.maximum(np.maximum(docks["node"], ports["node"]), pipes)]
+        in_use = docks["arm"] > 0
+        docked, at_runs = of_docks[in_use].tolist(), arms["run"][docks["arm"][in_use]].tolist()
+        hubs = arms["run"][np.arange(len(arms)) - arms["index"]]
+        crossing = np.flatnonzero((hubs != arms["run"]) & (arms["building"] > 0))
+        junctions = zip(hubs[crossing].tolist(), arms["run"][crossing].tolist(), strict=True)
+
         self._leaders: dict[Hashable, Hashable] = {}
         ties: list[tuple[Hashable, Hashable]] = [
             *((cluster, listeners[0]) for cluster in listeners),
             *zip(names, served, strict=True),
             *((train, stop.station) for train in self.trains for stop in train.schedule.stops),
+            *((cluster, ("run", run)) for cluster, run in zip(docked, at_runs, strict=True)),
+            *((("run", one), ("run", other)) for one, other in junctions),
         ]
         for one, other in ties:
             self._leaders[self._leader(one)] = self._leader(other)
         numbers: dict[Hashable, int] = {}
         part_of_cluster = np.arange(tables.clusters.used, dtype=np.int32)
-        for member in (*listeners, *served):
+        for member in (*listeners, *served, *docked):
             part_of_cluster[member] = numbers.setdefault(self._leader(member), member)
 
         self.count, self.listens = len(part_of_cluster), bool(listeners)
         self.of_nodes = part_of_cluster[clusters]
         self.of_air = part_of_cluster[listeners[:1]]
         self.of_trains = np.array([numbers.get(self._leader(t), 0) for t in self.trains], np.int32)
+        self.of_docks = part_of_cluster[of_docks] * in_use
+        runs = (self._leader(("run", run)) for run in range(tables.runs.used))
+        self.of_runs = np.array([numbers.get(run, 0) for run in runs], np.int32)
         self.of_holds = np.zeros(tables.holds.used, np.int32)
         self.of_holds[tables.nodes.rows["hold"][stations["node"]]] = part_of_cluster[served]
         self.of_holds[[train.hold for train in self.trains]] = self.of_trains
@@ -153,6 +178,7 @@ def _readers(simulation: Simulation, parts: _Parts) -> list[tuple[Ints, _Reader]
     of_terminals = of_nodes[tables.circuits.rows["node"][terminals["circuit"]]]
     return [
         (of_lanes, lambda rows: lanes["count"][rows]),
+        (parts.of_runs, lambda rows: mixed(*tables.runs.rows["count"][rows].T)),
         (of_segments, partial(_paint, segments)),
         (parts.of_holds, partial(_loads, tables)),
         (of_nodes, partial(_timers, simulation)),
@@ -160,7 +186,9 @@ def _readers(simulation: Simulation, parts: _Parts) -> list[tuple[Ints, _Reader]
         (of_terminals, lambda rows: mixed(terminals["low"][rows], terminals["high"][rows])),
         (parts.of_air, partial(_broadcasts, simulation)),
         (parts.of_trains, partial(_journeys, simulation, parts.trains)),
+        (parts.of_docks, partial(_docked, simulation)),
         (of_lanes, partial(_cargo, simulation)),
+        (parts.of_runs[tables.arms.rows["run"][: tables.arms.used]], partial(_freight, simulation)),
     ]
 
 
@@ -200,6 +228,28 @@ def _cargo(simulation: Simulation, rows: Ints) -> np.ndarray:
     sums = np.zeros(len(held) + 1, np.uint64)
     mixed(places << 32 | slots["high"][held], slots["low"][held]).cumsum(out=sums[1:])
     return np.asarray(sums[ends] - sums[ends - counts])
+
+
+def _freight(simulation: Simulation, rows: Ints) -> np.ndarray:
+    """Each arm's shapes and turns. Strides keep to windows, so their rhythm is state too."""
+    tables, arms = simulation.tables, simulation.tables.arms.rows[rows]
+    beat = simulation.tick % math.lcm(tables.headway, WINDOW)
+    sums = mixed(*arms["turns"].T, beat * (arms["building"] > 0))
+    held = cargo_on(tables, rows)
+    each = mixed(*(held[name] for name in ("low", "high", "lane", "spot")))
+    np.add.at(sums, rows.searchsorted(held["building"]), each)
+    return sums
+
+
+def _docked(simulation: Simulation, rows: Ints) -> np.ndarray:
+    """Each dock's slots. A station serves the lanes in an order that follows the clock."""
+    tables, now = simulation.tables, simulation.tick
+    docks = tables.docks.rows[rows]
+    sums = mixed(now // tables.headway % LANES * (docks["lane"] < 0))
+    slots = read_docks(tables, simulation.world.buildings.rows, docks["building"], now)
+    each = mixed(*(slots[name] for name in ("low", "high", "rank", "is_full", "wait")))
+    np.add.at(sums, slots["building"], each)
+    return sums
 
 
 def _broadcasts(simulation: Simulation, _: Ints) -> np.ndarray:

@@ -14,7 +14,8 @@ from game.kernels import Ints
 from game.shapes.codes import by_code
 from game.sim.edit.plumbing import litres_by_letter
 from game.sim.measure.settling import Settling
-from game.sim.query.diagnosis import Diagnosis, Inspection
+from game.sim.query.diagnosis.findings import Inspection
+from game.sim.query.diagnosis.tracing import Causes, diagnosis_of, first_cause
 from game.sim.simulation import Simulation
 from game.sim.tick.live import TICKS_A_MINUTE, TICKS_A_SECOND
 from game.world.layout import Layout
@@ -78,9 +79,11 @@ class Stopwatch:
         """There must have been no edit meanwhile."""
         delivered, trashed, paint, _ = self.counts()
         simulation, rates = self._simulation, self._slow_machines()
-        patients = {number: Diagnosis(simulation, number) for number in list(rates)[:MOST_LISTED]}
-        known: dict[int, Inspection] = {}
-        causes = {c.building: c for c in (p.first_cause(known) for p in patients.values())}
+        patients = {
+            number: diagnosis_of(simulation, number) for number in list(rates)[:MOST_LISTED]
+        }
+        known: Causes = {}
+        causes = {c.building: c for c in (first_cause(simulation, n, known) for n in patients)}
         machines = (patient.inspection(rates[number]) for number, patient in patients.items())
         slow = (*causes.values(), *(each for each in machines if each.building not in causes))
         return Trial(settled, delivered, trashed, paint, slow, len(causes), len(rates))
@@ -102,7 +105,7 @@ class Stopwatch:
         shares = dict(zip(numbers[slow].tolist(), (fired[slow] / most[slow]).tolist(), strict=True))
         rates = dict(zip(shares, (fired[slow] * TICKS_A_MINUTE / ticks).tolist(), strict=True))
         for number in numbers[traits["behaviour"] == Behaviour.MIXER][:MOST_LISTED].tolist():
-            mixer = Diagnosis(simulation, number).inspection()
+            mixer = diagnosis_of(simulation, number).inspection()
             if mixer.reason:
                 shares[number], rates[number] = mixer.rate / mixer.top_rate, mixer.rate
         return {

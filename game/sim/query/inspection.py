@@ -1,16 +1,19 @@
 """Questions about a running factory: what is connected, what has stalled, what a pipe holds."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import Behaviour
+from game.catalog.kind import LANES, Behaviour
 from game.catalog.tables import TRAITS, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.shapes.colours import LETTERS
 from game.sim.edit.joints import Pipework, joint_beyond
 from game.sim.edit.plumbing import PipeSurvey, pipework
 from game.sim.snapshot import STALL_REASONS, Stall
+from game.sim.tick.docks import PACKET
+from game.sim.tick.holds import ONE_SHAPE, WAGON
 from game.sim.tick.live import (
     LITRE,
     LONG_IDLE,
@@ -25,6 +28,8 @@ from game.sim.tick.live import (
 from game.sim.tick.nodes import inputs_ready
 from game.sim.tick.paint import capacity_of, clashes, dose_of
 from game.sim.trains.track import Rails, track_beyond
+from game.sim.trunks.arms import Trunkwork, arms_of
+from game.sim.trunks.docking import docked_to
 from game.sim.wires.terminals import WireGrid, terminal_beyond
 from game.world.layout import Layout
 from game.world.table import append, contents, new_list
@@ -47,6 +52,12 @@ class Segment:
     """The litres a minute that are drawn from it."""
 
 
+class _Links(NamedTuple):
+    pieces: Records
+    arms: Records
+    docks: Records
+
+
 def connected(world: World, tables: Tables, start: int) -> Ints:
     """The buildings that shapes, paint, signals or trains could pass between.
 
@@ -56,7 +67,8 @@ def connected(world: World, tables: Tables, start: int) -> Ints:
     if start:
         seen = np.zeros(world.buildings.used, np.bool_)
         grid = WireGrid(world.grid.chunks, world.buildings.rows, tables.terminals.rows)
-        _flood(pipework(world, tables), grid, tables.pieces.rows, start, seen, found)
+        links = _Links(tables.pieces.rows, tables.arms.rows, tables.docks.rows)
+        _flood(pipework(world, tables), grid, links, start, seen, found)
     return contents(found)
 
 
@@ -104,6 +116,8 @@ def stall_of(live: LiveArrays, building: Record, now: int) -> int:
     if not building.node:
         working = tap.tap and not traits_of(building.kind).pairing
         return _paint_stall(live, building.joint) if working else Stall.NONE.value
+    if traits_of(building.kind).arms:
+        return _trunk_station_stall(live.holds[node.hold], building)
     if now - node.free_at < _PATIENCE:
         return Stall.NONE.value
     if node.way == SHUT:
@@ -115,6 +129,19 @@ def stall_of(live: LiveArrays, building: Record, now: int) -> int:
     if not node.inlets and not node.low:
         return Stall.NOTHING_TO_GIVE.value
     return Stall.NO_INPUT.value if inputs_ready(live, node) >= now else Stall.BLOCKED.value
+
+
+@inner
+def _trunk_station_stall(hold: Record, station: Record) -> int:
+    """Its node never fires, so its hold and its dock have to tell."""
+    traits = traits_of(station.kind)
+    if not traits.arm_inlets:
+        if not hold.count:
+            return Stall.NO_INPUT.value
+        return Stall.NONE.value if station.dock else Stall.BLOCKED.value
+    if hold.total + (PACKET if traits.is_wet else ONE_SHAPE) > traits.wagons * WAGON:
+        return Stall.BLOCKED.value
+    return Stall.NONE.value if station.dock else Stall.NO_INPUT.value
 
 
 @inner
@@ -141,9 +168,10 @@ def _paint_stall(live: LiveArrays, first: int) -> int:
 
 @kernel
 def _flood(
-    work: Pipework, grid: WireGrid, pieces: Records, start: int, seen: np.ndarray, found: Ints
+    work: Pipework, grid: WireGrid, links: _Links, start: int, seen: np.ndarray, found: Ints
 ) -> None:
-    seen[0], at = True, 0
+    seen[0], at, pieces = True, 0, links.pieces
+    trunks = Trunkwork(work.chunks, work.buildings, links.arms)
     _reach(start, seen, found)
     while at < found[0]:
         at += 1
@@ -160,6 +188,13 @@ def _flood(
         for side in range(4 if traits.track else 0):
             _reach(track_beyond(Rails(work.chunks, work.buildings), found[at], side), seen, found)
         _reach(building.partner, seen, found)
+        _reach(links.arms[links.docks[building.dock].arm].building, seen, found)
+        for own in arms_of(building):
+            arm = links.arms[own]
+            _reach(links.arms[arm.next].building, seen, found)
+            _reach(links.arms[arm.previous].building, seen, found)
+            for lane in range(LANES if arm.docks else 0):
+                _reach(docked_to(trunks, links.docks, own, lane), seen, found)
 
 
 @inlined

@@ -53,7 +53,7 @@ def read_trunks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> 
     return {
         "freight": freight,
         "turns": turns,
-        "docked": _read_docks(tables, buildings, numbers, now),
+        "docked": read_docks(tables, buildings, numbers, now),
     }
 
 
@@ -71,7 +71,7 @@ def write_trunks(tables: Tables, buildings: Records, numbers: Ints, state: State
     _write_docks(tables, buildings["dock"][numbers[state.docked["building"]]], state)
 
 
-def _read_docks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> Records:
+def read_docks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> Records:
     owners = np.flatnonzero(own := buildings["dock"][numbers])
     docks = tables.docks.rows[own[owners]]
     order = (docks["take"][:, None] + np.arange(DOCK_SLOTS)) % DOCK_SLOTS

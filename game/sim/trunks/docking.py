@@ -1,6 +1,6 @@
 """Gives a dock to each launcher, catcher, entrance, exit and station that faces a trunk's arm."""
 
-from game.catalog.kind import BLOCK, FLOORS, STEPS
+from game.catalog.kind import BLOCK, FLOORS, LANES, STEPS
 from game.catalog.tables import MIDDLES, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.trunks.arms import Trunkwork, arm_facing, arms_of
@@ -30,6 +30,41 @@ def list_facing(work: Trunkwork, pieces: Ints, found: Ints) -> None:
                     for right in range(-PORT_WIDTH // 2, PORT_WIDTH // 2):
                         at = x + dx * RECEIVES_AT - dy * right, y + dy * RECEIVES_AT + dx * right
                         append(found, number_at(work.chunks, at[0], at[1], floor))
+
+
+@kernel
+def read_facing(work: Trunkwork, arm: int, found: Ints) -> None:
+    for lane in range(MOST_FACING):
+        found[lane] = facing_lane(work, arm, lane)
+
+
+@inner
+def facing_lane(work: Trunkwork, own: int, lane: int) -> int:
+    """What stands on the ground where a port would meet one lane of an arm, or 0.
+
+    One past the last lane is the place of a station.
+    """
+    arm = work.arms[own]
+    building, (dx, dy) = work.buildings[arm.building], STEPS[arm.side]
+    x = (building.x // BLOCK + dx) * BLOCK + MIDDLES[arm.side, 0]
+    y = (building.y // BLOCK + dy) * BLOCK + MIDDLES[arm.side, 1]
+    if lane == LANES:
+        number = number_at(work.chunks, x - dx * BLOCK // 2, y - dy * BLOCK // 2, 0)
+        return number if number and traits_of(work.buildings[number].kind).arms else 0
+    right = lane % PORT_WIDTH - PORT_WIDTH // 2
+    right = -1 - right if arm.index < arm.inlets else right
+    x, y = x + dx * RECEIVES_AT - dy * right, y + dy * RECEIVES_AT + dx * right
+    return number_at(work.chunks, x, y, lane // PORT_WIDTH)
+
+
+@inner
+def docked_to(work: Trunkwork, docks: Records, arm: int, lane: int) -> int:
+    """The part of a port, or the station, that serves one lane of an arm; or 0."""
+    for place in (lane, LANES):
+        number = facing_lane(work, arm, place) if work.arms[arm].docks else 0
+        if number and docks[work.buildings[number].dock].arm == arm:
+            return number
+    return 0
 
 
 @kernel

@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from game.catalog.kind import Behaviour, Carries, Setting, Track
-from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
 from game.planning.toolset import kind_named
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape
 from game.shapes.signals import COLOUR, CONFLICT, Signal
 from game.shapes.value import Shape
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection, LaneUse
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
 from game.ui.framework.floating import Floating
 from game.ui.hud.minimap_panel import WIDTH
 from game.ui.hud.pace import Pace
 from game.ui.input.keys import Action, key_names
+from game.ui.inspect.lane_chart import LANES_HEIGHT, paint_lanes
 from game.ui.inspect.probe import Probe, Reading, Run
 from game.ui.inspect.wire_advice import wire_trouble
 from game.ui.shell.app import App
@@ -35,7 +35,7 @@ from game.ui.words.figures import (
     trouble_colour,
 )
 from game.ui.words.signals import comparison_words, signal_icon, signal_words, terminal_names
-from game.ui.words.trains import is_paint, status_of
+from game.ui.words.trains import is_paint, room_of, status_of
 
 ROOM = WIDTH - 2 * PAD
 RIGHT = WIDTH - PAD
@@ -72,6 +72,7 @@ class Facts(NamedTuple):
     signals: tuple[tuple[str, Signal], ...]
     name: str = ""
     """A building's own name stands in for that of its kind."""
+    lanes: tuple[LaneUse, ...] = ()
 
 
 class Card(Floating[Facts]):
@@ -97,13 +98,15 @@ class Card(Floating[Facts]):
         trouble = len(reason) * _SMALL_LINE + _SMALL_LINE * bool(shown.headline)
         height = 48 + sum(meter.height for meter in (*shown.rate, *shown.paint))
         height += (trouble + 20) * bool(trouble) + 38 * (shown.holds is not None)
-        height += _SIGNAL_ROW * len(shown.signals)
+        height += _SIGNAL_ROW * len(shown.signals) + LANES_HEIGHT * bool(shown.lanes)
         sheet = Sheet(theme, WIDTH, height + 23 * len(shown.offers) + 4)
         sheet.picture(kind_icon(shown.kind, theme.px(28)), (PAD + 14, 25))
         sheet.text(
             shown.name or kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38
         )
         top = _paint_meters(sheet, shown.rate, 46)
+        if shown.lanes:
+            top = paint_lanes(sheet, shown.lanes, top)
         if trouble:
             _paint_trouble(sheet, shown, reason, (PAD, top + 2, ROOM, trouble + 12))
             top += trouble + 20
@@ -126,10 +129,10 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
     offers = []
     if inspection.reason and (inspection.port or segments):
         offers.append(("Follow the jam", Action.FOLLOW_JAM))
-    if tanks or any(segment.litres for segment in segments):
+    if (tanks and not kind.arms) or any(segment.litres for segment in segments):
         offers.append(("Flush", Action.FLUSH))
     takes_all = kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY)
-    carries = any(port.carries == Carries.SHAPES for port in kind.connectors)
+    carries = any(port.carries in (Carries.SHAPES, Carries.TRUNK) for port in kind.connectors)
     facts = Facts(
         kind.name,
         headline(inspection),
@@ -140,6 +143,7 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
         (*tanks, *(_segment_meter(run, paused) for run in reading.runs)),
         tuple(offers),
         tuple(zip(terminal_names(inspection.building), reading.signals, strict=False)),
+        lanes=inspection.lanes,
     )
     if kind.setting == Setting.CHANNEL and (channel := inspection.building.setting):
         return facts._replace(name=f"{kind.title}: channel {int(channel)}")
@@ -169,14 +173,20 @@ def _with_train(facts: Facts, train: TrainReport) -> Facts:
 
 
 def _with_stock(facts: Facts, reading: Reading) -> Facts:
-    """A paint station's stock is its pipe's."""
+    """The stock of a station for pipes is its pipe's."""
     kind, name = kind_named(facts.kind), reading.inspection.building.setting
     if reading.runs:
         return facts._replace(name=name)
-    held, most = sum(load.amount for load in reading.stock), STATION_WAGONS * WAGON_SHAPES
+    held, most = sum(load.amount for load in reading.stock), room_of(kind)
     does = "To load" if kind.track == Track.LOADING else "Unloaded"
-    stock = Meter(does, f"{figure(held)} of {most:,}", round(held / most, 2), "accent")
-    return facts._replace(name=name, rate=(*facts.rate, stock), holds=_shapes_in(reading.stock))
+    is_wet = reading.inspection.unit == "L"
+    level = f"{figure(held)} of {most:,}{' L' * is_wet}"
+    facts = facts._replace(
+        name=name, rate=(*facts.rate, Meter(does, level, round(held / most, 2), "accent"))
+    )
+    if is_wet:
+        return facts._replace(paint=tuple(Meter("", litres_of(*load)) for load in reading.stock))
+    return facts._replace(holds=_shapes_in(reading.stock))
 
 
 def _shapes_in(loads: tuple[Load, ...]) -> tuple[tuple[Shape, int], ...]:
@@ -243,8 +253,9 @@ def _paint_holds(sheet: Sheet, holds: tuple[tuple[Shape, int], ...], middle: flo
     for shape, count in reversed(listed):
         sheet.picture(shape_icon(shape, sheet.theme.px(32)), (right - 16, middle))
         if count > 1:
-            sheet.box((right - 13, middle + 3, 15, 15), "raised")
-            sheet.text(str(count), (right - 5.5, middle + 10.5), Type.CAPTION, align=0.5)
+            width = max(sheet.theme.width(str(count), Type.CAPTION) + 6, 15)
+            sheet.box((right + 2 - width, middle + 3, width, 15), "raised")
+            sheet.text(str(count), (right + 2 - width / 2, middle + 10.5), Type.CAPTION, align=0.5)
         right -= 37
 
 

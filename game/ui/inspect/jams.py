@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.catalog.kind import Tile
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.input.keys import Action

@@ -1,5 +1,6 @@
 """Keeps asking the simulation about the building under the mouse."""
 
+import math
 import time
 from collections.abc import Hashable
 from dataclasses import replace
@@ -12,7 +13,7 @@ from game.catalog.kind import FLOORS, IS_GATE, Carries, Logic
 from game.kernels import Ints
 from game.planning.toolset import kind_named
 from game.shapes.signals import NULL, Signal
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 from game.sim.query.inspection import Segment
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Stall
@@ -25,6 +26,8 @@ from game.world.layout import Building
 
 INTERVAL = 0.25
 """So many seconds pass between readings of one building."""
+_LANE_STEPS = 48
+"""A lane's fill is shown in so many steps, so that the card is seldom painted anew."""
 _REST = 10
 """A segment or net costs time by its length. The simulation gets this many times as long."""
 
@@ -92,8 +95,16 @@ class Probe:
     def _steadied(self, raw: Reading) -> Reading:
         inspection, flows = raw.inspection, self._flows
         own: dict[Hashable, float] = {inspection.building: inspection.rate}
+        own |= {(inspection.building, n): lane.fill for n, lane in enumerate(inspection.lanes)}
         flows.note(raw.tick, own | {run.name: run.segment.flow for run in raw.runs})
-        if inspection.unit == "L" and (rate := flows[inspection.building]):
+        if inspection.lanes:
+            fills = (flows[inspection.building, n] for n in range(len(inspection.lanes)))
+            lanes = (
+                lane._replace(fill=math.ceil(fill * _LANE_STEPS) / _LANE_STEPS)
+                for lane, fill in zip(inspection.lanes, fills, strict=True)
+            )
+            inspection = replace(inspection, lanes=tuple(lanes))
+        elif inspection.unit == "L" and (rate := flows[inspection.building]):
             # Between two gulps a well's pipe is full, which is no stall.
             stall = Stall.NONE if inspection.stall == Stall.BLOCKED else inspection.stall
             reason = inspection.reason if stall == inspection.stall else "Its pipe takes no more."

@@ -6,7 +6,7 @@ import pygame
 
 from game.catalog.kind import SOUTH, Carries
 from game.planning.ground import ports_of
-from game.sim.query.diagnosis import reader_rates
+from game.sim.query.belts import reader_rates
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame

@@ -8,12 +8,12 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from game.catalog.kind import STEPS, Carries, Connector, Role, turned
+from game.catalog.kind import BLOCK, STEPS, Carries, Connector, Role, turned
 from game.kernels import Ints
 from game.planning.toolset import kind_named
 from game.render.scene.ghosts import Ghost
 from game.render.view.camera import Point
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 from game.sim.snapshot import Detail, Stall
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
@@ -25,6 +25,7 @@ from game.ui.widgets.sheet import LINE, PAD, Sheet
 from game.ui.widgets.theme import COLOURS, Theme, Type, icon, rgb, rounded
 from game.ui.words.figures import has_room_to_spare, trouble_colour
 from game.world.area import Area
+from game.world.blocks import block_of
 from game.world.layout import Building, Layout
 
 SPOTLIGHT_SECONDS = 12
@@ -64,7 +65,11 @@ class Signs(Feature):
         camera, area = self._camera, Layout.of([inspection.building]).area()
         ports = troubled_ports(inspection)
         camera.floor = inspection.building.floor + (ports[0].tile[2] if ports else 0)
-        zoom = max(camera.goal_zoom, self._app.theme.px(LEAST_ZOOM))
+        least = self._app.theme.px(LEAST_ZOOM)
+        if kind_named(inspection.building.kind).arms:
+            zoom = min(max(camera.goal_zoom, least / 8), least / 3)
+        else:
+            zoom = max(camera.goal_zoom, least)
         camera.glide_to((area.left + area.right) / 2, (area.top + area.bottom) / 2, zoom)
         self.spotlight = Spotlight(inspection, self._game.revision)
 
@@ -172,6 +177,9 @@ def edge_of(building: Building, port: Connector) -> Point:
     """Give the middle of the edge that a connector lies on."""
     x, y, _ = turned(port.tile, building.rotation)
     dx, dy = STEPS[(port.side + building.rotation) % 4]
+    if port.carries in (Carries.TRUNK, Carries.MAIN):
+        x, y = block_of(building.x, building.y)
+        return (x + (1 + dx) / 2) * BLOCK, (y + (1 + dy) / 2) * BLOCK
     return building.x + x + (1 + dx) / 2, building.y + y + (1 + dy) / 2
 
 

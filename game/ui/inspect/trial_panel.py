@@ -9,7 +9,7 @@ from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape, shape_code
 from game.shapes.value import Shape
 from game.sim.measure.trial import Trial
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 from game.ui.editors.shape_viewer import ShapeViewer
 from game.ui.framework.floating import Floating
 from game.ui.inspect.tester import Tester, TrialRun

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from game.catalog.kind import EAST, Tile
-from game.catalog.rails import STATION_WAGONS, WAGON_SHAPES
+from game.catalog.kind import EAST, Carries, Tile
 from game.catalog.schedule import MAX_STOPS, MAX_WAIT_SECONDS, Schedule, Stop
 from game.errors import InputError
 from game.planning.stations import leaving_word, reschedule
+from game.planning.toolset import kind_named
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Journey, Stall
 from game.sim.trains.inspection import TrainReport
@@ -20,7 +20,7 @@ from game.sim.trains.routes import Pose
 from game.ui.factory.asking import Asker, Question, Work
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import Prompt
-from game.ui.words.trains import leaving_words
+from game.ui.words.trains import leaving_words, room_of
 from game.world.commands import Outcome
 from game.world.layout import Building
 
@@ -167,14 +167,15 @@ def _report(depot: Tile, simulation: Simulation) -> tuple[TrainReport | None, st
 
 def _hold_up(station: Building, simulation: Simulation) -> str:
     """Each reason fits one line, so that the panel's buttons stay where they are."""
-    tile = station[1:4]
+    tile, kind = station[1:4], kind_named(station.kind)
+    is_wet = bool(kind.connectors_for(Carries.MAIN))
     if leaving_word(station) == "full":
         inspection = simulation.inspect(*tile)
         is_starved = inspection is not None and inspection.stall == Stall.NO_INPUT
-        return "No shapes reach this station." * is_starved
+        return f"No {'paint reaches' if is_wet else 'shapes reach'} this station." * is_starved
     held = sum(load.amount for load in simulation.stock_at(*tile))
     room = sum(pipe.volume for pipe in simulation.segments_at(*tile))
-    is_full = held >= _NEARLY * (room or STATION_WAGONS * WAGON_SHAPES)
+    is_full = held >= _NEARLY * (room or room_of(kind))
     return "This station has no room for the load." * is_full
 
 

@@ -1,9 +1,9 @@
 """How the panels that explain a factory put its figures and its troubles."""
 
-from game.catalog.kind import Family, Role
+from game.catalog.kind import Behaviour, Family, Role
 from game.planning.toolset import kind_named
 from game.shapes.colours import LETTERS, NAMES
-from game.sim.query.diagnosis import Inspection
+from game.sim.query.diagnosis.findings import Inspection
 from game.sim.snapshot import STALL_REASONS
 
 
@@ -28,7 +28,10 @@ def rate_words(inspection: Inspection) -> str:
 
 def has_room_to_spare(inspection: Inspection) -> bool:
     """A belt or junction that carries all it is given is not in trouble, however little that is."""
-    carries = kind_named(inspection.building.kind).family == Family.TRANSPORT
+    kind = kind_named(inspection.building.kind)
+    if kind.behaviour in (Behaviour.ENTRANCE, Behaviour.EXIT):
+        return inspection.rate > 0 and bool(inspection.top_rate)
+    carries = kind.family == Family.TRANSPORT or bool(kind.arms)
     return carries and inspection.rate > 0 and _is_starved(inspection)
 
 

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from game.catalog.rails import TILES_A_SECOND
+from game.catalog.kind import Carries, Kind
+from game.catalog.rails import TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
 from game.catalog.schedule import Stop
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
@@ -44,6 +45,11 @@ def leaving_words(stop: Stop, word: str = "") -> str:
 
 def track_words(tiles: int) -> str:
     return f"{tiles:,} tiles · {_duration(tiles / TILES_A_SECOND)} at full speed"
+
+
+def room_of(station: Kind) -> int:
+    """The shapes that a station's hold takes, or for a main the litres."""
+    return station.wagons * (WAGON_LITRES if station.connectors_for(Carries.MAIN) else WAGON_SHAPES)
 
 
 def is_paint(load: Load) -> bool:

@@ -1,102 +1,59 @@
-"""Explains one building: how fast it runs, what it holds, and where its trouble begins.
+"""Explains a building that stands on tiles: a belt, a machine, a pipe or a part of a port.
 
 A lane that is full is supplied at least as fast as it is emptied. So a slow machine is short of
 whichever inlet is not full, and otherwise held up by an outlet that is. In the same way, a
 maker of paint whose own tank is not emptied is held up by its pipe, and otherwise short of paint.
 """
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from game.catalog.kind import (
     BASE_HEADWAY,
+    BLOCK,
     FLOORS,
     PAINTWORKS,
     Behaviour,
     Carries,
     Connector,
-    Logic,
     Role,
     Track,
 )
 from game.catalog.kinds import KINDS
-from game.catalog.tables import CONNECTORS, THROWS, TRAITS
+from game.catalog.tables import THROWS, TRAITS
 from game.kernels import Record
 from game.shapes.colours import LETTERS
-from game.shapes.value import Shape
 from game.sim.core import Core
 from game.sim.persist import capture
+from game.sim.query.belts import lane_rate
+from game.sim.query.diagnosis.findings import AT_ITS_LIMIT, FULL_RATE, Inspection, Lead
+from game.sim.query.diagnosis.joins import port_misfit
+from game.sim.query.diagnosis.trunks import rate_of
 from game.sim.query.inspection import LITRES_A_MINUTE, clusters_of, stalls_of
 from game.sim.snapshot import Stall
+from game.sim.tick.docks import PACKET
 from game.sim.tick.lanes import rate_through
 from game.sim.tick.live import HEADWAYS, LITRE, PULLS, PUSHES, TICKS_A_MINUTE
 from game.world.area import Area
-from game.world.layout import Building, Layout
+from game.world.blocks import INTAKE_REACH
 
-_FULL_RATE = 0.98
 _COMPASS = ("east", "south", "west", "north")
 _ORDINALS = ("first", "second", "third")
 _DEAD_ENDS = {False: "Nothing fills {} pipe.", True: "Nothing draws from {} pipe."}
 """By whether the trouble lies downstream."""
+_AT_A_MAIN = {
+    (True, True): "Its lane of the main is backed up.",
+    (True, False): "Its pipe is short of paint.",
+    (False, True): "Its lane of the main is short of paint.",
+    (False, False): "Its pipe takes no more.",
+}
+"""By whether it gives to the main, and whether the main is what holds it back."""
+_PORTS = (Behaviour.LAUNCHER, Behaviour.CATCHER, Behaviour.ENTRANCE, Behaviour.EXIT)
 
 
-@dataclass(frozen=True)
-class Inspection:
-    building: Building
-    rate: float
-    """A minute, as measured over the last few shapes."""
-    top_rate: float
-    """0 for what has no rate."""
-    unit: str
-    holds: tuple[Shape, ...]
-    tanks: tuple[tuple[str, float], ...]
-    """Colour letters and litres."""
-    stall: Stall
-    """Set once it has stopped. What merely runs slowly has a `reason` alone."""
-    port: Connector | None
-    """The connector that is starved or blocked, as the building's kind declares it."""
-    reason: str
-
-
-def wrong_ways(simulation: Core, area: Area, floor: int) -> Layout:
-    """The belts that end against a building which does not take them."""
-    world = simulation.world
-    numbers = world.numbers_in(area, range(floor, floor + 1))
-    belts = world.buildings.rows[numbers]
-    loose = simulation.tables.pieces.rows["next"][belts["piece"]] == 0
-    ends = world.layout_of(numbers[loose & (TRAITS["behaviour"][belts["kind"]] == Behaviour.BELT)])
-    outlets = CONNECTORS[TRAITS["first_port"][ends.rows["kind"]] + 1, ends.rows["rotation"]]
-    beyond = ends.rows.copy()
-    beyond["x"] += outlets["x"] + (outlets["side"] == 0) - (outlets["side"] == 2)
-    beyond["y"] += outlets["y"] + (outlets["side"] == 1) - (outlets["side"] == 3)
-    beyond["floor"] += outlets["z"]
-    return ends.where(world.number_under_each(Layout(beyond)) > 0)
-
-
-def reader_rates(
-    simulation: Core, area: Area, floor: int, most: int
-) -> list[tuple[Building, float]]:
-    """The belt readers in an area, each with the shapes a minute that its lane carries."""
-    world = simulation.world
-    numbers = world.numbers_in(area, range(floor, floor + 1))
-    readers = numbers[TRAITS["logic"][world.buildings.rows["kind"][numbers]] == Logic.READER][:most]
-    rates = (
-        min(round(_lane_rate(simulation, n), 1), simulation.belt_speed) for n in readers.tolist()
-    )
-    return list(zip(world.layout_of(readers), rates, strict=True))
-
-
-def _lane_rate(simulation: Core, number: int) -> float:
-    """The shapes a minute on the lane of a building that has one piece."""
-    tables = simulation.tables
-    simulation.catch_up(clusters_of(simulation.world, tables, number))
-    lane = tables.pieces.rows["lane"][simulation.world.buildings.rows["piece"][number]]
-    return rate_through(tables.live, int(lane), simulation.tick) * TICKS_A_MINUTE
-
-
-class Diagnosis:
+class MachineDiagnosis:
     """One building, with its cluster brought to the present."""
 
     def __init__(self, simulation: Core, number: int) -> None:
@@ -111,6 +68,7 @@ class Diagnosis:
         self._pieces = tables.pieces.rows[row["piece"] : row["piece"] + traits["pieces"]]
         self._joints = tables.joints.rows[row["joint"] : row["joint"] + traits["joints"]]
         simulation.catch_up(clusters_of(simulation.world, tables, number))
+        self._dock = tables.docks.rows[row["dock"]]
         self._lanes = tables.lanes.rows[self._pieces["lane"]]
         self._stall = stalls_of(simulation.world, tables, self._numbers, simulation.tick)[0]
 
@@ -119,62 +77,67 @@ class Diagnosis:
         simulation, world = self._simulation, self._simulation.world
         own_rate, top_rate = self._rates()
         rate = own_rate if rate is None else rate
-        piece, downstream = self._trouble() if rate < _FULL_RATE * top_rate else (None, False)
+        piece, downstream = self._trouble() if rate < FULL_RATE * top_rate else (None, False)
         cargo = capture.read_cargo(
             self._tables, world.buildings.rows, self._numbers, simulation.tick
         )
         tanks = self._joints[self._joints["amount"] > 0][["colour", "amount"]].tolist()
+        in_dock = zip(*(self._dock[n].tolist() for n in ("low", "high", "is_full")), strict=True)
+        docked = [(low, high) for low, high, is_full in in_dock if is_full]
+        if packets := [colour for low, colour in docked if not low]:
+            litres = Counter(dict(tanks)) + Counter({c: packets.count(c) * PACKET for c in packets})
+            tanks = list(litres.items())
         return Inspection(
             next(iter(world.layout_of(self._numbers))),
             rate,
             self._full_rate(top_rate),
             "shapes" if len(self._pieces) or not len(self._joints) else "L",
-            tuple(cargo[["low", "high"]].tolist()),
+            (*cargo[["low", "high"]].tolist(), *(shape for shape in docked if shape[0])),
             tuple((LETTERS[colour], amount / LITRE) for colour, amount in tanks),
             Stall(self._stall),
             self._flange() if piece is None else self._connector(piece, downstream),
-            reason or self._reason(piece, downstream, rate < _FULL_RATE * top_rate),
+            reason or self._reason(piece, downstream, rate < FULL_RATE * top_rate),
         )
 
-    def first_cause(self, known: dict[int, Inspection]) -> Inspection:
-        """Follow a jam downstream, or a shortage upstream, to where it begins.
+    def follow(self, lead: Lead, crossed: set[int]) -> Lead | Inspection:
+        """One step towards the first cause. `crossed` holds the segments that led here."""
+        rate, top_rate = self._rates()
+        if top_rate and rate >= FULL_RATE * top_rate and not self._is_held_back():
+            return self.inspection(reason="" if lead.downstream is None else AT_ITS_LIMIT)
+        piece, downstream = self._trouble(lead.downstream)
+        if piece is not None:
+            beyond = self._far_end(piece, downstream)
+            return Lead(beyond, downstream) if beyond else self._across_dock(downstream)
+        if self._is_held_by_main():
+            return self._across_dock(bool(self._dock["sends"]))
+        if not (pipe := self._troubled_pipe()) or pipe[0] in crossed:
+            return self.inspection()
+        segment, downstream = pipe
+        crossed.add(segment)
+        if beyond := self._worst_tap(segment, downstream):
+            return Lead(beyond, downstream)
+        reason = _DEAD_ENDS[downstream].format("its" if top_rate else "this")
+        return self.inspection(reason=reason if self._is_dead_end(*pipe) else "")
 
-        `known` holds the causes already found from other buildings, and learns this one.
-        """
-        patient, path = self, dict[int, None]()
-        downstream: bool | None = None
-        crossed: set[int] = set()
-        while patient._number not in known and patient._number not in path:
-            path[patient._number] = None
-            rate, top_rate = patient._rates()
-            if top_rate and rate >= _FULL_RATE * top_rate and not patient._is_held_back():
-                limit = "It runs at its top rate, and that is the limit."
-                cause = patient.inspection(reason="" if downstream is None else limit)
-                break
-            piece, downstream = patient._trouble(downstream)
-            beyond = 0 if piece is None else patient._far_end(piece, downstream)
-            reason = ""
-            if piece is None and (pipe := patient._troubled_pipe()) and pipe[0] not in crossed:
-                segment, downstream = pipe
-                crossed.add(segment)
-                beyond = patient._worst_tap(segment, downstream)
-                if patient._is_dead_end(segment, downstream):
-                    reason = _DEAD_ENDS[downstream].format("its" if top_rate else "this")
-            if not beyond:
-                cause = patient.inspection(reason=reason)
-                break
-            patient = Diagnosis(self._simulation, beyond)
-        else:
-            trouble = "full, and nothing leaves it" if downstream else "empty, and nothing feeds it"
-            cause = known.get(patient._number) or patient.inspection(
-                reason=f"This loop is {trouble}."
-            )
-        known.update(dict.fromkeys(path, cause))
-        return cause
+    def _across_dock(self, downstream: bool) -> Lead | Inspection:
+        dock = self._dock
+        if not dock["arm"] or dock["sends"] != downstream:
+            return self.inspection()
+        piece = self._tables.arms.rows["building"][dock["arm"]]
+        return Lead(int(piece), downstream, int(dock["lane"]))
+
+    def _is_held_by_main(self) -> bool:
+        """Whether a docked entrance cannot get rid of its paint, or a docked exit gets none."""
+        if not self._dock["arm"] or not len(self._joints):
+            return False
+        amount = self._joints["amount"][0]
+        if self._dock["sends"]:
+            return bool(amount >= PACKET and self._dock["is_full"].all())
+        return bool(amount < PACKET and not self._dock["is_full"].any())
 
     def _rates(self) -> tuple[float, float]:
         kind, speed = self._kind, self._simulation.belt_speed
-        if kind.behaviour in PAINTWORKS:
+        if kind.behaviour in PAINTWORKS or (self._dock["arm"] and len(self._joints)):
             intakes = max(len(self._joints) - 1, 1)
             top = int(self._joints["litres"][0]) * intakes * speed / min(HEADWAYS)
             return int(self._joints["moved"][-1]) * LITRES_A_MINUTE, top
@@ -185,7 +148,8 @@ class Diagnosis:
             rate_through(live, int(lane), now) * TICKS_A_MINUTE for lane in self._pieces["lane"]
         ]
         if kind.behaviour == Behaviour.DELIVERY:
-            rates += [_lane_rate(self._simulation, number) for number in self._throwers()]
+            rates += [lane_rate(self._simulation, number) for number in self._throwers()]
+            rates += self._intake_rates()
         if not self._outlets:
             return round(sum(rates), 1), 0
         join = max if kind.behaviour == Behaviour.MACHINE else sum
@@ -202,8 +166,17 @@ class Diagnosis:
         rows = world.buildings.rows[numbers]
         is_launcher = TRAITS["behaviour"][rows["kind"]] == Behaviour.LAUNCHER
         lanes = self._tables.lanes.rows[self._tables.pieces.rows["lane"][rows["piece"]]]
-        throws = is_launcher & (rows["partner"] == 0) & (lanes["consumer"] > 0)
+        throws = is_launcher & (rows["partner"] + rows["dock"] == 0) & (lanes["consumer"] > 0)
         return list(map(int, numbers[throws]))
+
+    def _intake_rates(self) -> list[float]:
+        world, tables, reach = self._simulation.world, self._tables, INTAKE_REACH * BLOCK
+        rows = world.buildings.rows[
+            world.blocks_in(Area(-reach, -reach, reach, reach), range(FLOORS))
+        ]
+        arms = rows["arm"][TRAITS["behaviour"][rows["kind"]] == Behaviour.INTAKE]
+        exits = tables.runs.rows["exits"][tables.arms.rows["run"][arms]]
+        return [rate_of(self._simulation, counts) for counts in exits]
 
     def _full_rate(self, top_rate: float) -> float:
         """An unloading station can fill four belts, but is judged slow only by those it has."""
@@ -252,6 +225,8 @@ class Diagnosis:
         first = int(joints["segment"][0])
         if self._outlets:
             return (first, False) if self._lacks_paint() else None
+        if self._dock["arm"]:
+            return first, not self._dock["sends"]
         if self._kind.behaviour not in PAINTWORKS:
             segment = self._tables.segments.rows[first]
             return first, bool(2 * segment["amount"] > segment["volume"])
@@ -311,7 +286,13 @@ class Diagnosis:
         ]
 
     def _reason(self, piece: int | None, downstream: bool, slow: bool) -> str:
+        if self._kind.behaviour in _PORTS and (
+            misfit := port_misfit(self._simulation, self._number)
+        ):
+            return misfit
         if piece is None:
+            if self._dock["arm"] and slow and len(self._joints):
+                return _AT_A_MAIN[bool(self._dock["sends"]), self._is_held_by_main()]
             if self._stall:
                 return self._stall_reason()
             if slow and len(self._joints) and self._outlets:
@@ -326,6 +307,8 @@ class Diagnosis:
                 else "launcher: one must face it"
             )
             waiting = "It is backed up." if downstream else "It is short of shapes."
+            if self._dock["arm"] and self._dock["sends"] == downstream:
+                return waiting.replace("It is", "Its lane of the trunk is")
             linked |= downstream and bool(self._lanes["consumer"][piece])
             return waiting if linked else f"It has no {pair}, with 1 to 4 tiles between them."
         name = self._name_of(port)

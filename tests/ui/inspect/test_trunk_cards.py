@@ -1,0 +1,50 @@
+"""The cards of trunks, mains and their stations, and jams that lead to them."""
+
+from game.sim.query.diagnosis.findings import LaneUse
+from game.ui.inspect.lane_chart import lane_words
+from game.ui.inspect.signs import edge_of
+from game.world.blocks import in_block
+from tests.sim.query.test_trunk_diagnosis import Y, pouring
+from tests.sim.trunks.test_trunks import giving, straight
+
+
+def card_of(player, building, zoom=4):
+    player.camera.jump_to(building.x, building.y, zoom)
+    player.frames()
+    player.hover(building[1:3])
+    player.frames(3, 0.3)
+    return player.screen.inspector.card.shows()
+
+
+def test_a_trunk_has_a_card_from_afar_and_its_jam_can_be_followed(player):
+    pieces = straight((1, 2, 3), Y)
+    player.start(*giving(0, Y), *pieces)
+    player.ask(lambda simulation: simulation.advance(7200))
+    facts = card_of(player, pieces[0])
+    assert (facts.headline, facts.reason) == ("Standing still", "Its end leads nowhere.")
+    assert facts.rate[0].figure == "0 of 5,760" and facts.holds[0][1] == 240
+    assert lane_words(facts.lanes) == "12 of 12 in use backed up"
+    player.press("J")
+    found = player.screen.signs.spotlight.inspection
+    assert found.building == pieces[-1]
+    assert edge_of(found.building, found.port) == (80, 70)
+
+
+def test_a_station_for_a_main_shows_its_paint(player):
+    loader = in_block("main-loader", 2, Y)._replace(setting="Paint")
+    player.start(*pouring(0, Y), in_block("main", 1, Y), loader)
+    player.ask(lambda simulation: simulation.advance(60 * 700))
+    facts = card_of(player, loader)
+    assert (facts.name, facts.rate[1].figure) == ("Paint", "127,980 of 128,000 L")
+    assert [meter.figure for meter in facts.paint] == ["127,980 L of green"]
+    assert facts.reason == "It is waiting for a train." and facts.holds is None
+
+
+def test_the_use_of_lanes_in_words():
+    def words(*fills):
+        return lane_words(tuple(LaneUse(fill, False) for fill in (*fills, *[0] * 12)[:12]))
+
+    assert words() == "none in use"
+    assert words(1) == "1 of 12 in use"
+    assert words(*[0.25] * 12) == "all 12, evenly"
+    assert words(1, 0.25, 0.25) == "3 of 12, unevenly"
