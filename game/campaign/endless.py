@@ -1,4 +1,4 @@
-"""The goals after the last milestone, which are a function of the seed and their number.
+"""Random goals, which are a function of the seed and their number.
 
 Any quarter may be any form in any colour, and each goal lasts about a minute once it is supplied,
 so a factory that can make anything outruns one that is rebuilt each time.
@@ -6,6 +6,7 @@ so a factory that can make anything outruns one that is rebuilt each time.
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, reduce
 
 from game.campaign.goals import Goal
@@ -55,6 +56,19 @@ def endless_goal(seed: int, number: int) -> Goal:
     rate = min(_FIRST_RATE + _RATE_STEP * (number - 1), _TOP_RATE)
     title = f"Commission {number:,}"
     return Goal(f"endless {number}", title, _IDEA, shape, rate, True, read_recipe(recipe, {}))
+
+
+@lru_cache(maxsize=16)
+def order_of(goal: Goal, seed: int, since: int) -> Goal:
+    """A goal whose orders change, as it stands with the order that was placed at a tick."""
+    rolls = iter(hashlib.shake_256(f"order {seed} {goal.name} {since}".encode()).digest(8))
+    layer = [f"{FORMS[next(rolls) % 4]}u" for _ in range(4)]
+    if len(set(layer)) == 1:
+        layer[0] = f"{FORMS[FORMS.index(layer[0][0]) - 1]}u"
+    if goal.changing and goal.changing.gaps and next(rolls) % 3:
+        layer[next(rolls) % 4] = _GAP
+    recipe = read_recipe(_layer_recipe(*layer), {})
+    return replace(goal, shape=parse_shape("".join(layer)), recipe=recipe)
 
 
 def _layer(rolls: Iterator[int], number: int) -> list[str]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from game.campaign.goals import Campaign, Goal, campaign, campaign_files
+from game.campaign.goals import Campaign, Goal, Research
+from game.campaign.reading import campaign, campaign_files
 from game.campaign.recipes import FromField, Recipe, unfolded
 from game.catalog.kind import Carries, Kind, Role
 from game.catalog.kinds import OWN_PACK
@@ -17,21 +18,19 @@ def campaigns_of(pack: Pack) -> list[Campaign]:
     kinds, campaigns = {kind.name: kind for kind in (*OWN_PACK.kinds, *pack.kinds)}, []
     for name, path in campaign_files(pack).items():
         campaigns.append(played := campaign(name, [pack]))
-        for key, goal, finished in _in_turn(played):
+        for key, goal, finished in _in_turn(played, path):
             with naming(f"{path}: {key}.recipe"):
                 _check_goal(goal, played.unlocked_by(finished), kinds)
     return campaigns
 
 
-def _in_turn(played: Campaign) -> Iterator[tuple[str, Goal, tuple[Goal, ...]]]:
-    """Each goal, with its key and the goals that are sure to be finished when it opens."""
-    milestones, names = played.milestones, [goal.name for goal in played.milestones]
-    for number, goal in enumerate(milestones):
-        yield f"milestones[{number}]", goal, milestones[:number]
-    reached = 0
-    for number, goal in enumerate(played.side_goals):
-        reached = max(reached, names.index(goal.after) + 1)
-        yield f"side_goals[{number}]", goal, (*milestones[:reached], *played.side_goals[:number])
+def _in_turn(played: Campaign, path: str) -> Iterator[tuple[str, Goal, list[Goal | Research]]]:
+    """Each goal, with its key and all that is sure to be done when it is worked on."""
+    for key, goals in (("milestones", played.milestones), ("side_goals", played.side_goals)):
+        for number, goal in enumerate(goals):
+            if goal in (before := played.before(goal)):
+                raise InputError(f"{path}: {key}[{number}].after: it waits for itself")
+            yield f"{key}[{number}]", goal, before
 
 
 def _check_goal(goal: Goal, unlocked: set[str], kinds: dict[str, Kind]) -> None:

@@ -3,10 +3,12 @@
 import numpy as np
 
 from game.campaign.recipes import Product
+from game.catalog.kind import BLOCK
 from game.kernels import Ints
 from game.shapes.codes import FORMS, parse_shape
 from game.shapes.colours import parse_colour
 from game.world.area import Area
+from game.world.mine import GEODES, Mine
 from game.world.terrain import Terrain
 
 HOME = Area(-64, -64, 64, 64)
@@ -19,7 +21,16 @@ _MOST_SAMPLED = 1024
 
 
 def nearest_field(terrain: Terrain, product: Product) -> tuple[int, int]:
-    """The middle of the field of this shape or paint that is nearest to the vortex."""
+    """The middle of the field of this shape or paint that is nearest to the vortex.
+
+    For a geode it is that of a seam, in the mine.
+    """
+    if (
+        isinstance(product, tuple)
+        and product in GEODES
+        and (seam := Mine(terrain.seed).nearest(product))
+    ):
+        return seam.middle[0] * BLOCK + BLOCK // 2, seam.middle[1] * BLOCK + BLOCK // 2
     area, step = HOME, 1
     while not len(places := _yielding(terrain, product, area, step)):
         area, step = area.grown(area.width // 2), max(_FAR_STEP, area.width // _MOST_SAMPLED)

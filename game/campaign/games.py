@@ -5,8 +5,10 @@ from typing import Any
 
 import msgspec
 
-from game.campaign.goals import Campaign, campaign
+from game.campaign.flows import Flows, SavedFlows
+from game.campaign.goals import Campaign
 from game.campaign.progress import Progress
+from game.campaign.reading import campaign
 from game.campaign.referee import Referee
 from game.campaign.statistics import Statistics
 from game.catalog.pack import Pack
@@ -20,6 +22,7 @@ class _Saved(msgspec.Struct, forbid_unknown_fields=True):
     goals: Progress | None
     statistics: Any
     campaign: str = ""
+    flows: SavedFlows | None = None
 
 
 def new_game(
@@ -31,7 +34,9 @@ def new_game(
 ) -> Simulation:
     """Without a name the campaign is the game's own."""
     simulation = Simulation.new(seed, threads, packs)
-    referee = Referee(simulation, None if sandbox else Progress(), Statistics(), campaign_name)
+    referee = Referee(
+        simulation, None if sandbox else Progress(), Statistics(), Flows(0), campaign_name
+    )
     simulation.ledger.referee = referee
     referee.announce()
     return simulation
@@ -52,7 +57,15 @@ def resume(state: State, threads: int | None = None) -> Simulation:
     if saved.goals:
         _check(saved.goals, state, played)
     simulation = Simulation.restore(state, threads)
-    simulation.ledger.referee = Referee(simulation, saved.goals, statistics, saved.campaign)
+    flows = Flows(state.tick)
+    if saved.flows:
+        flows.restore(saved.flows, simulation.ledger.work)
+    referee = simulation.ledger.referee = Referee(
+        simulation, saved.goals, statistics, flows, saved.campaign
+    )
+    if saved.goals and not saved.flows:
+        # It was saved under an older campaign, whose open goals were others.
+        referee.announce()
     return simulation
 
 
@@ -60,7 +73,9 @@ def watch(simulation: Simulation) -> None:
     """Give a world with no referee one that keeps statistics, and sets no goals."""
     if not simulation.ledger.referee:
         simulation.synchronise()
-        simulation.ledger.referee = Referee(simulation, None, Statistics(simulation.tick))
+        simulation.ledger.referee = Referee(
+            simulation, None, Statistics(simulation.tick), Flows(simulation.tick)
+        )
 
 
 def referee_of(simulation: Simulation) -> Referee:
@@ -76,6 +91,8 @@ def _check(progress: Progress, state: State, played: Campaign) -> None:
         raise InputError(f"it has finished a goal that this version lacks: {min(unknown)[:40]!r}")
     if max(progress.endless_at, *progress.finished.values(), 0) > state.tick:
         raise InputError("it has finished a goal in the future")
+    if unknown := set(progress.studied) - {research.name for research in played.research}:
+        raise InputError(f"it has research that this version lacks: {min(unknown)[:40]!r}")
     for score in progress.scores.values():
         seconds = [second for second, _ in score.recent]
         in_order = seconds == sorted(set(seconds))

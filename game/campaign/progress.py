@@ -48,6 +48,17 @@ class Score(msgspec.Struct, forbid_unknown_fields=True):
         return lately * MINUTE / max(end - start, 1)
 
 
+class Run(msgspec.Struct, forbid_unknown_fields=True):
+    """The present order of a goal whose orders change."""
+
+    since: Whole
+    """The tick at which it was placed, from which its shape follows."""
+    filled: Whole = 0
+    """How many in a row have been filled before it."""
+    touched: bool = False
+    """Something has been built or removed since it was placed, so it will not count."""
+
+
 class Progress(msgspec.Struct, forbid_unknown_fields=True):
     finished: dict[str, Whole] = {}
     """The tick of the delivery that finished each milestone or side goal."""
@@ -56,3 +67,9 @@ class Progress(msgspec.Struct, forbid_unknown_fields=True):
     endless_at: Whole = 0
     """and the tick at which the last one was."""
     scores: dict[str, Score] = {}
+    runs: dict[str, Run] = {}
+    levels: dict[str, Annotated[int, msgspec.Meta(ge=2, le=64)]] = {}
+    """Of the standing orders that are past level 1."""
+    studied: list[str] = []
+    achieved: dict[str, Whole] = {}
+    """The tick of each achievement."""

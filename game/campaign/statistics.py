@@ -68,6 +68,12 @@ class Statistics:
         """Deliveries in the sixty whole seconds last settled."""
         return sum(counts.get(shape, 0) for counts in self._steps[MINUTE].values())
 
+    def by_second(self, shape: Shape) -> list[tuple[int, int]]:
+        """The seconds of the last minute in which any of a shape arrived, and how many."""
+        return [
+            (at, counts[shape]) for at, counts in self._steps[MINUTE].items() if shape in counts
+        ]
+
     def series(self, span: int) -> dict[Shape, list[int]]:
         """The counts of the last `STEPS` whole steps, oldest first, for shapes that have any.
 

@@ -16,6 +16,8 @@ from game.catalog.pages import Page
 from game.shapes.operations import Operation
 
 FLOORS = 3
+MINE = -1
+"""The level below the ground. Only drills, shafts and level pieces of trunk stand there."""
 REACH = 8
 """No tile of a building is further than this from its origin."""
 BLOCK = 20
@@ -78,9 +80,17 @@ class Behaviour(IntEnum):
     TRUNK = 21  # a piece of trunk or main, plain or a junction
     INTAKE = 22  # delivers a whole trunk to the vortex
     PLATE = 23  # marks its block as a part of a module, and lets other buildings stand on it
+    DRILL = 24  # adds what its seam yields to the trunk that passes through it
+    SHAFT = 25  # a lift from the mine to the ground
 
 
-BLOCK_BEHAVIOURS = (Behaviour.TRUNK, Behaviour.INTAKE, Behaviour.PLATE)
+BLOCK_BEHAVIOURS = (
+    Behaviour.TRUNK,
+    Behaviour.INTAKE,
+    Behaviour.PLATE,
+    Behaviour.DRILL,
+    Behaviour.SHAFT,
+)
 """A building with one of these fills a block, and its floor is its level."""
 PAINTWORKS = (Behaviour.WELL, Behaviour.MIXER, Behaviour.PUMP)
 """These work on paint alone, between tanks of their own."""

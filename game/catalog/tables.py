@@ -8,8 +8,10 @@ import numpy as np
 from game.catalog.kind import (
     BASE_HEADWAY,
     BLOCK,
+    FLOORS,
     IS_GATE,
     IS_WIRE,
+    MINE,
     Behaviour,
     Carries,
     Family,
@@ -45,7 +47,7 @@ _OFFSET = [("x", np.int8), ("y", np.int8), ("z", np.int8)]
 _TRAIT_NAMES = """behaviour operation family period needs_field fixed plain_belt first_tile tiles
     first_port ports inlets is_lane pairing litres volume first_flange flanges joints pieces logic
     first_plug plugs reads terminals track mirror lowest highest first_arm arms arm_inlets
-    is_wet fills_block snaps berth wagons"""
+    is_wet fills_block snaps berth wagons bottom top"""
 
 TRAITS = np.zeros(
     MAX_KINDS,
@@ -128,6 +130,8 @@ def _traits(kind: Kind, number: int, first_tile: int, first_connector: int) -> d
     inlets, is_lane = sum(port.role == Role.IN for port in ports), kind.behaviour in LANE_BEHAVIOURS
     is_chain = kind.behaviour == Behaviour.MACHINE and not is_plain(kind.operations, inlets)
     floors = [z for _, _, z in kind.tiles]
+    is_sunk = kind.behaviour in (Behaviour.DRILL, Behaviour.SHAFT)
+    is_level_trunk = kind.behaviour == Behaviour.TRUNK and len(floors) == 1
     return {
         "behaviour": kind.behaviour,
         "operation": CHAIN if is_chain else (*kind.operations, Operation.PASS)[0],
@@ -168,4 +172,7 @@ def _traits(kind: Kind, number: int, first_tile: int, first_connector: int) -> d
         "snaps": kind.fills_block or bool(kind.arms),
         "berth": kind.berth,
         "wagons": kind.wagons,
+        # These are the lowest and the highest floor on which its origin may stand.
+        "bottom": MINE if is_sunk or is_level_trunk else -min(floors),
+        "top": MINE if is_sunk else FLOORS - 1 - max(floors),
     }

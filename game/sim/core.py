@@ -55,6 +55,11 @@ class Core:
         """Bring every cluster, and the ledger, to the present."""
         self._scheduler.catch_up_all(self.tick)
         self.ledger.settle(self.tick)
+        self.collect_work()
+
+    def collect_work(self) -> None:
+        """Put into the ledger all the work that clusters have done so far."""
+        self._scheduler.collect_work()
 
 
 def headway_at(belt_speed: int) -> int:

@@ -9,7 +9,10 @@ from game.sim.state import State
 from game.sim.tick.live import TICKS_A_SECOND
 from game.world.commands import Command
 
-CHANGED_RULES = {2: "launchers throw into the vortex, and statistics count rare shapes together"}
+CHANGED_RULES = {
+    2: "launchers throw into the vortex, statistics count what is made and used, "
+    "and the campaign has new goals, whose rates no stock can meet"
+}
 """What each set of rules changed. A change that can alter any recording's hashes adds a line."""
 RULES = max(CHANGED_RULES)
 

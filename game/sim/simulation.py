@@ -51,12 +51,14 @@ from game.world.commands import (
     Remove,
     SetBeltSpeed,
     SetGoal,
+    Study,
     Undo,
     Verdict,
 )
 from game.world.history import History
 from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
+from game.world.upgrades import Upgrades
 from game.world.world import World
 
 
@@ -88,6 +90,7 @@ class Simulation(Core):
         """Its `progress` is for the caller, who sets the referee."""
         world = World(state.seed, state.rig, state.packs)
         simulation = cls(world, state.belt_speed, threads, state.tick)
+        simulation.world.upgrades = state.upgrades
         numbers = simulation._load(state.layout, state.cargo)
         freezing.thaw(simulation, state, numbers)
         return simulation
@@ -160,6 +163,10 @@ class Simulation(Core):
             case SetGoal(code):
                 self.goal_changes[landing_after(self.tick)] = shape_code(parse_shape(code))
                 outcome = Outcome(self.tick)
+            case Study(name):
+                if self.ledger.referee:
+                    self.ledger.referee.study(name)
+                outcome = Outcome(self.tick)
         if isinstance(command, Build | Remove | Clear):
             motion = command.motion if isinstance(command, Build) else None
             self._history.note(outcome.placed, outcome.removed, command.continues, motion)
@@ -171,6 +178,14 @@ class Simulation(Core):
         """At the start of a window to come, or of the one whose effects are landing."""
         headway_at(shapes_a_minute)
         self.speed_changes[landing] = shapes_a_minute
+
+    def upgrade(self, upgrades: Upgrades) -> None:
+        """Improve every source and train now."""
+        if upgrades != self.world.upgrades:
+            self.synchronise()
+            self.world.upgrades = upgrades
+            self._editor.load_sources(self.world.numbers())
+            self.railway.retime(self.tick)
 
     def state(self) -> State:
         self.synchronise()
@@ -252,6 +267,8 @@ class Simulation(Core):
         taken = self.world.layout_of(removed)
         _, dropped, lost = self._editor.edit(removed, placed, self.tick, motion=motion)
         self.revision += 1
+        if self.ledger.referee:
+            self.ledger.referee.edited(len(removed) > 0)
         self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
         return Outcome(
             self.tick, placed, taken, dropped=plumbing.litres_by_letter(dropped), lost=lost
@@ -276,7 +293,8 @@ class Simulation(Core):
             before = tables.live
             self.belt_speed, tables.headway = speed, HEADWAYS[speed]
             change_headway(before, tables.live, self.tick)
-        self.railway.land(self.tick)
+        if (hauls := self.railway.land(self.tick)) and ledger.referee:
+            ledger.referee.hauled(hauls)
         self._strider.land(self.tick)
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:

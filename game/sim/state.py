@@ -11,6 +11,7 @@ from game.shapes.value import SHAPE_FIELDS
 from game.sim.tick.live import BROADCAST, GOALS
 from game.world.layout import Layout
 from game.world.rig import Rig
+from game.world.upgrades import NO_UPGRADES, Upgrades
 
 TIMER = np.dtype(
     [
@@ -128,6 +129,7 @@ class State:
     goals: tuple[str, ...] = ("",) * GOALS
     """The codes that goal receivers give. A blank is none."""
     goal_changes: tuple[tuple[int, str], ...] = ()
+    upgrades: Upgrades = NO_UPGRADES
     poured: dict[str, int] = field(default_factory=dict)
     """Paint that the rig has taken, in 1/3600 L by colour letter."""
     progress: dict[str, Any] | None = None

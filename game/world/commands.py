@@ -39,6 +39,8 @@ class Verdict(IntEnum):
     OFF_GRID = 12
     TOO_FAR = 13
     NO_MORE_INTAKES = 14
+    NO_SEAM = 15
+    MINE_ONLY = 16
 
 
 REFUSALS = {
@@ -53,7 +55,9 @@ REFUSALS = {
     Verdict.FULL: "The factory would have more buildings or text than a save holds",
     Verdict.OFF_GRID: "It must line up with the grid of blocks",
     Verdict.TOO_FAR: f"An intake must stand within {INTAKE_REACH} blocks of the vortex",
-    Verdict.NO_MORE_INTAKES: "The vortex has all the intakes that it can take",
+    Verdict.NO_MORE_INTAKES: "The vortex has all the intakes that it can take: research more",
+    Verdict.NO_SEAM: "It must stand on a seam of its own sort, shapes or paint",
+    Verdict.MINE_ONLY: "It must stand in the mine",
 }
 IS_REFUSED = among(*REFUSALS)
 IS_PLACED = among(Verdict.FITS, Verdict.REPLACES)
@@ -106,6 +110,13 @@ class SetGoal:
 
 
 @dataclass(frozen=True)
+class Study:
+    """Spend points on some research. It does nothing unless that can be had now."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Flush:
     """Empty the segments of the building on a tile, and the tanks of the machines on them."""
 
@@ -131,7 +142,7 @@ class Redo:
     """Make the last edit that was undone again."""
 
 
-Command = Build | Remove | Clear | SetBeltSpeed | SetGoal | Flush | Empty | Undo | Redo
+Command = Build | Remove | Clear | SetBeltSpeed | SetGoal | Study | Flush | Empty | Undo | Redo
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import BLOCK, FLOORS, Behaviour
+from game.catalog.kind import BLOCK, Behaviour
 from game.catalog.tables import linked_extents, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.world.area import WORLD_LIMIT
@@ -61,8 +61,8 @@ def _verdict(case: Placement, accepted: Chunks, building: Record) -> int:
     right, bottom = building.x + extent[2] - 1, building.y + extent[3] - 1
     if max(-left, -top, right, bottom) >= WORLD_LIMIT:
         return Verdict.OUTSIDE.value
-    if building.floor + traits.lowest < 0 or building.floor + traits.highest >= FLOORS:
-        return Verdict.NO_FLOOR.value
+    if not traits.bottom <= building.floor <= traits.top:
+        return Verdict.MINE_ONLY.value if traits.top < 0 else Verdict.NO_FLOOR.value
     if case.has_blocks:
         for y in range(top // BLOCK, bottom // BLOCK + 1):
             for x in range(left // BLOCK, right // BLOCK + 1):
@@ -89,7 +89,7 @@ def _across_scales(case: Placement, accepted: Chunks, building: Record, x: int, 
         old = case.buildings[number]
         if number and not old.next and traits_of(old.kind).behaviour != Behaviour.PLATE:
             return Verdict.OCCUPIED.value
-    elif traits.behaviour != Behaviour.PLATE and building.floor + traits.lowest == 0:
+    elif traits.behaviour != Behaviour.PLATE and traits.lowest <= -building.floor <= traits.highest:
         if tiles_taken(accepted, case.buildings[:0], x, y):
             return Verdict.OVERLAPS.value
         if tiles_taken(case.standing, case.buildings, x, y):

@@ -29,10 +29,12 @@ from game.world.blocks import (
 from game.world.commands import IS_PLACED, Build, Verdict
 from game.world.grid import GROUND_LEVEL, Chunks, Grid, has_room, number_at, stamp
 from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
+from game.world.mine import SEAM, Mine
 from game.world.modules import Module, part_of, plates_of
 from game.world.rig import Rig
 from game.world.table import Table, contents, give_back, new_list, take
 from game.world.terrain import FIELD, NO_PAINT, Terrain
+from game.world.upgrades import NO_UPGRADES
 
 STANDING = np.dtype(
     [
@@ -63,10 +65,14 @@ class World:
         """The number of each kind that can stand in it, by name."""
         self._foreign = ~np.isin(np.arange(MAX_KINDS), list(self.kinds.values()))
         self.terrain = None if rig else Terrain(seed)
+        self.mine = None if rig else Mine(seed)
+        self.upgrades = NO_UPGRADES
         self.grid = Grid()
         self.buildings = Table(STANDING, kind=_GONE)
         self.count = 0
         """How many buildings stand. Modules' plates are marks, and do not count."""
+        self.by_kind = np.zeros(MAX_KINDS, np.int64)
+        """How many of each kind stand."""
         self.block_count = 0
         self.intakes, self.most_intakes = 0, MAX_BUILDINGS
         self.locked = np.zeros(MAX_KINDS, np.bool_)
@@ -80,7 +86,7 @@ class World:
         """The building on a tile, or else the trunk there, or 0. One on the ground is as tall as
         all the floors."""
         number = int(self.numbers_at(x, y, floor).sum())
-        for level in (floor, 0) if self.block_count else ():
+        for level in (floor, min(floor, 0)) if self.block_count else ():
             found = self.number_in_block(*block_of(x, y), level)
             if TRAITS["arms"][self.buildings.rows["kind"][found]]:
                 number = number or found
@@ -175,6 +181,8 @@ class World:
                 wells = TRAITS["behaviour"][kinds[miners]] == Behaviour.WELL
                 verdicts[miners[~wells & (ground["low"] == 0)]] = Verdict.NO_FIELD
                 verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
+            if len(drills := np.flatnonzero(TRAITS["behaviour"][kinds] == Behaviour.DRILL)):
+                verdicts[drills[self.seams_under(rows[drills])["grade"] == 0]] = Verdict.NO_SEAM
             verdicts[self.locked[kinds]] = Verdict.LOCKED
         snapping = np.flatnonzero(TRAITS["snaps"][kinds])
         verdicts[snapping[is_off_grid(rows[snapping])]] = Verdict.OFF_GRID
@@ -247,9 +255,25 @@ class World:
         near = np.concatenate((self.numbers_in(area, range(FLOORS)), self.blocks_in(area, LEVELS)))
         return near.compress(part_of(module, self.layout_of(near)))
 
+    def seams_under(self, drills: Records) -> Records:
+        """The `SEAM` that each drill works. Its grade is 0 where that is not the drill's sort."""
+        wet = TRAITS["is_wet"][drills["kind"]] > 0
+        if self.mine:
+            seams = self.mine.seams_at(drills["x"] // BLOCK, drills["y"] // BLOCK)
+            seams["grade"] *= (seams["low"] == 0) == wet
+            return seams
+        fields, seams = self._ground_under(drills), np.empty(len(drills), SEAM)
+        seams["low"], seams["high"] = (
+            fields["low"] * ~wet,
+            np.where(wet, fields["paint"], fields["high"]),
+        )
+        seams["grade"] = wet | (fields["low"] != 0)
+        return seams
+
     def _count(self, kinds: Ints, change: int) -> None:
         blocks = TRAITS["behaviour"][kinds.compress(TRAITS["fills_block"][kinds])].tolist()
         self.count += change * (len(kinds) - blocks.count(Behaviour.PLATE))
+        self.by_kind += change * np.bincount(kinds, minlength=MAX_KINDS)
         self.block_count += change * len(blocks)
         self.intakes += change * blocks.count(Behaviour.INTAKE)
 

@@ -5,9 +5,9 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from game.campaign.endless import endless_goal
+from game.campaign.endless import endless_goal, order_of
 from game.campaign.fields import HOME, nearest_field
-from game.campaign.goals import campaign, read_campaign
+from game.campaign.reading import campaign, read_campaign
 from game.campaign.recipes import FromField, Step, unfolded
 from game.catalog.kind import Carries
 from game.catalog.kinds import KINDS, NUMBER, OWN_PACK
@@ -16,6 +16,7 @@ from game.shapes.codes import shape_code, shape_layers
 from game.shapes.colours import mix
 from game.shapes.operations import apply
 from game.shapes.value import NOTHING
+from game.world.mine import GEODES
 from game.world.terrain import NO_PAINT, Terrain
 
 SEEDS = [*range(18), 2**32, 2**63 - 1]
@@ -49,6 +50,7 @@ def made(recipe, yields, unlocked):
     """Works a recipe with the catalog's machines, asking for all that they need to be fed."""
     if isinstance(recipe, FromField):
         assert recipe.product in yields
+        assert recipe.product not in GEODES or "drill" in unlocked
         assert ("well" if isinstance(recipe.product, int) else "extractor") in unlocked
         return recipe.product
     kind = KINDS[NUMBER[recipe.method.kind]]
@@ -68,10 +70,14 @@ def made(recipe, yields, unlocked):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_recipe_yields_its_goal(seed):
-    yields, names = yields_of(seed) | {far_yield(seed)}, [goal.name for goal in MILESTONES]
-    cases = [(goal, unlocked_by(MILESTONES[:row])) for row, goal in enumerate(MILESTONES)]
-    for goal in campaign().side_goals:
-        cases.append((goal, unlocked_by(MILESTONES[: names.index(goal.after) + 1])))
+    yields, played = yields_of(seed) | {far_yield(seed), *GEODES}, campaign()
+    cases = [(goal, unlocked_by(played.before(goal))) for goal in played.goals]
+    cases += [
+        (order_of(goal, seed, tick), unlocked)
+        for goal, unlocked in cases
+        if goal.changing
+        for tick in range(10)
+    ]
     everything = unlocked_by(MILESTONES)
     cases += [(endless_goal(seed, number), everything) for number in range(1, 201)]
     for goal, unlocked in cases:
@@ -87,19 +93,26 @@ def test_every_product_is_needed_again_and_no_goal_repeats():
     goals = campaign().goals
     assert len(MILESTONES) >= 20
     assert len({goal.shape for goal in goals}) == len(goals)
-    last_of_their_line = {
-        "pins",
-        "railway",
-        "overhangs",
-        "crystal-pins",
-        "crown",
-        "valves",
-        "orders",
-        "gaps",
-    }
-    for row, goal in enumerate(MILESTONES):
-        reused = any(goal.recipe in unfolded(later.recipe) for later in goals[row + 1 :])
-        assert reused != (goal.name in last_of_their_line), goal.name
+    first_act = [goal for goal in MILESTONES if goal.act == 0]
+    for row, goal in enumerate(first_act):
+        assert any(goal.recipe in unfolded(later.recipe) for later in goals[row + 1 :]), goal.name
+
+
+def test_every_milestone_has_a_reward_and_several_are_open_after_the_first_act():
+    assert all(goal.reward for goal in MILESTONES)
+    counts, finished = [], {goal.name for goal in MILESTONES if goal.act == 0} | {"speed-150"}
+    while goals := campaign().open_after(finished):
+        counts.append(len(goals))
+        finished.add(goals[0].name)
+    assert finished == {goal.name for goal in campaign().goals}
+    assert sum(count >= 2 for count in counts) >= 0.8 * len(counts)
+
+
+def test_the_research_costs_far_more_than_the_milestones_earn():
+    played = campaign()
+    needed = [each for each in played.before(MILESTONES[-1]) if each in played.research]
+    assert len(played.goals) < sum(each.cost for each in needed) < 1.5 * len(played.goals)
+    assert sum(each.cost for each in played.research) > 5 * len(played.goals)
 
 
 def test_every_building_with_a_wire_is_unlocked_once():

@@ -2,7 +2,7 @@ import pytest
 
 from game.campaign.feasibility import campaigns_of
 from game.campaign.games import new_game, referee_of, resume
-from game.campaign.goals import campaign
+from game.campaign.reading import campaign
 from game.catalog.kinds import use_packs
 from game.catalog.pack import pack_of
 from game.errors import InputError

@@ -7,17 +7,19 @@ import pytest
 
 from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, referee_of, resume, watch
-from game.campaign.goals import campaign
 from game.campaign.progress import Score
+from game.campaign.reading import campaign
 from game.cli.factories.opening import open_factory
 from game.cli.main import main
 from game.errors import InputError
-from game.shapes.codes import shape_code
+from game.shapes.codes import parse_shape, shape_code
 from game.sim.recording import Recorder
 from game.sim.simulation import Simulation, landing_after
+from game.sim.tick.work import SPELL
 from game.storage.saves.read_write import Save, write_save
 from game.storage.saves.recordings import write_recording
-from game.world.commands import Build, Verdict
+from game.world.blocks import in_block
+from game.world.commands import Build, Remove, Study, Verdict
 from game.world.layout import Building, Layout
 
 SEED = 7
@@ -105,13 +107,13 @@ def test_a_rate_is_not_reached_by_waiting():
     slow.advance(3 * MINUTE)
     slow.synchronise()
     assert "reservoirs" not in finished(slow)
-    assert standing(slow).current[2:] == (120, None)
+    assert standing(slow).current[2:4] == (120, None)
     fast.advance(MINUTE // 2)
     fast.synchronise()
     left = standing(fast).current.seconds_left
     promised = fast.tick + left * 60
     fast.advance(MINUTE)
-    assert abs(finished(fast)["reservoirs"] - promised) <= 60
+    assert abs(finished(fast)["reservoirs"] - promised) <= SPELL
 
 
 @pytest.mark.parametrize("period", [30, 120, 180])
@@ -146,6 +148,84 @@ def test_a_milestone_that_is_new_to_a_save_is_set_and_takes_nothing_away():
     assert standing(simulation).current[:2] == (GOALS["launchers"], 0)
     assert standing(simulation).following == GOALS["paint"]
     assert verdict(simulation, "painter") == Verdict.FITS
+
+
+def test_a_standing_order_earns_a_point_for_each_doubling_and_keeps_it():
+    simulation = supplied(shapes_of("circles") * 4, ["circles"])
+    assert (standing(simulation).points, standing(simulation).score) == (1, 0)
+    simulation.advance(MINUTE + 600)
+    (order,) = standing(simulation).orders
+    assert (order.level, order.next_rate, order.score) == (4, 960, 480)
+    simulation.execute(Remove(simulation.world.layout()))
+    simulation.advance(MINUTE + 600)
+    assert (standing(reloaded(simulation)).points, standing(simulation).score) == (4, 0)
+
+
+def test_research_needs_its_points_and_its_forerunners():
+    simulation = supplied([], NAMES[: NAMES.index("highways") + 1])
+    points, trunk = standing(simulation).points, Build(Layout.of([in_block("trunk", 2, 2)]))
+    for name in ("mains", "nonsense", "circles"):
+        simulation.execute(Study(name))
+    assert (standing(simulation).points, simulation.world.judge(trunk)[0]) == (
+        points,
+        Verdict.LOCKED,
+    )
+    for name in ("trunks", "trunks", "rich-fields", "mains"):
+        simulation.execute(Study(name))
+    again = reloaded(simulation)
+    assert [research.name for research in standing(again).studied] == ["trunks", "rich-fields"]
+    assert (standing(again).points, again.world.judge(trunk)[0]) == (points - 14, Verdict.FITS)
+    assert (again.world.upgrades.extraction, again.world.most_intakes) == (2, 1)
+    assert again.hash() == simulation.hash()
+
+
+def order_game():
+    return supplied(
+        [], [name for name in GOALS if name not in ("orders", "gaps", "crown", "wheel")]
+    )
+
+
+def serve_the_order(simulation):
+    """It changes the source in a reloaded state, as wires would with no building."""
+    state = simulation.state()
+    source = Layout.of([Building("item-source", -4, 0, 0, 0, simulation.goals[0])])
+    vortex = Layout.of([Building("vortex", 0, 0)])
+    empty = {name: getattr(state, name)[:0] for name in ("timers", "cargo")}
+    simulation = resume(replace(state, layout=vortex.joined(source), **empty), 1)
+    before = standing(simulation).current.goal.shape
+    while standing(simulation).current.goal.shape == before and standing(simulation).current.turn:
+        simulation.advance(SPELL)
+    return simulation
+
+
+def test_changing_orders_count_only_in_a_row_and_with_no_building():
+    simulation = order_game()
+    referee_of(simulation).announce()
+    simulation = serve_the_order(simulation)
+    assert standing(simulation).current.turn.filled == 1
+    simulation.execute(Build(Layout.of([Building("belt", 9, 9)])))
+    assert standing(simulation).current.turn[::2] == (0, True)
+    for filled in (0, 1, 2):
+        simulation = serve_the_order(simulation)
+        assert standing(simulation).current.turn[::2] == (filled, False)
+    assert "orders" in finished(serve_the_order(simulation))
+
+
+def test_an_order_that_is_not_filled_in_time_is_replaced():
+    simulation = order_game()
+    first = standing(simulation).current
+    simulation.advance(60 * first.turn.seconds_left + 2 * SPELL)
+    assert standing(simulation).current.goal.shape != first.goal.shape
+    assert simulation.goals[0] == shape_code(standing(simulation).current.goal.shape)
+
+
+def test_an_achievement_is_noticed_and_kept():
+    simulation = supplied([parse_shape("CrCyCgCb")])
+    simulation.advance(600)
+    simulation.execute(Remove(simulation.world.layout()))
+    simulation.advance(2 * MINUTE)
+    feats = standing(reloaded(simulation)).feats
+    assert [feat.achievement.name for feat in feats if feat.tick] == ["rainbow"]
 
 
 def test_only_the_sandbox_has_sources():
@@ -189,6 +269,8 @@ def test_run_and_replay_keep_progress_and_hash(tmp_path, capsys):
         {"endless": 1.5},
         {"endless_at": 10**6},
         {"prizes": 1},
+        {"studied": ["alchemy"]},
+        {"levels": {"circles": 10**9}},
         {"scores": {"circles": {"total": 1, "recent": [[0, 2]]}}},
         {"scores": {"circles": {"total": 9, "recent": [[1, 1], [0, 1]]}}},
         {"scores": {"circles": {"total": 9, "recent": [[99, 1]]}}},

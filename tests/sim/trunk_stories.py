@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache
 from itertools import product
 
+from game.catalog.kind import Behaviour
 from game.catalog.kinds import OWN_PACK
 from game.world.blocks import in_block, port
 from game.world.commands import Build, Empty, Remove, Replace, SetBeltSpeed
@@ -14,9 +15,10 @@ from tests.sim.geometry import across
 from tests.sim.stories import Story
 from tests.sim.trunk_model import arms_of
 
+_CARRYING = (Behaviour.TRUNK, Behaviour.INTAKE)
 SIDE = 4
 FEEDS = ("CuCuCuCu", "RrRrRrRr", "SbSbSbSb", "--------")
-PIECES = [kind.name for kind in OWN_PACK.kinds if kind.fills_block and kind.arms]
+PIECES = [kind.name for kind in OWN_PACK.kinds if kind.behaviour in _CARRYING]
 BLOCKS = list(product(range(-1, SIDE - 1), repeat=2))
 
 

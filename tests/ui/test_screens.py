@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 import game.ui
 from game.campaign import games
-from game.campaign.goals import campaign
+from game.campaign.reading import campaign
 from game.render.renderer import Renderer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from game.campaign.feasibility import campaigns_of
-from game.campaign.goals import campaign_files
+from game.campaign.reading import campaign_files
 from game.catalog.pack import Pack, check_together
 from game.errors import InputError, naming
 from game.storage.packs.installed import installed_packs

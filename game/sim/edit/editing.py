@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import Behaviour
+from game.catalog.kind import PAINTWORKS, Behaviour
 from game.catalog.kinds import by_kind
 from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
@@ -30,6 +30,8 @@ from game.world.world import World, rig_fields
 
 NOBODY: Ints = np.empty(0, np.int32)
 _GIVES = by_kind(lambda kind: kind.behaviour in (Behaviour.SOURCE, Behaviour.WELL))
+_DRILLS = by_kind(lambda kind: kind.behaviour == Behaviour.DRILL)
+_PAINTWORKS = by_kind(lambda kind: int(kind.behaviour in PAINTWORKS))
 _BULK = 20_000
 """After an edit of more buildings than this, its work lists are given back to the system."""
 
@@ -76,6 +78,7 @@ class Editor:
         handover = self.railway.hand_over(torn_up, motion, now)
         world.lift(removed)
         added = world.place(layout)
+        tables.paintworks = int(world.by_kind @ _PAINTWORKS)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
         succession = Succession(world, tables, removed, added, motion)
         trunks = TrunkEdit(world, tables, removed, added, emptied)
@@ -108,7 +111,7 @@ class Editor:
         if motion:
             lost -= int(tables.lanes.rows["count"][contents(self._lists["lanes"])].sum())
         succession.take_timers(timers)
-        self._load_sources(added)
+        self.load_sources(added)
         if len(laid := tracked(world, added)) + len(torn_up):
             shapes, paint = contents_of(self.railway.edit(torn_up, laid, handover, now))
             lost, dropped = lost + shapes, dropped + paint
@@ -210,14 +213,28 @@ class Editor:
             terminals.tie(live, tables.wiring, made, wires.freed, edit.now)
         return dropped
 
-    def _load_sources(self, added: Ints) -> None:
+    def load_sources(self, added: Ints) -> None:
+        """Give extractors, wells, sources and drills their product and their rate."""
         buildings, tables = self._world.buildings.rows, self._tables
+        if self._world.block_count:
+            drills = buildings[added.compress(_DRILLS[buildings["kind"][added]])]
+            seams, arms = self._world.seams_under(drills), tables.arms.rows
+            arms["low"][drills["arm"]], arms["high"][drills["arm"]] = seams["low"], seams["high"]
+            arms["yields"][drills["arm"]] = seams["grade"] * self._world.upgrades.drilling
         if len(added := added.compress(_GIVES[buildings["kind"][added]])):
             sources = buildings[added]
             given, wells = self._world.products(sources), sources["joint"] > 0
             for word in ("low", "high"):
                 tables.nodes.rows[word][sources["node"][~wells]] = given[word][~wells]
             tables.joints.rows["gives"][sources["joint"][wells]] = given["paint"][wells]
+            traits = TRAITS[sources["kind"]]
+            boost = np.where(traits["needs_field"], self._world.upgrades.extraction, 1)
+            tables.nodes.rows["period"][sources["node"][~wells]] = (traits["period"] // boost)[
+                ~wells
+            ]
+            tables.joints.rows["litres"][sources["joint"][wells]] = (traits["litres"] * boost)[
+                wells
+            ]
 
     def _list(self, name: str, capacity: int) -> Ints:
         """An empty work list. They are kept, since a small edit cannot afford fresh pages."""

@@ -25,6 +25,7 @@ from game.sim.wires.channels import on_air
 from game.sim.wires.circuits import read_signals, write_signals
 from game.world.layout import NO_BUILDINGS, Layout
 from game.world.table import Table
+from game.world.upgrades import NO_UPGRADES
 
 Owner = TypeVar("Owner")
 
@@ -50,6 +51,7 @@ def hash_of(simulation: Core) -> str:
     counts = state.tick, state.delivered, state.trashed, state.poured
     wires = state.goals, state.goal_changes, state.broadcasts.tolist()
     progress = json.dumps(state.progress, sort_keys=True)
+    progress += repr(state.upgrades) * (state.upgrades != NO_UPGRADES)
     slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
     return digest((rules, counts, wires, progress), (_read(simulation, each) for each in slices))
 
@@ -104,6 +106,7 @@ def _header(simulation: Core) -> State:
         NO_BUILDINGS,
         broadcasts=on_air(simulation.tables.board, ledger.sent, now - now % WINDOW),
         goals=simulation.goals,
+        upgrades=simulation.world.upgrades,
         goal_changes=tuple(sorted(simulation.goal_changes.items())),
         poured=dict(sorted((LETTERS[colour], n) for colour, n in ledger.poured.items())),
         progress=ledger.referee.saved() if ledger.referee else None,

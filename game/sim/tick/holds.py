@@ -15,6 +15,7 @@ from game.shapes.value import Shape
 from game.sim.tick.lanes import pop, push, room, shape_in, slot_of, wake
 from game.sim.tick.ledger import HANDOVERS, Tally
 from game.sim.tick.live import LITRE, LOADS, NEVER, LiveArrays
+from game.sim.tick.work import UNLOADED, note_one
 
 WAGON = WAGON_LITRES * LITRE
 ONE_SHAPE = WAGON // WAGON_SHAPES
@@ -40,6 +41,7 @@ def visit_station(live: LiveArrays, tally: Tally, node: Record, start: int, end:
             shape, left = load_in(hold, 0), unstow(hold, 0, hold.amount[0]) - ONE_SHAPE
             stow(hold, shape, left, STATION)
             push(live, lane, shape, tick)
+            note_one(tally.work, UNLOADED, shape, tick, 1)
         elif stow(hold, shape_in(slot_of(live, lane, 0)), ONE_SHAPE, STATION):
             pop(live, lane, tick)
         else:
@@ -59,14 +61,14 @@ def exchange(live: LiveArrays, buildings: Records, calls: Records, now: int) -> 
     """
     for call in calls:
         station, train = buildings[call.station], live.holds[call.hold]
-        traits, capacity = traits_of(station.kind), call.wagons * WAGON
+        traits, capacity = traits_of(station.kind), call.wagons * call.size * WAGON
         loading, wet, is_tank = traits.track == Track.LOADING, traits.is_wet > 0, traits.joints > 0
         segment = live.segments[live.joints[station.joint].segment]
         stock = live.holds[live.nodes[station.node].hold]
         # A station for a trunk moves a wagonful for each of a lane's belts.
-        most = WAGON * (BELTS_A_LANE if traits.arms else 1)
+        most = call.size * WAGON * (BELTS_A_LANE if traits.arms else 1)
         if loading and is_tank:
-            offered = min(segment.amount, WAGON)
+            offered = min(segment.amount, most)
             taken = stow(train, (0, segment.colour & 0xF), offered, capacity)
             segment.amount -= taken
             call.done = taken < offered or train.total >= capacity
@@ -75,7 +77,7 @@ def exchange(live: LiveArrays, buildings: Records, calls: Records, now: int) -> 
             call.done = (moved < most and stock.count > 0) or train.total + ONE_SHAPE > capacity
         else:
             if is_tank:
-                _pour(train, segment)
+                _pour(train, segment, most)
             else:
                 _transfer(train, stock, wet, most, traits.wagons * WAGON)
             call.done = True
@@ -102,11 +104,11 @@ def _transfer(source: Record, target: Record, wet: bool, most: int, capacity: in
 
 
 @inner
-def _pour(train: Record, segment: Record) -> None:
+def _pour(train: Record, segment: Record, most: int) -> None:
     for index in range(train.count):
         if not train.low[index] and (not segment.amount or segment.colour == train.high[index]):
             segment.colour, space = train.high[index], segment.volume - segment.amount
-            segment.amount += unstow(train, index, min(train.amount[index], WAGON, space))
+            segment.amount += unstow(train, index, min(train.amount[index], most, space))
             return
 
 

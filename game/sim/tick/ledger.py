@@ -1,7 +1,7 @@
 """Counts what sinks take: per worker and by tick, so that no thread shares a table."""
 
 from collections import Counter, defaultdict
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from game.catalog.kind import Behaviour
 from game.kernels import Ints, Records, inlined
 from game.shapes.value import SHAPE_FIELDS, Shape
 from game.sim.tick.live import BROADCAST
+from game.sim.tick.work import DELIVERED, SPELL, TRASHED, Work, WorkSheet, new_sheet
 
 _ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
 _RECENT = 1024
@@ -24,11 +25,15 @@ class Tally(NamedTuple):
     """What has been sent on channels."""
     counts: Ints
     """`ENTRIES`, `HANDOVERS` and `SENT`, padded so that two workers' never share a cache line."""
+    work: WorkSheet
+    """It fills over many passes, and is emptied only when someone asks."""
 
 
-def new_tally(entries: int, sent: int) -> Tally:
+def new_tally(entries: int, sent: int, work: int) -> Tally:
     recent, counts = np.zeros(_RECENT, np.int32), np.zeros(16, np.int64)
-    return Tally(np.empty(entries, _ENTRY), recent, np.empty(sent, BROADCAST), counts)
+    return Tally(
+        np.empty(entries, _ENTRY), recent, np.empty(sent, BROADCAST), counts, new_sheet(work)
+    )
 
 
 @inlined
@@ -44,6 +49,18 @@ def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None
         entry.low, entry.high, entry.sink, entry.tick = shape[0], shape[1], sink, tick
         entry.count = 0
     entry.count += count
+
+
+class Haul(NamedTuple):
+    """What a train brought to one of its stops."""
+
+    depot: tuple[int, int, int]
+    stop: int
+    tiles: int
+    ticks: int
+    """These two are of the way from its last stop."""
+    loads: dict[Shape, int]
+    """Counted as work is."""
 
 
 class Judge(Protocol):
@@ -62,6 +79,15 @@ class Judge(Protocol):
         Every cause that is `DELAY` or more ticks old has been settled.
         """
 
+    def hauled(self, hauls: list[Haul]) -> None:
+        """Trains have come to unload, at the present."""
+
+    def edited(self, removed: bool) -> None:
+        """Buildings have been placed or removed, at the present."""
+
+    def study(self, name: str) -> None:
+        """The player asks for some research, at the present."""
+
     def saved(self) -> dict[str, Any]:
         """Its whole state, as plain JSON data. It is saved and hashed with the world."""
 
@@ -79,6 +105,8 @@ class Ledger:
         """Shapes that have been delivered since then, booked or not."""
         self.sent: list[Records] = []
         """What is not on the air yet."""
+        self.work: defaultdict[int, Counter[Work]] = defaultdict(Counter)
+        """By spell, until the referee takes it. Without a referee none is kept."""
         self.referee: Judge | None = None
         self._pending: defaultdict[int, list[tuple[int, Shape, int]]] = defaultdict(list)
 
@@ -91,6 +119,11 @@ class Ledger:
             self.sent.append(tally.sent[: tally.counts[SENT]].copy())
         tally.counts[:] = 0
 
+    def collect_work(self, sheet: WorkSheet) -> None:
+        rows = sheet.take()
+        for row in rows if self.referee else ():
+            self.work[row[-2]][cast(Work, row[:-2])] += row[-1]
+
     def settle(self, slowest: int) -> None:
         """Book, in order, the ticks that every cluster has run."""
         for tick in sorted(tick for tick in self._pending if tick < slowest):
@@ -100,6 +133,9 @@ class Ledger:
                     self.poured[shape[0]] += count
                 else:
                     (self.trashed if sink == Behaviour.TRASH else delivered)[shape] += count
+                if self.referee and sink != Behaviour.ENTRANCE:
+                    what = TRASHED if sink == Behaviour.TRASH else DELIVERED
+                    self.work[tick // SPELL][what, *shape, 0, 0, 0, 0, 0] += count
             self.delivered.update(delivered)
             if self.referee and delivered:
                 self.referee.book(tick, delivered)

@@ -266,6 +266,8 @@ class Tables:
         self.docks = Table(DOCK)
         self.arms, self.runs, self.trunk_slots = Table(ARM), Table(RUN), Table(SLOT)
         self.strides = 0
+        self.paintworks = 0
+        """How many wells, mixers and pumps there are."""
         self.board: Records = np.empty(0, BROADCAST)
         self.goals: Records = np.zeros(GOALS, SHAPE)
 

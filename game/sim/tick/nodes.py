@@ -11,6 +11,7 @@ from game.sim.tick.lanes import pop, push, room, shape_in, slot_of
 from game.sim.tick.ledger import HANDOVERS, Tally, record
 from game.sim.tick.live import MATCHING, NEVER, SHUT, STRAIGHT, LiveArrays
 from game.sim.tick.paint import dose_of, move_paint
+from game.sim.tick.work import COLOUR_BITS, MINED, note, note_one
 
 _STATIONS = (Behaviour.LOADER.value, Behaviour.UNLOADER.value)
 
@@ -45,11 +46,17 @@ def visit(live: LiveArrays, tally: Tally, node: Record, start: int, end: int) ->
             return tick
         if joint:
             tap.amount -= dose_of(tap, node)
+        if node.behaviour == Behaviour.MACHINE and node.operation:
+            other = _offered(live, node, 1) if node.inlets == 2 else NOTHING
+            loads = _offered(live, node, 0), other, NOTHING
+            note(tally.work, node.operation, loads, _dose(tap, node), tick, 1)
         inlet, inlets, outlet = 0, node.inlets, node.inlets
     else:
         inlet, outlet = _route(live, node, tick)
         inlets, second = min(node.inlets, 1), NOTHING
         first = _offered(live, node, inlet) if inlets else shape_in(node)
+        if not inlets:
+            note_one(tally.work, MINED, first, tick, 1)
     for port in range(inlet, inlet + inlets):
         pop(live, live.lanes[node.lanes[port]], tick)
     tally.counts[HANDOVERS] += inlets
@@ -93,11 +100,13 @@ def _fire_chain(live: LiveArrays, tally: Tally, node: Record, tick: int, end: in
     tap = live.joints[node.joint]
     second = _offered(live, node, 1) if node.inlets > 1 else NOTHING
     third = _offered(live, node, 2) if node.inlets > 2 else NOTHING
-    made = work_chain(node.chain, (_offered(live, node, 0), second, third), tap.colour)
+    loads = _offered(live, node, 0), second, third
+    made = work_chain(node.chain, loads, tap.colour)
     for outlet in range(len(made)):
         tick = max(tick, _room_for(live, node, outlet, made[outlet]))
     if tick >= end:
         return tick
+    note(tally.work, node.chain, loads, _dose(tap, node), tick, 1)
     if node.joint:
         tap.amount -= dose_of(tap, node)
     for port in range(node.ports):
@@ -108,6 +117,12 @@ def _fire_chain(live: LiveArrays, tally: Tally, node: Record, tick: int, end: in
             push(live, lane, made[port - node.inlets], tick)
     tally.counts[HANDOVERS] += node.ports
     return _fired(live, node, tick)
+
+
+@inlined
+def _dose(tap: Record, node: Record) -> int:
+    """As `Work` has it."""
+    return dose_of(tap, node) << COLOUR_BITS | tap.colour if node.joint else 0
 
 
 @inlined

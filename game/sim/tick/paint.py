@@ -9,6 +9,7 @@ the first of its segments does, so the order of segments does not matter.
 from game.catalog.kind import BASE_HEADWAY, Behaviour
 from game.kernels import Record, inlined, inner, prefetch
 from game.shapes.colours import LETTERS, mixed
+from game.shapes.value import NOTHING
 from game.sim.tick.docks import PACKET, trade_paint
 from game.sim.tick.ledger import Tally, record
 from game.sim.tick.live import (
@@ -22,6 +23,7 @@ from game.sim.tick.live import (
     WINDOW,
     LiveArrays,
 )
+from game.sim.tick.work import MINED, MIXED, note
 
 OWN_TANK = 60 * LITRE
 PULL_FACTOR = 4
@@ -85,7 +87,7 @@ def _take_turn(live: LiveArrays, tally: Tally, segment: Record, tick: int) -> No
         if tap.dock:
             trade_paint(live.docks[tap.dock], tap, tick)
         elif not tap.node:
-            _work(live, number - tap.index, tick)
+            _work(live, tally, number - tap.index, tick)
         pushing = tap.tap == PUSHES and tap.amount
         if pushing and (offered < 0 or ALPHABETICAL[tap.colour] < ALPHABETICAL[offered]):
             offered = tap.colour
@@ -159,7 +161,7 @@ def _demand(live: LiveArrays, tap: Record, segment: Record) -> int:
 
 
 @inlined
-def _work(live: LiveArrays, first: int, tick: int) -> None:
+def _work(live: LiveArrays, tally: Tally, first: int, tick: int) -> None:
     """Make, mix or pump a window's paint. A building's last joint is its outlet."""
     one = live.joints[first]
     window = tick // WINDOW % 2**30 + 1
@@ -175,6 +177,14 @@ def _work(live: LiveArrays, first: int, tick: int) -> None:
         colour = mixed(one.colour, other.colour) if parts > 1 else one.colour
         amount *= one.gives in (-1, colour)
     if colour >= 0 and amount and (not out.amount or out.colour == colour):
+        if one.count != 2:
+            # A pump makes nothing, and a well has no intakes.
+            loads = (
+                (0, (one.colour if parts > 1 else colour) & 0xF),
+                (0, other.colour * (parts > 1)),
+                NOTHING,
+            )
+            note(tally.work, MIXED if parts > 1 else MINED, loads, 0, tick, amount)
         for intake in range(first, first + one.count - 1):
             live.joints[intake].amount -= amount
         out.amount, out.colour = out.amount + amount * parts, colour

@@ -12,6 +12,7 @@ from functools import partial
 
 import numpy as np
 
+from game.catalog.entries import MOST_BELTS
 from game.kernels import Ints, Records, kernel
 from game.sim.tick import passes
 from game.sim.tick.ledger import Ledger, Tally, new_tally
@@ -22,6 +23,8 @@ WORTH_SHARING = 2000
 """For fewer nodes than this, waking a worker costs more than it saves."""
 _BATCHES_A_WORKER = 32
 _MOST_WINDOWS_BEHIND = 3
+_MOST_NOTED = 2048
+"""A sheet with more entries is emptied early, so that no one frame pays for a long one."""
 
 
 class Scheduler:
@@ -32,7 +35,7 @@ class Scheduler:
         """Every cluster has reached this tick."""
         self._tables, self._ledger = tables, ledger
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="worker")
-        self._tallies = [new_tally(1, 1) for _ in range(self.threads)]
+        self._tallies = [new_tally(1, 1, 1) for _ in range(self.threads)]
         self._swept = 0
 
     def close(self) -> None:
@@ -48,6 +51,10 @@ class Scheduler:
     def catch_up_all(self, now: int) -> None:
         self._advance(self._behind(0, self._tables.clusters.used, now), now)
         self.slowest = now
+
+    def collect_work(self) -> None:
+        for tally in self._tallies:
+            self._ledger.collect_work(tally.work)
 
     def sweep(self, now: int, meanwhile: Callable[[], None] | None = None) -> None:
         """Do the sweep's share up to `now`. It is called at the end of every window at least.
@@ -92,11 +99,24 @@ class Scheduler:
             self._ledger.collect(tally)
 
     def _tally(self, worker: int, nodes: int) -> Tally:
-        """With room for every node to deliver and every gate to send in each window."""
-        tally = self._tallies[worker]
-        entries, sent = (n * _MOST_WINDOWS_BEHIND for n in (nodes, self._tables.steps.used))
-        if len(tally.entries) < entries or len(tally.sent) < sent:
-            self._tallies[worker] = new_tally(max(2 * entries, len(tally.entries)), 2 * sent)
+        """With room, in each window, for every node to deliver or work, every station to unload
+        on each belt, every gate to send, and every well and mixer to make paint."""
+        tally, tables = self._tallies[worker], self._tables
+        counts = (
+            nodes,
+            tables.steps.used,
+            nodes + MOST_BELTS * tables.holds.used + tables.paintworks,
+        )
+        entries, sent, work = (count * _MOST_WINDOWS_BEHIND for count in counts)
+        if tally.work.used > _MOST_NOTED or tally.work.used + work > len(tally.work.entries):
+            self._ledger.collect_work(tally.work)
+        if len(tally.entries) < entries or len(tally.sent) < sent or len(tally.work.entries) < work:
+            self._ledger.collect_work(tally.work)
+            entries, work = (
+                max(2 * entries, len(tally.entries)),
+                max(work * 5 // 4, len(tally.work.entries)),
+            )
+            self._tallies[worker] = new_tally(entries, 2 * sent, work)
         return self._tallies[worker]
 
 

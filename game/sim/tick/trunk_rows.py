@@ -17,6 +17,9 @@ MEASURED_STRIDES = 24
 # The way between the middle of a piece and one of its connectors.
 ARM = np.dtype(
     [
+        ("low", np.int64),  # on a drill's first arm: what its seam gives,
+        ("high", np.uint32),
+        ("yields", np.int32),  # and how many to each lane in a stride
         ("building", np.int32),  # 0 once the building is removed
         ("next", np.int32),  # downstream
         ("previous", np.int32),

@@ -57,7 +57,7 @@ def write_trains(
     for (elapsed, row, length, stop, status), own in zip(journeys.tolist(), routes, strict=False):
         train, route = trains[row], _checked(Route(own, length))
         timed = status in (Journey.TRAVELLING, Journey.AT_STATION)
-        late = status == Journey.TRAVELLING and elapsed >= route.ticks
+        late = status == Journey.TRAVELLING and elapsed >= railway.ticks_of(route)
         if (
             late
             or (timed and (elapsed >= now or (now - elapsed) % WINDOW))
@@ -83,7 +83,10 @@ def write_stock(
     is_station, is_wet = traits["track"] != Track.DEPOT, stock["low"] == 0
     faults = is_station & (is_wet != traits["is_wet"]) | ~is_wet & (stock["amount"] % ONE_SHAPE > 0)
     faults |= (holds == 0) | (stock["rank"] >= counts[holds])
-    faults |= totals[holds] > np.where(is_station, traits["wagons"], MAX_WAGONS) * WAGON
+    faults |= (
+        totals[holds]
+        > np.where(is_station, traits["wagons"], MAX_WAGONS * railway.wagon_size) * WAGON
+    )
     if faults.any() or len(np.unique(holds * LOADS + stock["rank"])) < len(stock):
         raise InputError("its stock does not fit in its trains and stations")
     rows["count"][holds], rows["total"][holds] = counts[holds], totals[holds]

@@ -12,7 +12,7 @@ from game.sim.tick.live import LiveArrays
 from game.sim.trains.railway import Railway
 from game.sim.trains.routes import FINE, progress
 
-_COLUMNS = "depot_x depot_y floor status wagons hold corners length ticks since"
+_COLUMNS = "depot_x depot_y floor status wagons room hold corners length ticks since"
 _JOURNEY = np.dtype([(name, np.int64) for name in _COLUMNS.split()])
 _BOGIE = 0.35
 """A car points along the line between the track this far before its middle and this far behind."""
@@ -44,10 +44,11 @@ class TrainArrays:
                 *t.depot[:3],
                 t.status,
                 t.schedule.wagons,
+                t.schedule.wagons * self._railway.wagon_size * WAGON,
                 t.hold,
                 len(t.route.corners),
                 t.route.length,
-                t.route.ticks,
+                self._railway.ticks_of(t.route),
                 t.since,
             )
             for t in trains
@@ -102,7 +103,7 @@ def _read(
             car.x, car.y, car.floor = x - box[0], y - box[1], journey.floor
             car.heading = math.atan2(front[1] - back[1], front[0] - back[0])
             car.engine = not 0 < index <= journey.wagons
-            _load(car, holds[journey.hold], index, journey.wagons)
+            _load(car, holds[journey.hold], index, journey)
             count += 1
     return count
 
@@ -124,13 +125,13 @@ def _middle(journey: Record, corners: Ints, half: float, time: float) -> float:
 
 
 @inlined
-def _load(car: Record, hold: Record, index: int, wagons: int) -> None:
+def _load(car: Record, hold: Record, index: int, journey: Record) -> None:
     """Wagons fill evenly, and show the loads in proportion. An empty one shows its last."""
-    which, share = 0, hold.total * (index - 0.5) / wagons
+    which, share = 0, hold.total * (index - 0.5) / journey.wagons
     while which < hold.count - 1 and share > hold.amount[which]:
         which, share = which + 1, share - hold.amount[which]
     car.low, car.high = load_in(hold, which)
-    car.fill = 0 if car.engine else min(hold.total / (wagons * WAGON), 1)
+    car.fill = 0 if car.engine else min(hold.total / journey.room, 1)
 
 
 @inner

@@ -77,7 +77,7 @@ def report_on(
         left,
         route.length - train.tiles_behind(now),
         _loads(hold),
-        min(int(hold["total"]) / (train.schedule.wagons * WAGON), 1),
+        min(int(hold["total"]) / (train.schedule.wagons * railway.wagon_size * WAGON), 1),
         tuple(way),
     )
 

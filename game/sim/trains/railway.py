@@ -17,7 +17,8 @@ from game.catalog.schedule import Schedule, parse_schedule
 from game.catalog.tables import TILES, TRAITS, WAYS
 from game.kernels import Ints, Records
 from game.sim.snapshot import Journey
-from game.sim.tick.holds import exchange
+from game.sim.tick.holds import ONE_SHAPE, exchange
+from game.sim.tick.ledger import Haul
 from game.sim.tick.live import TICKS_A_SECOND, WINDOW, Tables
 from game.sim.trains.router import Router
 from game.sim.trains.routes import FINE, Pose, Route, last_among, progress, tile_keys
@@ -27,7 +28,7 @@ from game.world.layout import BUILDING, Building, Layout
 from game.world.world import World
 
 Place = tuple[int, int, int]
-_CALL = np.dtype([(name, np.int32) for name in ("station", "hold", "wagons", "done")])
+_CALL = np.dtype([(name, np.int32) for name in ("station", "hold", "wagons", "size", "done")])
 _PASSAGE = np.dtype([(name, np.int64) for name in ("x", "y", "floor", "pair")])
 _PAIRS = np.array([0b0101, 0b1010, 0b0011, 0b0110, 0b1100, 0b1001])
 """Of sides, as in `WAYS`. The first two lead straight on."""
@@ -53,11 +54,16 @@ class Train:
     due: int = 0
     """When it next acts; 0 while it waits for an edit."""
 
+    @property
+    def ticks(self) -> int:
+        """How long its way takes, while it is travelling."""
+        return self.due - self.since
+
     def tiles_behind(self, now: int) -> int:
         route = self.route
         if self.status != Journey.TRAVELLING:
             return route.length
-        return (progress(route.length, route.ticks, now - self.since) + FINE // 2) // FINE
+        return (progress(route.length, self.ticks, now - self.since) + FINE // 2) // FINE
 
 
 class Handover(NamedTuple):
@@ -85,17 +91,36 @@ class Railway:
     def station_numbers(self) -> Ints:
         return np.array(sorted(set().union(*self.router.stations.values())), np.int32)
 
-    def land(self, now: int) -> None:
-        calling = []
+    @property
+    def wagon_size(self) -> int:
+        return self._world.upgrades.wagon_size
+
+    def ticks_of(self, route: Route) -> int:
+        return route.ticks_at(self._world.upgrades.train_speed)
+
+    def retime(self, now: int) -> None:
+        """Keep each train as far along its way as it is, after their speed has risen."""
+        start = now - now % WINDOW
+        for train in self.trains.values():
+            if train.status == Journey.TRAVELLING:
+                elapsed = (start - train.since) * self.ticks_of(train.route) // train.ticks
+                self.set_status(train, train.status, now, start - elapsed // WINDOW * WINDOW)
+        self.revision += 1
+
+    def land(self, now: int) -> list[Haul]:
+        """Returns what has come to the stations that unload."""
+        calling, hauls = [], []
         for train in self._calendar.pop(now, ()):
             if train.status == Journey.AT_STATION:
                 calling.append(train)
             elif train.status == Journey.TRAVELLING:
+                hauls += self._haul_of(train)
                 self.set_status(train, Journey.AT_STATION, now, now)
             else:
                 self._set_off(train, now)
         if calling:
             self._serve(calling, now)
+        return hauls
 
     def hand_over(self, removed: Ints, motion: Motion | None, now: int) -> Handover:
         """Before an edit, while the buildings with track that it removes still stand."""
@@ -158,7 +183,7 @@ class Railway:
         self._unlist(train)
         train.status, train.since, train.due = status, since, now - now % WINDOW + WINDOW
         if status == Journey.TRAVELLING:
-            train.due = since + train.route.ticks
+            train.due = since + self.ticks_of(train.route)
         elif status == Journey.AT_STATION:
             # A station serves its trains once a second, in a window that follows from its place.
             x, y, _ = train.route.end
@@ -170,6 +195,17 @@ class Railway:
             self._calendar[train.due].add(train)
         self.revision += 1
 
+    def _haul_of(self, train: Train) -> list[Haul]:
+        if TRAITS["track"][self._world.buildings.rows["kind"][train.station]] != Track.UNLOADING:
+            return []
+        hold = self._tables.holds.rows[train.hold]
+        rows = zip(
+            *(hold[name][: hold["count"]].tolist() for name in ("low", "high", "amount")),
+            strict=True,
+        )
+        loads = {(low, high): amount // (ONE_SHAPE if low else 1) for low, high, amount in rows}
+        return [Haul(train.depot[:3], train.stop, train.route.length, train.ticks, loads)]
+
     def _unlist(self, train: Train) -> None:
         self._calendar.get(train.due, set()).discard(train)
         self._waiting.discard(train)
@@ -177,7 +213,8 @@ class Railway:
     def _serve(self, calling: list[Train], now: int) -> None:
         """The first to have come is served first."""
         calling.sort(key=lambda train: (train.since, train.depot))
-        calls = np.array([(t.station, t.hold, t.schedule.wagons, 0) for t in calling], _CALL)
+        size = self._world.upgrades.wagon_size
+        calls = np.array([(t.station, t.hold, t.schedule.wagons, size, 0) for t in calling], _CALL)
         buildings, tables = self._world.buildings.rows, self._tables
         segments = tables.joints.rows["segment"][buildings["joint"][calls["station"]]]
         nodes = buildings["node"][calls["station"]] + tables.segments.rows["node"][segments]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import STEPS
-from game.catalog.rails import TILES_A_SECOND
 from game.kernels import Ints, kernel
 from game.sim.tick.live import TICKS_A_SECOND, WINDOW
 from game.world.area import WORLD_LIMIT, Area
@@ -56,10 +55,9 @@ class Route:
         )
         return Area(left, top, right + 1, bottom + 1)
 
-    @cached_property
-    def ticks(self) -> int:
+    def ticks_at(self, tiles_a_second: int) -> int:
         """How long it takes. That is whole windows, and longer than `DELAY`."""
-        return -(-(self.length * TICKS_A_SECOND // TILES_A_SECOND + _RAMP) // WINDOW) * WINDOW
+        return -(-(self.length * TICKS_A_SECOND // tiles_a_second + _RAMP) // WINDOW) * WINDOW
 
     def tiles(self) -> tuple[Ints, Ints]:
         """The x and y of each tile from its first corner to its last."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import BLOCK, LANES, STEPS
+from game.catalog.kind import BLOCK, LANES, STEPS, Behaviour
 from game.catalog.tables import linked_connectors, traits_of
 from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.tick.trunk_rows import ARM_CELLS
@@ -131,7 +131,7 @@ def _fit(work: Trunkwork, free: FreeLists, number: int, changed: Ints) -> None:
         arm.index, arm.count, arm.inlets = index, traits.arms, traits.arm_inlets
         arm.is_wet = traits.is_wet
         append(changed, building.arm + index)
-    if traits.arms == 2 and traits.arm_inlets == 1:
+    if traits.arms == 2 and traits.behaviour != Behaviour.DRILL:
         _link(work, building.arm, building.arm + 1)
 
 

@@ -11,6 +11,7 @@ from game.sim.tick.lanes import shape_in, wake
 from game.sim.tick.ledger import Ledger, Tally, new_tally, record
 from game.sim.tick.live import WINDOW, LiveArrays, Tables
 from game.sim.tick.trunk_rows import MEASURED_STRIDES, TrunkArrays
+from game.sim.tick.work import MINED, UNLOADED, note_one
 from game.sim.trunks.runs import enter, leave, measure, slot_in
 from game.world.rig import Rig
 from game.world.world import World, rig_fields
@@ -30,7 +31,7 @@ class Strider:
     def __init__(self, world: World, tables: Tables, ledger: Ledger) -> None:
         self._world, self._tables, self._ledger = world, tables, ledger
         self._feeds = rig_fields(world.rig or Rig())[: 4 if world.rig else 0]
-        self._tally = new_tally(1, 1)
+        self._tally = new_tally(1, 1, 1)
 
     def land(self, now: int) -> None:
         """Take a stride at the start of the first window of each headway. No worker is running."""
@@ -38,12 +39,13 @@ class Strider:
         if now % tables.headway >= WINDOW or tables.runs.used == 1:
             return
         if len(self._tally.entries) < (most := tables.runs.used * LANES * BELTS_A_LANE):
-            self._tally = new_tally(2 * most, 1)
+            self._tally = new_tally(2 * most, 1, 4 * most)
         docks, runs = (table.rows[: table.used] for table in (tables.docks, tables.runs))
         stride = _Stride(self._world.buildings.rows, docks, runs, self._feeds, now)
         _take_stride(tables.live, tables.trunks, self._tally, stride)
         tables.strides += 1
         self._ledger.collect(self._tally)
+        self._ledger.collect_work(self._tally.work)
 
 
 @kernel
@@ -57,7 +59,7 @@ def _take_stride(live: LiveArrays, trunks: TrunkArrays, tally: Tally, stride: _S
         if dock.arm and dock.lane >= 0:
             _serve_port(live, trunks, dock, stride.now)
         elif dock.arm:
-            _serve_station(live, trunks, dock, stride.buildings[dock.building], stride.now)
+            _serve_station(live, trunks, tally, dock, stride.buildings[dock.building], stride.now)
     for run in stride.runs:
         if run.length:
             _serve_ends(trunks, tally, run, stride)
@@ -78,7 +80,7 @@ def _serve_port(live: LiveArrays, trunks: TrunkArrays, dock: Record, now: int) -
 
 @inner
 def _serve_station(
-    live: LiveArrays, trunks: TrunkArrays, dock: Record, station: Record, now: int
+    live: LiveArrays, trunks: TrunkArrays, tally: Tally, dock: Record, station: Record, now: int
 ) -> None:
     """Lanes are served one shape at a time, and each stride begins with another lane."""
     run, hold = trunks.runs[trunks.arms[dock.arm].run], live.holds[live.nodes[station.node].hold]
@@ -93,6 +95,7 @@ def _serve_station(
                     load = load_in(hold, index)
                     stow(hold, load, unstow(hold, index, hold.amount[index]) - amount, capacity)
                     enter(trunks, run, lane, load)
+                    note_one(tally.work, UNLOADED, load, now - 1, PACKET if traits.is_wet else 1)
                     break
         offers = not dock.sends and run.ready[lane] and hold.total + amount <= capacity
         if offers and stow(hold, shape_in(slot_in(trunks, run, lane, 0)), amount, capacity):
@@ -102,7 +105,7 @@ def _serve_station(
 @inlined
 def _serve_ends(trunks: TrunkArrays, tally: Tally, run: Record, stride: _Stride) -> None:
     first, last, on_rig = trunks.arms[run.first], trunks.arms[run.last], len(stride.feeds) > 0
-    if on_rig and first.index < first.inlets and not first.docks:
+    if on_rig and first.index < first.inlets and not first.docks and not first.yields:
         feed = stride.feeds[first.side]
         load = (0, feed.paint & 0xF) if first.is_wet else shape_in(feed)
         for lane in range(LANES if first.is_wet or feed.low else 0):
@@ -114,6 +117,20 @@ def _serve_ends(trunks: TrunkArrays, tally: Tally, run: Record, stride: _Stride)
     elif last.index == 0 and last.inlets:
         for lane in range(LANES):
             _cross(trunks, run.last, lane)
+        if last.yields:
+            _drill(trunks, tally, run.last, stride.now)
+
+
+@inlined
+def _drill(trunks: TrunkArrays, tally: Tally, number: int, now: int) -> None:
+    """It fills the room that is left by what passes through, so a row of drills fills a trunk."""
+    drill, run, count = trunks.arms[number], trunks.runs[trunks.arms[number + 1].run], 0
+    for lane in range(LANES):
+        for _ in range(min(drill.yields, run.room[lane])):
+            enter(trunks, run, lane, shape_in(drill))
+            count += PACKET if drill.is_wet else 1
+    if count:
+        note_one(tally.work, MINED, shape_in(drill), now - 1, count)
 
 
 @inlined

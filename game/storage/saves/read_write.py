@@ -197,6 +197,7 @@ def _manifest(
         goals=state.goals,
         plates=len(state.layout) - state.layout.count,
         goal_changes=state.goal_changes,
+        upgrades=state.upgrades,
         rules=save.rules,
         packs=tuple(pack.name for pack in state.packs),
     )
@@ -259,6 +260,7 @@ def _read_state(archive: ZipFile, manifest: Manifest, packs: tuple[Pack, ...]) -
         layout=Layout(buildings, manifest.settings),
         goals=manifest.goals,
         goal_changes=manifest.goal_changes,
+        upgrades=manifest.upgrades,
         poured=manifest.poured,
         progress=manifest.progress,
         packs=packs,

@@ -28,7 +28,17 @@ class _Event(Struct, omit_defaults=True):
 
     tick: Annotated[int, Meta(ge=0, le=2**56)]
     do: Literal[
-        "build", "remove", "empty", "clear", "flush", "belt-speed", "goal", "undo", "redo", "check"
+        "build",
+        "remove",
+        "empty",
+        "clear",
+        "flush",
+        "belt-speed",
+        "goal",
+        "study",
+        "undo",
+        "redo",
+        "check",
     ]
     buildings: tuple[_Building, ...] = ()
     removing: tuple[_Building, ...] = ()
@@ -40,6 +50,7 @@ class _Event(Struct, omit_defaults=True):
     speed: Literal[120, 150, 180] = 120
     code: str = "--------"
     hash: str = ""
+    name: str = ""
 
 
 def write_recording(path: Path, recording: Recording) -> None:
@@ -86,6 +97,8 @@ def _encoded(tick: int, what: commands.Command | str) -> _Event:
             return msgspec.convert({"tick": tick, "do": "belt-speed", "speed": speed}, _Event)
         case commands.SetGoal(code):
             return _Event(tick, "goal", code=code)
+        case commands.Study(name):
+            return _Event(tick, "study", name=name)
         case commands.Undo():
             return _Event(tick, "undo")
         case commands.Redo():
@@ -105,6 +118,7 @@ def _decoded(event: _Event, known: dict[str, int]) -> commands.Command | str:
         "flush": commands.Flush(area.left, area.top, event.floor),
         "belt-speed": commands.SetBeltSpeed(event.speed),
         "goal": commands.SetGoal(event.code),
+        "study": commands.Study(event.name),
         "undo": commands.Undo(),
         "redo": commands.Redo(),
         "check": event.hash,

@@ -4,12 +4,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from game.catalog.kind import FLOORS
+from game.catalog.kind import FLOORS, MINE
 from game.catalog.pack import NAME
 from game.catalog.room import MOST_PACKS
 from game.catalog.settings import MAX_SETTING_LENGTH
 from game.world.area import WORLD_LIMIT
 from game.world.rig import Rig
+from game.world.upgrades import NO_UPGRADES, Upgrades
 
 FORMAT = 2
 MANIFEST = "manifest.json"
@@ -84,7 +85,7 @@ class Viewpoint(Struct, frozen=True):
     x: _Place
     y: _Place
     zoom: Annotated[float, Meta(ge=1e-6, le=1e6)]
-    floor: Annotated[int, Meta(ge=0, lt=FLOORS)]
+    floor: Annotated[int, Meta(ge=MINE, lt=FLOORS)]
 
 
 class Marker(Struct, frozen=True):
@@ -127,6 +128,7 @@ class Manifest(Header):
     coached: bool = True
     goals: Annotated[tuple[str, ...], Meta(min_length=3, max_length=3)] = ("", "", "")
     goal_changes: tuple[tuple[_Tick, str], ...] = ()
+    upgrades: Upgrades = NO_UPGRADES
     rules: Annotated[int, Meta(ge=1, le=2**31)] = 1
     """Which rules of the simulation made it."""
     plates: _Count = 0

@@ -50,9 +50,9 @@ def check_state(state: State) -> None:
         parse_colour(letter)
 
 
-def check_range(what: str, values: Ints, low: int, end: ArrayLike) -> None:
-    """Require `low <= value < end`, where `end` is one for all or one for each."""
-    outside = (values < low) | (values >= np.asarray(end))
+def check_range(what: str, values: Ints, low: ArrayLike, end: ArrayLike) -> None:
+    """Require `low <= value < end`, where each bound is one for all or one for each."""
+    outside = (values < np.asarray(low)) | (values >= np.asarray(end))
     if outside.any():
         raise InputError(f"{what} is out of range ({values[outside.argmax()]})")
 
@@ -61,7 +61,7 @@ def _check_layout(layout: Layout) -> None:
     rows, settings = layout.rows, layout.settings
     for axis in "xy":
         check_range(f"a building's {axis}", rows[axis], -WORLD_LIMIT, WORLD_LIMIT + 1)
-    check_range("a building's floor", rows["floor"], 0, FLOORS)
+    check_range("a building's floor", rows["floor"], -TRAITS["fills_block"][rows["kind"]], FLOORS)
     check_range("a building's rotation", rows["rotation"], 0, 4)
     check_range("a building's setting", rows["setting"], 0, len(settings))
     if settings[:1] != ("",):

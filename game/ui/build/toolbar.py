@@ -7,8 +7,9 @@ from typing import Any
 
 import pygame
 
-from game.campaign.goals import Campaign, campaign
-from game.campaign.referee import Standing
+from game.campaign.goals import Campaign
+from game.campaign.reading import campaign
+from game.campaign.standing import Standing
 from game.catalog.kind import Kind, Logic, Setting
 from game.planning.lines import LINE_OF
 from game.planning.toolset import (

@@ -37,7 +37,7 @@ class Fanfare(Panel[Shown]):
     def announce(self, finished: Goal, following: Goal | None, side: Goal | None = None) -> None:
         """A fanfare replaces an earlier one of its line of goals, and waits behind one of the other
         line."""
-        others = [old for old in self._waiting if bool(old[0].after) != bool(finished.after)]
+        others = [old for old in self._waiting if bool(old[0].place) != bool(finished.place)]
         self._waiting, self._age = [(finished, following, side), *others], 0.0
 
     def age(self, seconds: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from game.campaign.goals import Goal
-from game.campaign.referee import Attempt, Standing
+from game.campaign.standing import Attempt, Standing
 from game.render.icons import kind_icon, shape_icon
 from game.ui.goals.near_miss import NearMiss
 from game.ui.widgets.panel import Anchor, Panel

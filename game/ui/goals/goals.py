@@ -9,7 +9,7 @@ from game.campaign.fields import nearest_field
 from game.campaign.games import referee_of
 from game.campaign.goals import Goal
 from game.campaign.recipes import Product
-from game.campaign.referee import Attempt, Standing
+from game.campaign.standing import Attempt, Standing
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
@@ -92,8 +92,8 @@ class Goals(Feature):
     def _celebrate(self, before: Standing, now: Standing) -> None:
         for goal in now.finished:
             if goal not in before.finished:
-                following = now.side if goal.after else now.current
-                side = now.side.goal if now.side and now.side.goal.after == goal.name else None
+                following = now.side if goal.after and not goal.place else now.current
+                side = now.side.goal if now.side and now.side.goal.after[0] == goal.name else None
                 self.fanfare.announce(goal, following.goal if following else None, side)
                 sound.play(sound.Cue.GOAL)
 

@@ -5,7 +5,8 @@ from functools import cache, lru_cache, partial
 
 import pygame
 
-from game.campaign.goals import Campaign, campaign
+from game.campaign.goals import Campaign
+from game.campaign.reading import campaign
 from game.catalog.kind import Kind, Setting
 from game.catalog.kinds import KINDS, kinds_in_use
 from game.catalog.pages import Page

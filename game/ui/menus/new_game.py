@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 import typer
 
-from game.campaign.goals import campaign
+from game.campaign.reading import campaign
 from game.catalog.pack import Pack, check_together
 from game.errors import InputError
 from game.storage.disk.folders import packs_folder

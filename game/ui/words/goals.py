@@ -1,7 +1,7 @@
 """How the panels put a goal, and what stands between the player and a building."""
 
-from game.campaign.goals import Campaign, Goal
-from game.campaign.referee import Attempt
+from game.campaign.goals import Campaign, Goal, Research
+from game.campaign.standing import Attempt
 
 
 def rank(goal: Goal) -> str:
@@ -16,13 +16,13 @@ def demand(goal: Goal) -> str:
 
 def tally(attempt: Attempt) -> int:
     """Give the figure that is set against the goal's: a count, or for a rate the present pace."""
-    goal, have, pace, _ = attempt
+    goal, have, pace, *_ = attempt
     return pace if goal.is_rate and have < goal.amount else have
 
 
 def outlook(attempt: Attempt) -> str:
     """Give the time left, or the pace that is lacking. A rate's own pace is in its `tally`."""
-    goal, have, pace, left = attempt
+    goal, have, pace, left, *_ = attempt
     if have >= goal.amount:
         return "Done!"
     if not pace:
@@ -39,6 +39,9 @@ def outlook(attempt: Attempt) -> str:
 
 
 def lock_words(campaign: Campaign, kind: str) -> str:
-    if goal := campaign.unlocker_of(kind):
+    goal = campaign.unlocker_of(kind)
+    if isinstance(goal, Research):
+        return f"Research “{goal.title}” to unlock it."
+    if goal:
         return f"Finish “{goal.title}”, {rank(goal).lower()}, to unlock it."
     return "Only the sandbox has it."

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from game.catalog.kind import Behaviour
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.tables import TRAITS
 from game.sim.simulation import Simulation
 from game.sim.state import CARGO
 from game.world.blocks import in_block
@@ -28,7 +29,9 @@ WORKING = [k for k in KINDS if Behaviour.BELT <= k.behaviour <= Behaviour.MERGER
 def alone(kind):
     floor = -min(z for _, _, z in kind.tiles)
     if kind.fills_block or kind.arms:
-        return Layout.of([in_block(kind.name, 0, 0, floor, 1)])
+        return Layout.of(
+            [in_block(kind.name, 0, 0, min(floor, TRAITS["top"][NUMBER[kind.name]]), 1)]
+        )
     setting = "CuCuCuCu" if kind.name == "item-source" else ""
     return Layout.of([Building(kind.name, 0, 0, floor, 1, setting)])
 

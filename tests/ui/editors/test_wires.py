@@ -3,7 +3,7 @@
 import pytest
 
 from game.campaign import games
-from game.campaign.goals import campaign
+from game.campaign.reading import campaign
 from game.catalog.kind import EAST, SOUTH, WEST
 from game.shapes.codes import shape_code
 from game.shapes.signals import parse_signal, signal_text

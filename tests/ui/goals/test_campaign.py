@@ -10,8 +10,8 @@ import pytest
 
 from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, resume
-from game.campaign.goals import campaign
-from game.campaign.referee import Attempt
+from game.campaign.reading import campaign
+from game.campaign.standing import Attempt
 from game.catalog.kind import EAST, NORTH, WEST
 from game.planning.toolset import kind_named, rate
 from game.shapes.codes import shape_code
