@@ -32,7 +32,7 @@ LONG_HAUL = 100
 _PEAK_SPELLS = 10 * SPELLS
 _STOPS = 2 * TICKS_A_SECOND
 _Whole = Annotated[int, Meta(ge=0, le=2**60)]
-_Word = Annotated[int, Meta(ge=-(2**63), lt=2**63)]
+_Word = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 
 
 class Exchange(NamedTuple):

@@ -15,7 +15,7 @@ from game.sim.tick.work import DELIVERED, UNLOADED, Work
 
 _WHOLE = 1 << 30
 _NEARLY = 97
-"""This many hundredths count as all, since a minute may end between two firings of a machine."""
+"""Within one shape of this many hundredths counts as all: a minute may end between two firings."""
 _MOST_PASSES = 60
 
 
@@ -59,7 +59,7 @@ def by_rail(flows: Flows, load: Load) -> Reading:
 
 
 def _reading(arrived: int, lasting: int, shortage: Shortage | None) -> Reading:
-    if 100 * lasting >= _NEARLY * arrived:
+    if 100 * (lasting + 1) >= _NEARLY * arrived:
         return Reading(arrived, arrived)
     return Reading(arrived, lasting, shortage)
 

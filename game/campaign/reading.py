@@ -10,9 +10,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from game.campaign.fields import HOME_PRODUCTS
 from game.campaign.goals import Achievement, Act, Campaign, Changing, Demand, Goal, Research
 from game.campaign.measures import check_measure
-from game.campaign.recipes import FromField, Written, methods_of, read_recipe
+from game.campaign.recipes import FromField, Written, methods_of, read_recipe, unfolded
 from game.catalog.documents import KeyFault, parse_toml, typed
 from game.catalog.kind import Behaviour, Kind
 from game.catalog.kinds import OWN_PACK
@@ -198,6 +199,10 @@ def _goal(written: _Goal, earlier: Mapping[str, Goal], pack: Pack) -> Goal:
     with _at("recipe"):
         recipes = {name: goal.recipe for name, goal in earlier.items()}
         recipe = read_recipe(written.recipe, recipes, methods_of(pack))
+        # The hint searches the map for each field until it finds one.
+        fields = {part.product for part in unfolded(recipe) if isinstance(part, FromField)}
+        if pack is not OWN_PACK and not fields <= HOME_PRODUCTS:
+            raise InputError("it must begin from CuCuCuCu, RuRuRuRu, SuSuSuSu, WuWuWuWu, r, g or b")
     with _at("unlocks"):
         unlocks = _kinds(written.unlocks, pack)
     with _at("also"):

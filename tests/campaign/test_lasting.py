@@ -19,7 +19,7 @@ from game.world.layout import Building, Layout
 from game.world.rig import Rig
 
 MINUTE = 3600
-PAINTED = ". . . . I> F> L>\nV> G> . -> -> . ."
+PAINTED = ". . I> F> L>\n.\nV> . G>"
 CIRCLE, HALF, RED = map(parse_shape, ("CuCuCuCu", "CuCu----", "CrCrCrCr"))
 
 
@@ -84,7 +84,7 @@ def test_a_tank_of_paint_does_not_count():
 def test_shapes_that_go_round_a_loop_do_not_count():
     """Two rotators undo each other, so each makes just what the other uses."""
     ring = diagram(
-        "I> M> " + "> " * 40 + "R> v\n.  ^ " + "< " * 38 + "s< Q< < <\n" + ". " * 40 + "Lv",
+        "I> M> " + "> " * 40 + "R> v\n.  ^ " + "< " * 38 + "S< Q< < <\n" + ". " * 40 + "Lv",
         shape="CuCu----",
         Q="rotator-ccw",
     )
@@ -99,10 +99,8 @@ def test_a_full_trunk_counts_only_while_its_drill_stands():
     trunk = Layout.of(in_block("trunk", x, 0, -1) for x in range(1, 60))
     simulation = watched(drill.joined(trunk))
     assert readings(simulation, CIRCLE, 4)[-1][:2] == (1440, 1440)
-    simulation.execute(Build(Layout.of([in_block("trunk-merger-t", 60, 0, -1)])))
-    simulation.advance(5 * MINUTE)
-    simulation.execute(Remove(Layout.of([in_block("trunk-merger-t", 60, 0, -1)]).joined(drill)))
-    assert readings(simulation, CIRCLE, 2)[21][:2] == (5760, 0)
+    simulation.execute(Remove(drill))
+    assert readings(simulation, CIRCLE, 2)[21][:2] == (1440, 0)
 
 
 def railway(tiles, sources, trains=1, kind="extractor"):

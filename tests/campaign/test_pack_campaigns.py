@@ -49,7 +49,7 @@ def next_to_circles():
 
 
 def test_the_games_own_campaign_is_not_named_in_a_save():
-    assert new_game(7, threads=1).state().progress.keys() == {"goals", "statistics"}
+    assert new_game(7, threads=1).state().progress.keys() == {"goals", "statistics", "flows"}
 
 
 def test_a_machine_that_no_goal_unlocks_opens_with_the_last_of_its_operations():

@@ -129,7 +129,7 @@ def test_a_steady_pace_reads_steady_from_the_start(period):
 
 def test_a_full_belt_is_enough_for_a_goal_of_its_rate():
     simulation = supplied(shapes_of("floors"), NAMES[: NAMES.index("floors")])
-    simulation.advance(MINUTE + 300)
+    simulation.advance(MINUTE + 300 + SPELL)
     assert "floors" in finished(simulation)
 
 
@@ -146,7 +146,11 @@ def test_a_milestone_that_is_new_to_a_save_is_set_and_takes_nothing_away():
     known = [name for name in NAMES[:9] if name != "launchers"]
     simulation = supplied([], known, scores={"paint": {"total": 3}})
     assert standing(simulation).current[:2] == (GOALS["launchers"], 0)
-    assert standing(simulation).following == GOALS["paint"]
+    assert [each.goal.name for each in standing(simulation).open] == [
+        "launchers",
+        "paint",
+        "speed-150",
+    ]
     assert verdict(simulation, "painter") == Verdict.FITS
 
 

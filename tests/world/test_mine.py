@@ -80,4 +80,6 @@ def test_trains_that_are_upgraded_on_their_way_go_on_from_where_they_are():
     for each in (game, again):
         each.advance(28_000)
     assert game.hash() == again.hash()
-    assert game.tables.holds.rows["total"].max() > 1600 * 36_000
+    while (report := game.train_of(0, 2, 0)).fill < 1:
+        game.advance(600)
+    assert report.loads[0].amount == 3200
