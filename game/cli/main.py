@@ -5,6 +5,7 @@ from io import TextIOWrapper
 
 import typer
 
+from game.cli.autoplay import autoplay
 from game.cli.bench.edits import bench_edits
 from game.cli.bench.frames import bench_frames
 from game.cli.bench.suite import bench
@@ -33,6 +34,7 @@ packs = typer.Typer(help="Start a pack of machines and campaigns, or check one."
 app.callback(invoke_without_command=True)(main_menu)
 app.command()(play)
 app.command()(run)
+app.command()(autoplay)
 app.command()(replay)
 app.command()(export)
 app.command()(shape)

@@ -11,18 +11,16 @@ from typer import Option
 from game.cli.factories.opening import RigOptions, open_factory
 from game.cli.factories.packs import packs_named
 from game.cli.factories.running import measure, run_for
-from game.cli.files.overwriting import keeping_old_save
+from game.cli.files.overwriting import check_save_target, keeping_old_save
 from game.cli.terminal.options import AsJson, Copies, File, Packs, Threads, check_seconds
 from game.cli.terminal.output import Report, progress, show
 from game.cli.terminal.summary import summary
-from game.errors import InputError, naming
+from game.errors import naming
 from game.sim.measure import trial
 from game.sim.measure.settling import Settling
 from game.sim.state import State
 from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
-from game.storage.disk.replacing import check_replaceable
-from game.storage.saves.read_write import Save, is_save, write_save
-from game.storage.saves.recordings import is_recording
+from game.storage.saves.read_write import Save, write_save
 from game.storage.saves.save_file import digest_of
 
 
@@ -71,7 +69,7 @@ def run(
     """Simulate with no window, as fast as possible, and report."""
     if save:
         with naming(save):
-            _check_target(save)
+            check_save_target(save)
     digest = digest_of(save) if save else ""
     with progress() as announce:
         announce("Building", None)
@@ -115,12 +113,3 @@ def run(
         print(summary(report, found, seconds))
     else:
         show(report, as_json)
-
-
-def _check_target(path: Path) -> None:
-    """Refuse a bad target before the long run, and never replace a file that is not a save."""
-    if not path.parent.is_dir():
-        raise InputError("its folder does not exist")
-    check_replaceable(path)
-    if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
-        raise InputError("it is not a save, so it will not be replaced by one")

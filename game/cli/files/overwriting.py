@@ -12,6 +12,8 @@ from game.errors import InputError
 from game.storage.disk.locking import saves_locked
 from game.storage.disk.replacing import check_replaceable, copy_whole, replacing
 from game.storage.disk.trash import copy_to_trash
+from game.storage.saves.read_write import is_save
+from game.storage.saves.recordings import is_recording
 from game.storage.saves.save_file import digest_of
 from game.storage.saves.thinning import Occasion
 from game.storage.saves.versions import keep_version
@@ -63,3 +65,12 @@ def _tell(path: Path, kept: Path | None) -> None:
     """Only a terminal is told, so that a script's second run prints what its first did."""
     if kept and sys.stderr.isatty():
         print(printable(f"shapemill: the old {path} is kept as {kept}"), file=sys.stderr)
+
+
+def check_save_target(path: Path) -> None:
+    """Refuse a bad target before the long run, and never replace a file that is not a save."""
+    if not path.parent.is_dir():
+        raise InputError("its folder does not exist")
+    check_replaceable(path)
+    if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
+        raise InputError("it is not a save, so it will not be replaced by one")
