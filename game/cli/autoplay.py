@@ -65,9 +65,8 @@ def autoplay(
             announce("Saving", None)
             state = player.simulation.state()
             with naming(save), keeping_old_save(save, source or Path(), digest):
-                write_save(
-                    save, replace(opened or Save(state, coached=False), state=state, events=b"")
-                )
+                kept = opened or Save(state, coached=False)
+                write_save(save, replace(kept, state=state, events=b""))
     _report(player, stages, as_json)
     if stuck:
         print(f"shapemill: {printable(stuck)}", file=sys.stderr)
