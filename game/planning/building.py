@@ -1,4 +1,4 @@
-"""Previews and lays what is in hand, and erases. All of it runs on the simulation thread."""
+"""Previews and lays what is in hand. All of it runs on the simulation thread."""
 
 from dataclasses import dataclass, replace
 
@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from game.planning.ground import Cell
 from game.planning.laying import Withheld
 from game.planning.lines import WIRE
+from game.planning.pointing import Pointer
+from game.planning.proposal import Proposal
 from game.planning.refusals import explained, miner_for, refusal
 from game.planning.stations import named
 from game.planning.tools import Drag, Paste, Tool
 from game.sim.simulation import Simulation
-from game.world.commands import IS_REFUSED, Outcome, Remove, Verdict
+from game.world.commands import IS_REFUSED, Outcome, Verdict
 from game.world.layout import Building, Layout
 
 
@@ -29,6 +31,9 @@ class Preview:
     """This kind would work the field, where the one in hand is refused."""
     open_ends: int = 0
     """So many belts or pipes end side by side where the drag starts, if there are several."""
+    remark: str = ""
+    turns: int = 0
+    """These two are as in a `Proposal`."""
 
 
 def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
@@ -43,7 +48,12 @@ def preview_of(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Preview:
         named = building_at(drag.legs[-1].end, drag.legs[-1].floor, sim)
     ends = hand.open_ends(drag, sim.world) if isinstance(hand, Tool) else None
     count = len(ends.ahead) if ends else 0
-    return Preview(build.layout, verdicts, sim.world.layout_of(displaced), why, named, offer, count)
+    layout, gone = build.layout, sim.world.layout_of(displaced)
+    if not isinstance(build, Proposal):
+        return Preview(layout, verdicts, gone, why, named, offer, count)
+    layout, verdicts = layout.joined(build.left_out), _with_left_out(build, verdicts)
+    why = build.why or why
+    return Preview(layout, verdicts, gone, why, named, offer, count, build.remark, build.turns)
 
 
 def lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
@@ -57,16 +67,14 @@ def lay(hand: Tool | Paste, drag: Drag, sim: Simulation) -> Outcome:
         )
     standing = named(build.layout.where(~IS_REFUSED[verdicts]), sim)
     outcome = sim.execute(replace(build, layout=standing))
+    if isinstance(build, Proposal):
+        verdicts, why = _with_left_out(build, verdicts), build.why or why
     return explained(replace(outcome, verdicts=verdicts), why)
 
 
-def erase_part(removal: Remove, spilt: dict[str, float], sim: Simulation) -> Outcome:
-    """A part that drops paint reports all that its drag has dropped, which `spilt` keeps."""
-    outcome = sim.execute(removal)
-    for letter, litres in outcome.dropped.items():
-        spilt[letter] = spilt.get(letter, 0) + litres
-    return replace(outcome, dropped=dict(spilt)) if outcome.dropped else outcome
+def _with_left_out(build: Proposal, verdicts: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.append(verdicts, np.full(len(build.left_out), Verdict.OCCUPIED, np.uint8))
 
 
 def building_at(cell: Cell, floor: int, sim: Simulation) -> Building | None:
-    return sim.world.building_at(*cell, floor)
+    return Pointer(cell, floor).building(sim.world)

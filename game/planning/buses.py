@@ -4,12 +4,14 @@ The drag gives the way of the lane under the mouse. Every other lane keeps its d
 one, so corners nest, and a stretch is made as long as the innermost lane needs.
 """
 
+from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from game.catalog.kind import EAST, FLOORS, NORTH, SOUTH, STEPS, WEST, Role, Tile
 from game.planning.ground import Cell, Ground, beyond
 from game.planning.open_ends import MOST_LANES, OpenEnds, Place, across, open_ends
+from game.planning.pairs import half_at
 from game.planning.routing import DragPath, Leg, PathCell
 
 
@@ -55,7 +57,17 @@ def ends_at(ground: Ground, route: DragPath) -> OpenEnds | None:
 
 
 def lanes_along(ground: Ground, route: DragPath, bus: Bus | OpenEnds) -> list[list[PathCell]]:
-    """Give the steps of each lane. A bus that starts at open ends lines up with them."""
+    """Give the steps of each lane. A bus lines up with the open ends that it starts at, and with
+    the launchers, catchers, entrances or exits that it ends at."""
+    port = _port_under(ground, route.legs[-1])
+    if port and isinstance(bus, Bus) and not _ends_under(ground, route):
+        back = replace(route, legs=tuple(leg.reversed() for leg in reversed(route.legs)))
+        route, port = (
+            replace(
+                back, legs=(back.legs[0]._replace(start=port.pointed.tile[:2]), *back.legs[1:])
+            ),
+            None,
+        )
     legs = list(route.legs)
     if isinstance(bus, OpenEnds):
         ends: OpenEnds | None = bus
@@ -71,6 +83,8 @@ def lanes_along(ground: Ground, route: DragPath, bus: Bus | OpenEnds) -> list[li
     start = ends.pointed.outside[:2] if ends else legs[0].start
     heading = _set_off(legs, ends, route.heading, len(set(offsets)))
     first = _Stretch(heading, across(heading), start, legs[0].floor)
+    if port:
+        legs = _led_into(port, first, legs, offsets, height)
     way = _with_room(start, _stretches(first, legs, offsets, height), ahead, height)
     is_upstream = route.backwards
     if ends and ground.line.is_one_way:
@@ -86,6 +100,39 @@ def _ends_under(ground: Ground, route: DragPath) -> OpenEnds | None:
     leg = route.legs[0]
     headings = (heading for leg in route.legs for heading in _headings(leg.start, leg))
     return open_ends(ground, (*leg.start, leg.floor), next(headings, route.heading))
+
+
+def _port_under(ground: Ground, leg: Leg) -> OpenEnds | None:
+    """A drag may end on the halves of a port, or just before them."""
+    if leg.start == leg.end:
+        return None
+    ends = open_ends(ground, (*leg.end, leg.floor), _headings(leg.start, leg)[-1] ^ 2)
+    return ends if ends and half_at(ground, ends.pointed.tile) else None
+
+
+def _led_into(
+    port: OpenEnds, first: _Stretch, legs: list[Leg], offsets: list[int], height: int
+) -> list[Leg]:
+    """Change the last leg, so that the bus runs straight into a port and meets most of its
+    lanes."""
+    last, inward, side = legs[-1], port.pointed.side ^ 2, across(port.pointed.side)
+    before = _stretches(first, legs[:-1], offsets, height)[-1]
+    mouth, lanes = port.pointed.outside[:2], {lane for lane, _ in port.ahead}
+    halfway = max(_along(before.end, mouth, inward) // 2, 0) * (before.heading == inward)
+    bend = _moved(before.end, (inward, halfway))
+
+    def into(shift: int) -> list[Leg]:
+        turn = Leg(bend, _moved(mouth, (side, shift)), last.floor, inward % 2 == 1)
+        return [*legs[:-1], last._replace(start=before.end, end=bend), turn]
+
+    def merit(shift: int) -> tuple[int, int]:
+        arrival = _stretches(first, into(shift), offsets, height)[-1]
+        off, way = _along(mouth, arrival.end, side), 1 if arrival.across == side else -1
+        met = lanes.intersection(off + way * lane for lane in offsets)
+        return len(met) * (arrival.heading == inward), -abs(shift)
+
+    best = max(range(-MOST_LANES, MOST_LANES + 1), key=merit)
+    return into(best) if merit(best)[0] else legs
 
 
 def _places(bus: Bus, floor: int, ends: OpenEnds | None) -> list[Place]:

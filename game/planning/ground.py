@@ -8,16 +8,18 @@ from typing import NamedTuple
 from game.catalog.kind import FLOORS, STEPS, Behaviour, Carries, Role, Tile, turned
 from game.catalog.kinds import KINDS, NUMBER, following_packs
 from game.planning.lines import LINE_OF, LINES
+from game.world.blocks import block_of, in_block
 from game.world.layout import Building, Layout
+from game.world.modules import without_plates
 from game.world.world import World
 
 Cell = tuple[int, int]
 Lookup = Callable[[int, int, int], Building | None]
 """A lookup tells what stands on a tile of a floor."""
 
-_BLOCK = 8
-_BLOCK_OF_TILES = Layout.of(
-    Building("belt", *tile) for tile in product(range(_BLOCK), range(_BLOCK), range(FLOORS))
+_PATCH = 8
+_PATCH_OF_TILES = Layout.of(
+    Building("belt", *tile) for tile in product(range(_PATCH), range(_PATCH), range(FLOORS))
 )
 
 
@@ -65,16 +67,26 @@ def ports_of(building: Building, carries: Carries) -> tuple[Port, ...]:
 following_packs(ports_of.cache_clear)
 
 
-def lookup_in(world: World) -> Lookup:
-    """The lookup is good until the next edit. It reads a block at a time, since a path asks for
-    neighbours."""
+def lookup_in(world: World, sees_trunks: bool = True) -> Lookup:
+    """The lookup is good until the next edit. It reads a patch at a time, since a path asks for
+    neighbours. A trunk on the ground is on every tile and floor of its block."""
 
     @cache
-    def block(column: int, row: int) -> dict[Tile, Building]:
-        numbers = world.numbers_under(_BLOCK_OF_TILES.moved(column * _BLOCK, row * _BLOCK))
+    def patch(column: int, row: int) -> dict[Tile, Building]:
+        numbers = world.numbers_under(_PATCH_OF_TILES.moved(column * _PATCH, row * _PATCH))
         return {tile: found for found in world.layout_of(numbers) for tile in tiles_of(found)}
 
-    return lambda x, y, floor: block(x // _BLOCK, y // _BLOCK).get((x, y, floor))
+    @cache
+    def trunk(x: int, y: int) -> Building | None:
+        found = world.layout_of(world.numbers_under(Layout.of([in_block("trunk", x, y)])))
+        return next(iter(without_plates(found)), None)
+
+    def on_tile(x: int, y: int, floor: int) -> Building | None:
+        return patch(x // _PATCH, y // _PATCH).get((x, y, floor))
+
+    if sees_trunks and world.block_count:
+        return lambda x, y, floor: on_tile(x, y, floor) or trunk(*block_of(x, y))
+    return on_tile
 
 
 class Ground:

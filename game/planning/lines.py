@@ -24,7 +24,11 @@ class Line(NamedTuple):
 
     @property
     def is_one_way(self) -> bool:
-        return self.carries == Carries.SHAPES
+        return self.carries == Carries.SHAPES or self.fills_blocks
+
+    @property
+    def fills_blocks(self) -> bool:
+        return self.carries in (Carries.TRUNK, Carries.MAIN)
 
     @property
     def makes_buses(self) -> bool:
@@ -45,7 +49,12 @@ WIRE = Line("wire", Carries.SIGNAL, _bends("wire", "cross"), "wire-lift-1-forwar
             ("wire-launcher", "wire-catcher"), "wire-bridge",
             ways_across=("Bridge wires", "Join wires"))
 RAIL = Line("rail", Carries.TRAINS, _bends("rail"), crossing="rail-cross")
+TRUNK, MAIN = (
+    Line(stem, carries, (stem, f"{stem}-corner", f"{stem}-corner-mirrored"),
+         f"{stem}-lift-up-1-forward", ways_across=("Join ports", "Pass ports by"))
+    for stem, carries in (("trunk", Carries.TRUNK), ("main", Carries.MAIN))
+)
 # fmt: on
-LINES = {line.carries: line for line in (BELT, PIPE, WIRE, RAIL)}
+LINES = {line.carries: line for line in (BELT, PIPE, WIRE, RAIL, TRUNK, MAIN)}
 LINE_OF = {kind: line for line in LINES.values() for kind in line.plain}
 """The key is the name of a plain piece."""

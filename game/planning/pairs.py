@@ -10,7 +10,9 @@ from game.catalog.tables import THROWS
 from game.planning.ground import Ground, behaviour_of, beyond
 from game.planning.lines import BELT, LINES
 from game.planning.routing import Leg, elbow
-from game.world.layout import Building
+from game.world.blocks import block_of
+from game.world.edges import ports_in
+from game.world.layout import Building, Layout
 
 _PAIR_OF = {kind: line.pair for line in LINES.values() for kind in line.pair}
 _NEAREST_FIRST = sorted(THROWS)
@@ -128,9 +130,18 @@ def _half_left(ground: Ground, start: Tile, second: Tile, end: Tile) -> Building
     """Find the half that a leg starts on, unless the leg is meant for its connector."""
     if not (half := half_at(ground, start)):
         return None
+    if _is_within_its_port(ground, half, end):
+        return None  # a port's other half belongs in the next block
     (port,) = ground.ports(half)
     is_spoken_for = ground.is_linked(port) and second != port.outside and not span_of(ground, half)
     return half if _ahead(half, end) > 0 or is_spoken_for else None
+
+
+def _is_within_its_port(ground: Ground, half: Building, end: Tile) -> bool:
+    """Whether a half is a lane of a port, and a tile lies in its block but out of its line."""
+    is_aside = half[2 - half.rotation % 2] != end[1 - half.rotation % 2]
+    is_inside = block_of(*end[:2]) == block_of(half.x, half.y) and not span_of(ground, half)
+    return is_aside and is_inside and bool(ports_in(Layout.of([half])))
 
 
 def _half_behind(ground: Ground, start: Tile, second: Tile, is_start: bool) -> Building | None:

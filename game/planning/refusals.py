@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from game.catalog.kind import FLOORS
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import TRAITS
+from game.kernels import Ints
 from game.planning.ground import tiles_of
 from game.planning.toolset import kind_named
+from game.world.area import Area
+from game.world.blocks import block_of, tiles_of_blocks
 from game.world.commands import IS_REFUSED, REFUSALS, Build, Outcome, Replace, Verdict
 from game.world.layout import NO_BUILDINGS, Building
 from game.world.terrain import NO_PAINT
@@ -55,12 +59,24 @@ def miner_for(build: Build, verdicts: NDArray[np.uint8], world: World) -> str:
 
 def _obstacle(new: Building, build: Build, world: World) -> Building | None:
     lifted = world.numbers_under(build.removing or NO_BUILDINGS)
+    if kind_named(new.kind).fills_block:
+        return _obstacle_in_block(new, lifted, world)
     for tile in tiles_of(new):
         if (old := world.building_at(*tile)) and world.number_at(*tile) not in lifted:
             gives_way = build.replace == Replace.BELTS and TRAITS["plain_belt"][NUMBER[old.kind]]
             if not gives_way:
                 return old
     return None
+
+
+def _obstacle_in_block(new: Building, lifted: Ints, world: World) -> Building | None:
+    x, y = block_of(new.x, new.y)
+    levels = [new.floor + z for _, _, z in kind_named(new.kind).tiles]
+    numbers = [world.number_in_block(x, y, level) for level in levels]
+    if 0 in levels and kind_named(new.kind).arms:
+        numbers += world.numbers_in(tiles_of_blocks(Area.of_tile(x, y)), range(FLOORS)).tolist()
+    staying = [number for number in numbers if number and number not in lifted]
+    return next(iter(world.layout_of(np.array(staying[:1], np.int32))), None)
 
 
 def _named(building: Building) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from game.campaign.referee import locked_kinds
@@ -17,6 +18,15 @@ from game.planning.open_ends import OpenEnds
 from game.planning.routing import DragPath, Leg
 from game.planning.toolset import group_of, kind_named
 from game.planning.track_laying import is_through_track, lies_along, rails_left_by, snapped
+from game.planning.trunks.laying import trunk_along
+from game.planning.trunks.placing import (
+    PORTS,
+    is_placed_by_block,
+    pieces_along,
+    ports_along,
+    reversed_port,
+    stations_along,
+)
 from game.world import arranging
 from game.world.commands import IS_REFUSED, Build, Replace
 from game.world.layout import Building, Layout
@@ -26,8 +36,6 @@ LONGEST_DRAG = 2000
 """A drag reaches so many tiles along each axis."""
 MOST_REPEATED = 250_000
 """One drag repeats a paste up to so many buildings."""
-
-"""Each kind has a row with its lowest and highest floor, counted from its origin's."""
 
 
 class Drag(NamedTuple):
@@ -43,6 +51,8 @@ class Drag(NamedTuple):
     """The mouse may have missed by so many tiles at each end, as it does from far away."""
     takes_all: bool = False
     """The drag carries on all the open ends that lie side by side where it starts."""
+    grain: int = 1
+    """The drag lays squares of so many tiles."""
 
     @classmethod
     def at(cls, cell: Cell, floor: int) -> "Drag":
@@ -56,9 +66,12 @@ class Drag(NamedTuple):
             min(max(to, at - self.reach), at + self.reach)
             for at, to in zip(start, cell, strict=True)
         )
-        dx, dy = abs(x - start[0]), abs(y - start[1])
+        here, first, last = (
+            (at[0] // self.grain, at[1] // self.grain) for at in ((x, y), start, end)
+        )
+        dx, dy = abs(here[0] - first[0]), abs(here[1] - first[1])
         # A leg first runs the way that the mouse left, or was last in line with, its start.
-        if (x, y) != end and (end == start or not dx or not dy):
+        if here != last and (last == first or not dx or not dy):
             across_first = dx >= dy
         return drag._ending(Leg(start, (x, y), floor, across_first))
 
@@ -102,9 +115,17 @@ class Tool(NamedTuple):
     @property
     def turns_to_match(self) -> bool:
         """A station across its rail would be of no use, so turning one only swaps its sides."""
-        return not self.line and (not self.is_aimed or is_through_track(self.kind))
+        is_on_a_rail = is_through_track(self.kind) and not self.works_by_block
+        return not self.line and (not self.is_aimed or is_on_a_rail)
+
+    @property
+    def works_by_block(self) -> bool:
+        return is_placed_by_block(self.kind)
 
     def turned(self, quarters: int) -> "Tool":
+        """A port lies on the edge under the mouse, so turning it makes it run the other way."""
+        if self.kind in PORTS:
+            return self._replace(kind=reversed_port(self.kind))
         return self._replace(rotation=(self.rotation + quarters) % 4, is_aimed=True)
 
     def mirrored(self) -> "Tool":
@@ -118,7 +139,9 @@ class Tool(NamedTuple):
         return ends_at(ground, DragPath(drag.legs, self.rotation))
 
     def command(self, drag: Drag, world: World) -> Build:
-        lookup = lookup_in(world)
+        if self.works_by_block:
+            return self._by_block(drag, world)
+        lookup = lookup_in(world, sees_trunks=self.line != RAIL)
         if line := self.line:
             ground = Ground(lookup, line.carries, locked_kinds(world))
             legs = snapped(drag.legs, drag.slack, ground, world) if line == RAIL else drag.legs
@@ -152,6 +175,19 @@ class Tool(NamedTuple):
             row, lifted = row.joined(Layout.of(joins.pieces)), lifted + joins.lifted
         return Build(row, Replace.BELTS, Layout.of(lifted))
 
+    def _by_block(self, drag: Drag, world: World) -> Build:
+        if self.line:
+            route = DragPath(drag.legs, self.rotation, drag.backwards)
+            return trunk_along(route, self.line, world, not drag.is_varied, not any(drag.slack))
+        leg = drag.legs[-1]._replace(start=drag.legs[0].start)
+        if self.kind in PORTS:
+            return ports_along(self.kind, leg, world)
+        held = Building(self.kind, 0, 0, leg.floor, self.rotation)
+        if kind_named(self.kind).fills_block:
+            return pieces_along(held, leg, self.turns_to_match, world)
+        giving_way = partial(_giving_way, lookup=lookup_in(world, sees_trunks=False))
+        return stations_along(held, leg, self.turns_to_match, world, giving_way)
+
 
 @dataclass(frozen=True)
 class Paste:
@@ -179,10 +215,12 @@ class Paste:
     def mirrored(self) -> "Paste":
         return replace(self, layout=arranging.mirrored(self.layout))
 
+    def lift_to(self, floor: int) -> int:
+        return max(min(floor - self.floor, self.headroom.stop - 1), self.headroom.start)
+
     def placed(self, drag: Drag) -> Layout:
         last = drag.legs[-1]
-        lift = max(min(last.floor - self.floor, self.headroom.stop - 1), self.headroom.start)
-        layout = arranging.raised(self.layout, lift)
+        layout = arranging.raised(self.layout, self.lift_to(last.floor))
         return layout.moved(*last.end) if self.moving else _row(layout, drag)
 
     def command(self, drag: Drag, world: World) -> Build:

@@ -9,9 +9,11 @@ from game.planning.fitting import fit
 from game.planning.ground import Cell, Ground, ports_of, tiles_of
 from game.planning.lines import RAIL
 from game.planning.routing import Leg, PathCell, line
+from game.planning.trunks.raising import raised_over
 from game.world.area import Area
 from game.world.commands import Build, Replace
 from game.world.layout import BUILDING, Building, Layout
+from game.world.modules import blocks_under
 from game.world.world import World
 
 LONGEST_TRACK = 8000
@@ -33,7 +35,8 @@ def snapped(
 
 
 def track_along(steps: list[PathCell], ground: Ground, world: World) -> Build:
-    """Only the steps that bend, or have something beside them, are fitted one by one."""
+    """Only the steps that bend, or have something beside them, are fitted one by one. Trunks in
+    the way rise."""
     path = np.array([(*inlet.tile, inlet.side, outlet.side) for inlet, outlet in steps])
     rows = np.zeros(len(path), BUILDING)
     rows["x"], rows["y"], rows["floor"] = path[:, :3].T
@@ -47,7 +50,11 @@ def track_along(steps: list[PathCell], ground: Ground, world: World) -> Build:
     is_busy |= (abs(places[:, None] - places[[0, -1]]) <= 1).any(1)
     pieces, lifted, _ = fit(ground, [steps[i] for i in np.flatnonzero(is_busy)])
     layout = Layout.of(pieces).joined(straight.where(~is_busy))
-    return Build(layout, Replace.NOTHING, Layout.of(lifted))
+    removing = Layout.of(lifted)
+    if world.block_count:
+        raised, lowered = raised_over(blocks_under(straight), world)
+        layout, removing = layout.joined(raised), removing.joined(lowered)
+    return Build(layout, Replace.NOTHING, removing)
 
 
 def is_through_track(kind: str) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from game.catalog.schedule import Schedule, Stop
 from game.shapes.chains import apply_chain
 from game.shapes.colours import mix
@@ -85,6 +87,7 @@ def _lay_trunk(simulation: Simulation) -> None:
     Gatherer(simulation).gather(View(_AREA, trunk.area(), range(1), Detail.NEAR))
     simulation.first_cause(60, 60, 0)
     simulation.execute(Remove(trunk))
+    simulation.world.built_on(np.zeros((1, 2), np.int64), np.empty(0, np.int32))
 
 
 def _run(simulation: Simulation) -> None:

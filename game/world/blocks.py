@@ -26,6 +26,10 @@ def block_of(x: int, y: int) -> Block:
     return x // BLOCK, y // BLOCK
 
 
+def beside(block: Block, side: int) -> Block:
+    return block[0] + STEPS[side][0], block[1] + STEPS[side][1]
+
+
 def blocks_meeting(area: Area) -> Area:
     """The blocks that hold an area's tiles, as an area that counts in blocks."""
     return Area(*block_of(area.left, area.top), -(-area.right // BLOCK), -(-area.bottom // BLOCK))
@@ -63,6 +67,22 @@ def is_off_grid(rows: Records) -> np.ndarray:
     wanted = MIDDLES[rotations] + _STEPS[rotations] * traits["berth"][:, None]
     astray = (rows["x"] % BLOCK != wanted[:, 0]) | (rows["y"] % BLOCK != wanted[:, 1])
     return np.asarray(astray | ((rows["floor"] != 0) & (traits["fills_block"] == 0)))
+
+
+def snaps(layout: Layout) -> bool:
+    """Whether any building of a layout must line up with the grid."""
+    return bool(TRAITS["snaps"][layout.rows["kind"]].any())
+
+
+def on_grid(layout: Layout) -> Layout:
+    """Shift a layout as little as brings the first building that snaps to its place."""
+    for first in layout.where(np.flatnonzero(TRAITS["snaps"][layout.rows["kind"]])[:1]):
+        wanted, half = in_block(first.kind, 0, 0, 0, first.rotation), BLOCK // 2
+        dx, dy = (
+            (to - at + half) % BLOCK - half for to, at in zip(wanted[1:3], first[1:3], strict=True)
+        )
+        return layout.moved(dx, dy)
+    return layout
 
 
 def without_blocks(layout: Layout) -> Layout:

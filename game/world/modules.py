@@ -83,7 +83,7 @@ def with_plates(layout: Layout, name: str, blocks: Iterable[Block] = ()) -> Layo
     rows = layout.rows[fills]
     low, high = (rows["floor"] + TRAITS[end][rows["kind"]] for end in ("lowest", "highest"))
     grounded = {pieces[row][0] for row in np.flatnonzero((low <= 0) & (high >= 0))}
-    taken = {*blocks, *_blocks_under(layout.where(~fills)), *(block for block, _ in pieces)}
+    taken = {*blocks, *blocks_under(layout.where(~fills)), *(block for block, _ in pieces)}
     if not taken:
         return layout
     xs, ys = zip(*taken, strict=True)
@@ -123,9 +123,11 @@ def part_of(module: Module, layout: Layout) -> np.ndarray:
     return np.asarray(chosen)
 
 
-def _blocks_under(layout: Layout) -> set[Block]:
+def blocks_under(layout: Layout) -> set[Block]:
+    """Those that hold a tile of any building."""
     rows = layout.rows
     extents = EXTENTS[rows["kind"], rows["rotation"]].astype(np.int64) - (0, 0, 1, 1)
     xs = [(rows["x"] + extents[:, edge]) // BLOCK for edge in (0, 2)]
     ys = [(rows["y"] + extents[:, edge]) // BLOCK for edge in (1, 3)]
-    return {pair for x in xs for y in ys for pair in zip(x.tolist(), y.tolist(), strict=True)}
+    packed = np.unique([(x << 32) + y + 2**31 for x in xs for y in ys]).tolist()
+    return {(each >> 32, each % 2**32 - 2**31) for each in packed}

@@ -27,7 +27,7 @@ from game.world.blocks import (
     tiles_of_blocks,
 )
 from game.world.commands import IS_PLACED, Build, Verdict
-from game.world.grid import GROUND_LEVEL, Chunks, Grid, has_room, number_at, stamp
+from game.world.grid import GROUND_LEVEL, Chunks, Grid, has_room, number_at, stamp, tiles_taken
 from game.world.layout import BUILDING, NO_BUILDINGS, Building, Layout
 from game.world.mine import SEAM, Mine
 from game.world.modules import Module, part_of, plates_of
@@ -102,6 +102,14 @@ class World:
             return np.empty(0, np.int32)
         floors = range(GROUND_LEVEL + levels.start, GROUND_LEVEL + levels.stop)
         return self.grid.numbers_in(self.buildings.rows, blocks_meeting(area), floors)
+
+    def built_on(self, blocks: Ints, lifted: Ints) -> NDArray[np.bool_]:
+        """For each (x, y) of a block, whether a building that is not lifted has a tile in it."""
+        built, rows = np.empty(len(blocks), np.bool_), self.buildings.rows
+        rows["next"][lifted] = 1
+        _find_built(self.grid.chunks, rows, np.ascontiguousarray(blocks, np.int64), built)
+        rows["next"][lifted] = 0
+        return built
 
     def numbers_boxed(self, area: Area, floors: range) -> Ints:
         """What a box takes: buildings with a tile in it, and those whose block has its middle in
@@ -343,6 +351,12 @@ def _look_up(chunks: Chunks, rows: Records, numbers: Ints) -> None:
             numbers[row] = number_at(chunks, at.x // BLOCK, at.y // BLOCK, GROUND_LEVEL + at.floor)
         else:
             numbers[row] = number_at(chunks, at.x, at.y, at.floor)
+
+
+@kernel
+def _find_built(chunks: Chunks, buildings: Records, blocks: Ints, built: NDArray[np.bool_]) -> None:
+    for row in range(len(blocks)):
+        built[row] = tiles_taken(chunks, buildings, blocks[row, 0], blocks[row, 1])
 
 
 @kernel

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from game.cli.bench.trunks import time_trunks
 from game.cli.bench.edits import WARMUP_SECONDS, time_edits
 from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
@@ -123,5 +124,6 @@ PARTS: dict[str, Callable[[int, Announce], Report]] = {
     "scale": _bench_scale,
     "segments": _bench_segments,
     "trains": lambda buildings, say: time_trains(buildings // 10, buildings // 1000, say),
+    "trunks": lambda buildings, say: time_trunks(buildings // 100, say),
     "start": lambda _, announce: time_start(announce),
 }

@@ -81,11 +81,19 @@ def facing_in_block(x: int, y: int, rotation: int) -> Motion:
     return Motion(False, rotation, left - min(dx, 0), top - min(dy, 0))
 
 
-def fitted_in(world: World, job: Job, scale: Scale, x: int, y: int, rotation: int) -> Design | None:
+def fitted_in(
+    world: World,
+    job: Job,
+    scale: Scale,
+    x: int,
+    y: int,
+    rotation: int,
+    planned: Layout = NO_BUILDINGS,
+) -> Design | None:
     """Fit a design among a world's buildings. The rig has no fields."""
     if world.terrain is None:
         return None
-    standing = world.buildings_in(surroundings(x, y), LEVELS)
+    standing = world.buildings_in(surroundings(x, y), LEVELS).joined(planned)
     return fitted(world.terrain, job, scale, x, y, rotation, standing)
 
 

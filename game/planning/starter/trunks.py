@@ -5,11 +5,13 @@ down at each module. The outputs are the same, the other way round.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from game.catalog.kind import BELTS_A_LANE, BLOCK, EAST, WEST, Carries
 from game.planning.starter.design import PAINT, SHAPES, Design, End, Scale, end_for
 from game.world.blocks import in_block
 from game.world.layout import Layout
+from game.world.modules import with_plates
 from game.world.site import Site
 
 _WIDE = {SHAPES: Carries.TRUNK, PAINT: Carries.MAIN}
@@ -38,7 +40,8 @@ def trunk_design(module: Design) -> Design:
         ends.append(tuple[End, ...](found))
     pieces = Layout.of(in_block(b.kind, b.x, b.y, b.floor, b.rotation) for b in site.layout())
     modules = module.layout.repeated((x * BLOCK, top * BLOCK) for top in tops)
-    return Design(job, Scale.TRUNK, modules.joined(pieces), *ends)
+    design = Design(job, Scale.TRUNK, modules.joined(pieces), *ends)
+    return replace(design, layout=with_plates(design.layout, design.title))
 
 
 def _manifold(

@@ -84,7 +84,7 @@ class BuildKeys(Feature):
                 builder.resize(builder.bus.stacked(more))
 
     def _vary(self, way: int) -> None:
-        if self._builder.box or self._builder.route:
+        if self._builder.box or self._builder.route or (self._builder.paste and self._builder.drag):
             self._builder.vary_drag()
         else:
             self._toolbar.cycle(way)

@@ -3,22 +3,29 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from game.planning.building import Preview, building_at, erase_part, lay, preview_of
+from game.catalog.kind import BLOCK
+from game.planning.building import Preview, lay, preview_of
 from game.planning.buses import SINGLE, Bus
+from game.planning.erasing import Eraser, remove
 from game.planning.ground import Cell
 from game.planning.lines import LINE_OF, RAIL, Line
+from game.planning.modules.pasting import GridPaste, paste_of
 from game.planning.moving import flipped_along_itself, in_place, rearrange_one, turn_one
+from game.planning.pointing import Pointer
 from game.planning.routing import line
 from game.planning.tools import Drag, Paste, Tool
 from game.planning.toolset import group_of, kind_named
 from game.planning.track_laying import LONGEST_TRACK
+from game.planning.trunks.laying import LONGEST_TRUNK
+from game.sim.simulation import Simulation
 from game.ui.build.modes import Boxing, Erasing, Hand, Holding, Idle, Laying, Mode, Moving
 from game.ui.build.selecting import Box, Purpose, Selector
 from game.ui.factory.asking import Asker, Question, Request
 from game.ui.factory.edits import EditKind, Edits
 from game.world import arranging
-from game.world.commands import Build, Empty, Outcome, Redo, Remove, Replace, Undo
+from game.world.commands import Build, Empty, Outcome, Redo, Replace, Undo
 from game.world.layout import Building, Layout
 
 
@@ -43,13 +50,13 @@ class Builder:
         self._rotation = 0
         self._bus = SINGLE
         """The size lasts from one tool to the next, until the hand is emptied."""
-        self._spilt: dict[str, float] = {}
+        self._eraser = Eraser()
         self._asker = asker
         self._can_aim = False
         self._preview = Question[Preview](asker)
         self._hovered = Question[Building | None](asker)
         self._boxed = Question[Layout](asker)
-        self._picking: Request[Building | None] | None = None
+        self._picking: Request[Building | Layout | None] | None = None
 
     @property
     def hand(self) -> Hand | None:
@@ -102,7 +109,15 @@ class Builder:
 
     @property
     def builds_from_afar(self) -> bool:
-        return bool(self.paste or (self.tool and self.tool.line == RAIL))
+        return bool(self.paste or self.works_by_block or (self.tool and self.tool.line == RAIL))
+
+    @property
+    def works_by_block(self) -> bool:
+        return bool(self.tool and self.tool.works_by_block)
+
+    @property
+    def pointer(self) -> Pointer:
+        return Pointer(self.cell, self.floor, is_near=not self.slack)
 
     @property
     def can_travel(self) -> bool:
@@ -142,7 +157,7 @@ class Builder:
             self._change_hand(self.tool._replace(bus=bus))
 
     def hold_paste(self, layout: Layout) -> None:
-        self.take_up(Paste.of(arranging.centred(layout), self.floor))
+        self.take_up(paste_of(arranging.centred(layout), self.floor))
 
     def take_up(self, paste: Paste) -> None:
         self.put_away()
@@ -166,7 +181,7 @@ class Builder:
         elif self.selector.is_in_use:
             self.selector.move(in_place(partial(arranging.turned, quarters=quarters)))
         elif self._is_pointing():
-            self.edits.run(EditKind.MOVE, partial(turn_one, self.cell, self.floor, quarters))
+            self.edits.run(EditKind.MOVE, partial(turn_one, self.pointer, quarters))
 
     def mirror(self) -> None:
         """Flip what is in hand, selected or pointed at, or the bend of the belt that is being
@@ -178,24 +193,24 @@ class Builder:
         elif self.selector.is_in_use:
             self.selector.move(in_place(arranging.mirrored))
         elif self._is_pointing():
-            flip = partial(rearrange_one, self.cell, self.floor, flipped_along_itself)
+            flip = partial(rearrange_one, self.pointer, flipped_along_itself)
             self.edits.run(EditKind.MOVE, flip)
 
     def vary_drag(self) -> None:
-        """Switch a box between one floor and all, or a line between its ways of crossing."""
+        """Switch a box between one floor and all, a line between its ways of crossing, or
+        repeated modules between leaving room and touching."""
         if self.box:
             self.mode = Boxing(self.box._replace(every_floor=not self.box.every_floor))
-        elif route := self.route:
-            self._change_drag(route._replace(is_varied=not route.is_varied))
+        elif drag := self.drag:
+            self._change_drag(drag._replace(is_varied=not drag.is_varied))
 
     def point_at(self, cell: Cell, floor: int) -> None:
         before, self.cell, self.floor = self.cell, cell, floor
         if self.erasing and cell != before:
-            self._erase(line(before, cell)[1:], continues=True)
+            self._erase(line(before, cell)[1:])
         if self.drag:
-            self._change_drag(
-                self.drag.to(cell, floor)._replace(slack=(self.drag.slack[0], self.slack))
-            )
+            drag = self.drag.to(self._aim(), floor)
+            self._change_drag(drag._replace(slack=(drag.slack[0], self.slack)))
         if self.box:
             self.mode = Boxing(self.box._replace(end=cell, floor=floor))
 
@@ -213,8 +228,8 @@ class Builder:
 
     def start_erasing(self) -> None:
         self.end_drags()
-        self.mode = Erasing(self.hand)
-        self._erase([self.cell], continues=False)
+        self.mode, self._eraser = Erasing(self.hand), Eraser()
+        self._erase([self.cell])
 
     def finish_drag(self) -> None:
         mode = self.mode
@@ -232,14 +247,15 @@ class Builder:
         self.mode = Holding(hand) if hand else Idle()
 
     def pick(self) -> None:
-        """Take up a copy of the building under the mouse, or anchor the dragged belt there."""
+        """Take up a copy of the building or else the module under the mouse, or anchor the dragged
+        belt there."""
         if route := self.route:
             self._change_drag(route.anchored())
         elif self.offer:
             self.hold(self.offer)
         else:
             self._stop_picking()
-            self._picking = self.ask_building_here(self._take_copy)
+            self._picking = self._asker.ask(partial(_thing_at, self.pointer), self._take_copy)
 
     def delete(self) -> None:
         """Remove the selection, or the dragged belt's latest anchor."""
@@ -252,7 +268,7 @@ class Builder:
         if self.selector.is_in_use:
             self.selector.empty()
         else:
-            self.edits.submit(EditKind.EMPTY, Empty(self._tiles([self.cell])))
+            self.edits.run(EditKind.EMPTY, partial(_empty_at, self.pointer))
 
     def select_connected(self) -> None:
         self.drop()
@@ -273,10 +289,18 @@ class Builder:
         layout = Layout.of(building._replace(setting=text) for building in buildings)
         self.edits.submit(EditKind.CHANGE, Build(layout, Replace.ANYTHING, continues=are_new))
 
-    def ask_building_here(
-        self, then: Callable[[Building | None], object]
-    ) -> Request[Building | None]:
-        return self._asker.ask(partial(building_at, self.cell, self.floor), then)
+    def click(self, open_building: Callable[[Building], object]) -> Request[Any]:
+        """Offer the building under the mouse to be opened, or else select the module there."""
+        pointer = self.pointer
+
+        def answer(found: tuple[Building | None, Layout]) -> None:
+            building, module = found
+            if not (building and open_building(building)) and module and not self.hand:
+                self.selector.add(lambda simulation: pointer.module(simulation.world))
+
+        return self._asker.ask(
+            lambda sim: (pointer.building(sim.world), pointer.module(sim.world)), answer
+        )
 
     def update(self, revision: int, on_map: bool) -> None:
         """Ask, in every frame, for the preview, the box's contents or the hovered building."""
@@ -288,7 +312,8 @@ class Builder:
             self.boxed = self._boxed.ask((self.box, revision), self.box.contents)
         else:
             self._boxed.forget()
-        if self.hand and on_map and not self.erasing:
+        can_build = self.pointer.is_near or self.builds_from_afar
+        if self.hand and on_map and can_build and not self.erasing:
             hand, drag = self._as_forced(self.hand), self.drag or self._drag_here()
             self.preview = self._preview.ask(
                 (hand, drag, revision), partial(preview_of, hand, drag)
@@ -296,17 +321,28 @@ class Builder:
             return
         self._preview.forget()
         if on_map and not self.box:
-            work = partial(building_at, self.cell, self.floor)
-            self.hovered = self._hovered.ask((self.cell, self.floor, revision), work)
+            pointer = self.pointer
+            self.hovered = self._hovered.ask(
+                (pointer, revision), lambda simulation: pointer.building(simulation.world)
+            )
 
     def _retrace(self, kind: EditKind, command: Undo | Redo) -> None:
         self.end_drags()
         self.selector.clear()
         self.edits.submit(kind, command)
 
+    def _aim(self) -> Cell:
+        """A module moves by half blocks, which spares planning it again for every tile."""
+        paste, half = self.paste, BLOCK // 2
+        if isinstance(paste, GridPaste) and not paste.moving and paste.snaps:
+            return self.cell[0] // half * half + half // 2, self.cell[1] // half * half + half // 2
+        return self.cell
+
     def _drag_here(self) -> Drag:
-        drag = Drag.at(self.cell, self.floor)._replace(slack=(self.slack, self.slack))
+        drag = Drag.at(self._aim(), self.floor)._replace(slack=(self.slack, self.slack))
         drag = drag._replace(takes_all=self.taking_all and bool(self.bus))
+        if self.works_by_block or isinstance(self.paste, GridPaste):
+            return drag._replace(reach=LONGEST_TRUNK, grain=BLOCK)
         return drag._replace(reach=LONGEST_TRACK) if self.tool and self.builds_from_afar else drag
 
     def _is_pointing(self) -> bool:
@@ -333,12 +369,17 @@ class Builder:
         self._picking = None
 
     def _as_forced(self, hand: Hand) -> Hand:
+        if isinstance(hand, GridPaste):
+            hand = replace(hand, replaces_all=self.taking_all)
         if isinstance(hand, Paste) and not hand.moving:
             return replace(hand, replacing=Replace.ANYTHING if self.forcing else Replace.BELTS)
         return hand
 
     def _as_shown(self, hand: Hand) -> Hand:
-        """A building that has turned to match a belt turns on from there."""
+        """A building that has turned to match a belt, or a module to meet a trunk, turns on from
+        there."""
+        if isinstance(hand, GridPaste) and not hand.is_aimed and self.preview:
+            return hand.turned(self.preview.turns)
         if isinstance(hand, Tool) and hand.turns_to_match and self.preview:
             ghost = next(iter(self.preview.layout), None)
             if ghost and ghost.kind == hand.kind:
@@ -352,21 +393,26 @@ class Builder:
             self.selector.subtract(box.contents)
         else:
             self.selector.clear()
-            self.edits.run(EditKind.CHANGE, lambda sim: sim.execute(Remove(box.contents(sim))))
+            self.edits.run(EditKind.CHANGE, lambda sim: remove(box.contents(sim), sim))
 
-    def _take_copy(self, building: Building | None) -> None:
+    def _take_copy(self, found: Building | Layout | None) -> None:
         self.drop()
-        if building and not kind_named(building.kind).fixed:
-            self._rotation = building.rotation
-            line = LINE_OF.get(building.kind)
-            self.hold(line.tool if line else building.kind, building.setting)
+        if isinstance(found, Layout):
+            self.hold_paste(found)
+        elif found and not kind_named(found.kind).fixed:
+            self._rotation = found.rotation
+            line = LINE_OF.get(found.kind)
+            self.hold(line.tool if line else found.kind, found.setting)
 
-    def _erase(self, cells: list[Cell], continues: bool) -> None:
+    def _erase(self, cells: list[Cell]) -> None:
         self.selector.clear()
-        if not continues:
-            self._spilt = {}
-        removal = Remove(self._tiles(cells), continues)
-        self.edits.run(EditKind.CHANGE, partial(erase_part, removal, self._spilt))
+        work = partial(self._eraser.erase, cells, self.floor, self.pointer.is_near)
+        self.edits.run(EditKind.CHANGE, work)
 
-    def _tiles(self, cells: list[Cell]) -> Layout:
-        return Layout.of(Building("belt", *cell, self.floor) for cell in cells)
+
+def _thing_at(pointer: Pointer, sim: Simulation) -> Building | Layout | None:
+    return pointer.building(sim.world) or pointer.module(sim.world) or None
+
+
+def _empty_at(pointer: Pointer, sim: Simulation) -> Outcome:
+    return sim.execute(Empty(Layout.of(filter(None, [pointer.building(sim.world)]))))

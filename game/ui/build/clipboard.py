@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from game.errors import InputError
+from game.planning.erasing import remove
 from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import Imported, parse_blueprint
 from game.ui.build.builder import Builder
@@ -16,7 +17,6 @@ from game.ui.widgets.desktop_clipboard import clipboard_text, put_on_clipboard
 from game.ui.widgets.sheet import Act
 from game.ui.words.figures import counted
 from game.world.arranging import centred
-from game.world.commands import Remove
 from game.world.layout import Layout
 
 
@@ -64,7 +64,7 @@ class Clipboard(Feature):
         self._notice.tell(f"{'Cut' if cutting else 'Copied'} {counted(layout.count)}", "copy")
         if cutting:
             self._builder.selector.clear()
-            self._builder.edits.submit(EditKind.CHANGE, Remove(layout))
+            self._builder.edits.run(EditKind.CHANGE, partial(remove, layout))
 
     def _read(self) -> None:
         text = clipboard_text()

@@ -6,8 +6,10 @@ from functools import lru_cache
 from game.catalog.kind import Setting
 from game.planning.buses import SINGLE
 from game.planning.lines import BELT
+from game.planning.modules.pasting import GridPaste
 from game.planning.starter.holding import Fitting
 from game.planning.toolset import group_of, kind_named
+from game.planning.trunks.placing import PORTS
 from game.ui.build.builder import Builder
 from game.ui.build.bus_words import bus_words
 from game.ui.framework.context import Context
@@ -120,7 +122,13 @@ def _situation(builder: Builder, belt_speed: int) -> tuple[str, list[Hint]]:
         if paste.moving:
             return f"Moving {paste.layout.count:,}", [TURN, CANCEL]
         hints = [hint("Paste, repeat", "Click", "Drag"), hint("Replace anything", "Shift")]
-        return f"Pasting {paste.layout.count:,}", [
+        module = paste.module if isinstance(paste, GridPaste) else None
+        if module and builder.drag:
+            other = "Room for trunks" if builder.drag.is_varied else "Let them touch"
+            return module.name, [hint(other, Action.VARIANT), TURN, CANCEL]
+        if module:
+            hints[1:] = hint("Replace one", "Shift", "Click"), hint("Replace all", "Ctrl", "Click")
+        return module.name if module else f"Pasting {paste.layout.count:,}", [
             *hints,
             TURN,
             UNDO,
@@ -173,7 +181,10 @@ def _with_tool(builder: Builder) -> list[Hint]:
     hints = [hint("Lay a path", "Drag") if builder.tool.line else hint("Build", "Click", "Drag")]
     if builder.preview and (ends := builder.preview.open_ends):
         hints.append(hint(f"Take all {ends}", "Ctrl", "Drag"))
-    hints += [*_sizing(builder), hint("Rotate", Action.ROTATE)]
+    hints += [
+        *_sizing(builder),
+        hint("In or out" if builder.tool.kind in PORTS else "Rotate", Action.ROTATE),
+    ]
     if kind_named(builder.tool.kind).handed:
         hints.append(hint("Mirror", Action.MIRROR))
     if group_of(builder.tool.kind):

@@ -12,9 +12,10 @@ from game.planning.starter.design import Design
 from game.render.photo import photograph, picture_in, png_of
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
-from game.storage.library import Library
+from game.storage.library import Library, LibraryEntry
 from game.storage.shapez2.importing import FROM_PACK
 from game.ui.build.library_items import Item
+from game.ui.build.module_rates import port_lines
 from game.ui.shell.app import App
 from game.world.layout import Layout
 from game.world.rig import rig_for
@@ -30,11 +31,13 @@ class BlueprintPreview(NamedTuple):
     buildings: int = 0
     problem: str = ""
     picture: pygame.Surface | None = None
+    ports: tuple[str, ...] = ()
+    """A module has a line for each, with what the rig measured there."""
 
 
 class Faces:
-    def __init__(self, app: App, library: Library) -> None:
-        self._app, self._library = app, library
+    def __init__(self, app: App, library: Library, belt_speed: int) -> None:
+        self._app, self._library, self._belt_speed = app, library, belt_speed
         self._known: dict[Item, BlueprintPreview] = {}
         self._is_busy = False
 
@@ -58,6 +61,14 @@ class Faces:
             return _design_face(entry)
         if entry.problem:
             return BlueprintPreview(problem=entry.problem)
+        face = self._pictured(entry)
+        with suppress(InputError):
+            return face._replace(
+                ports=port_lines(self._library.load(entry).layout, self._belt_speed)
+            )
+        return face
+
+    def _pictured(self, entry: LibraryEntry) -> BlueprintPreview:
         if kept := picture_in(entry.thumbnail_png):
             return BlueprintPreview(entry.buildings, "", kept)
         with suppress(InputError):  # its buildings overlap, and a paste will say so

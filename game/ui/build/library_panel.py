@@ -6,6 +6,7 @@ from functools import partial
 import pygame
 
 from game.errors import InputError
+from game.planning.modules.grouping import as_kept
 from game.planning.starter.design import Design, Scale
 from game.render.art.files import GROUND
 from game.render.icons import kind_icon
@@ -47,7 +48,7 @@ class LibraryPanel(Prompt):
         self._app, self._items, self._selection = app, items, selection
         self._belt_speed, self._designs = belt_speed, items.designs()
         self._library = Library(blueprints_folder())
-        self._faces = Faces(app, self._library)
+        self._faces = Faces(app, self._library, belt_speed)
         self._folder: str | None = None
         """With None, the blueprints of every folder are shown."""
         self._scale: Scale | None = None
@@ -168,6 +169,7 @@ class LibraryPanel(Prompt):
         detail = " · ".join(filter(None, (size, "" if self._folder else entry.folder)))
         sheet.text(detail, (left + 10, below + 36), Type.SMALL, "quiet", room=_CARD - 98)
         tip = Tip("Cannot be read", (face.problem,)) if face and face.problem else None
+        tip = Tip(entry.name, face.ports) if face and face.ports else tip
         sheet.spot(box, entry.name, partial(self._take, entry), tip)
         for place, (glyph, title, act) in enumerate(
             (
@@ -312,10 +314,9 @@ class LibraryPanel(Prompt):
 
     def _ask_to_store(self, layout: Layout) -> None:
         def store(name: str, replace: bool = False) -> None:
+            kept = centred(as_kept(layout, name))
             try:
-                entry = self._library.store(
-                    name, self._folder or TOP, centred(layout), replace=replace
-                )
+                entry = self._library.store(name, self._folder or TOP, kept, replace=replace)
             except NameTakenError:
                 again = partial(self._change, "It was not kept", partial(store, name, True))
                 choices = [Choice("Cancel"), Choice("Replace", again)]

@@ -11,6 +11,7 @@ from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.planning.building import Preview
 from game.planning.lines import RAIL
+from game.planning.modules.pasting import GridPaste
 from game.render.scene.ghosts import Ghost
 from game.render.view.camera import Camera
 from game.sim.snapshot import Detail
@@ -89,7 +90,8 @@ class Marks(Feature):
                 self._outline(window, rect, "accent" if ripple.placed else "danger", width)
         for leg in builder.route.legs[1:] if builder.route else ():
             centre = self._camera.to_screen((leg.start[0] + 0.5, leg.start[1] + 0.5))
-            pygame.draw.aacircle(window, COLOURS["text"], centre, zoom * 0.6, theme.px(1.5))
+            radius = max(zoom * 0.6, theme.px(4))
+            pygame.draw.aacircle(window, COLOURS["text"], centre, radius, theme.px(1.5))
         if builder.box:
             self._draw_box(window, theme, builder.box)
         elif builder.erasing:
@@ -122,20 +124,23 @@ class Marks(Feature):
         is_near = frame.snapshot.view.detail != Detail.FAR
         if box := builder.box:
             floors = "all floors" if box.every_floor else "this floor"
-            words = f"{_BOX_VERBS[box.purpose]} {len(builder.boxed or ()):,} on {floors}"
+            count = builder.boxed.count if builder.boxed else 0
+            words = f"{_BOX_VERBS[box.purpose]} {count:,} on {floors}"
             image = _remark(theme, words, _BOX_COLOURS[box.purpose])
         elif builder.tool and not (is_near or builder.builds_from_afar):
             image = _remark(theme, "Zoom in to build", "danger", "warning")
         elif builder.preview and (words := builder.preview.refusal):
-            refused = int((IS_REFUSED[builder.preview.verdicts]).sum())
-            if len(builder.preview.layout) > 1:
-                words = f"{refused:,} of {len(builder.preview.layout):,} will not fit. {words}"
+            layout = builder.preview.layout
+            refused = layout.where(IS_REFUSED[builder.preview.verdicts]).count
+            is_whole = refused == layout.count and isinstance(builder.paste, GridPaste)
+            if layout.count > 1 and not is_whole:
+                words = f"{refused:,} of {layout.count:,} will not fit. {words}"
             if builder.offer:
                 words = f"{words}: press {key_names()[Action.PIPETTE]} to take one"
             image = _remark(theme, words, "caution" if builder.offer else "danger", "warning")
         elif builder.line == RAIL and builder.is_drawing and builder.preview:
             image = _remark(theme, track_words(len(builder.preview.layout)), "text")
-        elif builder.preview and (words := bus_words(builder)):
+        elif builder.preview and (words := builder.preview.remark or bus_words(builder)):
             image = _remark(theme, words, "text")
         else:
             return

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from game.planning.ground import Cell
+from game.planning.modules.pasting import paste_of
 from game.planning.tools import Drag, Paste, Tool
 from game.ui.build.selecting import Box
 from game.world.layout import Layout
@@ -38,7 +39,7 @@ class Moving:
 
     @classmethod
     def of(cls, selection: Layout, drag: Drag, grip: Cell, floor: int) -> "Moving":
-        hand = Paste.of(selection.moved(-grip[0], -grip[1]), floor, selection)
+        hand = paste_of(selection.moved(-grip[0], -grip[1]), floor, selection)
         return cls(hand, drag, grip, floor)
 
     def carrying(self, selection: Layout) -> "Moving":

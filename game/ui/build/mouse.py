@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import pygame
 
@@ -37,7 +38,7 @@ class Mouse(Feature):
         """This is false from far away, where single buildings can be neither seen nor aimed at."""
         self._camera, self._steering, self._builder = context.game.camera, steering, builder
         self._board, self._click, self._open = context.board, click, open_building
-        self._opening: Request[Building | None] | None = None
+        self._opening: Request[Any] | None = None
         self._modifiers = 0
         self._dragging_with: int | None = pygame.BUTTON_LEFT
         """The button is None once a drag has been let go on the minimap, from where it goes on."""
@@ -75,9 +76,8 @@ class Mouse(Feature):
         self.is_near = frame.snapshot.view.detail != Detail.FAR
         if frame.mouse:
             self.point(frame.mouse)
-        can_aim = self.is_near or builder.builds_from_afar
         # What streams past under an idle mouse was not pointed at.
-        can_aim &= bool(builder.hand) or not self._camera.is_riding
+        can_aim = bool(builder.hand) or not self._camera.is_riding
         builder.update(frame.snapshot.still.revision, bool(frame.mouse) and can_aim)
 
     def note_modifiers(self, modifiers: int) -> None:
@@ -107,8 +107,7 @@ class Mouse(Feature):
 
     def _is_too_far(self) -> bool:
         builder = self._builder
-        needs_detail = builder.erasing or bool(builder.tool and not builder.builds_from_afar)
-        return needs_detail and not self.is_near
+        return bool(builder.tool and not builder.builds_from_afar) and not self.is_near
 
     def _is_on_minimap(self, pixel: Pixel) -> bool:
         spot = self._board.spot_at(pixel)
@@ -167,7 +166,7 @@ class Mouse(Feature):
 
     def _press_right(self, pixel: Pixel) -> None:
         builder = self._builder
-        if self._modifiers & pygame.KMOD_SHIFT or not self.is_near:
+        if self._modifiers & pygame.KMOD_SHIFT or not (self.is_near or builder.works_by_block):
             self._clicks[pygame.BUTTON_RIGHT] = pixel, lambda: builder.start_box(Purpose.DELETE)
         elif builder.hand or builder.selector.is_in_use:
             self._clicks[pygame.BUTTON_RIGHT] = pixel, builder.start_erasing
@@ -181,7 +180,7 @@ class Mouse(Feature):
         if button == self._dragging_with:
             self._end_drag(pixel)
         if was_click and button == pygame.BUTTON_RIGHT:
-            self._builder.put_away()
+            self._clicked_right()
         elif was_click:
             self._clicked(pixel)
 
@@ -189,8 +188,17 @@ class Mouse(Feature):
         self._builder.selector.clear()
         if self._opening:
             self._opening.withdraw()
-        if not self._click(pixel) and self.is_near:
-            self._opening = self._builder.ask_building_here(lambda hit: hit and self._open(hit))
+        if not self._click(pixel):
+            self._opening = self._builder.click(self._open)
+
+    def _clicked_right(self) -> None:
+        """With nothing to put away, a click from afar removes a piece of trunk."""
+        builder = self._builder
+        if self.is_near or builder.hand or builder.selector.is_in_use:
+            builder.put_away()
+        else:
+            builder.start_erasing()
+            builder.end_drags()
 
     def _end_drag(self, pixel: Pixel) -> None:
         if self._builder.can_travel and self._is_on_minimap(pixel):

@@ -8,13 +8,15 @@ import numpy as np
 
 from game.catalog.kind import FLOORS
 from game.catalog.tables import EXTENTS
+from game.planning.erasing import remove
 from game.planning.ground import Cell
+from game.planning.modules.grouping import with_whole_modules
 from game.planning.moving import movable, move
 from game.planning.refusals import Refused
 from game.ui.factory.asking import Asker, Request, Work
 from game.ui.factory.edits import EditKind, Edits
 from game.world.area import Area
-from game.world.commands import Empty, Remove
+from game.world.commands import Empty
 from game.world.layout import Layout
 from game.world.world import World
 
@@ -42,7 +44,12 @@ class Box(NamedTuple):
     @property
     def contents(self) -> Work[Layout]:
         floors = range(FLOORS) if self.every_floor else range(self.floor, self.floor + 1)
-        return lambda simulation: movable(simulation.world.buildings_in(self.area, floors))
+
+        def boxed(world: World) -> Layout:
+            numbers = with_whole_modules(world, world.numbers_boxed(self.area, floors))
+            return movable(world.layout_of(numbers))
+
+        return lambda simulation: boxed(simulation.world)
 
 
 class Selector:
@@ -96,9 +103,13 @@ class Selector:
     def subtract(self, find: Work[Layout]) -> None:
         self._combine(np.setdiff1d, find)
 
+    def refresh(self) -> None:
+        """Take in the plates that the selected buildings have gained or lost."""
+        self.add(lambda _: _NOTHING)
+
     def delete(self) -> None:
         chosen = self.settled()
-        self._edits.run(EditKind.CHANGE, lambda simulation: simulation.execute(Remove(chosen())))
+        self._edits.run(EditKind.CHANGE, lambda simulation: remove(chosen(), simulation))
         self.clear()
 
     def empty(self) -> None:
@@ -118,7 +129,7 @@ class Selector:
 
         def combined(world: World, found: Layout) -> Layout:
             old, new = map(world.numbers_under, (chosen(), movable(found)))
-            return world.layout_of(operation(old, new))
+            return world.layout_of(with_whole_modules(world, operation(old, new)))
 
         self._change(lambda simulation: combined(simulation.world, find(simulation)))
 

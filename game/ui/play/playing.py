@@ -39,6 +39,7 @@ from game.ui.inspect.flushing import Flushing
 from game.ui.inspect.graphs import StatisticsKey
 from game.ui.inspect.inspector import Inspector
 from game.ui.inspect.jams import Jams
+from game.ui.inspect.module_card import ModuleCard
 from game.ui.inspect.probe import Probe
 from game.ui.inspect.reader_tags import ReaderTags
 from game.ui.inspect.shape_key import ShapeKey
@@ -86,6 +87,7 @@ class Playing(FeatureScreen):
         add(Flushing(context, probe))
         self.trials = add(Trials(context, builder, self.signs))
         self.inspector = add(Inspector(context, builder, probe, self.signs, self.pace))
+        self.module_card = add(ModuleCard(context, builder))
         add(ShapeKey(context, builder, probe))
         self.open_guide = add(GuideKey(context, builder)).read_about
         self.goals = add(Goals(context, self.toolbar, fly_to, self.open_guide))

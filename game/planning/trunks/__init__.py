@@ -1,0 +1,1 @@
+"""What the tools for trunks, mains, ports and their stations should build."""
