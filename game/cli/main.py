@@ -10,6 +10,7 @@ from game.cli.bench.edits import bench_edits
 from game.cli.bench.frames import bench_frames
 from game.cli.bench.suite import bench
 from game.cli.bench.trains import bench_trains
+from game.cli.bench.trunks import bench_trunks
 from game.cli.examples.command import examples
 from game.cli.export import export
 from game.cli.pack import pack_check, pack_new
@@ -47,6 +48,7 @@ app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)
 benchmarks.command("trains")(bench_trains)
+benchmarks.command("trunks")(bench_trunks)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -34,18 +34,20 @@ class Pointer(NamedTuple):
         if not world.block_count:
             return []
         block = block_of(*self.cell)
-        levels = Layout.of(in_block("trunk", *block, level) for level in LEVELS)
+        in_sight = LEVELS if self.floor in LEVELS else [self.floor]
+        levels = Layout.of(in_block("trunk", *block, level) for level in in_sight)
         found = world.layout_of(world.numbers_under(levels))
         is_piece = are_pieces(found)
         if not is_piece.any():
             return []
         is_built = not is_piece.all() or world.built_on(np.array([block]), np.empty(0, int))[0]
+        is_built &= self.floor in LEVELS
         pieces = (piece for piece in found.where(is_piece) if not is_built or self._hits(piece))
         return sorted(pieces, key=lambda p: min((abs(z - self.floor), z) for z in levels_of(p)))
 
     def module(self, world: World) -> Layout:
         """Give all of the module there, or nothing."""
-        module = world.module_at(*block_of(*self.cell)) if world.block_count else None
+        module = world.module_at(*block_of(*self.cell)) if self.floor in LEVELS else None
         return world.layout_of(world.numbers_of_module(module)) if module else NO_BUILDINGS
 
     def _hits(self, piece: Building) -> bool:

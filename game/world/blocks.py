@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.catalog.kind import BLOCK, FLOORS, LANES, STEPS
+from game.catalog.kind import BLOCK, FLOORS, LANES, MINE, STEPS
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import MIDDLES, TRAITS
 from game.kernels import Ints, Record, Records, inlined
@@ -13,6 +13,7 @@ Block = tuple[int, int]
 
 LEVELS = range(FLOORS)
 """Those on which trunks run. The ground is 0."""
+EVERY_LEVEL = range(MINE, LEVELS.stop)
 PORT_WIDTH = 4
 SENDS_AT, RECEIVES_AT = 7, -8
 """How far ahead of its block's middle a port's launchers stand, and its catchers."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import BLOCK, STEPS, Carries, Role
+from game.catalog.kind import BLOCK, STEPS, Behaviour, Carries, Role
 from game.catalog.kinds import KINDS, NUMBER
-from game.catalog.tables import IS_PLATE, MIDDLES, TRAITS
-from game.world.blocks import PORT_WIDTH, RECEIVES_AT, SENDS_AT, Block, beside, block_of
+from game.catalog.tables import IS_PLATE, TRAITS
+from game.world.blocks import Block, beside, block_of, port_lanes
 from game.world.history import places_of
 from game.world.layout import Building, Layout
 from game.world.modules import blocks_under
@@ -82,6 +82,11 @@ def are_pieces(layout: Layout) -> np.ndarray:
     return np.asarray((TRAITS["fills_block"][kinds] > 0) & ~IS_PLATE[kinds])
 
 
+def is_trunk(piece: Building) -> bool:
+    """Whether a piece only carries, so that another may take its place. A drill does more."""
+    return KINDS[NUMBER[piece.kind]].behaviour == Behaviour.TRUNK
+
+
 def carried_by(building: Building) -> Carries:
     return _traits(building.kind)[0]
 
@@ -104,11 +109,7 @@ def ports_in(layout: Layout) -> set[Edge]:
     stations = layout.where((TRAITS["arms"][kinds] > 0) & (TRAITS["fills_block"][kinds] == 0))
     halves = layout.where(np.isin(abs(TRAITS["pairing"][kinds]), list(_CARRIED)))
     rows = halves.rows
-    pairing, (dx, dy) = TRAITS["pairing"][rows["kind"]], _STEPS[rows["rotation"]].T
-    x, y = (rows[axis] % BLOCK - MIDDLES[rows["rotation"], n] for n, axis in enumerate("xy"))
-    ahead, right = x * dx + y * dy, y * dx - x * dy + PORT_WIDTH // 2
-    is_port = ahead == np.where(pairing > 0, SENDS_AT, RECEIVES_AT)
-    is_port &= (right >= 0) & (right < PORT_WIDTH)
+    pairing, is_port = TRAITS["pairing"][rows["kind"]], port_lanes(rows) >= 0
     found = set[tuple[int, ...]]()
     for sort, rotation in set(zip(pairing[is_port], rows["rotation"][is_port], strict=True)):
         is_along = rows["rotation"] == rotation

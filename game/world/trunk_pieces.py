@@ -57,7 +57,7 @@ def _piece_for(carries: Carries, inlets: Arms, outlets: Arms) -> tuple[str, int,
     # A piece has its origin on the level of its inlets.
     level = min((arm.level for arm in inlets), default=0)
     for kind in OWN_PACK.kinds:
-        if kind.behaviour == Behaviour.TRUNK and kind.connectors_for(carries):
+        if kind.behaviour in (Behaviour.TRUNK, Behaviour.SHAFT) and kind.connectors_for(carries):
             for rotation in range(4):
                 if _arms(NUMBER[kind.name], rotation, level) == (inlets, outlets):
                     return kind.name, rotation, level

@@ -150,6 +150,8 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     assert every["mixed"]["frames"]["autosave"]["longest_frame_ms"] > 0
     assert every["trains"]["ride"]["frames_with_holes"] == 0
     assert every["trains"]["fleet"]["shapes_carried_a_minute"] > 0
+    assert every["trunks"]["running"]["shapes_a_minute"] == 48 * 120
+    assert every["trunks"]["drag_through_a_factory"]["blocks"] == 500
     assert all(every[scene]["handovers_a_building_a_second"] > 0 for scene in SCENES)
     edits = report("bench", "edits", save)
     assert edits["pasted"] == 10_000

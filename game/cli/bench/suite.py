@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from game.cli.bench.trunks import time_trunks
 from game.cli.bench.edits import WARMUP_SECONDS, time_edits
 from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
 from game.cli.bench.trains import time_trains
+from game.cli.bench.trunks import time_trunks
 from game.cli.bench.window import FULL_HD
 from game.cli.factories.running import measure, run_for
 from game.cli.factories.scenes import SCENES, pipelines

@@ -77,7 +77,9 @@ def _obstacles() -> list[Building]:
     found = []
     for x in range(_BETWEEN_OBSTACLES, _DRAGGED, _BETWEEN_OBSTACLES):
         found += [Building("belt", x * BLOCK, 20 * BLOCK)]
-        found += port("catcher", x - 10, 21, SOUTH) if x % 2 else port("launcher", x - 10, 21, NORTH)
+        found += (
+            port("catcher", x - 10, 21, SOUTH) if x % 2 else port("launcher", x - 10, 21, NORTH)
+        )
     return found
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import BLOCK
+from game.catalog.tables import IS_PLATE
 from game.planning.proposal import Proposal
 from game.planning.refusals import refusal
 from game.planning.trunks.block_map import BlockMap
@@ -50,13 +51,15 @@ def stencil_of(layout: Layout, quarters: int) -> Stencil:
 
 
 def proposal_for(copies: list[Copy], replacing: Replace, world: World) -> Proposal:
-    """An extractor or a well that misses its field is left out, and spoils no copy."""
+    """An extractor or a well that misses its field is left out, and spoils no copy. So is a
+    plate that is still locked."""
     left_out, why = list[Layout](), ""
     while True:
         layouts = [copy.layout for copy in copies]
         build = Build(together(layouts), replacing, together([copy.lifted for copy in copies]))
         verdicts = world.judge(build)
         is_off = np.isin(verdicts, _OFF_THE_FIELD)
+        is_off |= IS_PLATE[build.layout.rows["kind"]] & (verdicts == Verdict.LOCKED)
         owners = np.repeat(np.arange(len(copies)), [len(layout) for layout in layouts])
         spoilt = set(owners[IS_REFUSED[verdicts] & ~is_off].tolist())
         if not spoilt:

@@ -2,8 +2,8 @@
 
 from game.catalog.kind import Role
 from game.planning.trunks.block_map import BlockMap
-from game.planning.trunks.joining import INTAKE, with_edge
-from game.world.edges import Edge, Outline, edges_of
+from game.planning.trunks.joining import with_edge
+from game.world.edges import Edge, Outline, edges_of, is_trunk
 from game.world.layout import Building
 
 _LINKED, _BESIDE_ITS_GOODS, _BESIDE, _SHUT = 12, 6, 3, -2
@@ -36,7 +36,7 @@ def carries_on(blocks: BlockMap, outline: Outline, under: list[Building]) -> boo
     cut = [
         e for piece in under for e in blocks.linked_edges(piece) if blocks.beyond(e) not in under
     ]
-    return set(cut) <= set(outline.open_edges()) and all(p.kind != INTAKE for p in under)
+    return set(cut) <= set(outline.open_edges()) and all(map(is_trunk, under))
 
 
 def _leads_to_something(blocks: BlockMap, first: Building, role: Role) -> bool:

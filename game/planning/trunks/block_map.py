@@ -10,7 +10,7 @@ from game.campaign.referee import locked_kinds
 from game.catalog.kind import BLOCK, STEPS
 from game.catalog.tables import IS_PLATE
 from game.kernels import Ints
-from game.world.blocks import LEVELS, Block, block_of, in_block, port
+from game.world.blocks import EVERY_LEVEL, Block, block_of, in_block, port
 from game.world.edges import Edge, Outline, are_pieces, carried_by, edges_of, levels_of, ports_in
 from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.trunk_pieces import arms_of
@@ -18,7 +18,7 @@ from game.world.world import World
 
 _PATCH = range(-2, 3)
 """A block that is asked about is read with so many around it."""
-_EACH_LEVEL = Layout.of(in_block("trunk", 0, 0, level) for level in LEVELS)
+_EACH_LEVEL = Layout.of(in_block("trunk", 0, 0, level) for level in EVERY_LEVEL)
 _PORT_PLACES = Layout.of(
     building
     for way in range(4)

@@ -44,9 +44,12 @@ def end_at(blocks: BlockMap, cell: Cell, level: int, carries: Carries, is_exact:
     """The mouse `is_exact` when it is near enough to tell one port from another."""
     block = block_of(*cell)
     end = End(block, level, carries)
-    own = {z: piece for z, piece in blocks.pieces(block).items() if carried_by(piece) == carries}
+    in_sight = {z: piece for z, piece in blocks.pieces(block).items() if (z < 0) == (level < 0)}
+    own = {z: piece for z, piece in in_sight.items() if carried_by(piece) == carries}
     if level in own:
         return replace(end, piece=own[level])
+    if level < 0:
+        return end
     if ports := sorted(_ports_of(blocks, block, carries), key=lambda edge: _off(edge, cell)):
         is_on_it = is_exact and _off(ports[0], cell) <= _POINTING
         return replace(end, ports=ports, pointed=ports[0] if is_on_it else None)
@@ -63,7 +66,8 @@ def by_the_vortex(end: End, other: End, blocks: BlockMap) -> End:
     When the vortex can take no more intakes, the trunk is led to the nearest that it has.
     """
     world, near = blocks.world, _ring(end.block) <= (_ring(other.block) > 1)
-    if world.rig or end.carries != Carries.TRUNK or end.piece or end.ports or not near:
+    is_bare = not end.piece and not end.ports and end.level >= 0
+    if world.rig or end.carries != Carries.TRUNK or not (is_bare and near):
         return end
     if world.intakes and world.intakes >= world.most_intakes:
         area = tiles_of_blocks(_VORTEX.grown(INTAKE_REACH))
@@ -127,7 +131,7 @@ def entries(blocks: BlockMap, end: End, role: Role) -> dict[Entry, int]:
         return {
             Entry(block, level, heading): _A_BLOCK_OFF * (ring - 1) + _RAISED_INTAKE * level
             for block in product(range(area.left, area.right), range(area.top, area.bottom))
-            for level in range(LEVELS.stop)
+            for level in LEVELS
             if (ring := _ring(block)) and blocks.is_free(block, level)
             for heading in range(4)
         }

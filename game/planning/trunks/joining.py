@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from game.catalog.kind import Role
 from game.planning.trunks.block_map import BlockMap
 from game.world.blocks import in_block
-from game.world.edges import Edge, edges_of
+from game.world.edges import Edge, edges_of, is_trunk
 from game.world.layout import Building
 from game.world.trunk_pieces import Arm, arms_of, piece_in
 
@@ -25,7 +25,7 @@ def with_edge(blocks: BlockMap, edge: Edge) -> Building | None:
         can_turn = edge.role == Role.IN and not linked
         return in_block(INTAKE, *edge.block, old.floor, edge.arm.side ^ 2) if can_turn else None
     standing, other = arms_of(old), 1 - edge.role
-    if edge.arm.level != min(standing[edge.role]).level:
+    if not is_trunk(old) or edge.arm.level != min(standing[edge.role]).level:
         return None
     arms = [{e.arm for e in (*linked, edge) if e.role == role} for role in (Role.IN, Role.OUT)]
     if not arms[other]:
@@ -49,7 +49,7 @@ def join(blocks: BlockMap, edges: Iterable[Edge]) -> int:
 def prune(blocks: BlockMap, gone: Iterable[Edge]) -> None:
     """Take from each junction the arm that led to an edge which is no more."""
     for edge in gone:
-        if not blocks.has(edge) and (old := blocks.beyond(edge)):
+        if not blocks.has(edge) and (old := blocks.beyond(edge)) and is_trunk(old):
             kept = [each for each in edges_of(old) if each != edge.facing]
             arms = ([e.arm for e in kept if e.role == role] for role in (Role.IN, Role.OUT))
             if piece := _allowed(blocks, piece_in(edge.outside, edge.carries, *arms)):

@@ -22,7 +22,7 @@ from game.planning.trunks.joining import INTAKE, join
 from game.planning.trunks.search import Entry, Guide, Search
 from game.world.blocks import LEVELS, Block, block_of, in_block
 from game.world.commands import Replace
-from game.world.edges import Edge, edges_of
+from game.world.edges import Edge, edges_of, is_trunk
 from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.trunk_pieces import Arm, piece_in
 from game.world.world import World
@@ -131,7 +131,7 @@ class _Layer:
 
     def _way(self, guide: Guide, heading: int) -> list[Entry]:
         blocks, level = self._blocks, guide.levels[0]
-        levels = range(min(0, *guide.levels), LEVELS.stop)
+        levels = range(min(0, *guide.levels), LEVELS.stop if max(guide.levels) >= 0 else 0)
         if self._line.lift in blocks.locked:
             levels = range(level, level + 1)
         starts = entries(blocks, replace(self._start, is_vortex=False), Role.OUT)
@@ -223,7 +223,7 @@ def _lift_if_contrary(blocks: BlockMap, drawn: list[Block], level: int, carries:
     if (
         len(pieces) == len(drawn) > 1
         and links == 2 * (len(pieces) - 1)
-        and pieces[0].kind != INTAKE
+        and all(map(is_trunk, pieces))
     ):
         for piece in pieces:
             blocks.lift(piece)

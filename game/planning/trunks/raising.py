@@ -4,7 +4,7 @@ from game.catalog.kind import Role
 from game.planning.trunks.block_map import BlockMap
 from game.planning.trunks.joining import INTAKE
 from game.world.blocks import LEVELS, Block, block_of
-from game.world.edges import carried_by, edges_of, levels_of
+from game.world.edges import carried_by, edges_of, is_trunk, levels_of
 from game.world.layout import Building, Layout
 from game.world.trunk_pieces import Arm, piece_in
 from game.world.world import World
@@ -44,7 +44,7 @@ def _at_level(blocks: BlockMap, rising: list[Building], level: int) -> dict[Buil
     moved.update(edge.facing for edge in linked)
     changed = {}
     for old in dict.fromkeys([*rising, *map(blocks.beyond, linked)]):
-        if not old:  # a port stays on the ground
+        if not old or not (is_trunk(old) or old.kind == INTAKE):  # a port or a shaft cannot rise
             return {}
         block = block_of(old.x, old.y)
         arms = (

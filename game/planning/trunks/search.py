@@ -1,15 +1,19 @@
 """Finds a trunk's way: along the player's line, and over or round whatever stands on that."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS
+from game.catalog.kind import STEPS, WEST, Carries
 from game.planning.trunks.block_map import BlockMap
 from game.world.blocks import Block, beside
+from game.world.trunk_pieces import Arm, piece_for
 
 _STEP, _TURN, _OFF_LEVEL, _ASTRAY, _LIFT, _BACK, _IN_FRONT_OF_A_PORT = 10, 3, 3, 8, 12, 30, 60
+_WRONG_SIDE = 60
+"""This is for a block on the surface where the mine is meant, or the reverse."""
 _PULL = 16
 """Each block that is left counts as so much. It is more than a raised one costs, so the search
 presses on over a long obstacle and never goes back to weigh every earlier block again."""
@@ -87,7 +91,10 @@ class Search:
             (x, y), (onward, level) = blocks[place], (blocks[place + 1], levels[place])
             heading = STEPS.index((onward[0] - x, onward[1] - y))
             is_on_it = node.entry[:2] == ((x, y), levels[max(place - 1, 0)])
-            if not is_on_it or heading == node.entry.heading ^ 2 or level not in self._levels:
+            turn = (heading - node.entry.heading) % 4
+            if not (
+                is_on_it and level in self._levels and _has_a_piece(node.entry.level, level, turn)
+            ):
                 break
             self._queue.clear()
             self._seen.clear()
@@ -115,9 +122,10 @@ class Search:
                 continue
             cost = here + _LIFT * (onto != level and not (is_asked and onto == wanted))
             cost += _OFF_LEVEL * (onto != wanted) + abs(onto - wanted)
+            cost += _WRONG_SIDE * ((onto < 0) != (wanted < 0))
             cost += _IN_FRONT_OF_A_PORT * (0 in spanned and self._is_shunned(block))
             for turn, more in enumerate((0, _TURN, _BACK, _TURN)):
-                if turn != 2 or onto != level:
+                if _has_a_piece(level, onto, turn):
                     way = (heading + turn) % 4
                     self._offer(Entry(beside(block, way), onto, way), cost + more, node)
 
@@ -134,6 +142,11 @@ class Search:
             to_come = _PULL * (away + left)
             to_come += _LIFT * (entry.level != self._guide.levels[max(place - 1, 0)])
             heappush(self._queue, (cost + to_come, next(self._order), False, node))
+
+
+@cache
+def _has_a_piece(level: int, onto: int, turn: int) -> bool:
+    return bool(piece_for(Carries.TRUNK, [Arm(WEST, level)], [Arm(turn, onto)]))
 
 
 def _back_from(node: _Node | None) -> Iterator[_Node]:

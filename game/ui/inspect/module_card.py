@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 
 from game.catalog.kind import STEPS, Carries, Role
+from game.catalog.kinds import NUMBER
 from game.catalog.schedule import MAX_NAME_LENGTH
 from game.errors import InputError
 from game.planning.modules.grouping import has_ports, make_module
@@ -151,7 +152,8 @@ def _describe(layout: Layout, stands: bool, sim: Simulation) -> Subject | None:
     """A module that `stands` is measured with what its own fields give."""
     world, modules = sim.world, list(modules_in(layout))
     if len(modules) != 1:
-        return Subject("", layout) if stands and has_ports(layout) else None
+        may_be_one = stands and not world.locked[NUMBER["module"]] and has_ports(layout)
+        return Subject("", layout) if may_be_one else None
     rig = Rig(world.rig.feeds, world.rig.paints) if world.rig else Rig()
     rig = supplies(layout, world.terrain, rig) if stands and world.terrain else rig
     return Subject(modules[0].name, layout, Specimen.of(layout), rig)

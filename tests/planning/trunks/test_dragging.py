@@ -4,16 +4,18 @@ import random
 
 import pytest
 
-from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, WEST, Carries
+from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, WEST, Carries, Role
 from game.catalog.kinds import NUMBER
 from game.planning.building import lay, preview_of
 from game.planning.erasing import Eraser, remove
 from game.planning.tools import Drag, Tool
 from game.planning.trunks.block_map import BlockMap
+from game.planning.trunks.joining import with_edge
 from game.world.blocks import in_block, port
 from game.world.commands import Undo
-from game.world.edges import are_pieces, edges_of
+from game.world.edges import Edge, are_pieces, edges_of
 from game.world.layout import Layout
+from game.world.trunk_pieces import Arm
 from tests.planning.blocks import (
     FAR,
     C,
@@ -218,3 +220,17 @@ def test_random_drags_are_built_whole_and_break_no_link(sim, seed):
         outcome = drag(sim, *path, hand=hand)
         assert list(outcome.placed) == ([] if preview.refusal else list(preview.layout))
         assert before <= links()
+
+
+def test_in_the_mine_it_goes_round_a_trunk_and_comes_up_by_a_shaft(sim):
+    put(sim, in_block("main", 2, 0, -1), in_block("trunk", 0, 0))
+    drag(sim, (0, 0, -1), (10, 0), (12, 0, 0))
+    found = pieces(sim)
+    assert (2, 0) not in found and found[0, 0] == ">-1:>-1 >:>"
+    assert [found[x, 0] for x in (10, 11)] == [">-1:>", ">:>"]
+
+
+def test_a_drill_is_never_refitted_as_a_junction(sim):
+    sim.world.place(Layout.of([in_block("drill", FAR + 1, FAR, -1)]))
+    blocks = BlockMap(sim.world)
+    assert not with_edge(blocks, Edge((FAR + 1, FAR), Arm(SOUTH, -1), Carries.TRUNK, Role.OUT))

@@ -18,7 +18,7 @@ def belts(xs, y=-6, floor=0):
 
 def test_the_toolbar_offers_and_explains_every_working_building():
     made = {"vortex", "module", "rail-cross", *LINE_OF} - {
-        "corner",
+        *("corner", "trunk-corner", "main-corner"),
         *(line.tool for line in LINES.values()),
     }
     offered = [name for group in GROUPS for name in group]
