@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from game.autoplay.belts.builder import BeltBuilder
 from game.autoplay.player import Builder, Player, StuckError
 from game.campaign.goals import Goal
 from game.campaign.standing import Standing
 from game.shapes.codes import shape_code
 
-BUILDERS: tuple[Builder, ...] = ()
+BUILDERS: tuple[Builder, ...] = (BeltBuilder(),)
 """The first that chooses a goal builds it."""
 _PATIENCE = 3600
 """The game seconds that a goal may take once it is built."""

@@ -99,7 +99,6 @@ def _report(player: Player, stages: list[Stage], as_json: bool) -> None:
     print(f"{'Goal':<14}{'Added':>10}{'Standing':>10}{'Game s':>9}{'Wall s':>9}")
     for name, added, buildings, seconds, wall in stages:
         print(f"{name:<14}{added:>10,}{buildings:>10,}{seconds:>9,.0f}{wall:>9.1f}")
+    count, minutes = len(standing.finished_at), player.seconds / 60
     ending = ", and the campaign is complete" * standing.is_complete
-    print(
-        f"Goals finished: {len(standing.finished_at)} in {player.seconds / 60:,.0f} minutes{ending}."
-    )
+    print(f"Goals finished: {count} in {minutes:,.0f} minutes{ending}.")

@@ -1,0 +1,53 @@
+"""Lays a goal's recipe out as lines of one belt each, from the fields to the vortex."""
+
+from game.autoplay.belts import parts
+from game.autoplay.belts.parts import Gate
+from game.autoplay.belts.plan import CENTRE, Plan
+from game.campaign.goals import Goal
+from game.campaign.recipes import METHODS, FromField, Recipe, Step
+from game.shapes.operations import Operation, apply
+from game.shapes.value import NOTHING
+from game.world.site import Spot
+
+_NAMES = {method: name for name, method in METHODS.items()}
+
+
+def lay_lines(plan: Plan, goal: Goal, belt_speed: int) -> None:
+    belts = -(-goal.amount // belt_speed) if goal.is_rate else 1
+    while belts > 0:
+        first, *spare = _outlets(plan, goal.recipe, CENTRE)
+        plan.link(first, None)
+        belts -= 1
+        if spare and belts and _is_alike_when_turned(goal.recipe):
+            plan.link(plan.work(parts.starter("rotate-180"), spare, CENTRE)[0], None)
+            belts -= 1
+        elif spare:
+            plan.work(parts.trash(), spare, CENTRE)
+
+
+def supply(plan: Plan, recipe: Recipe, towards: Spot) -> Gate:
+    """One belt or pipe of a recipe's product."""
+    first, *spare = _outlets(plan, recipe, towards)
+    if spare:
+        plan.work(parts.trash(), spare, towards)
+    return first
+
+
+def _outlets(plan: Plan, recipe: Recipe, towards: Spot) -> tuple[Gate, ...]:
+    if isinstance(recipe, FromField):
+        return (plan.mine(recipe.product, towards),)
+    sources = [supply(plan, recipe.inputs[0], towards)]
+    sources += [supply(plan, each, sources[0][:2]) for each in recipe.inputs[1:]]
+    name = _NAMES[recipe.method]
+    return plan.work(
+        parts.west_halves() if name == "cut-west" else parts.starter(name), sources, towards
+    )
+
+
+def _is_alike_when_turned(recipe: Recipe) -> bool:
+    """Whether a half turn makes a swap's second result the same as its first."""
+    assert isinstance(recipe, Step)
+    one, other = (each.product for each in recipe.inputs)
+    assert isinstance(one, tuple) and isinstance(other, tuple)
+    first, second = apply(int(Operation.SWAP), one, other, 0)
+    return apply(int(Operation.ROTATE_180), second, NOTHING, 0)[0] == first

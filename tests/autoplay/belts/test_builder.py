@@ -1,0 +1,33 @@
+"""The belt builder plays on real terrain."""
+
+from game.autoplay.belts.builder import BeltBuilder
+from game.autoplay.player import Player
+from game.autoplay.playing import play
+from game.campaign.fields import HOME
+from game.campaign.games import new_game
+from game.world.commands import Build, Command
+from game.world.layout import Building, Layout
+
+
+def test_act_one_is_finished_by_building_alone_and_its_lines_keep_working() -> None:
+    player, commands = Player(new_game(1, threads=1)), list[Command]()
+    player.simulation.listener = commands.append
+    stages = list(play(player, "modules", [BeltBuilder()]))
+    standing = player.standing()
+    assert standing.campaign
+    act_one = {goal.name for goal in standing.campaign.milestones if goal.act == 0}
+    assert {stage.goal for stage in stages} == act_one | {"speed-150", "modules"}
+    assert all(isinstance(command, Build) for command in commands)
+    assert all(0 < stage.added < 2000 for stage in stages)
+    assert HOME.holds(player.world.layout().area())
+    assert all(o.reading.lasting >= o.goal.rate_for(1) for o in standing.orders if o.goal.is_rate)
+
+
+def test_what_leaves_no_room_is_taken_down() -> None:
+    player = Player(new_game(2, threads=1))
+    wall = Layout.of([Building("belt", 0, 0)]).repeated(
+        (x, y) for x in range(-64, 64) for y in range(-64, 64) if max(x, ~x, y, ~y) == 4
+    )
+    player.build(wall)
+    (stage,) = play(player, "circles", [BeltBuilder()])
+    assert stage.buildings == stage.added + 1 < len(wall)
