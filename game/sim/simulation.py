@@ -23,6 +23,7 @@ from game.sim.edit.editing import NOBODY
 from game.sim.edit.splitting import split_clusters
 from game.sim.persist import freezing
 from game.sim.query import inspection
+from game.sim.query.ahead.foresight import Foresight
 from game.sim.query.belts import wrong_ways
 from game.sim.query.diagnosis.findings import Inspection
 from game.sim.query.diagnosis.tracing import diagnosis_of, first_cause
@@ -67,6 +68,7 @@ class Simulation(Core):
         super().__init__(world, belt_speed, threads, tick)
         self.listener: Callable[[Command], None] | None = None
         """It is told of each command once that has been carried out."""
+        self.foresight = Foresight(self)
         self._history = History()
         self._strider = Strider(world, self.tables, self.ledger)
 

@@ -101,6 +101,8 @@ def _inspect(simulation: Simulation) -> None:
     simulation.connected(0, 0, 0)
     simulation.first_cause(-4, 0, 0)
     simulation.stalled()
+    simulation.foresight.ends_in(_AREA, 0)
+    simulation.foresight.at(-4, 0, 0)
     apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))
     apply_chain(0, (NOTHING, NOTHING, NOTHING), 0)
 

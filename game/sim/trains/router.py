@@ -61,6 +61,11 @@ class Router:
         """A measure of the work done by searches."""
         return int(self._network.counts[search.LEGS_TRIED])
 
+    @property
+    def edits(self) -> int:
+        """How often track, stations or depots have been edited."""
+        return self._forgotten + len(self._edits)
+
     def edit(self, removed: Ints, added: Ints) -> None:
         """Both are buildings with track. The removed ones are off the grid, but still readable."""
         world = self._world
@@ -81,7 +86,7 @@ class Router:
 
     def find(self, start: Pose, name: str | None) -> Found | None:
         """The way to the nearest station of a name. None if there is no track at the start."""
-        kept, edits = self._kept.get((start, name)), self._forgotten + len(self._edits)
+        kept, edits = self._kept.get((start, name)), self.edits
         if not kept or kept.edits < edits:
             holds = kept and not any(
                 self._may_change(edit, start, name, kept.found)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from game.campaign.statistics import MINUTE, OTHERS, Statistics
-from game.shapes.codes import shape_layers
 from game.shapes.value import Shape
+from game.ui.words.prospects import fault_of
 
 _LATELY = 10
 """So many seconds count as lately. A second is one step of a minute's statistics."""
@@ -24,20 +24,6 @@ def near_miss(wanted: Shape, statistics: Statistics) -> NearMiss | None:
     )
     misses = [NearMiss(shape, fault) for shape in arriving if (fault := fault_of(shape, wanted))]
     return max(misses, key=lambda miss: (_start(series[miss.shape]), miss.shape), default=None)
-
-
-def fault_of(shape: Shape, wanted: Shape) -> str:
-    """Say what is wrong, unless the shape is right or needs more than one sort of step to mend."""
-    have, want = shape_layers(shape), shape_layers(wanted)
-    if have == want:
-        return ""
-    if any([layer[by:] + layer[:by] for layer in have] == want for by in (1, 2, 3)):
-        return "points the wrong way"
-    return "is the wrong colour" if _forms(have) == _forms(want) else ""
-
-
-def _forms(layers: list[list[str]]) -> list[str]:
-    return [part[0] for layer in layers for part in layer]
 
 
 def _start(counts: list[int]) -> int:

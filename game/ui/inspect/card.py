@@ -13,16 +13,16 @@ from game.shapes.value import Shape
 from game.sim.query.diagnosis.findings import Inspection, LaneUse
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
+from game.ui.framework.context import Context
 from game.ui.framework.floating import Floating
 from game.ui.hud.minimap_panel import WIDTH
 from game.ui.hud.pace import Pace
 from game.ui.input.keys import Action, key_names
 from game.ui.inspect.lane_chart import LANES_HEIGHT, paint_lanes
 from game.ui.inspect.probe import Probe, Reading, Run
+from game.ui.inspect.prospect_rows import Outlook
 from game.ui.inspect.wire_advice import wire_trouble
-from game.ui.shell.app import App
 from game.ui.widgets.paint_box import swatch
-from game.ui.widgets.panel import Board
 from game.ui.widgets.sheet import PAD, Box, Sheet
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import (
@@ -34,6 +34,7 @@ from game.ui.words.figures import (
     rate_words,
     trouble_colour,
 )
+from game.ui.words.prospects import best_match, wanted_shapes
 from game.ui.words.signals import comparison_words, signal_icon, signal_words, terminal_names
 from game.ui.words.trains import is_paint, room_of, status_of
 
@@ -73,24 +74,26 @@ class Facts(NamedTuple):
     name: str = ""
     """A building's own name stands in for that of its kind."""
     lanes: tuple[LaneUse, ...] = ()
+    outlook: Outlook | None = None
 
 
 class Card(Floating[Facts]):
     side = 1
     solid = False
 
-    def __init__(self, app: App, board: Board, probe: Probe, pace: Pace) -> None:
-        super().__init__(app, board)
-        self._probe, self._pace = probe, pace
+    def __init__(self, context: Context, probe: Probe, pace: Pace) -> None:
+        super().__init__(context.app, context.board)
+        self._game, self._probe, self._pace = context.game, probe, pace
         self._reading: Reading | None = None
         self._facts: Facts | None = None
 
     def shows(self) -> Facts | None:
         if (reading := self._probe.reading) is not self._reading:
-            self._reading, self._facts = (
-                reading,
-                _facts(reading, self._pace.paused) if reading else None,
-            )
+            facts = _facts(reading, self._pace.paused) if reading else None
+            if facts and reading and reading.prospect and not reading.prospect.is_empty:
+                match = best_match(reading.prospect.shapes, wanted_shapes(self._game.standing))
+                facts = facts._replace(outlook=Outlook(reading.prospect, match))
+            self._reading, self._facts = reading, facts
         return self._facts
 
     def paint(self, theme: Theme, shown: Facts) -> Sheet:
@@ -99,11 +102,12 @@ class Card(Floating[Facts]):
         height = 48 + sum(meter.height for meter in (*shown.rate, *shown.paint))
         height += (trouble + 20) * bool(trouble) + 38 * (shown.holds is not None)
         height += _SIGNAL_ROW * len(shown.signals) + LANES_HEIGHT * bool(shown.lanes)
+        title = shown.name or kind_named(shown.kind).title
+        spare = ROOM - 38 - theme.width(title, Type.STRONG)
+        height += shown.outlook.height(theme, ROOM, spare) if shown.outlook else 0
         sheet = Sheet(theme, WIDTH, height + 23 * len(shown.offers) + 4)
         sheet.picture(kind_icon(shown.kind, theme.px(28)), (PAD + 14, 25))
-        sheet.text(
-            shown.name or kind_named(shown.kind).title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38
-        )
+        sheet.text(title, (PAD + 38, 25), Type.STRONG, room=ROOM - 38)
         top = _paint_meters(sheet, shown.rate, 46)
         if shown.lanes:
             top = paint_lanes(sheet, shown.lanes, top)
@@ -114,6 +118,7 @@ class Card(Floating[Facts]):
             _paint_holds(sheet, shown.holds, top + 18)
             top += 38
         top = _paint_signals(sheet, shown.signals, _paint_meters(sheet, shown.paint, top))
+        top = shown.outlook.paint(sheet, top, spare, 25) if shown.outlook else top
         _paint_offers(sheet, shown.offers, top)
         return sheet
 

@@ -25,7 +25,7 @@ class Inspector(Feature):
     def __init__(
         self, context: Context, builder: Builder, probe: Probe, signs: Signs, pace: Pace
     ) -> None:
-        self.card = Card(context.app, context.board, probe, pace)
+        self.card = Card(context, probe, pace)
         self._camera, self._builder = context.game.camera, builder
         self._probe, self._signs = probe, signs
         self._from_afar = Question[Building | None](context.game.asker)

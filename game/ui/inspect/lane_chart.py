@@ -15,7 +15,7 @@ _EVEN = 0.8
 def lane_words(lanes: tuple[LaneUse, ...]) -> str:
     fills = [lane.fill for lane in lanes if lane.fill]
     if backed_up := sum(lane.is_backed_up for lane in lanes):
-        return f"{backed_up} of {len(fills)} in use backed up"
+        return f"{backed_up} of {len(fills)} backed up"
     if not fills:
         return "none in use"
     count = f"all {LANES}" if len(fills) == LANES else f"{len(fills)} of {LANES}"

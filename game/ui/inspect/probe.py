@@ -13,6 +13,7 @@ from game.catalog.kind import FLOORS, IS_GATE, Carries, Logic
 from game.kernels import Ints
 from game.planning.toolset import kind_named
 from game.shapes.signals import NULL, Signal
+from game.sim.query.ahead.foresight import SLICE, Prospect
 from game.sim.query.diagnosis.findings import Inspection
 from game.sim.query.inspection import Segment
 from game.sim.simulation import Simulation
@@ -60,6 +61,8 @@ class Reading(NamedTuple):
     """Only a depot has a train."""
     stock: tuple[Load, ...] = ()
     """Only a station has a stock."""
+    prospect: Prospect | None = Prospect()
+    """It is None while it is still being worked out."""
 
 
 class Probe:
@@ -88,6 +91,8 @@ class Probe:
         if raw is not self._raw:
             self._raw, self.reading = raw, raw and self._steadied(raw)
             self._cost = raw.seconds if raw else 0.0
+            if raw and not raw.prospect:
+                self.hurry()
 
     def hurry(self) -> None:
         self._age += INTERVAL
@@ -147,4 +152,7 @@ def _read(building: Building, floor: int, area: Area, simulation: Simulation) ->
     signals = tuple(net.signal for net in nets if is_run)
     railway = simulation.train_of(*place), simulation.stock_at(*place)
     seconds = time.thread_time() - began
-    return Reading(inspection, runs, simulation.tick, seconds, signals, outlines, *railway)
+    prospect = simulation.foresight.at(*place, SLICE)
+    return Reading(
+        inspection, runs, simulation.tick, seconds, signals, outlines, *railway, prospect
+    )

@@ -35,6 +35,7 @@ from game.ui.hud.sound_cues import SoundCues
 from game.ui.hud.steering import Steering
 from game.ui.input.keys import Action
 from game.ui.inspect.debug import Debug, DebugTints
+from game.ui.inspect.end_tags import EndTags
 from game.ui.inspect.flushing import Flushing
 from game.ui.inspect.graphs import StatisticsKey
 from game.ui.inspect.inspector import Inspector
@@ -81,6 +82,7 @@ class Playing(FeatureScreen):
         add(DebugTints(self.debug))
         self.railway = add(TrainControls(context, builder, ride, fly_to))
         add(Editors(context, builder))
+        self.end_tags = add(EndTags(context))
         self.reader_tags = add(ReaderTags(context))
         self.signs = add(Signs(context, probe))
         add(Jams(context, self.signs))

@@ -23,7 +23,7 @@ def test_a_trunk_has_a_card_from_afar_and_its_jam_can_be_followed(player):
     facts = card_of(player, pieces[0])
     assert (facts.headline, facts.reason) == ("Standing still", "Its end leads nowhere.")
     assert facts.rate[0].figure == "0 of 5,760" and facts.holds[0][1] == 240
-    assert lane_words(facts.lanes) == "12 of 12 in use backed up"
+    assert lane_words(facts.lanes) == "12 of 12 backed up"
     player.press("J")
     found = player.screen.signs.spotlight.inspection
     assert found.building == pieces[-1]
