@@ -98,6 +98,8 @@ def rate(kind: Kind, belt_speed: int) -> str:
 
 
 def _trunk_rate(kind: Kind, belt_speed: int) -> str:
+    if kind.behaviour == Behaviour.DRILL:
+        return "A quarter of a full load, or more from a rich seam"
     belts = LANES * BELTS_A_LANE
     if kind.connectors_for(Carries.MAIN):
         stock = f" · holds {kind.wagons * WAGON_LITRES:,} L" * bool(kind.wagons)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.catalog.kind import BLOCK, STEPS
+from game.catalog.kind import BLOCK, MINE, STEPS
 from game.render.icons import shape_icon
 from game.sim.query.ahead.ends import End
 from game.sim.query.ahead.foresight import SLICE, Prospect
@@ -37,7 +37,8 @@ class EndTags(Feature):
             self.ends = []
             self._question.forget()
             return
-        area, floor = still.area, self._camera.floor if zoom >= LEAST_TILE else None
+        area = still.area
+        floor = self._camera.floor if zoom >= LEAST_TILE or self._camera.floor == MINE else None
         # The snapshot may still be one of a much wider view.
         if self._camera.area().grown(2 * self._camera.area().width).holds(area):
             self._question.ask(

@@ -1,9 +1,10 @@
 """How a shape compares with those that goals want."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from game.campaign.referee import Standing
+from game.campaign.standing import Standing
 from game.shapes.codes import shape_layers
 from game.shapes.value import Shape
 from game.sim.query.ahead.foresight import Prospect
@@ -31,8 +32,9 @@ _TURNED, _PAINTED = "points the wrong way", "is the wrong colour"
 
 
 def wanted_shapes(standing: Standing) -> tuple[Shape, ...]:
-    """Those that count when they are delivered now."""
-    return tuple(attempt.goal.shape for attempt in (standing.current, standing.side) if attempt)
+    """Those of the open goals, and of the standing orders."""
+    goals = (each.goal for each in standing.open), (each.goal for each in standing.orders)
+    return tuple(dict.fromkeys(line.shape for goal in chain(*goals) for line in goal.demands))
 
 
 @lru_cache(maxsize=1024)

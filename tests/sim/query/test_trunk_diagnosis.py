@@ -2,6 +2,7 @@
 
 import pytest
 
+from game.catalog.kind import MINE
 from game.catalog.kinds import kinds_in_use
 from game.catalog.schedule import Schedule, Stop
 from game.planning.toolset import rate
@@ -230,3 +231,13 @@ def test_the_toolbar_gives_each_sort_of_trunk_its_rate():
     assert words["trunk-loader"] == "48 full belts · holds 12,800"
     assert words["main-unloader"] == "345,600 L a minute · holds 128,000 L"
     assert words["module"] == ""
+
+
+def test_a_shortage_ends_at_the_drill_that_gives_too_little():
+    drill, shaft = in_block("drill", 0, 0, MINE), in_block("trunk-shaft", 1, 0, MINE)
+    factory = on_rig(drill, shaft, in_block("intake", 2, 0))
+    assert factory.foresight.at(*shaft[1:4]).shapes == (parse_shape("CuCuCuCu"),)
+    factory.advance(3600)
+    assert (look(factory, drill).rate, look(factory, drill).reason) == (1440, "")
+    found = cause(factory, in_block("intake", 2, 0))
+    assert found.building == drill and "its seam yields" in found.reason

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import BLOCK, FLOORS, LANES, STEPS, Behaviour, among
+from game.catalog.kind import BLOCK, FLOORS, LANES, MINE, STEPS, Behaviour, among
 from game.catalog.tables import CONNECTORS, MIDDLES, TRAITS, traits_of
 from game.kernels import Ints, Records, kernel
 from game.sim.core import Core
@@ -55,10 +55,15 @@ def streams_of(simulation: Core, number: int) -> tuple[int, ...]:
 
 
 def open_ends(simulation: Core, area: Area, floor: int | None) -> list[End]:
-    """Those of trunks and ports on every floor, and those of single tiles on one floor, if any."""
+    """Those of trunks and ports on every floor, and those of single tiles on one floor, if any.
+
+    The mine has only its own.
+    """
+    if floor == MINE:
+        return _nearest(list(_trunk_ends(simulation, area, range(MINE, 0))), area)
     ports = _open_ports(simulation, blocks_meeting(area))
     wide = [_wide_end(*at, _sent_by(simulation, np.array(own))) for at, own in ports.items()]
-    ends = _nearest([*wide, *_trunk_ends(simulation, area)], area)
+    ends = _nearest([*wide, *_trunk_ends(simulation, area, range(FLOORS))], area)
     if floor is None:
         return ends
     standing = simulation.world.numbers_in(area, range(floor, floor + 1))
@@ -110,11 +115,12 @@ def _sent_by(simulation: Core, numbers: Ints) -> tuple[int, ...]:
     return tuple(np.where(rows["piece"], rows["piece"] * SORTS + PIECE, others).tolist())
 
 
-def _trunk_ends(simulation: Core, area: Area) -> Iterator[End]:
+def _trunk_ends(simulation: Core, area: Area, levels: range) -> Iterator[End]:
     buildings = simulation.world.buildings.rows
-    own = arms_of(buildings, simulation.world.blocks_in(area, range(FLOORS)))[0]
+    own = arms_of(buildings, simulation.world.blocks_in(area, levels))[0]
     arms = simulation.tables.arms.rows[own]
     arms = arms[(arms["index"] >= arms["inlets"]) & (arms["next"] == 0) & (arms["docks"] == 0)]
+    arms = arms[np.isin(arms["level"], levels)]
     places = buildings[arms["building"]][["x", "y"]].tolist()
     for (x, y), (side, run) in zip(places, arms[["side", "run"]].tolist(), strict=True):
         yield _wide_end(x // BLOCK, y // BLOCK, side, _lanes_of(run))

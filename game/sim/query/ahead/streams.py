@@ -111,11 +111,16 @@ def work_out(plant: Plant, rows: Records, row: Record, inputs: Ints) -> None:
             _take_all(row, rows[each])
     if sort == SEGMENT and plant.segments[number].refill >= 0:
         _add(row, (0, plant.segments[number].refill & 0xF))
-    if sort == TRUNK_LANE and len(plant.feeds):
-        arm = plant.trunks.arms[plant.runs[number // LANES].first]
-        feed = plant.feeds[arm.side]
-        if arm.index < arm.inlets and not arm.docks and (arm.is_wet or feed.low):
-            _add(row, (0, feed.paint & 0xF) if arm.is_wet else shape_in(feed))
+    if sort == TRUNK_LANE:
+        first = plant.runs[number // LANES].first
+        arm = plant.trunks.arms[first]
+        hub = plant.trunks.arms[first - arm.index]
+        if hub.yields and arm.index:
+            _add(row, shape_in(hub))
+        if len(plant.feeds) and arm.index < arm.inlets and not arm.docks and not hub.yields:
+            feed = plant.feeds[arm.side]
+            if arm.is_wet or feed.low:
+                _add(row, (0, feed.paint & 0xF) if arm.is_wet else shape_in(feed))
 
 
 @inner

@@ -39,7 +39,7 @@ def arm_misfit(simulation: Core, number: int) -> str:
     traits = TRAITS[rows["kind"]]
     is_port = np.isin(abs(traits["pairing"]), (1, 2)) & (rows["partner"] == 0)
     joins = is_port | (traits["arms"] > 0)
-    if not joins.any():
+    if not joins.any() or arm["level"] < 0:
         owner = buildings[arm["building"]]
         return _piece_misfit(simulation, owner, int(arm["level"]), side, gives, is_wet, where)
     thing = f"The {'port' if is_port.any() else 'station'} {where}"
@@ -67,7 +67,7 @@ def _piece_misfit(
     simulation: Core, own: Record, level: int, side: int, gives: bool, is_wet: bool, where: str
 ) -> str:
     world, (x, y), (dx, dy) = simulation.world, block_of(int(own["x"]), int(own["y"])), STEPS[side]
-    for other_level in (level, *range(FLOORS)):
+    for other_level in (level, *range(FLOORS if level >= 0 else 0)):
         piece = world.buildings.rows[world.number_in_block(x + dx, y + dy, other_level)]
         if not piece["arm"]:
             continue

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from game.catalog.kind import BELTS_A_LANE, LANES, Carries, Connector, Role
+from game.catalog.kind import BELTS_A_LANE, LANES, Behaviour, Carries, Connector, Role
 from game.catalog.kinds import KINDS
 from game.kernels import Record, Records
 from game.shapes.colours import LETTERS
@@ -34,6 +34,7 @@ from game.world.blocks import PORT_WIDTH
 
 _WAITING = "It is waiting for a train."
 _LANES_FULL = "A lane carries four belts, and that is the limit. Spread the load over more lanes."
+_SEAM_SPENT = "It gives all that its seam yields. More drills in a row fill a trunk."
 _PORT_PARTS = (("launcher", "catcher"), ("entrance", "exit"))
 """By whether it is for paint, and whether it lies downstream."""
 _PLACES = ("leftmost", "middle left", "middle right", "rightmost")
@@ -71,7 +72,8 @@ class TrunkDiagnosis:
             own = [int(tables.docks.rows["arm"][row["dock"]])] if row["dock"] else []
         # A station has no arm of its own, so the one that it is docked at stands in.
         self._inlets, self._outlets = own[:inlets], own[inlets:]
-        self._main = (self._outlets if inlets > 1 else own)[:1]
+        self._is_drill = kind.behaviour == Behaviour.DRILL
+        self._main = (self._outlets if inlets > 1 or self._is_drill else own)[:1]
         """The arm through which all its flow goes. A station that is not docked has none."""
 
     def inspection(self, rate: float | None = None, reason: str = "") -> Inspection:
@@ -103,6 +105,8 @@ class TrunkDiagnosis:
             return own if lead.downstream is None else self.inspection(reason=AT_ITS_LIMIT)
         if self._kind.track and lead.downstream is not None:
             return self.inspection(reason=_WAITING)
+        if self._is_drill and not own.port and lead.downstream is not None:
+            return self.inspection(reason=_LANES_FULL if lead.downstream else _SEAM_SPENT)
         if not own.port or not self._main:
             return own
         downstream = own.port.role == Role.OUT if lead.downstream is None else lead.downstream
@@ -137,7 +141,7 @@ class TrunkDiagnosis:
         for arm in self._main:
             run = self._run_of(arm)
             is_near_end = 2 * self._arms["offset"][arm] < run["length"]
-            if self._kind.track or len(self._kind.arms) != 2:
+            if self._is_drill or len(self._kind.arms) != 2:
                 is_near_end = arm in self._inlets
             return rate_of(self._simulation, run["exits" if is_near_end else "entries"])
         return 0.0
@@ -185,6 +189,8 @@ class TrunkDiagnosis:
             reason = self._loose_end(self._end_of(arm, True), True, lanes) if lanes else ""
             port = connectors[len(self._inlets) + self._outlets.index(arm)]
             return (port, reason or "Its outlet is backed up.") if lanes else (None, "")
+        if self._is_drill:
+            return None, ""
         if len(self._inlets) > 1 and any(self._run_of(a)["ready"].any() for a in self._inlets):
             return connectors[-1], _LANES_FULL
         arm = max(self._inlets, key=lambda arm: any(self._beyond(arm, False)))
