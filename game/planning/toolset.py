@@ -63,11 +63,6 @@ def climb(kind: Kind) -> int:
 
 
 def rate(kind: Kind, belt_speed: int) -> str:
-    if kind.arms:
-        belts = LANES * BELTS_A_LANE
-        if kind.arms[0].carries == Carries.MAIN:
-            return f"{LANES} lanes of {BELTS_A_LANE * 60 * belt_speed:,} L a minute"
-        return f"{belts} belts · {belts * belt_speed:,} a minute"
     if kind.track in (Track.RAIL, Track.CROSSING):
         return f"Trains run {TILES_A_SECOND} tiles a second"
     if kind.track == Track.DEPOT:
