@@ -29,6 +29,8 @@ class DemoPlan(_Written, frozen=True):
     """The settings that the buildings of a letter take in turn."""
     goals: tuple[str, ...] = ()
     """Those that are set in turn."""
+    in_blocks: bool = False
+    """Each word of its diagrams stands for a block, and its floors are levels."""
     machine: str = ""
     """A pack's machine has no diagram, and stands alone."""
 

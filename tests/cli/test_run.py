@@ -148,6 +148,7 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     every = report("bench", "--buildings=200", *(f"--only={name}" for name in parts))
     assert list(every) == parts
     assert every["mixed"]["frames"]["autosave"]["longest_frame_ms"] > 0
+    assert every["trunk-frames"]["levels"]["far"]["frame_ms_p50"] > 0
     assert every["trains"]["ride"]["frames_with_holes"] == 0
     assert every["trains"]["fleet"]["shapes_carried_a_minute"] > 0
     assert every["trunks"]["running"]["shapes_a_minute"] == 48 * 120

@@ -278,6 +278,11 @@ def guide(player):
 
 
 @scene()
+def guide_trunks(player):
+    player.app.ask(Guide(120, "trunk"))
+
+
+@scene()
 def guide_gravity(player):
     player.app.ask(Guide(120, "stacker"))
     player.frames(1)

@@ -11,6 +11,7 @@ from game.cli.bench.edits import WARMUP_SECONDS, time_edits
 from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
 from game.cli.bench.trains import time_trains
+from game.cli.bench.trunk_frames import time_trunk_frames
 from game.cli.bench.trunks import time_trunks
 from game.cli.bench.window import FULL_HD
 from game.cli.factories.running import measure, run_for
@@ -125,5 +126,6 @@ PARTS: dict[str, Callable[[int, Announce], Report]] = {
     "segments": _bench_segments,
     "trains": lambda buildings, say: time_trains(buildings // 10, buildings // 1000, say),
     "trunks": lambda buildings, say: time_trunks(buildings // 100, say),
+    "trunk-frames": lambda buildings, say: time_trunk_frames(buildings // 100, FRAMES, say),
     "start": lambda _, announce: time_start(announce),
 }

@@ -45,7 +45,7 @@ class Scene:
         self.detail = Detail.NEAR
         self._sprites, self._atlas = sprites, atlas
         self._buildings = Buildings(self.still.buildings, self.still.area)
-        self._blocks = Blocks(self.still.blocks)
+        self._blocks = Blocks(self.still.blocks, self.still.ends)
         self.blocks_built = self.lines_changed = 0
         """These count the edits that changed what fills blocks, and the changes of traffic."""
         self.bold_grid = False
@@ -66,11 +66,10 @@ class Scene:
     def show(self, still: AreaSnapshot, detail: Detail, traffic: Traffic = NO_TRAFFIC) -> None:
         if still is not self.still:
             self._buildings = Buildings(still.buildings, still.area)
-            before, self._blocks = self._blocks, Blocks(still.blocks, still.ends)
-            if self._blocks or before:
+            if not self._blocks.are(still.blocks, still.ends):
+                before, self._blocks = self._blocks, Blocks(still.blocks, still.ends)
                 self._blocks.follow(traffic)
-                is_edited = still.revision != self.still.revision
-                self.blocks_built += is_edited and not self._blocks.is_built_like(before)
+                self.blocks_built += still.revision != self.still.revision
                 self.lines_changed += not self._blocks.looks_like(before)
         self.lines_changed += self._blocks.follow(traffic)
         self.still, self.detail = still, detail

@@ -83,6 +83,11 @@ def line_opacity(tile_size: float) -> float:
     return _fade(tile_size, 9.5, MIDDLE_FROM)
 
 
+def deck_opacity(tile_size: float) -> float:
+    """Furthest out, a trunk on the ground is only its line."""
+    return _fade(tile_size, 1.2, 1.8)
+
+
 def title_opacity(tile_size: float) -> float:
     return _fade(tile_size, 11, MIDDLE_FROM)
 

@@ -1,5 +1,6 @@
 """Gathers the guide from `assets/guide.toml` and from the buildings' entries."""
 
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -7,13 +8,14 @@ from msgspec import Struct
 
 from game.catalog.documents import chosen, parse_toml, typed
 from game.catalog.entries import PACKS_SHELF
-from game.catalog.kind import Kind
+from game.catalog.kind import BLOCK, Kind
 from game.catalog.kinds import KINDS, NUMBER, following_packs, kinds_in_use
 from game.catalog.pages import DemoPlan, Legend, Page, WorkedExample
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING, Shape
+from game.ui.guide.block_plans import enlarged
 from game.world.area import Area
 from game.world.diagrams import diagram
 from game.world.layout import Layout
@@ -35,6 +37,8 @@ _STAND_BELTS, _STAND_WIDTH = 10, 9
 _STAND_ASPECT = 2
 """No demonstration's stage is wider than this for its height."""
 _BOOK = typed(parse_toml((files("game.assets") / "guide.toml").read_bytes()), _Book)
+_PORT_SHOWN, _TRIMMED = 6, 4
+"""A diagram of blocks shows so many tiles of its outer columns, and hides so many of its rows."""
 CHAPTERS: list[Chapter] = []
 PAGES: list[Page] = []
 
@@ -63,9 +67,11 @@ def layout_of(plan: DemoPlan, turn: int = 0) -> Layout:
     for letter, settings in plan.turns.items():
         legend[letter] = str(legend[letter]), settings[turn % len(settings)]
     drawn = diagram(*plan.floors, **legend)  # type: ignore[arg-type]
+    drawn = enlarged(drawn) if plan.in_blocks else drawn
     return drawn.moved(plan.place.x, plan.place.y) if plan.place else drawn
 
 
+@cache
 def shown_of(plan: DemoPlan) -> Area:
     """The diagram without its first and last columns, where the belts begin and end."""
     if plan.machine:
@@ -74,6 +80,11 @@ def shown_of(plan: DemoPlan) -> Area:
         return area._replace(left=area.left - max(sides, 0), right=area.right + max(sides, 0))
     rows = plan.floors[0].strip().splitlines()
     x, y = (plan.place.x, plan.place.y) if plan.place else (0, 0)
+    if plan.in_blocks:
+        right = x + (len(rows[0].split()) - 1) * BLOCK + _PORT_SHOWN
+        trimmed = _TRIMMED * (len(rows) > 1)
+        bottom = min(y + len(rows) * BLOCK - trimmed, layout_of(plan).area().bottom + trimmed)
+        return Area(x + BLOCK - _PORT_SHOWN, y + trimmed, right, bottom)
     return Area(x + 1, y, x + len(rows[0].split()) - 1, y + len(rows))
 
 

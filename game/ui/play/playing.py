@@ -8,6 +8,7 @@ from game.planning.lines import BELT
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.saves.rescue import Rescued
 from game.storage.shapez2.importing import Imported, read_blueprint
+from game.ui.build.block_grid import BlockGrid
 from game.ui.build.build_keys import BuildKeys
 from game.ui.build.builder import Builder
 from game.ui.build.clipboard import Clipboard
@@ -100,6 +101,7 @@ class Playing(FeatureScreen):
         add(MinimapPanel(context, self.markers, fly_to, self.pause))
         add(self.markers)
         self.marks = add(Marks(game.camera, builder, self.markers))
+        add(BlockGrid(game.renderer.options, builder))
         add(self.debug)
         self.guide = add(KeyGuide(context, builder, self.hints, self.railway.is_open))
         self.saver = add(Saver(context, self.markers))

@@ -56,6 +56,11 @@ MAKES = {
     "Depot": {STAR: 120},
     "Stations": {BLUE: 480},
     "Paint stations": {"CgCgCgCg": 30},
+    "Trunk": {RED_SQUARE: 12 * 120},
+    "Main": {CIRCLE: 48 * 120},
+    "Vortex intake": {RED_SQUARE: 12 * 120, STAR: 12 * 120},
+    "Stations for trunks": {CIRCLE: 12 * 120},
+    "Ports and modules": {"RrRr----": 12 * 120},
 }
 SHOWS = {
     "Wire": ("1 r 1", "0 y 0"),
@@ -129,7 +134,7 @@ def test_the_buildings_that_a_page_names_are_at_work_in_its_picture(title):
         busy = simulation.inspect(x, y, floor).rate or any(
             segment.litres for segment in simulation.segments_at(x, y, floor)
         )
-        assert busy or kind.behaviour == Behaviour.INERT, kind.name
+        assert busy or kind.behaviour in (Behaviour.INERT, Behaviour.PLATE), kind.name
 
 
 @pytest.mark.parametrize(

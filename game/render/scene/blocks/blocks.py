@@ -14,8 +14,9 @@ from game.render.art.trunk_sprites import TrunkSprites
 from game.render.scene.blocks.cargo import add_cargo, add_swirls
 from game.render.scene.blocks.heights import ghost_heights, world_heights
 from game.render.scene.blocks.lines import add_flow, add_lines, lines_of
-from game.render.scene.blocks.pieces import add_pieces
+from game.render.scene.blocks.pieces import Pieces, add_pieces
 from game.render.scene.blocks.plates import Plates
+from game.render.scene.blocks.stretches import in_rows, stretches_of
 from game.render.scene.buildings import each_of, unjoined, within
 from game.render.scene.draw_list import STOREYS, DrawList, Layer, Part
 from game.render.view.detail import raised_opacity
@@ -37,12 +38,14 @@ class Blocks:
         self._traffic = NO_TRAFFIC
         self._lines: Ints = np.zeros((len(layout), MOST_ARMS), np.int16)
         self._fed = self._dead_ends = self._rows[:0]
+        self._order = in_rows(self._rows)
+        self._pieces = self._stretched()
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def is_built_like(self, other: "Blocks") -> bool:
-        return np.array_equal(self._rows, other._rows) and np.array_equal(self._ends, other._ends)
+    def are(self, layout: Layout, ends: Ints) -> bool:
+        return self._rows.tobytes() == layout.rows.tobytes() and np.array_equal(self._ends, ends)
 
     def looks_like(self, other: "Blocks") -> bool:
         """Whether the pieces that both have carry the same lines."""
@@ -60,12 +63,14 @@ class Blocks:
         self._dead_ends = self._rows[
             np.flatnonzero(traffic.passages == Passage.DEAD_END) // MOST_ARMS
         ]
-        return not np.array_equal(before, self._lines)
+        if is_changed := not np.array_equal(before, self._lines):
+            self._pieces = self._stretched()
+        return is_changed
 
     def add_still(self, nodes: DrawList, sprites: TrunkSprites, slots: Slots, floor: int) -> None:
         heights = world_heights(floor, raised_opacity(nodes.projection.tile_size))
-        add_pieces(nodes, self._rows, self._ends, heights, sprites.chevrons)
-        add_lines(nodes, self._rows, self._lines, heights)
+        add_pieces(nodes, self._pieces, heights, sprites.chevrons)
+        add_lines(nodes, self._pieces, self._lines, heights)
         if self._plates:
             self._plates.add(nodes, Layer.PLATES, PLAIN)
             self._plates.add_titles(nodes, slots)
@@ -94,7 +99,10 @@ class Blocks:
         if self._plates:
             self._plates.add(nodes, nodes.add_layer(bold), bold)
         layers = [nodes.add_layer(shade, len(Part)) for _ in STOREYS]
-        add_pieces(nodes, self._rows, self._ends, ghost_heights(shade, layers), sprites.chevrons)
+        add_pieces(nodes, self._pieces, ghost_heights(shade, layers), sprites.chevrons, True)
+
+    def _stretched(self) -> Pieces:
+        return Pieces(self._rows, self._ends, stretches_of(self._rows, self._order, self._lines))
 
     def _keys(self) -> Ints:
         x, y = (self._rows[axis].astype(np.int64) // BLOCK for axis in "xy")

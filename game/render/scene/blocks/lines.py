@@ -5,7 +5,7 @@ A line changes only when its traffic does, so it is part of the still layer.
 
 import numpy as np
 
-from game.catalog.kind import Family
+from game.catalog.kind import BLOCK, Family
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inner, kernel, lowest_bit
 from game.render.art.files import COLOURS, FAMILY_COLOURS
@@ -28,7 +28,7 @@ from game.render.scene.blocks.pen import (
     sweep,
     with_pen,
 )
-from game.render.scene.blocks.pieces import NO_FALL
+from game.render.scene.blocks.pieces import NO_FALL, Pieces
 from game.render.scene.draw_list import DrawList, Part
 from game.render.view.detail import line_opacity
 from game.sim.snapshot import Passage, Traffic
@@ -37,7 +37,7 @@ _PASSAGE_SHIFT = len(COLOURS)
 _KEEPS = np.array([each.keep for each in PAINT_TINTS])
 _IDLE = tuple(tint(FAMILY_COLOURS[family]).keep for family in (Family.TRANSPORT, Family.PAINT))
 _OPAQUE = PLAIN.keep
-_STRIPES_FROM, _CHEVRONS_FROM, _CLOSER_FROM = 0.6, 0.55, 1.6
+_STRIPES_FROM, _CHEVRONS_FROM, _CLOSER_FROM = 0.6, 0.8, 1.6
 """These are pixels a tile."""
 _MOST_STRIPES = 3
 
@@ -49,9 +49,9 @@ def lines_of(traffic: Traffic) -> Ints:
     return lines
 
 
-def add_lines(nodes: DrawList, rows: Records, lines: Ints, heights: Records) -> None:
+def add_lines(nodes: DrawList, pieces: Pieces, lines: Ints, heights: Records) -> None:
     if opacity := round(256 * line_opacity(nodes.projection.tile_size)):
-        with_pen(nodes, lambda pen: _list_lines(pen, rows, lines, heights, opacity))
+        with_pen(nodes, lambda pen: _list_lines(pen, pieces, lines, heights, opacity))
 
 
 def add_flow(
@@ -76,22 +76,23 @@ def _colour(traffic: Traffic, colours: Ints, lines: Ints) -> None:
 
 
 @kernel
-def _list_lines(pen: Pen, rows: Records, lines: Ints, heights: Records, opacity: int) -> None:
-    for number in range(len(rows)):
-        row = rows[number]
+def _list_lines(pen: Pen, pieces: Pieces, lines: Ints, heights: Records, opacity: int) -> None:
+    for number in range(len(lines)):
+        row, length = pieces.rows[number], float(pieces.lengths[number])
         arms, at = traits_of(row.kind).arms, middle_of(pen.projection, row)
-        if not (arms and is_near(pen.projection, at, 10)):
+        if not (arms and length and is_near(pen.projection, at, int(length * BLOCK))):
             continue
         is_plain = not has_hub(row)
         if is_plain and traits_of(row.kind).tiles == 1 and lines[number, 0] == lines[number, 1]:
-            _add_line(pen, row, 0, (0.0, 1.0), lines[number, 0], heights, opacity)
+            _add_line(pen, row, 0, (0.0, length), lines[number, 0], heights, opacity)
             continue
-        # A ramp changes its storey only between quarters.
-        parts = 2 if is_plain else 1
         for arm in range(arms):
-            for index in range(parts):
-                part = index / 2 / parts, (index + 1) / 2 / parts
-                _add_line(pen, row, arm, part, lines[number, arm], heights, opacity)
+            line, is_inlet = lines[number, arm], arm < traits_of(row.kind).arm_inlets
+            # A ramp changes its storey only between quarters, and a hub hides the inner one.
+            for quarter in range(2):
+                if is_plain or quarter != is_inlet:
+                    part = quarter / 4, (quarter + 1) / 4
+                    _add_line(pen, row, arm, part, line, heights, opacity)
 
 
 @inner
@@ -136,7 +137,8 @@ def _list_flow(
             course, begins = course_of(row, arm)
             place = begins + travel % 0.5 if is_close else travel
             moves = lines[number, arm] >> _PASSAGE_SHIFT == Passage.MOVING.value
-            if moves and begins <= place < begins + 0.5:
+            is_hidden = has_hub(row) and abs(place - 0.5) < 0.25
+            if moves and not is_hidden and begins <= place < begins + 0.5:
                 x, y, _, _ = spot_on(course, place, 0.0)
                 height = max(course.start, course.end)
                 sprite = chevrons[DARK, heading_on(course, place, HEADINGS)]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import STEPS, Behaviour
+from game.catalog.kind import BLOCK, STEPS, Behaviour
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.render.art.profiles import DECK_EDGE, HUB_RIM, Profile
@@ -35,6 +35,7 @@ from game.render.scene.blocks.pen import (
     with_pen,
 )
 from game.render.scene.draw_list import DrawList, Part
+from game.render.view.detail import deck_opacity
 from game.sim.snapshot import DOCKED, OPEN
 
 NO_FALL = (0.0, 0.0, 0.0, 0.0)
@@ -43,7 +44,7 @@ _REACH = 16
 _ROUND, _SQUARE, _INTAKE, _GLYPH = 7.2, 6.3, 7.6, 3.4
 """These reach from the middle of a hub. It hides the cell in which lanes part and join."""
 _RING = 2.6
-_DETAILS_FROM, _CHEVRONS_FROM = 0.9, 2.5
+_GLYPHS_FROM, _DETAILS_FROM, _CHEVRONS_FROM, _LOW_SHADOWS_FROM = 0.9, 1.5, 2.5, 10
 """Smaller parts are left out below these pixels a tile."""
 _OPAQUE = PLAIN.keep
 
@@ -54,33 +55,53 @@ class _Piece(NamedTuple):
     size: float
     """Pixels a tile."""
     is_wet: int
+    opacity: int
+    """That of a deck on the ground, out of 256."""
     heights: Records
     chevrons: Ints
 
 
+class Pieces(NamedTuple):
+    rows: Records
+    ends: Ints
+    """As in `AreaSnapshot`."""
+    lengths: Ints
+    """Those of their stretches."""
+
+
 def add_pieces(
-    nodes: DrawList, rows: Records, ends: Ints, heights: Records, chevrons: Ints
+    nodes: DrawList, pieces: Pieces, heights: Records, chevrons: Ints, is_ghost: bool = False
 ) -> None:
-    with_pen(nodes, lambda pen: _list(pen, rows, ends, heights, chevrons))
+    """From afar a line stands for a trunk on the ground, but a ghost has none."""
+    opacity = 256 if is_ghost else round(256 * deck_opacity(nodes.projection.tile_size))
+    with_pen(nodes, lambda pen: _list(pen, pieces, heights, chevrons, opacity))
 
 
 @kernel
-def _list(pen: Pen, rows: Records, ends: Ints, heights: Records, chevrons: Ints) -> None:
-    for number in range(len(rows)):
-        row = rows[number]
+def _list(pen: Pen, pieces: Pieces, heights: Records, chevrons: Ints, opacity: int) -> None:
+    size = pen.projection.zoom / ONE
+    for number in range(len(pieces.rows)):
+        row, length = pieces.rows[number], pieces.lengths[number]
         traits, at = traits_of(row.kind), middle_of(pen.projection, row)
-        if not (traits.arms and is_near(pen.projection, at, _REACH)):
+        is_seen = is_near(pen.projection, at, _REACH)
+        reaches = length and is_near(pen.projection, at, _REACH + (length - 1) * BLOCK)
+        if not (traits.arms and (reaches or (is_seen and size >= _DETAILS_FROM))):
             continue
-        piece = _Piece(row, at, pen.projection.zoom / ONE, traits.is_wet + 0, heights, chevrons)
+        piece = _Piece(row, at, size, traits.is_wet + 0, opacity, heights, chevrons)
         if has_hub(row):
+            # Arms end just under the hub's rim, since it may be faded enough to see through.
             for arm in range(traits.arms):
                 course, begins = course_of(row, arm)
-                _add_deck(pen, piece, course, (begins, begins + 0.5))
+                _add_deck(pen, piece, course, (0.75, 1.0) if begins else (0.0, 0.25))
             _add_hub(pen, piece)
         else:
-            _add_deck(pen, piece, course_of(row, 0)[0], (0.0, 1.0))
-        for arm in range(traits.arms if piece.size >= _DETAILS_FROM else 0):
-            _add_end(pen, piece, arm, ends[number] >> arm)
+            course = course_of(row, 0)[0]
+            if length:
+                _add_deck(pen, piece, course, (0.0, float(length)))
+            if is_seen and size >= _CHEVRONS_FROM:
+                _add_chevrons(pen, piece, course)
+        for arm in range(traits.arms if is_seen and size >= _DETAILS_FROM else 0):
+            _add_end(pen, piece, arm, pieces.ends[number] >> arm)
 
 
 @inlined
@@ -114,19 +135,27 @@ def _add_deck(pen: Pen, piece: _Piece, course: Course, whole: Point) -> None:
     for index in range(slices):
         part = whole[0] + index * step, whole[0] + (index + 1) * step
         height = height_on(course, (part[0] + part[1]) / 2)
-        if piece.size >= _DETAILS_FROM:
+        is_raised = max(course.start, course.end) > 0
+        if piece.size >= (_DETAILS_FROM if is_raised else _LOW_SHADOWS_FROM):
             fall = _fall(height_on(course, part[0])) + _fall(height_on(course, part[1]))
             sweep(pen, piece.at, course, part, 0.0, fall, _shadow(piece, height, lowest))
         deck = _ink(piece, Profile.DECK.value + piece.is_wet, height, Part.DECK.value)
-        sweep(pen, piece.at, course, part, 0.0, NO_FALL, deck)
-    if piece.size >= _CHEVRONS_FROM and whole[1] - whole[0] == 1:
-        climbs = int(abs(course.end - course.start))
-        for index in range(climbs or 1):
-            place = 0.5 + (index - max(climbs - 1, 0) / 2) * 0.1
-            # It lies over the higher of the slices that it spans.
-            height = max(height_on(course, place - 0.1), height_on(course, place + 0.1))
-            layer = look_at(piece.heights, height).layer + Part.DECK.value
-            _add_chevron(pen, piece, course, place, PALE if climbs else FAINT, layer)
+        opacity = 256 if is_raised else piece.opacity
+        deck = Ink(deck.profile, deck.layer, faded(deck.keep, opacity), faded(deck.wash, opacity))
+        if opacity:
+            sweep(pen, piece.at, course, part, 0.0, NO_FALL, deck)
+
+
+@inner
+def _add_chevrons(pen: Pen, piece: _Piece, course: Course) -> None:
+    """A ramp has one for each level that it climbs or descends."""
+    climbs = int(abs(course.end - course.start))
+    for index in range(climbs or 1):
+        place = 0.5 + (index - max(climbs - 1, 0) / 2) * 0.1
+        # It lies over the higher of the slices that it spans.
+        height = max(height_on(course, place - 0.1), height_on(course, place + 0.1))
+        layer = look_at(piece.heights, height).layer + Part.DECK.value
+        _add_chevron(pen, piece, course, place, PALE if climbs else FAINT, layer)
 
 
 @inner
@@ -153,9 +182,11 @@ def _add_hub(pen: Pen, piece: _Piece) -> None:
     cover = _ink(piece, profile, height, Part.COVER.value)
     radius = 0.0 if is_square or is_intake else _ROUND - HUB_RIM
     box(pen, piece.at, (-half, -half, half, half), radius, cover)
-    if is_intake or piece.size < _DETAILS_FROM:
+    if is_intake or piece.size < _GLYPHS_FROM:
         return
     ink = _ink(piece, Profile.ROUTE.value, height, Part.COVER.value)
+    if traits.behaviour == Behaviour.DRILL:
+        box(pen, piece.at, (0.0, 0.0, 0.0, 0.0), 0.9, ink)
     for outlet in range(traits.arm_inlets, traits.arms):
         exit_ = connector_of(piece.row, outlet).side + 0
         straight = Course(exit_ ^ 2, exit_, height, height, _GLYPH)
@@ -163,12 +194,12 @@ def _add_hub(pen: Pen, piece: _Piece) -> None:
             _add_chevron(pen, piece, straight, 1.0, ARROWHEAD, cover.layer)
         for inlet in range(max(traits.arm_inlets, 1)):
             entry = connector_of(piece.row, inlet).side + 0
-            if entry != exit_:
+            if entry != exit_ and traits.behaviour == Behaviour.TRUNK:
                 route = Course(entry, exit_, height, height, _GLYPH)
                 sweep(pen, piece.at, route, (0.0, 1.0), 0.0, NO_FALL, ink)
                 box(pen, piece.at, _turned(entry, _GLYPH, _GLYPH, 0.0), 0.3, ink)
                 continue
-            # What leads back, or out of the ground, is a ring.
+            # What leads back, or into the ground, is a ring.
             for side in range(4):
                 ring = Course(side, side + 1 & 3, height, height, _RING)
                 (dx, dy), (ex, ey) = STEPS[ring.entry], STEPS[ring.exit]
