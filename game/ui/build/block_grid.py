@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from game.catalog.kinds import NUMBER
 from game.catalog.tables import TRAITS
+from game.planning.modules.pasting import GridPaste
 from game.render.renderer import RenderOptions
 from game.ui.build.builder import Builder
 from game.ui.framework.feature import Feature, Frame
@@ -15,9 +15,9 @@ class BlockGrid(Feature):
         self._options, self._builder = options, builder
 
     def follow(self, frame: Frame) -> None:
-        tool, paste = self._builder.tool, self._builder.paste
-        snaps = TRAITS["snaps"][NUMBER[tool.kind]] if tool else paste and _snaps(paste.layout)
-        self._options.bold_grid = bool(snaps)
+        builder, paste = self._builder, self._builder.paste
+        is_module = isinstance(paste, GridPaste) or bool(paste and _snaps(paste.layout))
+        self._options.bold_grid = builder.works_by_block or is_module
 
 
 @lru_cache(maxsize=1)

@@ -15,4 +15,5 @@ def test_the_grid_is_bold_only_while_something_that_snaps_to_it_is_in_hand(playe
     assert is_bold(builder.hold_paste, Layout.of([in_block("module", 0, 0)]))
     assert not is_bold(builder.hold_paste, Layout.of([Building("belt", 0, 0)]))
     assert is_bold(builder.hold, "main-loader")
+    assert is_bold(builder.hold, "port-out")
     assert not is_bold(builder.drop)
