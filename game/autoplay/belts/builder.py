@@ -1,6 +1,7 @@
 """Takes the goals that a few belts can meet, and those whose orders change."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from game.autoplay.belts.lines import lay_lines
 from game.autoplay.belts.plan import Plan
@@ -15,6 +16,8 @@ from game.catalog.kinds import KINDS, NUMBER
 from game.world.layout import Layout
 
 _BEFORE_TRUNKS = "modules"
+_AIMS = ((0, 0), (0, -24), (0, 24))
+"""Until belts can cross, older lines may shut in the places nearest to the vortex."""
 
 
 class BeltBuilder:
@@ -37,21 +40,20 @@ class BeltBuilder:
 
 def _build(player: Player, title: str, lay: Callable[[Plan], None]) -> None:
     """Earlier lines go on meeting their standing orders, unless the new one needs their room."""
-    try:
-        layout = _planned(player, title, lay)
-    except NoRoomError:
+    if (layout := _planned(player, title, lay)) is None:
         player.remove(_home(player))
-        try:
-            layout = _planned(player, title, lay)
-        except NoRoomError as error:
-            raise StuckError(str(error)) from None
+        if (layout := _planned(player, title, lay)) is None:
+            raise StuckError("its lines do not fit around the vortex")
     player.build(layout)
 
 
-def _planned(player: Player, title: str, lay: Callable[[Plan], None]) -> Layout:
-    plan = Plan(player.world, player.standing().locked)
-    lay(plan)
-    return plan.finished(title)
+def _planned(player: Player, title: str, lay: Callable[[Plan], None]) -> Layout | None:
+    for aim in _AIMS:
+        plan = Plan(player.world, player.standing().locked, aim)
+        with suppress(NoRoomError):
+            lay(plan)
+            return plan.finished(title)
+    return None
 
 
 def _home(player: Player) -> Layout:

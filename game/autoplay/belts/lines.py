@@ -2,7 +2,7 @@
 
 from game.autoplay.belts import parts
 from game.autoplay.belts.parts import Gate
-from game.autoplay.belts.plan import CENTRE, Plan
+from game.autoplay.belts.plan import Plan
 from game.campaign.goals import Goal
 from game.campaign.recipes import METHODS, FromField, Recipe, Step
 from game.shapes.operations import Operation, apply
@@ -15,14 +15,14 @@ _NAMES = {method: name for name, method in METHODS.items()}
 def lay_lines(plan: Plan, goal: Goal, belt_speed: int) -> None:
     belts = -(-goal.amount // belt_speed) if goal.is_rate else 1
     while belts > 0:
-        first, *spare = _outlets(plan, goal.recipe, CENTRE)
+        first, *spare = _outlets(plan, goal.recipe, plan.aim)
         plan.link(first, None)
         belts -= 1
         if spare and belts and _is_alike_when_turned(goal.recipe):
-            plan.link(plan.work(parts.starter("rotate-180"), spare, CENTRE)[0], None)
+            plan.link(plan.work(parts.starter("rotate-180"), spare, plan.aim)[0], None)
             belts -= 1
         elif spare:
-            plan.work(parts.trash(), spare, CENTRE)
+            plan.work(parts.trash(), spare, plan.aim)
 
 
 def supply(plan: Plan, recipe: Recipe, towards: Spot) -> Gate:

@@ -15,7 +15,6 @@ from game.world.layout import Building, Layout
 from game.world.site import Spot
 from game.world.world import World
 
-CENTRE = (0, 0)
 _TRIES = 3
 
 _Link = tuple[Gate, Gate | None]
@@ -23,7 +22,9 @@ _Link = tuple[Gate, Gate | None]
 
 
 class Plan:
-    def __init__(self, world: World, locked: Collection[str]) -> None:
+    def __init__(self, world: World, locked: Collection[str], aim: Spot) -> None:
+        self.aim = aim
+        """The tile that its lines are laid towards."""
         self._yard, self._locked = Yard(world), locked
         self._layouts: list[Layout] = []
         self._links: list[_Link] = []
@@ -32,11 +33,11 @@ class Plan:
     def place(self, part: Part, pulls: Sequence[Pull], field: Product | None = None) -> Part:
         found, yard = placed(self._yard, part, pulls, field), self._yard
         yard.take(found.layout)
-        yard.taken[0, *window(found.layout.area())] = True
         for gate in found.gates:
             porch = [(*gate.ahead(n + 1), z) for n in range(PORCH) for z in range(FLOORS - 1)]
             self._porches[gate] = [tile for tile in porch if not yard.taken[index(*tile)]]
             yard.mark(porch, True)
+        yard.taken[0, *window(found.layout.area())] = True
         self._layouts.append(found.layout)
         return found
 
@@ -91,5 +92,5 @@ class Plan:
 
 def _length(link: _Link) -> int:
     outlet, inlet = link
-    x, y = inlet[:2] if inlet else CENTRE
+    x, y = inlet[:2] if inlet else (0, 0)
     return abs(outlet.x - x) + abs(outlet.y - y)

@@ -11,7 +11,7 @@ from game.autoplay.belts import parts
 from game.autoplay.belts.lines import supply
 from game.autoplay.belts.parts import Gate, Part
 from game.autoplay.belts.placing import PORCH, Pull
-from game.autoplay.belts.plan import CENTRE, Plan
+from game.autoplay.belts.plan import Plan
 from game.campaign.recipes import read_recipe
 from game.catalog.kind import EAST, NORTH, SOUTH, WEST
 from game.shapes.codes import FORMS, parse_shape
@@ -42,13 +42,13 @@ def lay_machine(plan: Plan) -> None:
     for *forms, _ in (picker.inlets for picker in pickers):
         for form, inlet in zip(FORMS, forms, strict=True):
             plan.link(plan.mine(parse_shape(f"{form}u" * 4), inlet[:2]), inlet)
-    gaps = plan.work(_four_ways(), [supply(plan, read_recipe(_GAP, {}), CENTRE)], CENTRE)
+    gaps = plan.work(_four_ways(), [supply(plan, read_recipe(_GAP, {}), plan.aim)], plan.aim)
     for outlet, picker in zip(gaps, pickers, strict=True):
         plan.link(outlet, picker.inlets[-1])
 
 
 def _feeding(plan: Plan, part: Part, inlet: Gate | None) -> Part:
-    found = plan.place(part, [Pull(part.outlets[0], inlet.ahead(PORCH) if inlet else CENTRE)])
+    found = plan.place(part, [Pull(part.outlets[0], inlet.ahead(PORCH) if inlet else plan.aim)])
     plan.link(found.outlets[0], inlet)
     return found
 
@@ -75,7 +75,7 @@ def _picker(quarter: int) -> Part:
         site.put("catcher", (2, row))
         site.put("filter", (3, row))
         site.put("wire-t", (1, row + 1))
-        site.belt((3, row), (5, row), (5, rows[2]))
+        site.belt((3, row), (5, row))
         if form:
             site.put("wire", (2, row + 1))
             site.put("compare", (3, row + 1), NORTH, text="=")
@@ -83,6 +83,8 @@ def _picker(quarter: int) -> Part:
         else:
             site.put("not", (2, row + 1))
             site.put("wire-corner", (3, row + 1))
+    for feeders in (rows[:3], rows[:1:-1]):
+        site.belt(*((5, row) for row in feeders))
     site.leave_open((8, rows[2]))
     site.belt((5, rows[2]), (8, rows[2]))
     return Part(site.layout(), tuple(Gate(0, row, WEST) for row in rows), (Gate(7, rows[2], EAST),))

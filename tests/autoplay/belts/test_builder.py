@@ -4,7 +4,13 @@ from game.autoplay.belts.builder import BeltBuilder
 from game.autoplay.player import Player
 from game.autoplay.playing import play
 from game.campaign.fields import HOME
+from game.campaign.flows import Flows
 from game.campaign.games import new_game
+from game.campaign.progress import Progress
+from game.campaign.reading import campaign
+from game.campaign.referee import Referee
+from game.campaign.statistics import Statistics
+from game.sim.simulation import Simulation
 from game.world.commands import Build, Command
 from game.world.layout import Building, Layout
 
@@ -31,3 +37,16 @@ def test_what_leaves_no_room_is_taken_down() -> None:
     player.build(wall)
     (stage,) = play(player, "circles", [BeltBuilder()])
     assert stage.buildings == stage.added + 1 < len(wall)
+
+
+def test_one_machine_fills_every_order_with_and_without_gaps() -> None:
+    simulation, played = Simulation.new(3, threads=1), campaign("", ())
+    earlier = [each.name for each in played.before(played.named["orders"]) if each in played.goals]
+    progress = Progress(dict.fromkeys((*earlier, "speed-150"), 0))
+    simulation.ledger.referee = Referee(simulation, progress, Statistics(), Flows(0))
+    player = Player(simulation)
+    player.wait(3)
+    builder = BeltBuilder()
+    orders, gaps = play(player, "gaps", [builder])
+    assert (orders.goal, gaps.goal) == ("orders", "gaps")
+    assert orders.added > 0 == gaps.added
