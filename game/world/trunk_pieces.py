@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from game.catalog.kind import Behaviour, Carries, Role
 from game.catalog.kinds import KINDS, NUMBER, OWN_PACK
+from game.catalog.tables import TRAITS
 from game.world.blocks import Block, in_block
 from game.world.layout import Building
+
+_CARRYING = (Behaviour.TRUNK, Behaviour.SHAFT)
 
 
 class Arm(NamedTuple):
@@ -57,7 +60,9 @@ def _piece_for(carries: Carries, inlets: Arms, outlets: Arms) -> tuple[str, int,
     # A piece has its origin on the level of its inlets.
     level = min((arm.level for arm in inlets), default=0)
     for kind in OWN_PACK.kinds:
-        if kind.behaviour in (Behaviour.TRUNK, Behaviour.SHAFT) and kind.connectors_for(carries):
+        traits = TRAITS[NUMBER[kind.name]]
+        carries_it = kind.behaviour in _CARRYING and kind.connectors_for(carries)
+        if carries_it and traits["bottom"] <= level <= traits["top"]:
             for rotation in range(4):
                 if _arms(NUMBER[kind.name], rotation, level) == (inlets, outlets):
                     return kind.name, rotation, level

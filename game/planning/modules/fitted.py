@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
-from game.catalog.kind import BLOCK
+from game.catalog.kind import BLOCK, STEPS
 from game.planning.ground import Cell
 from game.planning.modules.copies import Copy, proposal_for, together
 from game.planning.modules.facing import merit
@@ -17,7 +17,7 @@ from game.world.edges import Outline
 from game.world.layout import NO_BUILDINGS, Layout
 from game.world.world import World
 
-_WIDEST = 6
+_WIDEST = 4
 """One drag tries so many blocks along each axis."""
 
 
@@ -51,7 +51,7 @@ class FittedPaste(GridPaste):
         for cell in self._cells(drag):
             if not (found := self._best_at(cell, turns, planned, blocks)):
                 continue
-            copy, turns = found[0], turns if copies else found[1]
+            copy, turns = found
             copies.append(copy)
             # No later copy may stand in front of this one's port.
             ways = (in_block("trunk", *edge.outside) for edge in copy.outline.open_edges())
@@ -75,16 +75,20 @@ class FittedPaste(GridPaste):
     def _best_at(
         self, cell: Cell, turns: int, planned: Layout, blocks: BlockMap
     ) -> tuple[Copy, int] | None:
-        """It faces a trunk if one is near, and otherwise the first way in which it fits."""
-        (x, y), choices = block_of(*cell), []
-        near = product(range(x - 2, x + 3), range(y - 2, y + 3))
-        is_by_a_trunk = self.snaps and any(map(blocks.pieces, near))
-        for more in range(1 if self.is_aimed else 4):
-            layout = self.fitted(blocks.world, cell, (self.rotation + turns + more) % 4, planned)
-            if layout:
-                outline = Outline.of(layout)
-                choices.append((merit(blocks, outline), Copy(layout, outline, NO_BUILDINGS), more))
-                if not is_by_a_trunk and choices[-1][0] >= 0:
-                    break
-        best = max(choices, key=lambda choice: choice[0], default=None)
-        return (best[1], (turns + best[2]) % 4) if best else None
+        """Fitting is slow, so the first way that suits is taken. It suits if it joins a trunk that
+        is near, or else if nothing shuts its port."""
+        (x, y), first, fallback = block_of(*cell), self.rotation + turns, None
+        ways = [first] if self.is_aimed or len(planned) else [first + n for n in range(4)]
+        near = [
+            way
+            for away in (1, 2) * self.snaps
+            for way in ways
+            if 0 in blocks.pieces((x + STEPS[way % 4][0] * away, y + STEPS[way % 4][1] * away))
+        ]
+        for least, way in [*((1, way) for way in near[:2]), *((0, way) for way in ways)]:
+            if layout := self.fitted(blocks.world, cell, way % 4, planned):
+                found = Copy(layout, Outline.of(layout), NO_BUILDINGS), (way - self.rotation) % 4
+                if merit(blocks, found[0].outline) >= least:
+                    return found
+                fallback = fallback or found
+        return fallback

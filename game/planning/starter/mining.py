@@ -22,7 +22,7 @@ from game.planning.starter.ports import LANE_ROWS, SENDERS, THROWN, gather, gath
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.blocks import LEVELS, block_of, port, tiles_of_blocks
-from game.world.layout import NO_BUILDINGS, Layout
+from game.world.layout import BUILDING, NO_BUILDINGS, Layout
 from game.world.modules import with_plates
 from game.world.site import Site, Spot
 from game.world.terrain import NO_PAINT, Terrain
@@ -94,7 +94,17 @@ def fitted_in(
     if world.terrain is None:
         return None
     standing = world.buildings_in(surroundings(x, y), LEVELS).joined(planned)
-    return fitted(world.terrain, job, scale, x, y, rotation, standing)
+    return _remembered(world.terrain, job, scale, (x, y, rotation), standing.rows.tobytes())
+
+
+@lru_cache(maxsize=64)
+def _remembered(
+    terrain: Terrain, job: Job, scale: Scale, pose: tuple[int, int, int], standing: bytes
+) -> Design | None:
+    """A held design is planned again and again at the same places."""
+    rows = np.frombuffer(standing, BUILDING).copy()
+    rows["setting"] = 0
+    return fitted(terrain, job, scale, *pose, Layout(rows))
 
 
 def fitted(

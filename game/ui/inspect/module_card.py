@@ -9,6 +9,7 @@ from game.catalog.kind import STEPS, Carries, Role
 from game.catalog.kinds import NUMBER
 from game.catalog.schedule import MAX_NAME_LENGTH
 from game.errors import InputError
+from game.planning.modules.fitted import FittedPaste
 from game.planning.modules.grouping import has_ports, make_module
 from game.planning.modules.pasting import GridPaste
 from game.planning.pointing import Pointer
@@ -68,7 +69,7 @@ class ModuleCard(Floating[Shown], Feature):
         chosen = paste.layout if isinstance(paste, GridPaste) else builder.selection
         is_pointing = frame.mouse and not (builder.hand or builder.hovered or chosen)
         subject = None
-        if builder.is_dragging:
+        if builder.is_dragging or isinstance(paste, FittedPaste):
             self._subject.forget()
         elif chosen:
             subject = self._subject.ask(chosen, partial(_describe, chosen, not paste))

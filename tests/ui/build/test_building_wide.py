@@ -4,10 +4,11 @@ import pygame
 import pytest
 
 from game.catalog.kind import BLOCK, SOUTH
+from game.shapes.codes import by_code
 from game.sim.measure.edge_flows import EdgeFlows
 from game.world.blocks import in_block, port
 from game.world.modules import modules_in, without_plates
-from tests.planning.blocks import FAR, module, pieces, tile
+from tests.planning.blocks import FAR, a_minute, module, pieces, tile
 
 RIGHT = pygame.BUTTON_RIGHT
 
@@ -120,3 +121,35 @@ def test_a_selection_with_ports_comes_out_of_the_library_as_a_module(player):
     player.finish_jobs()
     click(player, 3.3, 0.2)
     assert names(player) == ["Kept"]
+
+
+def test_bare_fields_become_1440_painted_two_layer_shapes_a_minute_in_eleven_gestures(player):
+    player.start().camera.jump_to(0, 0, 3)
+    player.frames()
+
+    def middle(block):
+        return block[0] * BLOCK + BLOCK // 2, block[1] * BLOCK + BLOCK // 2
+
+    def place(search, *blocks):
+        player.press("B")
+        player.type(search)
+        for block in blocks:
+            player.hover(middle(block))
+            player.drag(middle(block))
+        player.press("ESCAPE")
+
+    def join(key, *drags):
+        player.press(key)
+        for blocks in drags:
+            player.drag(*map(middle, blocks))
+
+    place("mine one port", (-2, -2), (-1, 2))
+    place("pump one port", (2, -4))
+    place("stack one port", (3, -2))
+    place("paint one port", (5, 2))
+    player.choose("Trunks")
+    join("1", [(-2, -2), (3, -2)], [(-1, 2), (3, -2)], [(3, -2), (5, 2)], [(5, 2), (0, 0)])
+    join("2", [(3, -5), (5, 2)])
+    player.press("ESCAPE")
+    assert player.ask(lambda sim: a_minute(sim, "delivered", warm=600)) == 1440
+    assert player.ask(lambda sim: list(by_code(sim.ledger.delivered))) == ["CuCuCuCu:SrSrSrSr"]
