@@ -19,6 +19,8 @@ from msgspec.structs import replace
 import game.ui
 from game.campaign import games
 from game.campaign.reading import campaign
+from game.planning.starter.design import Scale
+from game.planning.starter.designs import design
 from game.render.renderer import Renderer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot
@@ -246,6 +248,13 @@ def understanding(player):
     player.screen.pace.overload.shows = lambda: overload_warning(
         Snapshot(None, None, game_speed=0.5, overloaded=True)
     )
+
+
+@scene("ModuleCard")
+def module(player):
+    painter = design("paint", Scale.PORT).layout.moved(100, 40)
+    player.start(*painter, viewpoint=Viewpoint(110, 60, 12, 0)).drag((101, 42))
+    player.until(lambda: (shown := player.screen.module_card.shows()) and shown.flows)
 
 
 @scene("TrainPanel")
