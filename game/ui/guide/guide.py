@@ -146,10 +146,8 @@ class Guide(Dialog[Page]):
 
 @cache
 def featured(page: Page) -> list[Kind]:
-    """List the page's kinds that stand in its demonstration, once for each title. A page
-    without one has the kind that declares it."""
-    if not page.demonstration:
-        return [kind for kind in kinds_in_use() if kind.guide is page and not kind.mirrored]
+    """List the page's kinds that stand in its demonstration, once for each title."""
+    assert page.demonstration
     layout = layout_of(page.demonstration)
     standing = {KINDS[number].art for number in layout.rows["kind"]}
     kinds = (k for k in kinds_in_use() if page_of(k) is page and (k.name in standing or k.fixed))

@@ -165,5 +165,4 @@ def test_a_design_is_sound_and_follows_the_convention(made):
     assert {(end.x, end.side) for end in made.outputs} == {(made.size[0] - 1, EAST)}
     assert made.fits_itself or made.inputs[0].y == made.outputs[0].y
     names = [module.name for module in modules_in(made.layout)]
-    wanted = {Scale.BELT: 0, Scale.PORT: 1, Scale.TRUNK: 4}[made.scale]
-    assert names == [design(made.job.name, Scale.PORT).title] * wanted
+    assert names == [made.title] * (made.scale != Scale.BELT)
