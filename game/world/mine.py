@@ -5,6 +5,7 @@ colour and the first geode. Seams grow richer with distance, and the rarer ones 
 """
 
 import hashlib
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,18 +64,26 @@ class Mine:
 
     def nearest(self, load: Shape, x: int = 0, y: int = 0) -> Seam | None:
         """The seam of a shape or paint that is nearest to a block, if the mine has any."""
-        if load not in (*_COMMON, *_MIXED, GEODE, DEEP_GEODE):
-            return None
-        reach = PLOT
-        while True:
-            near = self.seams_in(Area.of_tile(x, y).grown(reach := 2 * reach))
-            ranked = [
-                (np.hypot(s.middle[0] - x, s.middle[1] - y), s.middle)
-                for s in near
-                if s.load == load
-            ]
-            if ranked and min(ranked)[0] <= reach:
-                return self.seam_at(*min(ranked)[1])
+        return next(iter(self.near(load, x, y, 1)), None)
+
+    def near(self, load: Shape, x: int, y: int, count: int) -> list[Seam]:
+        """So many seams of a shape or paint, the nearest to a block first, or none at all."""
+
+        def distance(seam: Seam) -> tuple[float, tuple[int, int]]:
+            return math.dist(seam.middle, (x, y)), seam.middle
+
+        reach, found = PLOT, list[Seam]()
+        while lowest_grade(load) and len(found) < count:
+            seams = self.seams_in(Area.of_tile(x, y).grown(reach := 2 * reach))
+            found = [seam for seam in seams if seam.load == load and distance(seam)[0] <= reach]
+        return sorted(found, key=distance)[:count]
+
+
+def lowest_grade(load: Shape) -> int:
+    """That of the poorest seams of a shape or paint, or 0 if the mine has none."""
+    if load in (*_COMMON, GEODE):
+        return 1
+    return 2 if load in _MIXED else 4 if load == DEEP_GEODE else 0
 
 
 def _plot(block: int) -> int:

@@ -40,6 +40,7 @@ from game.ui.menus.save_cards import CardGrid
 from game.ui.menus.settings_screen import SettingsScreen
 from game.ui.menus.version_browser import StrayBrowser
 from game.ui.shell.loading import Loading
+from game.ui.statistics.page import Page
 from game.ui.widgets.dialogs import Dialog, Waiting
 from game.ui.widgets.panel import Board, Panel
 from game.world.commands import Build
@@ -281,6 +282,30 @@ def goal_hint(player):
     player.finish_jobs()
 
 
+@scene()
+def goal_hint_of_many(player):
+    factory(player, "wheel").screen.goals.explain(GOALS["wheel"])
+
+
+@scene("SearchDialog")
+def search(player):
+    factory(player).chord("F")
+    player.choose("Stars")
+    player.finish_jobs()
+
+
+@scene("Balances")
+def made_and_used(player):
+    factory(player, "mixing", seconds=5).press("P", "TAB")
+
+
+@scene("Stalls")
+def stalled(player):
+    jams = diagram("I> R> R> R> >\n.\nI> F> T>\n.\nI> R> K> T>").moved(20, 20)
+    factory(player, layout=jams).press("J", mod=pygame.KMOD_LSHIFT)
+    player.until(lambda: (found := player.app.dialog.findings) and found.traced == found.stalled)
+
+
 @scene("Guide")
 def guide(player):
     factory(player, "floors").screen.open_guide("stacker")
@@ -425,5 +450,6 @@ def test_every_panel_and_dialog_is_in_a_picture():
         Dialog,
         Floating,
         CardGrid,
+        Page,
     }
     assert {panel.__name__ for panel in panels} == set().union(*(s[1] for s in SCENES.values()))

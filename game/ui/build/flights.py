@@ -18,8 +18,10 @@ class Flights(Feature):
     def acts(self) -> dict[Action, Act]:
         return {Action.HOME: self._fly_home}
 
-    def fly_to(self, x: float, y: float) -> None:
+    def fly_to(self, x: float, y: float, floor: int | None = None) -> None:
         self._set_off()
+        if floor is not None:
+            self._game.camera.floor = max(floor, 0)
         self._game.camera.glide_to(x, y)
 
     def _fly_home(self) -> None:

@@ -1,14 +1,11 @@
 """Keeps the interface up with the referee: the goal's panel, its hint, its fanfare, the coach."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pygame
 
-from game.campaign.fields import nearest_field
 from game.campaign.games import referee_of
 from game.campaign.goals import Goal
-from game.campaign.recipes import Product
 from game.campaign.standing import Attempt, Standing
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
@@ -16,7 +13,7 @@ from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
 from game.ui.goals.coach import Coach
 from game.ui.goals.fanfare import Fanfare
-from game.ui.goals.goal_hint import GoalHint
+from game.ui.goals.goal_hint import GoalHint, Offers
 from game.ui.goals.goal_panel import GoalPanel
 from game.ui.goals.near_miss import NearMiss, near_miss
 from game.ui.input.keys import Action
@@ -33,17 +30,16 @@ class Goals(Feature):
         self,
         context: Context,
         toolbar: Toolbar,
-        fly_to: Callable[[float, float], None],
-        read_about: Callable[[str], None],
+        offers: Offers,
     ) -> None:
         game = context.game
         self._app, self._game, self._toolbar = context.app, game, toolbar
-        self._fly_to, self._read_about = fly_to, read_about
+        self._offers = offers
         self._question = Question[Standing](game.asker, self._adopt)
         self._near_miss = Question[NearMiss | None](game.asker)
         self._clock = 0.0
         self.panel = GoalPanel(lambda: game.standing, self.explain)
-        self.fanfare = Fanfare(self.explain, read_about)
+        self.fanfare = Fanfare(self.explain, offers.read_about)
         self.coach = Coach(game, toolbar.builder, toolbar)
 
     def panels(self) -> list[Panel[Any]]:
@@ -72,7 +68,7 @@ class Goals(Feature):
             self.explain(current.goal)
 
     def explain(self, goal: Goal) -> None:
-        self._app.ask(GoalHint(goal, self._game.standing.finished, self._visit, self._read_about))
+        self._app.ask(GoalHint(goal, self._game.standing, self._offers))
 
     def _find_near_miss(self, attempt: Attempt) -> NearMiss | None:
         """A near miss is looked for only while none of the right shape arrives."""
@@ -96,9 +92,3 @@ class Goals(Feature):
                 side = now.side.goal if now.side and now.side.goal.after[0] == goal.name else None
                 self.fanfare.announce(goal, following.goal if following else None, side)
                 sound.play(sound.Cue.GOAL)
-
-    def _visit(self, product: Product) -> None:
-        assert self._game.terrain
-        x, y = nearest_field(self._game.terrain, product)
-        self._game.camera.floor = 0
-        self._fly_to(x + 0.5, y + 0.5)

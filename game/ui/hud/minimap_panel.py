@@ -32,6 +32,7 @@ EDIT_DELAY = 0.5
 _BUTTONS = (
     ("home", "Home", Action.HOME),
     ("marker", "Add a marker", Action.MARKER),
+    ("search", "Find a field or a seam", Action.FIND),
     ("library", "Library", Action.LIBRARY),
     ("camera", "Screenshot", Action.SCREENSHOT),
     ("save", "Save", Action.SAVE),

@@ -42,6 +42,8 @@ class Action(Enum):
     REDO = auto()
     LIBRARY = auto()
     MARKER = auto()
+    FIND = auto()
+    FIND_NEXT = auto()
     BACK = auto()
     SAVE = auto()
     SCREENSHOT = auto()
@@ -107,6 +109,8 @@ DEFAULTS: Bindings = {
     Action.REDO: (Key(pygame.K_y, ctrl=True),),
     Action.LIBRARY: _at("B"),
     Action.MARKER: _at("M"),
+    Action.FIND: (Key(pygame.K_f, ctrl=True),),
+    Action.FIND_NEXT: (Key(pygame.K_g, ctrl=True),),
     Action.BACK: _at("ESCAPE"),
     Action.SAVE: (Key(pygame.K_s, ctrl=True),),
     Action.SCREENSHOT: _at("F2"),

@@ -24,6 +24,7 @@ from game.ui.factory.opening import Opening, resume
 from game.ui.factory.playthrough import Playthrough
 from game.ui.framework.notice import Note
 from game.ui.framework.screen import FeatureScreen
+from game.ui.goals.goal_hint import Offers
 from game.ui.goals.goals import Goals
 from game.ui.guide.guide_key import GuideKey
 from game.ui.hud.advice import EditReports, skipped_message
@@ -38,7 +39,6 @@ from game.ui.input.keys import Action
 from game.ui.inspect.debug import Debug, DebugTints
 from game.ui.inspect.end_tags import EndTags
 from game.ui.inspect.flushing import Flushing
-from game.ui.inspect.graphs import StatisticsKey
 from game.ui.inspect.inspector import Inspector
 from game.ui.inspect.jams import Jams
 from game.ui.inspect.module_card import ModuleCard
@@ -50,7 +50,9 @@ from game.ui.inspect.trials import Trials
 from game.ui.menus.pause import PauseMenu
 from game.ui.menus.save_cards import play_time
 from game.ui.play.saving import Saver
+from game.ui.search.finder import Finder
 from game.ui.shell.app import App
+from game.ui.statistics.statistics_key import StatisticsKey
 from game.ui.trains.controls import TrainControls
 from game.ui.trains.ride import Ride
 from game.ui.widgets.sheet import Act
@@ -93,10 +95,11 @@ class Playing(FeatureScreen):
         self.module_card = add(ModuleCard(context, builder))
         add(ShapeKey(context, builder, probe))
         self.open_guide = add(GuideKey(context, builder)).read_about
-        self.goals = add(Goals(context, self.toolbar, fly_to, self.open_guide))
+        offers = Offers(add(Finder(context, fly_to)).visit, items.take, self.open_guide)
+        self.goals = add(Goals(context, self.toolbar, offers))
         add(self.pace)
         self.deliveries = add(Deliveries(context))
-        add(StatisticsKey(context, self.deliveries))
+        add(StatisticsKey(context, self.deliveries, self.signs.fly_to))
         self.markers = Markers(context, opening.markers, fly_to)
         add(MinimapPanel(context, self.markers, fly_to, self.pause))
         add(self.markers)

@@ -1,7 +1,9 @@
 """The campaign, played with the mouse and the keys."""
 
 import math
+import operator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, takewhile
 
 import numpy as np
@@ -11,13 +13,16 @@ import pytest
 from game.campaign.endless import endless_goal
 from game.campaign.games import new_game, resume
 from game.campaign.reading import campaign
-from game.campaign.standing import Attempt
+from game.campaign.standing import Attempt, Standing
 from game.catalog.kind import EAST, NORTH, WEST
+from game.planning.needs import needs_of
+from game.planning.starter.design import Scale
+from game.planning.starter.designs import design
 from game.planning.toolset import kind_named, rate
 from game.shapes.codes import shape_code
 from game.ui.factory.opening import Opening, new_factory
 from game.ui.factory.opening import resume as resume_save
-from game.ui.goals.goal_hint import GoalHint
+from game.ui.goals.goal_hint import GoalHint, Offers
 from game.ui.goals.near_miss import NearMiss
 from game.ui.guide.guide import featured
 from game.ui.menu import play
@@ -28,6 +33,7 @@ from game.world.area import Area
 from game.world.commands import Build
 from game.world.layout import Building, Layout
 from game.world.terrain import NO_PAINT
+from game.world.upgrades import Upgrades
 
 SEED = 7
 GOALS = {goal.name: goal for goal in campaign().goals}
@@ -239,16 +245,42 @@ def test_the_hint_shows_each_step_and_flies_to_the_fields(player):
     player.until(lambda: "Step 2" in player.spots())
     assert player.spots()["Step 1"].tip.title == "Mixer"
     player.choose("Green")
+    player.finish_jobs()
     player.until(lambda: not player.camera.moving)
     assert player.app.dialog is None
     assert screen.game.terrain.fields_at(*player.camera.tile_at((640, 360)))["paint"] == 2
 
 
+def test_a_click_on_a_step_takes_its_module_in_hand(player):
+    screen = begin(player, "wheel")
+    for scale in ("Best fit", "Belt"):
+        screen.goals.explain(GOALS["tiles"])
+        player.frames()
+        assert "12 for a belt, or 1 for a port" in player.spots()["Step 1"].tip.lines[1]
+        player.choose(scale)
+        player.choose("Step 1")
+        job = needs_of(GOALS["tiles"].demands, 120, Upgrades())[GOALS["tiles"].recipe].job
+        held = design(job.name, Scale.BELT if scale == "Belt" else Scale.PORT)
+        assert player.app.dialog is None
+        assert screen.builder.hand.layout.count == held.layout.count
+
+
+def test_the_hint_of_several_shapes_shows_them_together_or_one_by_one(player):
+    begin(player, "wheel").goals.explain(GOALS["wheel"])
+    player.frames()
+    hint, line = player.app.dialog, GOALS["wheel"].also[0]
+    together = set(hint.steps)
+    player.choose(shape_code(line.shape))
+    assert hint.steps[-1] == line.recipe and set(hint.steps) < together
+    player.choose("All")
+    assert set(hint.steps) == together
+
+
 def test_every_hint_is_in_order_and_fits_the_smallest_window(player):
     begin(player, "end")
     for goal in (*campaign().goals, *(endless_goal(SEED, number) for number in range(40, 50))):
-        earlier = takewhile(goal.__ne__, campaign().milestones)
-        hint = GoalHint(goal, tuple(earlier), print, print)
+        earlier = takewhile(partial(operator.ne, goal), campaign().milestones)
+        hint = GoalHint(goal, Standing(180, finished=tuple(earlier)), Offers(print, print, print))
         for row, step in enumerate(hint.steps):
             assert not set(step.inputs) & set(hint.steps[row:])
         sheet = hint.refresh(player.app.theme)
@@ -304,7 +336,7 @@ def test_no_goal_has_its_words_cut_short(player, monkeypatch):
         for miss in (None, NearMiss(goal.shape, "points the wrong way")):
             screen.goals.panel.paint(player.app.theme, (attempt, goal, attempt, miss))
         screen.goals.fanfare.paint(player.app.theme, (goal, goal, None))
-        GoalHint(goal, (), print, print).refresh(player.app.theme)
+        GoalHint(goal, Standing(120), Offers(print, print, print)).refresh(player.app.theme)
     assert cut == []
 
 

@@ -28,7 +28,7 @@ from game.shapes.colours import LETTERS
 from game.sim.core import Core
 from game.sim.persist import capture
 from game.sim.query.belts import lane_rate
-from game.sim.query.diagnosis.findings import AT_ITS_LIMIT, FULL_RATE, Inspection, Lead
+from game.sim.query.diagnosis.findings import AT_ITS_LIMIT, FULL_RATE, WAITING, Inspection, Lead
 from game.sim.query.diagnosis.joins import port_misfit
 from game.sim.query.diagnosis.trunks import rate_of
 from game.sim.query.inspection import LITRES_A_MINUTE, clusters_of, stalls_of
@@ -325,7 +325,7 @@ class MachineDiagnosis:
             return f"It opens when its wire carries {wants}."
         if self._kind.track:
             if self._stall == Stall.BLOCKED or self._outlets:
-                return "It is waiting for a train."
+                return WAITING
             return "No shapes reach it."
         if self._stall == Stall.NOTHING_TO_GIVE:
             return "It stands on no field." if self._kind.needs_field else "It is not set yet."

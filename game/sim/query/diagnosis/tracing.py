@@ -1,5 +1,7 @@
 """Follows a jam downstream, or a shortage upstream, to where it begins."""
 
+from collections.abc import Iterator
+
 from game.catalog.tables import TRAITS
 from game.sim.core import Core
 from game.sim.query.diagnosis.findings import Inspection, Lead
@@ -17,6 +19,12 @@ def diagnosis_of(simulation: Core, number: int) -> MachineDiagnosis | TrunkDiagn
 
 def first_cause(simulation: Core, number: int, known: Causes) -> Inspection:
     """`known` holds the causes already found from other buildings, and learns this one."""
+    return next(filter(None, tracing(simulation, number, known)))
+
+
+def tracing(simulation: Core, number: int, known: Causes) -> Iterator[Inspection | None]:
+    """Yield None after each building on the way, so that a long search can pause, and then the
+    first cause."""
     found: Lead | Inspection = Lead(number)
     path, crossed = set[tuple[int, int]](), set[int]()
     while isinstance(found, Lead):
@@ -32,5 +40,6 @@ def first_cause(simulation: Core, number: int, known: Causes) -> Inspection:
         else:
             path.add(key)
             found = diagnosis_of(simulation, found.number).follow(found, crossed)
+            yield None
     known.update(dict.fromkeys(path, found))
-    return found
+    yield found

@@ -19,6 +19,9 @@ from game.sim.query.diagnosis.findings import (
     ANY_LANE,
     AT_ITS_LIMIT,
     FULL_RATE,
+    LANES_FULL,
+    SEAM_SPENT,
+    WAITING,
     Inspection,
     LaneUse,
     Lead,
@@ -32,9 +35,6 @@ from game.sim.tick.trunk_rows import MEASURED_STRIDES
 from game.sim.trunks.capture import cargo_on
 from game.world.blocks import PORT_WIDTH
 
-_WAITING = "It is waiting for a train."
-_LANES_FULL = "A lane carries four belts, and that is the limit. Spread the load over more lanes."
-_SEAM_SPENT = "It gives all that its seam yields. More drills in a row fill a trunk."
 _PORT_PARTS = (("launcher", "catcher"), ("entrance", "exit"))
 """By whether it is for paint, and whether it lies downstream."""
 _PLACES = ("leftmost", "middle left", "middle right", "rightmost")
@@ -104,9 +104,9 @@ class TrunkDiagnosis:
         if own.rate >= FULL_RATE * own.top_rate:
             return own if lead.downstream is None else self.inspection(reason=AT_ITS_LIMIT)
         if self._kind.track and lead.downstream is not None:
-            return self.inspection(reason=_WAITING)
+            return self.inspection(reason=WAITING)
         if self._is_drill and not own.port and lead.downstream is not None:
-            return self.inspection(reason=_LANES_FULL if lead.downstream else _SEAM_SPENT)
+            return self.inspection(reason=LANES_FULL if lead.downstream else SEAM_SPENT)
         if not own.port or not self._main:
             return own
         downstream = own.port.role == Role.OUT if lead.downstream is None else lead.downstream
@@ -116,7 +116,7 @@ class TrunkDiagnosis:
             # Shapes that a merger holds back show on its inlets alone.
             ways = [(arm, n) for arm, n in ways if self._run_of(arm)["ready"][n]]
         if not ways:
-            return self.inspection(reason=_LANES_FULL)
+            return self.inspection(reason=LANES_FULL)
         beyond = {arm: self._beyond(arm, downstream) for arm in {arm for arm, _ in ways}}
         arm, lane = min(ways, key=lambda way: self._rank(way, beyond[way[0]], downstream))
         end = self._end_of(arm, downstream)
@@ -182,7 +182,7 @@ class TrunkDiagnosis:
                 misfit = port_misfit(self._simulation, self._number)
                 return connectors[0], misfit or f"No {name} meets it at the edge of its block."
             if self._stall() == (Stall.BLOCKED if self._inlets else Stall.NO_INPUT):
-                return None, _WAITING
+                return None, WAITING
         if self._outlets and (self._kind.track or self._run_of(self._main[0])["ready"].any()):
             arm = max(self._outlets, key=lambda arm: any(self._beyond(arm, True)))
             lanes = np.flatnonzero(self._run_of(arm)["ready"]).tolist()
@@ -192,7 +192,7 @@ class TrunkDiagnosis:
         if self._is_drill:
             return None, ""
         if len(self._inlets) > 1 and any(self._run_of(a)["ready"].any() for a in self._inlets):
-            return connectors[-1], _LANES_FULL
+            return connectors[-1], LANES_FULL
         arm = max(self._inlets, key=lambda arm: any(self._beyond(arm, False)))
         reason = "" if rate else self._loose_end(self._end_of(arm, False), False, [])
         short = f"It is short of {'paint' if self._is_wet else 'shapes'}."

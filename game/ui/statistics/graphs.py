@@ -1,5 +1,6 @@
-"""The statistics screen: a graph of each shape's deliveries."""
+"""The page with a graph of each shape's deliveries."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -13,37 +14,24 @@ from game.shapes.codes import shape_code
 from game.shapes.value import Shape
 from game.sim.simulation import Simulation
 from game.ui.factory.asking import Asker, Question
-from game.ui.framework.context import Context
-from game.ui.framework.feature import Feature
 from game.ui.hud.deliveries import MOST_PINNED, Deliveries, count_text
-from game.ui.input.keys import Action, action_of
-from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
+from game.ui.statistics.page import INTERVAL, RIGHT, Page
+from game.ui.widgets.dialogs import BODY_TOP, INSET
 from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.tabs import paint_tabs
 from game.ui.widgets.theme import COLOURS, Theme, Type
 from game.ui.words.figures import figure
 
 SPAN_NAMES = {MINUTE: "Minute", TEN_MINUTES: "Ten minutes", HOUR: "Hour"}
-WIDTH, HEIGHT = 972, 624
 ROW, ROWS = 62, 7
 """Besides these, the sum of all shapes stays at the top."""
-INTERVAL = 0.5
 _HEAD = BODY_TOP + 24
 _LIST = _HEAD + ROW + 8
 _GRAPH, _BAR = INSET + 68, 9
 _RATE, _COUNT, _TOTAL = 736, 812, 896
-_RIGHT = WIDTH - INSET
 _BODY = pygame.Color(COLOURS["accent_dim"]).lerp(COLOURS["accent"], 0.25)
 _NONE = [0] * STEPS
-_SCROLLS = {
-    pygame.K_UP: -1,
-    pygame.K_DOWN: 1,
-    pygame.K_PAGEUP: -ROWS,
-    pygame.K_PAGEDOWN: ROWS,
-    pygame.K_HOME: -(2**31),
-    pygame.K_END: 2**31,
-}
-_TURNS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_TAB: 1}
+_TURNS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
 @dataclass(frozen=True)
@@ -83,39 +71,27 @@ class GraphTable(NamedTuple):
     can_pin: bool
 
 
-class StatisticsKey(Feature):
-    def __init__(self, context: Context, deliveries: Deliveries) -> None:
-        self._app, self._asker, self._deliveries = context.app, context.game.asker, deliveries
+class Graphs(Page[GraphTable]):
+    title, list_top, row_height, rows = "Delivered", _LIST, ROW, ROWS
 
-    def acts(self) -> dict[Action, Act]:
-        return {Action.STATISTICS: lambda: self._app.ask(Graphs(self._asker, self._deliveries))}
-
-
-class Graphs(Dialog[GraphTable]):
-    pauses = False
-
-    def __init__(self, asker: Asker, deliveries: Deliveries) -> None:
+    def __init__(self, pages: Mapping[str, Act], asker: Asker, deliveries: Deliveries) -> None:
+        super().__init__(pages)
         self._deliveries, self._question = deliveries, Question[Report](asker)
-        self._span, self._age, self._scroll = MINUTE, 0.0, 0.0
+        self._span, self._age = MINUTE, 0.0
         self._report: Report | None = None
         self._order: list[Shape] = []
-        self._dragging = False
+
+    def length(self) -> int:
+        return len(self._order)
 
     def choose(self, span: int) -> None:
         self._span = span
 
-    def scroll(self, rows: float) -> None:
-        self._scroll = max(min(self._scroll + rows, len(self._order) - ROWS), 0)
-
-    def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEWHEEL:
-            self.scroll(-event.precise_y)
-        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
-            self._drag(event)
-        elif event.type == pygame.MOUSEBUTTONUP:
-            self._dragging = False
-        elif event.type == pygame.KEYDOWN:
-            self._press(event)
+    def press(self, event: pygame.Event) -> None:
+        if event.key in _TURNS:
+            self.choose(SPANS[(SPANS.index(self._span) + _TURNS[event.key]) % len(SPANS)])
+        else:
+            super().press(event)
 
     def advance(self, seconds: float) -> None:
         self._age += seconds
@@ -132,7 +108,7 @@ class Graphs(Dialog[GraphTable]):
     def shows(self) -> GraphTable | None:
         if not (report := self._report):
             return None
-        first, pinned = round(self._scroll), self._deliveries.pinned
+        first, pinned = self.first, self._deliveries.pinned
         rows = (
             Row(shape, report.series.get(shape, _NONE), report.totals[shape], shape in pinned)
             for shape in self._order[first : first + ROWS]
@@ -144,24 +120,19 @@ class Graphs(Dialog[GraphTable]):
         )
 
     def paint(self, theme: Theme, shown: GraphTable) -> Sheet:
-        sheet = self.frame(theme, "Statistics", WIDTH, HEIGHT)
+        sheet = self.begin(theme, "shapes", "Nothing has been delivered yet.")
         tabs = {name: partial(self.choose, span) for span, name in SPAN_NAMES.items()}
-        paint_tabs(sheet, (_GRAPH + 96, 18), tabs, SPAN_NAMES[shown.span])
+        paint_tabs(sheet, (RIGHT - 310, 18), tabs, SPAN_NAMES[shown.span])
         _paint_headings(sheet, shown.span)
         for place, row in enumerate(shown.rows):
             top = _LIST + (place - 1) * ROW if place else _HEAD
             _paint_row(sheet, row, top, shown)
             if row.shape:
                 self._paint_pin(sheet, row.shape, row.pinned, shown.can_pin, top)
-        if not shown.shapes:
-            words = "Nothing has been delivered yet."
-            sheet.text(words, (WIDTH / 2, _LIST + ROWS * ROW / 2), colour="quiet", align=0.5)
-        elif shown.shapes > ROWS:
-            _paint_scrollbar(sheet, shown)
         return sheet
 
     def _paint_pin(self, sheet: Sheet, shape: Shape, pinned: bool, can: bool, top: float) -> None:
-        box = (_RIGHT - 40, top + ROW / 2 - 18, 32, 32)
+        box = (RIGHT - 40, top + ROW / 2 - 18, 32, 32)
         if pinned:
             sheet.box(box, "accent_dim")
             tip, colour = Tip("Unpin"), "accent"
@@ -171,27 +142,6 @@ class Graphs(Dialog[GraphTable]):
             tip, colour = Tip(f"{MOST_PINNED} are pinned", ("Unpin another first.",)), "edge"
         sheet.icon("pin", (box[0] + 16, box[1] + 16), 20, colour)
         sheet.spot(box, f"Pin {shape_code(shape)}", partial(self._deliveries.toggle, shape), tip)
-
-    def _press(self, event: pygame.Event) -> None:
-        if event.key in _SCROLLS:
-            self.scroll(_SCROLLS[event.key])
-        elif event.key in _TURNS:
-            self.choose(SPANS[(SPANS.index(self._span) + _TURNS[event.key]) % len(SPANS)])
-        elif action_of(event) == Action.STATISTICS:
-            self.close()
-        else:
-            super().handle(event)
-
-    def _drag(self, event: pygame.Event) -> None:
-        """The scrollbar's thumb goes to the mouse."""
-        if not self.sheet:
-            return
-        track = self.sheet.rect((_RIGHT, _LIST, INSET, ROWS * ROW)).move(self.rect.topleft)
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self._dragging = event.button == pygame.BUTTON_LEFT and track.collidepoint(event.pos)
-        if self._dragging:
-            middle = (event.pos[1] - track.top) / track.height * len(self._order)
-            self.scroll(middle - ROWS / 2 - self._scroll)
 
 
 def _duration(seconds: int) -> str:
@@ -214,7 +164,7 @@ def _paint_headings(sheet: Sheet, span: int) -> None:
 
 def _paint_row(sheet: Sheet, row: Row, top: float, table: GraphTable) -> None:
     middle, count = top + ROW / 2 - 2, sum(row.counts)
-    sheet.box((INSET, top, _RIGHT - INSET, ROW - 4), "raised" if row.shape else "well")
+    sheet.box((INSET, top, RIGHT - INSET, ROW - 4), "raised" if row.shape else "well")
     if row.shape:
         code = shape_code(row.shape)
         sheet.picture(shape_icon(row.shape, sheet.theme.px(48)), (INSET + 34, middle))
@@ -244,13 +194,3 @@ def _paint_graph(sheet: Sheet, counts: list[int], span: int, box: Box) -> None:
             when = f"{_duration((STEPS - place) * step)} ago"
             tip = Tip(f"{count:,} in {_duration(step)}", (when,))
             sheet.spot((x - 1, top, _BAR, height), when, lambda: None, tip)
-
-
-def _paint_scrollbar(sheet: Sheet, table: GraphTable) -> None:
-    room = ROWS * ROW - 4
-    thumb = max(room * ROWS / table.shapes, 24)
-    down = (room - thumb) * table.first / (table.shapes - ROWS)
-    sheet.box((_RIGHT + 8, _LIST, 6, room), "well", radius=3)
-    sheet.box((_RIGHT + 8, _LIST + down, 6, thumb), "quiet", radius=3)
-    words = f"{table.first + 1:,}–{table.first + ROWS:,} of {table.shapes:,} shapes"
-    sheet.text(words, (_RIGHT, HEIGHT - 18), Type.SMALL, "quiet", 1)

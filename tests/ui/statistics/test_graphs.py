@@ -8,8 +8,8 @@ from game.cli.factories.opening import opening_of
 from game.shapes.codes import parse_shape, shape_code
 from game.ui.factory.opening import Opening, resume
 from game.ui.hud.deliveries import MOST_PINNED, count_text
-from game.ui.inspect.graphs import ROWS
 from game.ui.menu import play
+from game.ui.statistics.graphs import ROWS
 from game.world.layout import Building
 
 CIRCLE, STAR = "CuCuCuCu", "SySySySy"

@@ -1,0 +1,1 @@
+"""The search for the nearest fields and seams of a kind."""
