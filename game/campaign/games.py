@@ -72,7 +72,8 @@ def resume(state: State, threads: int | None = None) -> Simulation:
 def watch(simulation: Simulation) -> None:
     """Give a world with no referee one that keeps statistics, and sets no goals."""
     if not simulation.ledger.referee:
-        simulation.synchronise()
+        # What rests has kept no record of its work, since nobody wanted one.
+        simulation.disturb_all()
         simulation.ledger.referee = Referee(
             simulation, None, Statistics(simulation.tick), Flows(simulation.tick)
         )

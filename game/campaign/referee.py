@@ -49,6 +49,7 @@ class Referee:
         self._simulation, self._has_goals = simulation, progress is not None
         self._progress = progress = progress or Progress()
         self._settled = simulation.tick
+        self._counts = {goal.name for goal in self.campaign.goals if not goal.is_rate}
         self._open: dict[str, tuple[Goal, int]] = {}
         """The goals being worked on, and the tick from which deliveries count for each."""
         self._readings: dict[Load, Reading] = {}
@@ -59,6 +60,10 @@ class Referee:
             self._open_goals()
             self._lock()
             self._read()
+
+    @property
+    def needs_ticks(self) -> bool:
+        return self._has_goals and not self._counts <= self._progress.finished.keys()
 
     def book(self, tick: int, delivered: Counter[Shape]) -> None:
         self.statistics.book(tick, delivered)

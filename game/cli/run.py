@@ -52,6 +52,9 @@ def run(
     every_tick: Annotated[
         bool, Option("--every-tick", help="Advance tick by tick, as if all were in view.")
     ] = False,
+    no_rest: Annotated[
+        bool, Option("--no-rest", help="Tick every cluster, even those that repeat.")
+    ] = False,
     save: Annotated[Path | None, Option(help="Save the world here at the end.")] = None,
     copies: Copies = 1,
     feed: Annotated[
@@ -76,7 +79,7 @@ def run(
         options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed, packs_named(packs))
         factory = open_factory(file, copies, threads, options)
         simulation = factory.simulation
-        opened = simulation.tick
+        opened, simulation.may_rest = simulation.tick, not (no_rest or every_tick)
 
         def count(settling: Settling) -> _Count:
             warmed = (simulation.tick - opened) / TICKS_A_SECOND
@@ -91,6 +94,7 @@ def run(
                 "hash": simulation.hash(),
                 **counted,
                 "settled": settling.settled(),
+                "resting": round(simulation.resting.share, 4),
                 "warmup": warmed,
                 "stalled": simulation.stalled(),
                 "skipped": factory.skipped,

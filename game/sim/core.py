@@ -9,9 +9,11 @@ from game.kernels import Ints
 from game.shapes.codes import shape_code
 from game.shapes.value import Shape
 from game.sim.edit.editing import Editor
+from game.sim.rest.resting import Resting
 from game.sim.tick.ledger import Ledger
-from game.sim.tick.live import HEADWAYS, Tables
+from game.sim.tick.live import HEADWAYS, WINDOW, Tables
 from game.sim.tick.scheduler import Scheduler
+from game.sim.trunks.networks import Networks
 from game.world.area import Area
 from game.world.world import World
 
@@ -34,7 +36,12 @@ class Core:
         self.goal_changes: dict[int, str] = {}
         """Both kinds of change are kept by the tick at which they land."""
         self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
-        self._editor = Editor(world, self.tables, self.catch_up)
+        self.tables.strode = tick - tick % WINDOW
+        self.networks = Networks(world, self.tables, self.ledger)
+        self.resting = Resting(self.tables, self.ledger, self.networks)
+        self.may_rest = True
+        """Whether what repeats may begin to rest."""
+        self._editor = Editor(world, self.tables, self.networks, self.disturb)
         self.railway = self._editor.railway
 
     @property
@@ -51,15 +58,37 @@ class Core:
     def catch_up(self, listed: Ints) -> None:
         self._scheduler.catch_up(listed, self.tick)
 
+    def disturb(self, listed: Ints) -> None:
+        """Bring clusters to the present, to be changed."""
+        self.resting.disturb(self._scheduler, listed, self.tick)
+
+    def disturb_all(self) -> None:
+        self.networks.disturb()
+        self.disturb(np.flatnonzero(self.tables.clusters.rows["size"][: self.tables.clusters.used]))
+        self.synchronise()
+
     def synchronise(self) -> None:
-        """Bring every cluster, and the ledger, to the present."""
+        """Bring every cluster and trunk, and the ledger, to the present."""
+        self._scheduler.catch_up_resting(self.tick)
+        self.networks.catch_up()
+        self.settle_counts()
+
+    def settle_counts(self) -> None:
+        """Bring the ledger to the present, and so every cluster that does not rest."""
         self._scheduler.catch_up_all(self.tick)
+        self._credit()
         self.ledger.settle(self.tick)
         self.collect_work()
 
     def collect_work(self) -> None:
-        """Put into the ledger all the work that clusters have done so far."""
+        """Put into the ledger all the work that has been done so far."""
         self._scheduler.collect_work()
+        self.resting.output.credit_work(self.tick)
+        self.networks.output.credit_work(self.tables.strode)
+
+    def _credit(self) -> None:
+        self.resting.output.credit(self.tick)
+        self.networks.output.credit(self.tables.strode)
 
 
 def headway_at(belt_speed: int) -> int:

@@ -30,10 +30,9 @@ from game.sim.query.diagnosis.tracing import diagnosis_of, first_cause
 from game.sim.state import State
 from game.sim.tick.holds import contents_of
 from game.sim.tick.lanes import change_headway
-from game.sim.tick.live import DELAY, HEADWAYS, NEVER, WINDOW
+from game.sim.tick.live import DELAY, HEADWAYS, NEVER, TICKS_A_SECOND, WINDOW
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
-from game.sim.trunks.strides import Strider
 from game.sim.wires.channels import on_air
 from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
@@ -70,7 +69,6 @@ class Simulation(Core):
         """It is told of each command once that has been carried out."""
         self.foresight = Foresight(self)
         self._history = History()
-        self._strider = Strider(world, self.tables, self.ledger)
 
     @classmethod
     def new(cls, seed: int, threads: int | None = None, packs: Sequence[Pack] = ()) -> Self:
@@ -127,6 +125,9 @@ class Simulation(Core):
         since, self.tick = self.tick, min(int(towards), self.tick // WINDOW * WINDOW + WINDOW)
         if self.tick > since and self.tick % WINDOW == 0:
             self._land_delayed_effects()
+        referee = self.ledger.referee
+        if in_view or (referee and (referee.needs_ticks or self.tick % TICKS_A_SECOND == 0)):
+            self._credit()
         if in_view:
             self.catch_up(in_view())
         if self.tick > since:
@@ -184,7 +185,7 @@ class Simulation(Core):
     def upgrade(self, upgrades: Upgrades) -> None:
         """Improve every source and train now."""
         if upgrades != self.world.upgrades:
-            self.synchronise()
+            self.disturb_all()
             self.world.upgrades = upgrades
             self._editor.load_sources(self.world.numbers())
             self.railway.retime(self.tick)
@@ -291,13 +292,16 @@ class Simulation(Core):
         if self.tick in self.goal_changes:
             self.announce([parse_shape(self.goal_changes.pop(self.tick))])
         if speed := self.speed_changes.pop(self.tick, 0):
-            self._scheduler.catch_up_all(self.tick)
+            self.networks.disturb()
+            self.disturb(np.flatnonzero(tables.clusters.rows["size"][: tables.clusters.used]))
             before = tables.live
             self.belt_speed, tables.headway = speed, HEADWAYS[speed]
             change_headway(before, tables.live, self.tick)
         if (hauls := self.railway.land(self.tick)) and ledger.referee:
             ledger.referee.hauled(hauls)
-        self._strider.land(self.tick)
+        self.networks.land(self.tick, self.disturb, self.may_rest)
+        if self.may_rest:
+            self.resting.try_some(self._scheduler, self.tick)
 
     def _load(self, layout: Layout, cargo: Records = None) -> Ints:
         """Place a whole world's buildings, all of which must fit."""

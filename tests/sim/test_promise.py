@@ -186,8 +186,8 @@ def test_camera_frame_rate_and_threads_change_nothing(seed, monkeypatch):
                 lambda view=view: gatherer.clusters_in(view),
                 lambda view=view: gatherer.read(view, simulation.tick - 0.5),
             )
-            times = simulation.tables.clusters.rows["time"][: simulation.tables.clusters.used]
-            assert times.min() > simulation.tick - 60
+            clusters = simulation.tables.clusters.rows[: simulation.tables.clusters.used]
+            assert clusters["time"][clusters["period"] == 0].min() > simulation.tick - 60
 
     assert hashes(tale, simulation, watching) == plainly(tale)
     simulation.close()
@@ -366,6 +366,8 @@ def test_edits_to_one_large_cluster_behave_as_a_rebuild():
 @pytest.mark.parametrize("every_tick", [False, True])
 def test_a_referee_knows_every_cause_by_the_time_its_effect_lands(every_tick):
     class Referee:
+        needs_ticks = True
+
         def __init__(self):
             self.total, self.settled, self.upgrade = 0, 0, None
 

@@ -21,6 +21,7 @@ from game.sim.tick.holds import contents_of
 from game.sim.tick.live import SEATS, Tables
 from game.sim.trains.railway import Railway, tracked
 from game.sim.trunks.editing import TrunkEdit
+from game.sim.trunks.networks import Networks
 from game.sim.wires import circuits, terminals
 from game.world.arranging import Motion
 from game.world.layout import Layout
@@ -45,10 +46,12 @@ class Edited(NamedTuple):
 
 
 class Editor:
-    def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
-        """`catch_up` brings clusters to the present."""
-        self._world, self._tables, self._catch_up = world, tables, catch_up
-        self.railway = Railway(world, tables, catch_up)
+    def __init__(
+        self, world: World, tables: Tables, networks: Networks, disturb: Callable[[Ints], None]
+    ) -> None:
+        """`disturb` brings clusters to the present, to be changed."""
+        self._world, self._tables, self._networks, self._disturb = world, tables, networks, disturb
+        self.railway = Railway(world, tables, disturb)
         self._lists: dict[str, Ints] = {}
         rig = world.rig or Rig()
         self._rig = patterns.RigRules(
@@ -81,7 +84,7 @@ class Editor:
         tables.paintworks = int(world.by_kind @ _PAINTWORKS)
         repaired = pair(world, removed, added, self._list("repaired", world.buildings.used))
         succession = Succession(world, tables, removed, added, motion)
-        trunks = TrunkEdit(world, tables, removed, added, emptied)
+        trunks = TrunkEdit(world, tables, self._networks, removed, added, emptied)
         trunks.rebuild(motion, succession.moved)
         repaired = trunks.redock(repaired)
         site = self._relink(removed, added, repaired, emptied)
@@ -102,7 +105,7 @@ class Editor:
             clusters = np.union1d(clusters, plumbing.clusters_of(tables, pipes))
         if wires:
             clusters = np.union1d(clusters, circuits.clusters_of(world, tables, wires))
-        self._catch_up(
+        self._disturb(
             np.union1d(clusters, docked) if len(docked := trunks.clusters()) else clusters
         )
         timers = succession.take_stores()
@@ -127,7 +130,7 @@ class Editor:
         standing = plumbing.plumbed(self._world, numbers)
         found = self._list("joints", self._tables.joints.used)
         survey = plumbing.traced(self._world, self._tables, NOBODY, standing, found)
-        self._catch_up(plumbing.clusters_of(self._tables, survey))
+        self._disturb(plumbing.clusters_of(self._tables, survey))
         return survey
 
     def _relink(self, removed: Ints, added: Ints, repaired: Ints, emptied: Ints) -> pieces.Worksite:

@@ -44,13 +44,14 @@ def measure_edges(
         world, tables = simulation.world, simulation.tables
         arms = world.buildings.rows["arm"][world.number_under_each(Layout.of(pieces.values()))]
         for _ in range(60):
-            first = tables.strides
+            first = tables.strode // tables.headway
             run_for(simulation, 1, settling=settling)
-            taken = np.arange(first, tables.strides) % MEASURED_STRIDES
+            taken = np.arange(first - tables.strode // tables.headway, 0)
             for edge, run in zip(
                 pieces, tables.runs.rows[tables.arms.rows["run"][arms]], strict=True
             ):
-                loads = int(run["exits" if edge.role == Role.OUT else "entries"][taken].sum())
+                counts = run["exits" if edge.role == Role.OUT else "entries"]
+                loads = int(counts[(run["clock"] + taken) % MEASURED_STRIDES].sum())
                 rates[edge] += loads * (PACKET // LITRE if edge.carries == Carries.MAIN else 1)
         return EdgeFlows(rates, stopwatch.trial(settling.settled()))
 

@@ -120,7 +120,7 @@ def run_for(
     told: Progress | None = None,
     settling: Settling | None = None,
 ) -> Cost:
-    """The cost is the simulation's alone, without the time that `settling` takes to look."""
+    """The cost is the simulation's alone, without the time that it takes to look at what rests."""
     ticks, cpu, wall = round(seconds * TICKS_A_SECOND), 0.0, 0.0
     for done in range(0, ticks, TICKS_A_SECOND):
         if told:
@@ -128,7 +128,7 @@ def run_for(
         cpu, wall = cpu - time.process_time(), wall - time.perf_counter()
         simulation.advance(min(TICKS_A_SECOND, ticks - done), every_tick)
         if done + TICKS_A_SECOND >= ticks or (settling and not settling.repeats):
-            simulation.synchronise()
+            simulation.settle_counts()
         cpu, wall = cpu + time.process_time(), wall + time.perf_counter()
         if settling:
             settling.look()

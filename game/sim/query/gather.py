@@ -121,7 +121,7 @@ class Gatherer:
         self._paint: list[Records] = [np.empty(0, PAINT)] * _BUFFERS
         self._signals: list[Records] = [np.empty(0, SIGNAL)] * _BUFFERS
         self._timetable = TrainArrays(simulation.railway)
-        self._trunks = TrunkGatherer(simulation.world, simulation.tables)
+        self._trunks = TrunkGatherer(simulation.world, simulation.tables, simulation.networks)
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""

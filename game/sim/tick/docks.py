@@ -9,8 +9,8 @@ from game.kernels import Record, inlined, inner
 from game.shapes.value import Shape
 from game.sim.tick.lanes import pop, push, room, shape_in, slot_of
 from game.sim.tick.ledger import HANDOVERS, Tally
-from game.sim.tick.live import DELAY, LITRE, NEVER, LiveArrays
-from game.sim.tick.trunk_rows import DOCK_SLOTS
+from game.sim.tick.live import DELAY, LITRE, NEVER, WINDOW, LiveArrays
+from game.sim.tick.trunk_rows import DOCK_SLOTS, REMEMBERED_STRIDES
 
 PACKET = 60 * LITRE
 """A main carries paint in these, as a trunk carries shapes."""
@@ -38,6 +38,20 @@ def take_from(dock: Record, stamp: int) -> Shape:
     at = dock.take
     dock.stamp[at], dock.is_full[at], dock.take = stamp, 0, (at + 1) % DOCK_SLOTS
     return dock.low[at], dock.high[at] & 0xFFFFFFFF
+
+
+@inlined
+def is_stride(tick: int, headway: int) -> bool:
+    """Trunks move at the start of the first window of each headway."""
+    return tick % WINDOW == 0 and tick % headway < WINDOW
+
+
+@inlined
+def recalled(dock: Record, tick: int, headway: int) -> tuple[int, int]:
+    """What the dock of a resting cluster can pass in a stride, and what it must."""
+    stride = dock.anchor - (dock.anchor - tick // headway) % dock.strides
+    both = dock.history[stride % REMEMBERED_STRIDES]
+    return both >> 3, both & 7
 
 
 @inlined

@@ -9,7 +9,7 @@ from game.catalog.kind import Behaviour
 from game.kernels import Ints, Records, inlined
 from game.shapes.value import SHAPE_FIELDS, Shape
 from game.sim.tick.live import BROADCAST
-from game.sim.tick.work import DELIVERED, SPELL, TRASHED, Work, WorkSheet, new_sheet
+from game.sim.tick.work import DELIVERED, SPELL, TRASHED, Work, WorkSheet, new_sheet, wipe
 
 _ENTRY = np.dtype([*SHAPE_FIELDS, ("sink", np.int32), ("tick", np.int64), ("count", np.int64)])
 _RECENT = 1024
@@ -29,10 +29,14 @@ class Tally(NamedTuple):
     """It fills over many passes, and is emptied only when someone asks."""
 
 
-def new_tally(entries: int, sent: int, work: int) -> Tally:
+def new_tally(entries: int, sent: int, work: int, by_tick: bool = False) -> Tally:
     recent, counts = np.zeros(_RECENT, np.int32), np.zeros(16, np.int64)
     return Tally(
-        np.empty(entries, _ENTRY), recent, np.empty(sent, BROADCAST), counts, new_sheet(work)
+        np.empty(entries, _ENTRY),
+        recent,
+        np.empty(sent, BROADCAST),
+        counts,
+        new_sheet(work, by_tick),
     )
 
 
@@ -51,6 +55,13 @@ def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None
     entry.count += count
 
 
+@inlined
+def discard(tally: Tally) -> None:
+    """Forget all but the handovers."""
+    tally.counts[ENTRIES] = 0
+    wipe(tally.work)
+
+
 class Haul(NamedTuple):
     """What a train brought to one of its stops."""
 
@@ -66,6 +77,10 @@ class Haul(NamedTuple):
 class Judge(Protocol):
     """Judges deliveries. It must depend on nothing but these calls, and on their ticks alone:
     when they are made, and how the ticks are grouped, differs with the camera."""
+
+    @property
+    def needs_ticks(self) -> bool:
+        """Unless it does, a delivery may be booked at any tick of its second."""
 
     def book(self, tick: int, delivered: Counter[Shape]) -> None:
         """All that was delivered at one tick. Ticks come in order, once each."""
@@ -112,12 +127,15 @@ class Ledger:
 
     def collect(self, tally: Tally) -> None:
         for low, high, sink, tick, count in tally.entries[: tally.counts[ENTRIES]].tolist():
-            self._pending[tick].append((sink, (low, high), count))
-            self.deliveries += count if sink == _DELIVERY else 0
+            self.enter(tick, sink, (low, high), count)
         self.handovers += int(tally.counts[HANDOVERS])
         if tally.counts[SENT]:
             self.sent.append(tally.sent[: tally.counts[SENT]].copy())
         tally.counts[:] = 0
+
+    def enter(self, tick: int, sink: int, shape: Shape, count: int) -> None:
+        self._pending[tick].append((sink, shape, count))
+        self.deliveries += count if sink == _DELIVERY else 0
 
     def collect_work(self, sheet: WorkSheet) -> None:
         rows = sheet.take()

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.kernels import Ints, Records
 from game.shapes.value import SHAPE, SHAPE_FIELDS
-from game.sim.tick.trunk_rows import ARM, DOCK, RUN, TrunkArrays
+from game.sim.tick.trunk_rows import ARM, DOCK, NETWORK, RUN, TrunkArrays
 from game.world.table import FREE_LIST_LENGTH, Table, with_aliases
 
 TICKS_A_SECOND = 60
@@ -103,6 +103,9 @@ BLOCK = np.dtype(
         ("circuits", np.int16),  # how many of its nodes are circuits
         ("wake", np.int64, (SEATS,)),  # no later than the node's next firing
         ("node", np.int32, (SEATS,)),
+        ("fingerprint", np.uint64),  # of its nodes' state when its cluster's trial began
+        ("fired", np.int8, (SEATS,)),  # while it rests: how often each node fires in a period
+        ("spare", np.int64),  # keeps rows aligned to half a cache line
     ]
 )
 CLUSTER = np.dtype(
@@ -116,6 +119,14 @@ CLUSTER = np.dtype(
         ("listed", np.int32),  # these three are 0 between uses
         ("bound", np.int32),
         ("next", np.int32),
+        ("period", np.int32),  # in ticks while it rests, when `time` may be any; otherwise 0
+        ("trial", np.int64),  # when its trial began, or 0
+        ("next_trial", np.int64),  # the earliest start of the next; while it rests, when that began
+        ("handovers", np.int32),  # in a period
+        ("suspect", np.int32),  # the block that differed when it was last compared
+        ("first_dock", np.int32),  # while it rests
+        ("failures", np.int8),
+        ("owes_stride", np.int8),  # its docks lack the stride that was taken at `time`
     ],
     align=True,
 )
@@ -234,6 +245,8 @@ class LiveArrays(NamedTuple):
     docks: Records
     free_lists: Ints
     headway: int
+    strode: int
+    """The last start of a window at which trunks have had their turn."""
 
 
 class Wiring(NamedTuple):
@@ -265,7 +278,8 @@ class Tables:
         self.holds = Table(HOLD)
         self.docks = Table(DOCK)
         self.arms, self.runs, self.trunk_slots = Table(ARM), Table(RUN), Table(SLOT)
-        self.strides = 0
+        self.networks = Table(NETWORK)
+        self.strode = 0
         self.paintworks = 0
         """How many wells, mixers and pumps there are."""
         self.board: Records = np.empty(0, BROADCAST)
@@ -294,6 +308,7 @@ class Tables:
             self.docks.rows,
             self._free_lists,
             self.headway,
+            self.strode,
         )
 
     @property
@@ -304,4 +319,6 @@ class Tables:
 
     @property
     def trunks(self) -> TrunkArrays:
-        return TrunkArrays(self.arms.rows, self.runs.rows, self.trunk_slots.rows, self.strides)
+        return TrunkArrays(
+            self.arms.rows, self.runs.rows, self.trunk_slots.rows, self.networks.rows
+        )

@@ -5,11 +5,16 @@ within a loop need no order, because room that opens in them is a whole headway 
 """
 
 from game.kernels import Ints, Record, below, fetch_and_add, inlined, kernel, lowest_bit, prefetch
+from game.sim.tick.docks import is_stride
 from game.sim.tick.lanes import row_of
-from game.sim.tick.ledger import Tally
+from game.sim.tick.ledger import HANDOVERS, Tally, discard
 from game.sim.tick.live import NEVER, SEATS, WINDOW, LiveArrays, Wiring
 from game.sim.tick.logic import settle_cluster
 from game.sim.tick.nodes import visit
+from game.sim.tick.repeating import replay_stride, skip_towards
+
+REHEARSE = -1
+"""In place of a tick, it runs each resting cluster for one period."""
 
 
 @kernel
@@ -18,7 +23,8 @@ def advance(
 ) -> None:
     """Take batches from the queue of clusters until it is empty. Every worker runs this.
 
-    No lane joins two clusters, so each cluster's rows have one writer at a time.
+    No lane joins two clusters, so each cluster's rows have one writer at a time. What a resting
+    cluster delivers has been counted already, so it is discarded, unless this is a rehearsal.
     """
     start = fetch_and_add(cursor, batch)
     while start < len(queue):
@@ -26,12 +32,29 @@ def advance(
         for index in range(start, stop):
             cluster = live.clusters[queue[index]]
             upcoming = live.clusters[queue[min(index + 1, stop - 1)]].first
-            while cluster.time < to:
-                end = min(to, cluster.time - cluster.time % WINDOW + WINDOW)
+            goal, before = to, tally.counts[HANDOVERS]
+            if to == REHEARSE:
+                goal = cluster.time + cluster.period
+            elif cluster.period:
+                tally.counts[HANDOVERS] += (
+                    skip_towards(live, wiring, cluster, to) * cluster.handovers
+                )
+            while cluster.time < goal:
+                if cluster.owes_stride:
+                    replay_stride(live, cluster)
+                end = min(goal, cluster.time - cluster.time % WINDOW + WINDOW)
                 if cluster.circuits:
                     end = min(end, settle_cluster(live, wiring, tally, cluster))
                 _run_window(live, tally, cluster, upcoming, end)
                 cluster.time = end
+                if cluster.period:
+                    cluster.owes_stride = cluster.first_dock > 0 and is_stride(end, live.headway)
+                    if to != REHEARSE:
+                        discard(tally)
+            if to == REHEARSE:
+                cluster.handovers = tally.counts[HANDOVERS] - before
+            elif cluster.owes_stride and to <= live.strode:
+                replay_stride(live, cluster)
         start = fetch_and_add(cursor, batch)
 
 

@@ -2,7 +2,8 @@
 
 Clusters in view are kept at the present. The others are swept once a window, three times a
 second, and brought to that window's start: a share of them on each tick, so that every frame
-costs about the same. None is ever more than two windows behind.
+costs about the same. None is ever more than two windows behind, but for those that
+rest, which advance only when someone asks.
 """
 
 import os
@@ -36,6 +37,8 @@ class Scheduler:
         self._tables, self._ledger = tables, ledger
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="worker")
         self._tallies = [new_tally(1, 1, 1) for _ in range(self.threads)]
+        self._unheard = [new_tally(1, 1, 1) for _ in range(self.threads)]
+        """For resting clusters, whose counts are discarded."""
         self._swept = 0
 
     def close(self) -> None:
@@ -46,11 +49,30 @@ class Scheduler:
     def catch_up(self, listed: Ints, now: int) -> None:
         """Bring distinct clusters to the present, and clear what `order.list_cluster` set."""
         self._tables.clusters.rows["listed"][listed] = 0
-        self._advance(listed.astype(np.int32, copy=False), now)
+        listed = listed.astype(np.int32, copy=False)
+        rests = self._tables.clusters.rows["period"][listed] > 0
+        if rests.any():
+            self._repeat(listed[rests], now)
+            listed = listed[~rests]
+        self._advance(listed, now)
+
+    def catch_up_resting(self, now: int) -> None:
+        clusters = self._tables.clusters
+        self._repeat(np.flatnonzero(clusters.rows["period"][: clusters.used]).astype(np.int32), now)
 
     def catch_up_all(self, now: int) -> None:
+        """Bring all that do not rest to the present."""
         self._advance(self._behind(0, self._tables.clusters.used, now), now)
         self.slowest = now
+
+    def rehearse(self, listed: Ints, period: int) -> Tally:
+        """Run resting clusters for their one period, and return all that they did, by tick."""
+        entries, _, work = self._room(
+            int(self._tables.clusters.rows["size"][listed].sum()), period // WINDOW + 1
+        )
+        tally = new_tally(entries, 1, work, by_tick=True)
+        self._run(listed, passes.REHEARSE, [tally])
+        return tally
 
     def collect_work(self) -> None:
         for tally in self._tallies:
@@ -80,13 +102,38 @@ class Scheduler:
     def _advance(self, queue: Ints, to: int, meanwhile: Callable[[], None] | None = None) -> None:
         if not len(queue) and not meanwhile:
             return
-        live, wiring = self._tables.live, self._tables.wiring
-        nodes = int(live.clusters["size"][queue].sum())
-        spare = len(queue) if meanwhile else len(queue) - 1
-        workers = min(self.threads - 1, spare) if nodes >= max(WORTH_SHARING, 1) else 0
+        nodes = int(self._tables.clusters.rows["size"][queue].sum())
+        workers = self._workers(len(queue) if meanwhile else len(queue) - 1, nodes)
         tallies = [self._tally(index, nodes) for index in range(workers + 1)]
+        self._run(queue, to, tallies, meanwhile)
+        for tally in tallies:
+            self._ledger.collect(tally)
+
+    def _repeat(self, queue: Ints, to: int) -> None:
+        if not len(queue):
+            return
+        sizes = self._tables.clusters.rows["size"][queue]
+        entries, _, work = self._room(int(sizes.max()), 1)
+        count = self._workers(len(queue) - 1, int(sizes.sum())) + 1
+        for index, tally in enumerate(self._unheard[:count]):
+            if len(tally.entries) < entries or len(tally.work.entries) < work:
+                self._unheard[index] = new_tally(2 * entries, 1, 2 * work)
+        self._run(queue, to, self._unheard[:count])
+        for tally in self._unheard[:count]:
+            self._ledger.collect(tally)
+
+    def _workers(self, spare: int, nodes: int) -> int:
+        return min(self.threads - 1, spare) if nodes >= max(WORTH_SHARING, 1) else 0
+
+    def _run(
+        self,
+        queue: Ints,
+        to: int,
+        tallies: list[Tally],
+        meanwhile: Callable[[], None] | None = None,
+    ) -> None:
         shared = queue, np.zeros(1, np.int64), len(queue) // (_BATCHES_A_WORKER * len(tallies)) + 1
-        advance = partial(passes.advance, live, wiring)
+        advance = partial(passes.advance, self._tables.live, self._tables.wiring)
         jobs = [self._pool.submit(advance, own, *shared, to) for own in tallies[1:]]
         try:
             if meanwhile:
@@ -95,27 +142,24 @@ class Scheduler:
         finally:
             for job in jobs:
                 job.result()
-        for tally in tallies:
-            self._ledger.collect(tally)
+
+    def _room(self, nodes: int, windows: int) -> tuple[int, int, int]:
+        """The entries, broadcasts and work that a tally needs. In each window every node may
+        deliver or work, every station unload on each belt, every gate send, and every well and
+        mixer make paint."""
+        tables = self._tables
+        work = nodes + MOST_BELTS * min(tables.holds.used, nodes) + tables.paintworks
+        return nodes * windows, tables.steps.used * windows, work * windows
 
     def _tally(self, worker: int, nodes: int) -> Tally:
-        """With room, in each window, for every node to deliver or work, every station to unload
-        on each belt, every gate to send, and every well and mixer to make paint."""
-        tally, tables = self._tallies[worker], self._tables
-        counts = (
-            nodes,
-            tables.steps.used,
-            nodes + MOST_BELTS * tables.holds.used + tables.paintworks,
-        )
-        entries, sent, work = (count * _MOST_WINDOWS_BEHIND for count in counts)
+        tally = self._tallies[worker]
+        entries, sent, work = self._room(nodes, _MOST_WINDOWS_BEHIND)
         if tally.work.used > _MOST_NOTED or tally.work.used + work > len(tally.work.entries):
             self._ledger.collect_work(tally.work)
         if len(tally.entries) < entries or len(tally.sent) < sent or len(tally.work.entries) < work:
             self._ledger.collect_work(tally.work)
-            entries, work = (
-                max(2 * entries, len(tally.entries)),
-                max(work * 5 // 4, len(tally.work.entries)),
-            )
+            entries = max(2 * entries, len(tally.entries))
+            work = max(work * 5 // 4, len(tally.work.entries))
             self._tallies[worker] = new_tally(entries, 2 * sent, work)
         return self._tallies[worker]
 
@@ -123,5 +167,5 @@ class Scheduler:
 @kernel
 def _list_behind(clusters: Records, first: int, stop: int, tick: int, found: Ints) -> None:
     for number in range(first, stop):
-        if clusters[number].time < tick:
+        if clusters[number].time < tick and not clusters[number].period:
             append(found, number)

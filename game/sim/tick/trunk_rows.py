@@ -11,6 +11,9 @@ ARM_CELLS = 2
 """A shape moves one cell in each stride, so it crosses a block in four."""
 DOCK_SLOTS = 6
 """They cover the delay of a dock and the wait for a stride, at every belt speed."""
+LONGEST_PERIOD = 1440
+"""In ticks. What takes longer to repeat does not rest."""
+REMEMBERED_STRIDES = LONGEST_PERIOD // 20
 MEASURED_STRIDES = 24
 """A multiple of every machine's period, so that a steady rate reads steady."""
 
@@ -39,6 +42,9 @@ ARM = np.dtype(
 # A chain of linked arms. Each lane is a ring of slots, whose stamps are strides.
 RUN = np.dtype(
     [
+        ("clock", np.int64),  # how many strides it has taken, by which its stamps count
+        ("network", np.int32),  # 0 from an edit until the next stride
+        ("sibling", np.int32),  # the next run of its network
         ("first", np.int32),  # arms
         ("last", np.int32),
         ("length", np.int32),  # cells, less its mouth; 0 for a free row
@@ -61,6 +67,16 @@ DOCK = np.dtype(
         ("low", np.int64, (DOCK_SLOTS,)),  # 0 for paint, whose colour is in `high`
         ("stamp", np.int64, (DOCK_SLOTS,)),  # when the other side may use the slot
         ("high", np.uint32, (DOCK_SLOTS,)),
+        ("load_low", np.int64),  # what last passed to or from the trunk,
+        ("load_high", np.int64),
+        ("steady_since", np.int64),  # and the last tick at which that changed
+        ("anchor", np.int64),  # while its cluster rests: the newest stride of its history,
+        ("strides", np.int32),  # how many make a period,
+        ("cluster", np.int32),
+        ("next_in_cluster", np.int32),
+        ("sibling", np.int32),  # the next dock of its network
+        # By stride: 8 times what the dock could have passed, plus what it did.
+        ("history", np.int8, (REMEMBERED_STRIDES,)),
         ("building", np.int32),
         ("node", np.int32),  # the attendant at the end of its belt
         ("arm", np.int32),  # 0 for a free row
@@ -73,11 +89,26 @@ DOCK = np.dtype(
     ],
     align=True,
 )
+# Runs that junctions join. It rests as a cluster does, while all the clusters at its docks do.
+NETWORK = np.dtype(
+    [
+        ("time", np.int64),  # while it rests: the start of a window, whose stride it has taken
+        ("trial", np.int64),
+        ("next_trial", np.int64),
+        ("fingerprint", np.uint64),
+        ("period", np.int32),
+        ("cycle", np.int32),  # on trial: the ticks in which all its docks repeat
+        ("first_run", np.int32),  # 0 for a free row
+        ("first_dock", np.int32),
+        ("size", np.int32),  # runs
+        ("failures", np.int32),
+        ("next", np.int64),
+    ]
+)
 
 
 class TrunkArrays(NamedTuple):
     arms: Records
     runs: Records
     slots: Records
-    stride: int
-    """How many strides have been taken since the world was opened."""
+    networks: Records

@@ -35,26 +35,35 @@ _ENTRY = np.dtype(
     }
 )
 _RECENT = 4096
+_USED, _BY_TICK = _RECENT, _RECENT + 1
 
 
 class WorkSheet(NamedTuple):
     entries: Records
     recent: Ints
-    """Where an entry was last written, by its hash. The last element is how many there are."""
+    """Where an entry was last written, by its hash. After those come `_USED` and `_BY_TICK`."""
 
     @property
     def used(self) -> int:
-        return int(self.recent[_RECENT])
+        return int(self.recent[_USED])
 
     def take(self) -> list[tuple[int, ...]]:
         """Empty it. Each row is a `Work`, its spell and its count."""
         rows: list[tuple[int, ...]] = self.entries[: self.used].tolist()
-        self.recent[_RECENT] = 0
+        self.recent[_USED] = 0
         return rows
 
 
-def new_sheet(entries: int) -> WorkSheet:
-    return WorkSheet(np.empty(entries + _RECENT, _ENTRY), np.zeros(_RECENT + 1, np.int32))
+def new_sheet(entries: int, by_tick: bool = False) -> WorkSheet:
+    """One that counts by tick has ticks in place of spells."""
+    recent = np.zeros(_BY_TICK + 1, np.int32)
+    recent[_BY_TICK] = by_tick
+    return WorkSheet(np.empty(entries + _RECENT, _ENTRY), recent)
+
+
+@inlined
+def wipe(sheet: WorkSheet) -> None:
+    sheet.recent[_USED] = 0
 
 
 @inlined
@@ -62,16 +71,16 @@ def note(
     sheet: WorkSheet, what: int, loads: tuple[Shape, Shape, Shape], dose: int, tick: int, count: int
 ) -> None:
     (low, high), (low_2, high_2), (low_3, high_3) = loads
-    spell = tick // SPELL
+    spell = tick if sheet.recent[_BY_TICK] else tick // SPELL
     mixed = low + high * 31 + low_2 * 977 + high_2 * 7919 + what * 104_729 + dose + spell * 131
     key = mixed * 0x4C957F2D1B873593 >> 40 & _RECENT - 1
     entry = sheet.entries[sheet.recent[key]]
     differs = entry.what ^ what | entry.low ^ low | entry.high ^ high | entry.dose ^ dose
     differs |= entry.low_2 ^ low_2 | entry.high_2 ^ high_2 | entry.spell ^ spell
     differs |= entry.low_3 ^ low_3 | entry.high_3 ^ high_3
-    if differs or sheet.recent[key] >= sheet.recent[_RECENT]:
-        sheet.recent[key] = sheet.recent[_RECENT]
-        sheet.recent[_RECENT] += 1
+    if differs or sheet.recent[key] >= sheet.recent[_USED]:
+        sheet.recent[key] = sheet.recent[_USED]
+        sheet.recent[_USED] += 1
         entry = sheet.entries[sheet.recent[key]]
         entry.what, entry.low, entry.high, entry.dose = what, low, high, dose
         entry.low_2, entry.high_2, entry.low_3, entry.high_3 = low_2, high_2, low_3, high_3

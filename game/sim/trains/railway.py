@@ -77,12 +77,12 @@ class Handover(NamedTuple):
 
 
 class Railway:
-    def __init__(self, world: World, tables: Tables, catch_up: Callable[[Ints], None]) -> None:
+    def __init__(self, world: World, tables: Tables, disturb: Callable[[Ints], None]) -> None:
         self.trains: dict[Place, Train] = {}
         """By the place of its depot."""
         self.revision = 0
         """Counts changes to any train's route or status."""
-        self._world, self._tables, self._catch_up = world, tables, catch_up
+        self._world, self._tables, self._disturb = world, tables, disturb
         self.router = Router(world)
         self._calendar: defaultdict[int, set[Train]] = defaultdict(set)
         self._waiting: set[Train] = set()
@@ -218,7 +218,7 @@ class Railway:
         buildings, tables = self._world.buildings.rows, self._tables
         segments = tables.joints.rows["segment"][buildings["joint"][calls["station"]]]
         nodes = buildings["node"][calls["station"]] + tables.segments.rows["node"][segments]
-        self._catch_up(tables.clusters_of(nodes))
+        self._disturb(tables.clusters_of(nodes))
         exchange(tables.live, buildings, calls, now)
         staying = self._calendar[now + TICKS_A_SECOND]
         for train, done in zip(calling, calls["done"].tolist(), strict=True):

@@ -68,6 +68,13 @@ def docked_to(work: Trunkwork, docks: Records, arm: int, lane: int) -> int:
 
 
 @kernel
+def list_berths(work: Trunkwork, standing: Ints, arms: Ints) -> None:
+    """Give the arm that each building should be docked at, or 0."""
+    for row in range(len(standing)):
+        arms[row] = _berth(work, work.buildings[standing[row]])[0]
+
+
+@kernel
 def redock(
     work: Trunkwork, docks: Records, free_list: Ints, standing: Ints, changed: Ints, spent: Ints
 ) -> None:

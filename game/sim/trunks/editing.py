@@ -10,6 +10,7 @@ from game.kernels import Ints, Records
 from game.sim.tick.docks import PACKET
 from game.sim.tick.live import Tables
 from game.sim.trunks import arms, capture, docking
+from game.sim.trunks.networks import Networks
 from game.world.arranging import Motion
 from game.world.blocks import PORT_WIDTH
 from game.world.table import contents, new_list
@@ -24,9 +25,15 @@ class TrunkEdit:
     """It is made once the grid has changed, and its steps are called in order."""
 
     def __init__(
-        self, world: World, tables: Tables, removed: Ints, added: Ints, emptied: Ints
+        self,
+        world: World,
+        tables: Tables,
+        networks: Networks,
+        removed: Ints,
+        added: Ints,
+        emptied: Ints,
     ) -> None:
-        self._world, self._tables = world, tables
+        self._world, self._tables, self._networks = world, tables, networks
         self._is_idle = not world.block_count and tables.arms.used == 1
         self._removed, self._added, self._emptied = removed, added, emptied
         self._spent = self._cleared = _NONE
@@ -41,6 +48,7 @@ class TrunkEdit:
         if not len(removed) + len(added) + len(emptied):
             return
         gone, emptied = self._arms_of(removed), self._arms_of(emptied)
+        self._networks.dissolve(tables.arms.rows["run"][np.concatenate((gone, emptied))])
         keys = self._keys(gone, motion or Motion())
         tables.arms.reserve(4 * len(added))
         changed = new_list(2 * len(gone) + 4 * len(added))
@@ -68,6 +76,11 @@ class TrunkEdit:
         standing = np.concatenate((contents(facing), self._added, repaired), dtype=np.int32)
         kinds = buildings["kind"][standing]
         standing = np.unique(standing.compress(TRAITS["pairing"][kinds] | TRAITS["snaps"][kinds]))
+        berths = np.empty(len(standing), np.int32)
+        docking.list_berths(self._work, standing, berths)
+        left = docks.rows["arm"][buildings["dock"][np.concatenate((standing, self._removed))]]
+        if berths.any() or left.any():
+            self._networks.dissolve(self._tables.arms.rows["run"][np.concatenate((berths, left))])
         docks.reserve(len(standing))
         changed, spent = new_list(len(standing)), new_list(len(standing))
         docking.redock(self._work, docks.rows, docks.free_list, standing, changed, spent)
@@ -126,6 +139,7 @@ class TrunkEdit:
         listed, lasts = new_list(tables.arms.used), new_list(len(changed))
         slots = arms.trace(self._work, changed.astype(np.int32), listed, lasts)
         members = contents(listed)
+        self._networks.dissolve(rows["run"][members])
         cargo = capture.cargo_on(tables, members[rows["flags"][members] & arms.EMPTIED == 0])
         flipped = rows["flags"][cargo["building"]] & arms.FLIPPED > 0
         cargo["lane"][flipped] = _MIRRORED_LANES[cargo["lane"][flipped]]

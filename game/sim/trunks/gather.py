@@ -27,7 +27,9 @@ from game.sim.snapshot import (
 from game.sim.tick.lanes import shape_in
 from game.sim.tick.live import WINDOW, Tables
 from game.sim.tick.trunk_rows import ARM_CELLS, MEASURED_STRIDES, TrunkArrays
+from game.sim.trunks import capture
 from game.sim.trunks.arms import arms_of
+from game.sim.trunks.networks import Networks
 from game.sim.trunks.runs import cell_of, count_nearer, ring_size, slot_in
 from game.world.world import World
 
@@ -46,8 +48,9 @@ _SUMMARY = np.dtype(
 
 
 class TrunkGatherer:
-    def __init__(self, world: World, tables: Tables) -> None:
-        self._world, self._tables = world, tables
+    def __init__(self, world: World, tables: Tables, networks: Networks) -> None:
+        self._world, self._tables, self._networks = world, tables, networks
+        self._caught_up: int | None = None
         self._numbers: Ints = np.empty(0, np.int32)
         self._traffic: tuple[int, Traffic] | None = None
 
@@ -55,6 +58,7 @@ class TrunkGatherer:
         """The pieces and plates that a view may show, and their ends. The other methods go by
         these, so call it again after an edit."""
         self._numbers = numbers = self._world.blocks_in(view.still_area.grown(BLOCK), _LEVELS)
+        self._caught_up = None
         self._traffic, ends = None, np.zeros(len(numbers), np.uint8)
         if len(numbers):
             _read_ends(self._tables.arms.rows, self._world.buildings.rows, numbers, ends)
@@ -64,18 +68,22 @@ class TrunkGatherer:
         tables, numbers = self._tables, self._numbers
         if not len(numbers):
             return NO_TRAFFIC
-        if not self._traffic or self._traffic[0] != tables.strides:
+        if not self._traffic or self._traffic[0] != tables.strode:
             each = len(numbers), MOST_ARMS
             loads = np.zeros((min(tables.runs.used, math.prod(each)), SAMPLES), SHAPE)
             traffic = Traffic(np.zeros(each, np.int8), np.zeros(each, np.int32), loads)
             summaries, buildings = np.zeros(tables.runs.used, _SUMMARY), self._world.buildings.rows
             count = _read_traffic(tables.trunks, buildings, numbers, summaries, traffic)
-            self._traffic = tables.strides, traffic._replace(loads=loads[: max(count, 1)])
+            self._traffic = tables.strode, traffic._replace(loads=loads[: max(count, 1)])
         return self._traffic[1]
 
     def carried(self, view: View, tick: int, time: float) -> Records:
         if view.detail == Detail.FAR or not len(self._numbers):
             return np.empty(0, CARRIED)
+        if self._caught_up != self._tables.strode:
+            arms, _ = capture.arms_of(self._world.buildings.rows, self._numbers)
+            self._networks.catch_up(self._tables.arms.rows["run"][arms])
+            self._caught_up = self._tables.strode
         buildings, (left, top, right, bottom) = self._world.buildings.rows, view.area.grown(1)
         xs, ys = (buildings[axis][self._numbers] // BLOCK * BLOCK for axis in "xy")
         seen = np.flatnonzero(
@@ -129,7 +137,7 @@ def _sum_up(trunks: TrunkArrays, run: Record, summary: Record, loads: Records) -
     """A trickle keeps a run lit, so that it does not flicker."""
     entered = gone = lately = found = longest = 0
     for age in range(MEASURED_STRIDES):
-        at = (trunks.stride - 1 - age) % MEASURED_STRIDES
+        at = (run.clock - 1 - age) % MEASURED_STRIDES
         entered, gone = entered + run.entries[at], gone + run.exits[at]
         lately += run.exits[at] * (age < _PATIENCE)
     nearest, furthest = 0 if gone else run.length + ARM_CELLS, run.length if entered else -1
@@ -138,10 +146,10 @@ def _sum_up(trunks: TrunkArrays, run: Record, summary: Record, loads: Records) -
         if count:
             nearest = min(nearest, cell_of(trunks, run, lane, 0))
             furthest = max(furthest, cell_of(trunks, run, lane, count - 1))
-            longest = max(longest, count * (foremost.stamp + _PATIENCE <= trunks.stride))
+            longest = max(longest, count * (foremost.stamp + _PATIENCE <= run.clock))
             found = _sample(loads, found, shape_in(foremost))
         newest = _slot(trunks, run, lane, count - 1)
-        if count or (newest.stamp and newest.stamp + MEASURED_STRIDES >= trunks.stride):
+        if count or (newest.stamp and newest.stamp + MEASURED_STRIDES >= run.clock):
             found = _sample(loads, found, shape_in(newest))
     summary.nearest, summary.furthest = nearest, furthest if found else -1
     summary.jam = 0 if lately else -(-longest // BELTS_A_LANE)
@@ -198,9 +206,7 @@ def _read_lane(
         elif index < 0 and phase >= 0:
             spot = index + left - phase * BELTS_A_LANE
         else:
-            spot = max(
-                (slot.stamp - trunks.stride + 1 - phase) * BELTS_A_LANE + rank, index + queued
-            )
+            spot = max((slot.stamp - run.clock + 1 - phase) * BELTS_A_LANE + rank, index + queued)
         along = 1 - (spot + 0.5 - start) / _ARM_SPOTS
         if along <= 0 or count == stop:
             break

@@ -8,7 +8,7 @@ A junction only ever takes from a cell 0 and gives to a mouth, and both are coun
 junction moves. The order of junctions therefore cannot matter, and loops need no special rule.
 """
 
-from game.catalog.kind import BELTS_A_LANE
+from game.catalog.kind import BELTS_A_LANE, LANES
 from game.kernels import Record, inlined, inner
 from game.shapes.value import Shape
 from game.sim.tick.lanes import shape_in
@@ -30,7 +30,7 @@ def slot_in(trunks: TrunkArrays, run: Record, lane: int, index: int) -> Record:
 @inlined
 def cell_of(trunks: TrunkArrays, run: Record, lane: int, index: int) -> int:
     due = int(slot_in(trunks, run, lane, index).stamp)
-    return max(due - trunks.stride, index // BELTS_A_LANE)
+    return max(due - run.clock, index // BELTS_A_LANE)
 
 
 @inner
@@ -47,21 +47,39 @@ def count_nearer(trunks: TrunkArrays, run: Record, lane: int, cell: int) -> int:
 
 
 @inlined
-def measure(trunks: TrunkArrays, run: Record, lane: int) -> None:
-    """Count what may leave a lane in this stride, and what may enter."""
-    count, ready, waiting = run.count[lane], 0, 0
-    for index in range(min(count, BELTS_A_LANE)):
-        ready += cell_of(trunks, run, lane, index) == 0
-        waiting += cell_of(trunks, run, lane, count - 1 - index) == run.length
-    run.ready[lane], run.room[lane] = ready, BELTS_A_LANE - waiting
-    run.left_before[lane], run.left[lane] = run.left[lane], 0
+def ready_in(trunks: TrunkArrays, run: Record, lane: int) -> int:
+    """How many may leave a lane in the coming stride."""
+    ready = min(run.count[lane], BELTS_A_LANE)
+    while ready and slot_in(trunks, run, lane, ready - 1).stamp > run.clock:
+        ready -= 1
+    return int(ready)
+
+
+@inlined
+def room_in(trunks: TrunkArrays, run: Record, lane: int) -> int:
+    """How many may enter. Only a queue, or an edit, can leave any standing in the mouth."""
+    count, waiting = run.count[lane], 0
+    while waiting < min(count, BELTS_A_LANE):
+        if cell_of(trunks, run, lane, count - 1 - waiting) < run.length:
+            break
+        waiting += 1
+    return BELTS_A_LANE - waiting
+
+
+@inlined
+def measure(trunks: TrunkArrays, run: Record) -> None:
+    """Count what may leave and enter each lane, before anything moves."""
+    run.entries[run.clock % MEASURED_STRIDES] = run.exits[run.clock % MEASURED_STRIDES] = 0
+    for lane in range(LANES):
+        run.ready[lane], run.room[lane] = ready_in(trunks, run, lane), room_in(trunks, run, lane)
+        run.left_before[lane], run.left[lane] = run.left[lane], 0
 
 
 @inlined
 def enter(trunks: TrunkArrays, run: Record, lane: int, shape: Shape) -> None:
     _store(trunks, run, lane, shape, run.length)
     run.room[lane] -= 1
-    run.entries[trunks.stride % MEASURED_STRIDES] += 1
+    run.entries[run.clock % MEASURED_STRIDES] += 1
 
 
 @inlined
@@ -71,7 +89,7 @@ def leave(trunks: TrunkArrays, run: Record, lane: int) -> Shape:
     run.count[lane] -= 1
     run.ready[lane] -= 1
     run.left[lane] += 1
-    run.exits[trunks.stride % MEASURED_STRIDES] += 1
+    run.exits[run.clock % MEASURED_STRIDES] += 1
     return shape
 
 
@@ -91,5 +109,5 @@ def lay(trunks: TrunkArrays, run: Record, lane: int, shape: Shape, cell: int) ->
 @inlined
 def _store(trunks: TrunkArrays, run: Record, lane: int, shape: Shape, cell: int) -> None:
     slot = slot_in(trunks, run, lane, run.count[lane])
-    slot.low, slot.high, slot.stamp = shape[0], shape[1], trunks.stride + cell
+    slot.low, slot.high, slot.stamp = shape[0], shape[1], run.clock + cell
     run.count[lane] += 1

@@ -1,81 +1,134 @@
-"""Moves every trunk one stride, once in each headway. Its cost follows junctions and docks."""
+"""Moves a network of trunks one stride. Its cost follows junctions and docks."""
 
 from typing import NamedTuple
 
 from game.catalog.kind import BELTS_A_LANE, LANES, Behaviour
 from game.catalog.tables import traits_of
-from game.kernels import Record, Records, inlined, inner, kernel
-from game.sim.tick.docks import PACKET, free_at, put_in, ready_at, take_from
+from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.sim.tick.docks import PACKET, is_stride, put_in, recalled, take_from
 from game.sim.tick.holds import ONE_SHAPE, WAGON, load_in, stow, unstow
 from game.sim.tick.lanes import shape_in, wake
-from game.sim.tick.ledger import Ledger, Tally, new_tally, record
-from game.sim.tick.live import WINDOW, LiveArrays, Tables
-from game.sim.tick.trunk_rows import MEASURED_STRIDES, TrunkArrays
+from game.sim.tick.ledger import Tally, discard, record
+from game.sim.tick.live import WINDOW, LiveArrays
+from game.sim.tick.passes import REHEARSE
+from game.sim.tick.trunk_rows import DOCK_SLOTS, REMEMBERED_STRIDES, TrunkArrays
 from game.sim.tick.work import MINED, UNLOADED, note_one
-from game.sim.trunks.runs import enter, leave, measure, slot_in
-from game.world.rig import Rig
-from game.world.world import World, rig_fields
+from game.sim.trunks.runs import enter, leave, measure, ready_in, room_in, slot_in
+from game.world.table import append
 
 
-class _Stride(NamedTuple):
+class Surroundings(NamedTuple):
     buildings: Records
-    docks: Records
-    runs: Records
-    """These two hold only the rows that have ever been used."""
     feeds: Records
     """The `FIELD` that the rig gives from each side. Without a rig there are none."""
-    now: int
-
-
-class Strider:
-    def __init__(self, world: World, tables: Tables, ledger: Ledger) -> None:
-        self._world, self._tables, self._ledger = world, tables, ledger
-        self._feeds = rig_fields(world.rig or Rig())[: 4 if world.rig else 0]
-        self._tally = new_tally(1, 1, 1)
-
-    def land(self, now: int) -> None:
-        """Take a stride at the start of the first window of each headway. No worker is running."""
-        tables = self._tables
-        if now % tables.headway >= WINDOW or tables.runs.used == 1:
-            return
-        if len(self._tally.entries) < (most := tables.runs.used * LANES * BELTS_A_LANE):
-            self._tally = new_tally(2 * most, 1, 4 * most)
-        docks, runs = (table.rows[: table.used] for table in (tables.docks, tables.runs))
-        stride = _Stride(self._world.buildings.rows, docks, runs, self._feeds, now)
-        _take_stride(tables.live, tables.trunks, self._tally, stride)
-        tables.strides += 1
-        self._ledger.collect(self._tally)
-        self._ledger.collect_work(self._tally.work)
 
 
 @kernel
-def _take_stride(live: LiveArrays, trunks: TrunkArrays, tally: Tally, stride: _Stride) -> None:
-    for run in stride.runs:
-        run.entries[trunks.stride % MEASURED_STRIDES] = 0
-        run.exits[trunks.stride % MEASURED_STRIDES] = 0
-        for lane in range(LANES if run.length else 0):
-            measure(trunks, run, lane)
-    for dock in stride.docks:
-        if dock.arm and dock.lane >= 0:
-            _serve_port(live, trunks, dock, stride.now)
-        elif dock.arm:
-            _serve_station(live, trunks, tally, dock, stride.buildings[dock.building], stride.now)
-    for run in stride.runs:
-        if run.length:
-            _serve_ends(trunks, tally, run, stride)
+def advance(
+    live: LiveArrays, trunks: TrunkArrays, tally: Tally, around: Surroundings, listed: Ints, to: int
+) -> None:
+    """One that is awake takes the stride of a tick. One that rests is moved as a cluster is."""
+    for number in listed:
+        network = trunks.networks[number]
+        goal = network.time + network.period if to == REHEARSE else to
+        if not network.period:
+            network.time = to - WINDOW
+        elif to != REHEARSE:
+            network.time += (to - network.time) // network.period * network.period
+        while network.time < goal:
+            network.time += WINDOW
+            if is_stride(network.time, live.headway):
+                _take_stride(live, trunks, tally, around, network)
+            if network.period and to != REHEARSE:
+                discard(tally)
+
+
+@kernel
+def survey(
+    live: LiveArrays, trunks: TrunkArrays, used: int, now: int, awake: Ints, astray: Ints
+) -> None:
+    """List the networks that are awake, and the resting clusters that the coming stride would serve
+    otherwise than their docks remember."""
+    for number in range(1, used):
+        network = trunks.networks[number]
+        if network.first_run and not network.period:
+            append(awake, number)
+            own = network.first_dock
+            while own:
+                dock = live.docks[own]
+                if dock.cluster and not _is_as_recalled(trunks, dock, now, live.headway):
+                    append(astray, dock.cluster)
+                own = dock.sibling
+
+
+@inlined
+def _is_as_recalled(trunks: TrunkArrays, dock: Record, now: int, headway: int) -> bool:
+    run, (offered, moved) = trunks.runs[trunks.arms[dock.arm].run], recalled(dock, now, headway)
+    if dock.sends:
+        return min(offered, room_in(trunks, run, dock.lane)) == moved
+    for index in range(moved if moved <= run.count[dock.lane] else 0):
+        if shape_in(slot_in(trunks, run, dock.lane, index)) != (dock.load_low, dock.load_high):
+            return False
+    return min(offered, ready_in(trunks, run, dock.lane)) == moved
+
+
+@inlined
+def _take_stride(
+    live: LiveArrays, trunks: TrunkArrays, tally: Tally, around: Surroundings, network: Record
+) -> None:
+    number, now = network.first_run, network.time
+    while number:
+        measure(trunks, trunks.runs[number])
+        number = trunks.runs[number].sibling
+    number = network.first_dock
+    while number:
+        dock = live.docks[number]
+        if dock.lane < 0:
+            _serve_station(live, trunks, tally, dock, around.buildings[dock.building], now)
+        elif dock.cluster:
+            _serve_as_recalled(trunks, dock, recalled(dock, now, live.headway)[1])
+        else:
+            _serve_port(live, trunks, dock, now)
+        number = dock.sibling
+    number = network.first_run
+    while number:
+        _serve_ends(trunks, tally, trunks.runs[number], around, now)
+        number = trunks.runs[number].sibling
+    number = network.first_run
+    while number:
+        trunks.runs[number].clock += 1
+        number = trunks.runs[number].sibling
+
+
+@inlined
+def _serve_as_recalled(trunks: TrunkArrays, dock: Record, count: int) -> None:
+    run = trunks.runs[trunks.arms[dock.arm].run]
+    for _ in range(count):
+        if dock.sends:
+            enter(trunks, run, dock.lane, (dock.load_low, dock.load_high))
+        else:
+            leave(trunks, run, dock.lane)
 
 
 @inlined
 def _serve_port(live: LiveArrays, trunks: TrunkArrays, dock: Record, now: int) -> None:
-    run, lane = trunks.runs[trunks.arms[dock.arm].run], dock.lane
-    if dock.sends:
-        while run.room[lane] and ready_at(dock) <= now:
-            enter(trunks, run, lane, take_from(dock, now))
-            wake(live, dock.node, now)
-    else:
-        while run.ready[lane] and free_at(dock) <= now:
-            put_in(dock, leave(trunks, run, lane), now)
-            wake(live, dock.node, now)
+    run, lane, offered = trunks.runs[trunks.arms[dock.arm].run], dock.lane, 0
+    at = dock.take if dock.sends else dock.put
+    while offered < BELTS_A_LANE and dock.is_full[at] == dock.sends and dock.stamp[at] <= now:
+        offered, at = offered + 1, at + 1 if at + 1 < DOCK_SLOTS else 0
+    moved = min(offered, run.room[lane] if dock.sends else run.ready[lane])
+    dock.history[now // live.headway % REMEMBERED_STRIDES] = offered << 3 | moved
+    for _ in range(moved):
+        if dock.sends:
+            load = take_from(dock, now)
+            enter(trunks, run, lane, load)
+        else:
+            load = leave(trunks, run, lane)
+            put_in(dock, load, now)
+        if load != (dock.load_low, dock.load_high):
+            (dock.load_low, dock.load_high), dock.steady_since = load, now
+    if moved:
+        wake(live, dock.node, now)
 
 
 @inner
@@ -103,22 +156,24 @@ def _serve_station(
 
 
 @inlined
-def _serve_ends(trunks: TrunkArrays, tally: Tally, run: Record, stride: _Stride) -> None:
-    first, last, on_rig = trunks.arms[run.first], trunks.arms[run.last], len(stride.feeds) > 0
+def _serve_ends(
+    trunks: TrunkArrays, tally: Tally, run: Record, around: Surroundings, now: int
+) -> None:
+    first, last, on_rig = trunks.arms[run.first], trunks.arms[run.last], len(around.feeds) > 0
     if on_rig and first.index < first.inlets and not first.docks and not first.yields:
-        feed = stride.feeds[first.side]
+        feed = around.feeds[first.side]
         load = (0, feed.paint & 0xF) if first.is_wet else shape_in(feed)
         for lane in range(LANES if first.is_wet or feed.low else 0):
             while run.room[lane]:
                 enter(trunks, run, lane, load)
     is_open = last.index >= last.inlets and not last.docks
     if last.inlets == last.count or (on_rig and is_open):
-        _deliver(trunks, tally, run, last.is_wet, stride.now)
+        _deliver(trunks, tally, run, last.is_wet, now)
     elif last.index == 0 and last.inlets:
         for lane in range(LANES):
             _cross(trunks, run.last, lane)
         if last.yields:
-            _drill(trunks, tally, run.last, stride.now)
+            _drill(trunks, tally, run.last, now)
 
 
 @inlined

@@ -175,8 +175,8 @@ class MachineDiagnosis:
             world.blocks_in(Area(-reach, -reach, reach, reach), range(FLOORS))
         ]
         arms = rows["arm"][TRAITS["behaviour"][rows["kind"]] == Behaviour.INTAKE]
-        exits = tables.runs.rows["exits"][tables.arms.rows["run"][arms]]
-        return [rate_of(self._simulation, counts) for counts in exits]
+        runs = tables.runs.rows[tables.arms.rows["run"][arms]]
+        return [rate_of(self._simulation, run, "exits") for run in runs]
 
     def _full_rate(self, top_rate: float) -> float:
         """An unloading station can fill four belts, but is judged slow only by those it has."""

@@ -5,7 +5,6 @@ backed up, and any other that is not full is short.
 """
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,13 +39,13 @@ _PORT_PARTS = (("launcher", "catcher"), ("entrance", "exit"))
 _PLACES = ("leftmost", "middle left", "middle right", "rightmost")
 
 
-def rate_of(simulation: Core, counts: Sequence[int]) -> float:
+def rate_of(simulation: Core, run: Record, end: str) -> float:
     """Shapes or packets a minute, from a run's `entries` or `exits`.
 
     A flow that has just begun or ended reads as it is now, and one with a rhythm is counted over
     whole beats of it.
     """
-    recent = np.roll(counts, -(simulation.tables.strides % MEASURED_STRIDES)).astype(int)
+    recent = np.roll(run[end], -(run["clock"] % MEASURED_STRIDES)).astype(int)
     busy = np.flatnonzero(recent)
     if len(busy) > 1:
         longest_gap = np.diff(busy).max()
@@ -143,7 +142,7 @@ class TrunkDiagnosis:
             is_near_end = 2 * self._arms["offset"][arm] < run["length"]
             if self._is_drill or len(self._kind.arms) != 2:
                 is_near_end = arm in self._inlets
-            return rate_of(self._simulation, run["exits" if is_near_end else "entries"])
+            return rate_of(self._simulation, run, "exits" if is_near_end else "entries")
         return 0.0
 
     def _beyond(self, arm: int, downstream: bool) -> list[int]:

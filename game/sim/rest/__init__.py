@@ -1,0 +1,1 @@
+"""Finds the clusters that repeat themselves, lets them rest, and wakes them."""
