@@ -90,6 +90,11 @@ def _lay_trunk(simulation: Simulation) -> None:
     simulation.world.built_on(np.zeros((1, 2), np.int64), np.empty(0, np.int32))
 
 
+def _rest(simulation: Simulation) -> None:
+    simulation.advance(15 * DELAY)
+    simulation.execute(Remove(_LINE))
+
+
 def _run(simulation: Simulation) -> None:
     simulation.execute(SetBeltSpeed(150))
     simulation.execute(Remove(_LINE.moved(1, 0)))
@@ -121,6 +126,7 @@ RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Starting the belts", _with_factory(_run)),
     ("Laying rails", _with_factory(_ride)),
     ("Raising trunks", _with_factory(_lay_trunk)),
+    ("Finding the rhythm", _with_factory(_rest)),
     ("Counting shapes", _with_factory(_inspect)),
     ("Setting up the camera", _with_factory(_look)),
 )
