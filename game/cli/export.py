@@ -1,4 +1,4 @@
-"""`shapemill export`: a save or a blueprint as a shapez 2 building blueprint."""
+"""`shapemill export`: a save or a blueprint as a shapez 2 blueprint."""
 
 import sys
 from collections import Counter
@@ -23,7 +23,7 @@ def export(
     file: Annotated[Path, typer.Argument(help="A save or a shapez 2 blueprint.")],
     out: Annotated[Path, typer.Argument(help="The .spz2bp file to write.")],
 ) -> None:
-    """Write the buildings as a shapez 2 building blueprint."""
+    """Write the buildings as a shapez 2 blueprint."""
     with progress() as announce:
         announce("Reading", None)
         with naming(file):

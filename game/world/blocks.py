@@ -86,6 +86,20 @@ def on_grid(layout: Layout) -> Layout:
     return layout
 
 
+def lined_up(layout: Layout) -> Layout | None:
+    """The layout, moved by less than a block so that all that snaps to the grid is at its place.
+
+    It is None if nothing in it snaps, or no one move will do.
+    """
+    rows = layout.rows[TRAITS["snaps"][layout.rows["kind"]] > 0]
+    if not len(rows):
+        return None
+    (first,) = Layout(rows[:1], layout.settings)
+    home = in_block(first.kind, *block_of(first.x, first.y), 0, first.rotation)
+    dx, dy = home.x - first.x, home.y - first.y
+    return None if is_off_grid(Layout(rows).moved(dx, dy).rows).any() else layout.moved(dx, dy)
+
+
 def without_blocks(layout: Layout) -> Layout:
     return layout.where(TRAITS["fills_block"][layout.rows["kind"]] == 0)
 

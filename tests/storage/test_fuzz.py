@@ -27,7 +27,7 @@ from game.storage.saves.read_write import Marker, Save, Viewpoint, read_save, wr
 from game.storage.saves.recordings import read_recording, write_recording
 from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import parse_blueprint
-from game.storage.shapez2.space_pieces import SPACE_IDS
+from game.storage.shapez2.space_belts import SPACE_IDS
 from game.storage.shapez2.strings import pack, unpack
 from game.ui.factory.opening import examples
 from game.world import commands

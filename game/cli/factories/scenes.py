@@ -3,7 +3,10 @@
 import math
 from collections.abc import Callable
 
-from game.catalog.kind import SOUTH, WEST
+from game.catalog.kind import BLOCK, SOUTH, WEST
+from game.catalog.tables import TRAITS
+from game.world.area import Area
+from game.world.blocks import blocks_meeting
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 
@@ -142,6 +145,10 @@ SCENES: dict[str, Callable[[int], Layout]] = {
 def copies_of(layout: Layout, count: int) -> Layout:
     """Lay copies in a near-square grid, too far apart for a launcher to reach the next."""
     area, columns = layout.area().grown(3), math.isqrt(count - 1) + 1
+    if TRAITS["snaps"][layout.rows["kind"]].any():
+        # They keep to the grid, with a free block between them so that no trunks join.
+        blocks = blocks_meeting(layout.area())
+        area = Area(0, 0, (blocks.width + 1) * BLOCK, (blocks.height + 1) * BLOCK)
     return layout.repeated(
         (area.width * (i % columns), area.height * (i // columns)) for i in range(count)
     )

@@ -1,4 +1,4 @@
-"""Writes a layout as a shapez 2 building blueprint."""
+"""Writes a layout as a shapez 2 blueprint, of platforms if it has modules or trunks."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,17 +7,21 @@ import msgspec
 import numpy as np
 
 from game.catalog.kind import Setting
-from game.catalog.kinds import KINDS, by_kind
+from game.catalog.kinds import KINDS
 from game.catalog.tables import MAX_KINDS
 from game.errors import InputError
 from game.storage.shapez2.document import OWN_KEY, VERSION
-from game.storage.shapez2.importing import BLANK_SETTING, MAX_ENTRIES, id_of
+from game.storage.shapez2.importing import BLANK_SETTING, MAX_ENTRIES, MAX_ISLANDS, id_of
+from game.storage.shapez2.platforming import IN_SHAPEZ2, Islands, islands_of
 from game.storage.shapez2.settings import decode_setting, encode_setting
 from game.storage.shapez2.strings import pack
+from game.world.blocks import lined_up
 from game.world.layout import Layout
+from game.world.modules import without_plates
 
-_IN_SHAPEZ2 = by_kind(lambda kind: bool(kind.shapez2_id))
+NO_ROOM = "buildings on the rim of a platform"
 _ENTRY = b'{"X":%d,"Y":%d,"L":%d,"R":%d,%b'
+_NO_ICONS = {"Data": [None] * 4}
 
 
 class Exported(NamedTuple):
@@ -28,35 +32,59 @@ class Exported(NamedTuple):
 
 def blueprint_string(layout: Layout) -> str:
     """A string that shapez 2 reads, and from which we read back every building and setting."""
-    known = _IN_SHAPEZ2[layout.rows["kind"]]
-    return _string(layout.where(known), layout.where(~known), own_settings=True)
+    blueprint, rest = _blueprint(layout, is_own=True)
+    if len(rest):
+        blueprint[OWN_KEY] = _entries(rest, own_settings=True)
+    return _string(blueprint)
 
 
 def plain_blueprint(layout: Layout) -> Exported:
     """A string with only what shapez 2 itself can hold."""
-    known = _IN_SHAPEZ2[layout.rows["kind"]]
-    left_out = Counter(building.kind for building in layout.where(~known))
-    shared = layout.where(known)
-    sorts, which = _sorts(shared)
+    blueprint, rest = _blueprint(layout, is_own=False)
+    known = IN_SHAPEZ2[rest.rows["kind"]]
+    left_out = Counter(building.kind for building in without_plates(rest.where(~known)))
+    left_out[NO_ROOM] = int(known.sum())
+    sorts, which = _sorts(layout.where(IN_SHAPEZ2[layout.rows["kind"]]))
     for (number, text), count in zip(sorts, np.bincount(which).tolist(), strict=True):
         if encode_setting(KINDS[number], text) is None:
             title = KINDS[number].title
             left_out[f"{BLANK_SETTING} {title}, now blank: shapez 2 cannot hold {text}"] += count
-    return Exported(_string(shared, Layout.of([]), own_settings=False), dict(left_out))
+    return Exported(_string(blueprint), dict(+left_out))
 
 
-def _string(shared: Layout, own: Layout, own_settings: bool) -> str:
-    if len(shared) + len(own) > MAX_ENTRIES:
-        raise InputError(f"a blueprint holds at most {MAX_ENTRIES:,} buildings")
-    blueprint = {
-        "$type": "Building",
-        "Icon": {"Data": [None] * 4},
-        "Entries": _entries(shared, own_settings),
-        "BinaryVersion": VERSION,
-    }
-    if len(own):
-        blueprint[OWN_KEY] = _entries(own, own_settings)
+def _string(blueprint: dict[str, object]) -> str:
     return pack(msgspec.json.encode({"V": VERSION, "BP": blueprint}))
+
+
+def _blueprint(layout: Layout, is_own: bool) -> tuple[dict[str, object], Layout]:
+    """The sort of blueprint that holds more of the layout, and what it cannot hold."""
+    if len(layout) > MAX_ENTRIES:
+        raise InputError(f"a blueprint holds at most {MAX_ENTRIES:,} buildings")
+    known = IN_SHAPEZ2[layout.rows["kind"]]
+    if on_grid := lined_up(layout):
+        layout, islands = on_grid, islands_of(on_grid)
+        count = len(islands.platforms) + len(islands.pieces)
+        holds_more = islands.rest.count <= layout.where(~known).count
+        is_allowed = count <= MAX_ISLANDS and len(layout) + len(islands.platforms) <= MAX_ENTRIES
+        if count and holds_more and is_allowed:
+            return _of_islands(islands, is_own), islands.rest
+    return _of_buildings(layout.where(known), is_own), layout.where(~known)
+
+
+def _of_buildings(layout: Layout, is_own: bool) -> dict[str, object]:
+    entries = _entries(layout, is_own)
+    return {"$type": "Building", "Icon": _NO_ICONS, "Entries": entries, "BinaryVersion": VERSION}
+
+
+def _of_islands(islands: Islands, is_own: bool) -> dict[str, object]:
+    """Our own key on a platform says that its plates, if it has any, are listed as they were."""
+    platforms = [
+        {"X": platform.x, "Y": platform.y, "Z": 0, "R": platform.rotation, "T": platform.id}
+        | ({"B": _of_buildings(held, is_own)} if len(held) else {})
+        | ({OWN_KEY: ""} if is_own else {})
+        for platform, held in islands.platforms
+    ]
+    return {"$type": "Island", "Icon": _NO_ICONS, "Entries": [*platforms, *islands.pieces]}
 
 
 def _sorts(layout: Layout) -> tuple[list[tuple[int, str]], np.ndarray]:

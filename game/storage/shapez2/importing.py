@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -9,23 +11,28 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from game.catalog.kind import FLOORS, Kind, Setting
+from game.catalog.kind import BLOCK, FLOORS, MINE, Kind, Setting
 from game.catalog.kinds import KINDS, NUMBER, by_kind, following_packs
 from game.catalog.settings import check_setting
+from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.kernels import Ints, Records
 from game.storage.disk.nesting import check_nesting
 from game.storage.shapez2.document import OWN_KEY, Blueprint, Document, Entry
+from game.storage.shapez2.foundations import FOOTPRINTS, Platform
 from game.storage.shapez2.migrations import migrate
+from game.storage.shapez2.plating import plates_for
 from game.storage.shapez2.settings import decode_setting
-from game.storage.shapez2.space_lanes import Step, space_lanes
-from game.storage.shapez2.space_pieces import PLATFORM_TILES, SPACE_IDS, Piece, piece
+from game.storage.shapez2.space_belts import is_space_piece, trunks_for
 from game.storage.shapez2.strings import MAX_TEXT_BYTES, unpack
 from game.world.area import WORLD_LIMIT
-from game.world.layout import BUILDING, Layout
+from game.world.blocks import Block
+from game.world.layout import BUILDING, Building, Layout
+from game.world.modules import blocks_under
 
 MAX_ENTRIES = 4_000_000
-MAX_SPACE_PIECES = 10_000
+MAX_ISLANDS = 100_000
+"""Platforms, and pieces of space belt, pipe and rail."""
 
 OTHER_LEVEL = "buildings on another platform level"
 OTHER_FLOOR = f"buildings outside the {FLOORS} floors"
@@ -34,7 +41,7 @@ BLANK_SETTING = "the setting of"
 FROM_PACK = "from the pack"
 
 _PLAIN_PLATFORMS = ("Foundation_", "Layout_Normal", "Layout_ShapeMiner", "Layout_FluidMiner")
-"""These do nothing but hold buildings or join fields, so nothing is lost by leaving them out."""
+"""These do nothing but hold buildings or join fields, so they are never counted as left out."""
 _PACK_ID = re.compile(f"{OWN_KEY}:([a-z0-9-]+)/([a-z0-9-]+?)(?:-mirrored)?")
 _NUMBER_OF_ID: dict[str, int] = {}
 _HAS_SETTING = by_kind(lambda kind: kind.setting is not Setting.NONE)
@@ -92,46 +99,59 @@ def _too_many() -> InputError:
 def _import(blueprint: Blueprint) -> Imported:
     skipped: Counter[str] = Counter()
     if blueprint.type == "Island":
-        layout = _platforms(blueprint.entries, skipped)
+        layout = _islands(blueprint, skipped)
     else:
-        layout = _layout([Entry("", B=blueprint)], skipped)
+        layout = _layout([Entry("", B=blueprint)], skipped)[0]
     return Imported(layout, dict(+skipped))
 
 
-def _platforms(listed: list[Entry], skipped: Counter[str]) -> Layout:
-    skipped.update(p.T for p in listed if not p.T.startswith(_PLAIN_PLATFORMS))
-    platforms = _fullest_level(listed, skipped)
-    built = _layout(platforms, skipped)
-    plain = ((p.X, p.Y) for p in platforms if p.T.startswith(_PLAIN_PLATFORMS))
-    lanes = space_lanes(_space_pieces(platforms, skipped), plain, built)
-    if len(built) + len(lanes) > MAX_ENTRIES:
+def _islands(blueprint: Blueprint, skipped: Counter[str]) -> Layout:
+    listed = blueprint.entries
+    if len(listed) > MAX_ISLANDS:
+        raise InputError(
+            f"the blueprint has more than {MAX_ISLANDS:,} platforms and pieces of space belt, "
+            "the limit"
+        )
+    pieces, others = (
+        [entry for entry in listed if is_space_piece(entry) == wanted] for wanted in (True, False)
+    )
+    skipped.update(p.T for p in others if not p.T.startswith(_PLAIN_PLATFORMS))
+    platforms = _fullest_level([p for p in others if _buildings(p)], skipped)
+    own = Entry("", B=Blueprint(own_entries=blueprint.own_entries))
+    built, ends = _layout([*platforms, own], skipped)
+    held = (built.where(np.arange(*span)) for span in pairwise([0, *ends[:-1]]))
+    plates, plated = _plates(zip(platforms, held, strict=True))
+    on_tiles = built.where(TRAITS["fills_block"][built.rows["kind"]] == 0)
+    ground = platforms[0].Z if platforms else None
+    added = plates + trunks_for(pieces, ground, plated | blocks_under(on_tiles), skipped)
+    if len(built) + len(added) > MAX_ENTRIES:
         raise _too_many()
-    _check_places(lanes.rows["x"], lanes.rows["y"])
-    return built.joined(lanes)
+    corners = np.array([each[1:3] for each in added], np.int64) // BLOCK * BLOCK
+    _check_places(corners, corners + BLOCK - 1)
+    return built.joined(Layout.of(added))
 
 
-def _space_pieces(platforms: list[Entry], skipped: Counter[str]) -> dict[Step, Piece]:
-    """Takes them off `skipped`, where any but the first in one place remain."""
-    pieces = {}
-    for p in platforms:
-        if p.T in SPACE_IDS and (p.X, p.Y) not in pieces:
-            pieces[p.X, p.Y] = piece(p.T, p.R % 4)
-            skipped[p.T] -= 1
-            if len(pieces) > MAX_SPACE_PIECES:
-                raise InputError(
-                    f"the blueprint has more than {MAX_SPACE_PIECES:,} pieces of space belt "
-                    "and pipe, the limit"
-                )
-    return pieces
+def _plates(platforms: Iterable[tuple[Entry, Layout]]) -> tuple[list[Building], set[Block]]:
+    """Those of each platform that holds something and has its blocks to itself, and the blocks."""
+    plates, plated = list[Building](), set[Block]()
+    for entry, held in platforms:
+        if entry.T in FOOTPRINTS and len(held) and entry.own_setting is None:
+            platform = Platform(entry.T, entry.X, entry.Y, entry.R % 4)
+            if plated.isdisjoint(blocks := platform.blocks):
+                plates += plates_for(platform, held)
+                plated.update(blocks)
+    return plates, plated
 
 
-def _layout(platforms: list[Entry], skipped: Counter[str]) -> Layout:
+def _layout(platforms: list[Entry], skipped: Counter[str]) -> tuple[Layout, list[int]]:
+    """The platforms' buildings, and the row at which each one's end."""
     entries = [entry for platform in platforms for entry in _buildings(platform)]
     if len(entries) > MAX_ENTRIES:
         raise _too_many()
     kinds = np.fromiter((_NUMBER_OF_ID.get(e.T, -1) for e in entries), np.int16)
     floors = _column(entries, "L")
-    known, fits = kinds >= 0, (floors >= 0) & (floors < FLOORS)
+    lowest = np.where(TRAITS["bottom"][kinds] == MINE, MINE, 0)
+    known, fits = kinds >= 0, (floors >= lowest) & (floors < FLOORS)
     skipped.update(_unknown(entries[i].T) for i in np.flatnonzero(~known))
     skipped[OTHER_FLOOR] += int((known & ~fits).sum())
 
@@ -139,7 +159,9 @@ def _layout(platforms: list[Entry], skipped: Counter[str]) -> Layout:
     rows["kind"], rows["floor"], rows["rotation"] = kinds, floors, _column(entries, "R") % 4
     rows["x"], rows["y"] = (_places(platforms, entries, axis) for axis in "XY")
     settings = _settings(entries, rows, np.flatnonzero(known & fits & _HAS_SETTING[kinds]), skipped)
-    return Layout(rows[known & fits], settings)
+    ends = np.cumsum([len(_buildings(platform)) for platform in platforms])
+    kept = np.flatnonzero(known & fits)
+    return Layout(rows[kept], settings), kept.searchsorted(ends).tolist()
 
 
 def _unknown(building_id: str) -> str:
@@ -157,8 +179,7 @@ def _fullest_level(platforms: list[Entry], skipped: Counter[str]) -> list[Entry]
     sizes: Counter[int] = Counter()
     for platform in platforms:
         sizes[platform.Z] += len(_buildings(platform))
-    pieces = Counter(platform.Z for platform in platforms if platform.T in SPACE_IDS)
-    level = min(sizes, key=lambda z: (-sizes[z], -pieces[z], abs(z), z), default=0)
+    level = min(sizes, key=lambda z: (-sizes[z], abs(z), z), default=0)
     skipped[OTHER_LEVEL] += sizes.total() - sizes[level]
     return [platform for platform in platforms if level == platform.Z]
 
@@ -170,7 +191,7 @@ def _column(entries: list[Entry], key: str) -> Ints:
 def _places(platforms: list[Entry], entries: list[Entry], axis: str) -> Ints:
     """A platform's buildings are already turned with it, so only its place counts."""
     counts = np.array([len(_buildings(platform)) for platform in platforms], np.intp)
-    places = _column(entries, axis) + PLATFORM_TILES * _column(platforms, axis).repeat(counts)
+    places = _column(entries, axis) + BLOCK * _column(platforms, axis).repeat(counts)
     _check_places(places)
     return places
 

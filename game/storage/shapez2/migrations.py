@@ -2,11 +2,13 @@
 
 import base64
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from game.catalog.kinds import KINDS, NUMBER
 from game.errors import InputError
 from game.storage.shapez2.document import Document, Entry
+from game.storage.shapez2.space_belts import BELT, FORMS, PIPE
 
 FIRST_VERSION = 1082
 """Earlier versions of shapez 2 put the origins of buildings elsewhere."""
@@ -19,6 +21,8 @@ _OLD_RECEIVER = KINDS[NUMBER["goal-receiver"]].shapez2_id
 _ON_A_CHANNEL, _ON_A_GOAL = b"\1", b"\2"
 _DAMAGED = "?"
 """This is not base64, so the import leaves the setting blank and names it."""
+
+_SPACE_PIECE_TAG = 20
 
 _FOUNDATIONS = {
     "1": "1x1",
@@ -107,13 +111,32 @@ def _tune(entry: Entry, kind: str) -> None:
         entry.own_setting = str(int.from_bytes(number, "little"))
 
 
+def _name_space_piece(stem: str) -> Callable[[Entry], None]:
+    """Its bytes are a tag, a count, and for each way through it the headings in and out."""
+
+    def change(entry: Entry) -> None:
+        data = _bytes_of(entry)
+        if len(data) < 4 or data[0] != _SPACE_PIECE_TAG or len(data) != 2 + 2 * data[1]:
+            return
+        for (name, (inlets, outlets, climb)), rotation in product(FORMS.items(), range(4)):
+            sides = [{(side + rotation) % 4 for side in each} for each in (inlets, outlets)]
+            if not climb and sides == [{heading ^ 2 for heading in data[2::2]}, set(data[3::2])]:
+                entry.T, entry.R = f"{stem}_{name}", rotation
+                return
+
+    return change
+
+
 _OF_BUILDINGS = (
     Migration(1103, _OLD_RECEIVER, _shorten_receiver),
     Migration(1119, _OLD_RECEIVER, _part_receivers),
     Migration(1119, _OLD_SENDER, _replace_sender),
 )
-_OF_PLATFORMS = tuple(
-    Migration(1118, f"Layout_Normal_{old}", _renaming(f"Foundation_{new}"))
-    for old, new in _FOUNDATIONS.items()
+_OF_PLATFORMS = (
+    *(Migration(1103, f"Layout_{stem}Node", _name_space_piece(stem)) for stem in (BELT, PIPE)),
+    *(
+        Migration(1118, f"Layout_Normal_{old}", _renaming(f"Foundation_{new}"))
+        for old, new in _FOUNDATIONS.items()
+    ),
 )
 """Both lists go from the oldest change to the newest."""

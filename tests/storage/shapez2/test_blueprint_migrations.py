@@ -7,7 +7,7 @@ from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import parse_blueprint
 from game.world.layout import Building
 from tests.sim.factories import a_minute_of, factory
-from tests.storage.shapez2.test_blueprints import entry, packed, platform, sized, string
+from tests.storage.shapez2.test_blueprints import entry, packed, platform, sized, string, unplated
 
 
 def sender(data, **keys):
@@ -36,7 +36,7 @@ def receiver(data, **keys):
 def test_an_old_sender_or_receiver_means_what_it_meant(version, old, kind, text):
     alone, on_platform = {"version": version}, {"version": version, "type": "Island"}
     for blueprint in (string(old, **alone), string(platform(old), **on_platform)):
-        layout, skipped = parse_blueprint(blueprint)
+        layout, skipped = unplated(blueprint)
         assert (list(layout), skipped) == ([Building(kind, 0, 0, setting=text)], {})
         assert list(parse_blueprint(blueprint_string(layout)).layout) == list(layout)
 
@@ -60,7 +60,7 @@ def test_each_platforms_buildings_have_a_version_of_their_own():
     islands = [platform(receiver(b"\1\0\0\1"), X=x) for x in range(3)]
     for island, version in zip(islands, (1105, 1137, None), strict=True):
         island["B"]["BinaryVersion"] = version
-    layout, _ = parse_blueprint(string(*islands, type="Island"))
+    layout, _ = unplated(string(*islands, type="Island"))
     assert [each.kind for each in layout] == ["channel-receiver", "goal-receiver", "goal-receiver"]
 
 
@@ -72,7 +72,7 @@ def test_a_blueprint_that_names_no_version_is_taken_as_a_new_one():
 
 def test_old_foundations_hold_their_buildings():
     old = platform(entry("belt"), T="Layout_Normal_3x2", Y=1)
-    layout, skipped = parse_blueprint(string(old, type="Island", version=1105))
+    layout, skipped = unplated(string(old, type="Island", version=1105))
     assert (list(layout), skipped) == ([Building("belt", 0, 20)], {})
 
 

@@ -13,6 +13,7 @@ from game.storage.shapez2 import importing, strings
 from game.storage.shapez2.importing import OTHER_FLOOR, OTHER_LEVEL, parse_blueprint, read_blueprint
 from game.world.area import WORLD_LIMIT
 from game.world.layout import Building
+from game.world.modules import without_plates
 
 ID = {kind.name: kind.shapez2_id for kind in KINDS}
 
@@ -34,6 +35,11 @@ def entry(kind, settings=None, **keys):
 
 def platform(*entries, T="Foundation_1x1", **keys):  # noqa: N803
     return {"T": T, "B": {"$type": "Building", "Entries": entries}, **keys}
+
+
+def unplated(text):
+    layout, skipped = parse_blueprint(text)
+    return without_plates(layout), skipped
 
 
 def sized(text):
@@ -90,14 +96,14 @@ def test_format_5_wraps_arrays_and_bytes_and_writes_out_nulls():
         {"T": "Foundation_1x1", "B": None},
     )
     document = {"V": 1137, "BP": {"$type": "Island", "Entries": islands, "Icon": None}}
-    layout, skipped = parse_blueprint(packed(json.dumps(document).encode(), 5, "[]_2"))
+    layout, skipped = unplated(packed(json.dumps(document).encode(), 5, "[]_2"))
     assert list(layout) == [Building("label", 20, 0, setting="Hi"), Building("item-source", 20, 1)]
     assert skipped == {}
 
 
 def test_a_platform_moves_its_buildings_and_does_not_turn_them():
     first, second = platform(*ENTRIES, X=-2, Y=3, R=1), platform(entry("trash", X=5, R=-1))
-    layout, _ = parse_blueprint(string(first, {"T": "Foundation_2x2"}, second, type="Island"))
+    layout, _ = unplated(string(first, {"T": "Foundation_2x2"}, second, type="Island"))
     assert list(layout) == [
         Building("belt", -40, 60),
         Building("cutter-mirrored", -44, 67, 2, 3),
@@ -116,9 +122,9 @@ def test_what_is_left_out_is_counted():
         platform(*odd, *ENTRIES, T="Layout_ShapeMiner"),
         platform(entry("belt"), Z=1),
         *({"T": name} for name in (*["SpaceBelt_Lift1UpForward"] * 2, "Rail_Forward")),
-        {"T": "SpacePipe_Forward", "Z": 1},
+        {"T": "SpacePipe_Forward", "Z": 3},
     )
-    layout, skipped = parse_blueprint(string(*islands, type="Island"))
+    layout, skipped = unplated(string(*islands, type="Island"))
     assert list(layout) == BUILDINGS
     assert skipped == {
         "Teleporter": 2,
@@ -131,7 +137,7 @@ def test_what_is_left_out_is_counted():
 
 
 def test_platforms_all_on_one_raised_level_are_imported():
-    layout, skipped = parse_blueprint(string(platform(*ENTRIES, Z=2), platform(), type="Island"))
+    layout, skipped = unplated(string(platform(*ENTRIES, Z=2), platform(), type="Island"))
     assert (list(layout), skipped) == (BUILDINGS, {})
 
 
@@ -189,7 +195,7 @@ def test_settings_become_text(kind, data, text):
 )
 def test_a_setting_that_cannot_be_kept_is_left_blank_and_named(kind, data, cause):
     entries = entry(kind, data, X=3, Y=-4), entry("button", b"\1")
-    layout, skipped = parse_blueprint(string(platform(*entries, X=1), type="Island"))
+    layout, skipped = unplated(string(platform(*entries, X=1), type="Island"))
     assert list(layout) == [Building(kind, 23, -4), Building("button", 20, 0, setting="on")]
     ((name, count),) = skipped.items()
     assert name.startswith(f"the setting of {KINDS[NUMBER[kind]].title} at 23, -4, now blank: ")
@@ -207,7 +213,7 @@ def test_blank_settings_with_one_cause_are_named_once():
 def test_numbers_may_be_spelled_as_generators_write_them(spelled):
     numbers = {key: spelled(n) for key, n in zip("XYLR", (-4, 7, 2, 3), strict=True)}
     island = platform(entry("constant", Shapemill="null", **numbers), X=spelled(1), Z=spelled(0))
-    layout, skipped = parse_blueprint(string(island, type="Island", version=spelled(1137)))
+    layout, skipped = unplated(string(island, type="Island", version=spelled(1137)))
     assert (list(layout), skipped) == ([Building("constant", 16, 7, 2, 3, "null")], {})
 
 
@@ -298,9 +304,7 @@ def test_limits_are_exact(module, limit, exact, monkeypatch):
 def test_a_million_buildings_load():
     row = json.dumps(platform(*(entry("belt", X=x) for x in range(1000))))[1:]
     rows = ",".join(f'{{"Y": {y}, {row}' for y in range(1000))
-    layout, _ = parse_blueprint(
-        packed(f'{{"BP": {{"$type": "Island", "Entries": [{rows}]}}}}'.encode())
-    )
+    layout, _ = unplated(packed(f'{{"BP": {{"$type": "Island", "Entries": [{rows}]}}}}'.encode()))
     assert (len(layout), layout.area()) == (10**6, (0, 0, 1000, 20 * 999 + 1))
 
 
@@ -313,6 +317,6 @@ def test_real_blueprints_keep_every_building(shapez2):
     layouts = {}
     for path in (shapez2 / "blueprints").iterdir():
         layouts[path.name], skipped = read_blueprint(path)
-        assert all(name.startswith(("Space", "Rail_", "Layout_Train")) for name in skipped)
+        assert all(name.startswith(("Rail_", "Layout_Train")) for name in skipped)
     for row in json.loads((shapez2 / "expected.json").read_text(encoding="utf-8")):
-        assert len(layouts[row["file"]]) == row["buildings"], row["file"]
+        assert layouts[row["file"]].count == row["buildings"], row["file"]

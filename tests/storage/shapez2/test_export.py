@@ -2,16 +2,21 @@ import base64
 import gzip
 import json
 import re
+from collections import Counter
 
 import pytest
 
+from game.catalog.kind import MINE, Behaviour
 from game.catalog.kinds import OWN_PACK
 from game.errors import InputError
 from game.storage.shapez2 import exporting, strings
 from game.storage.shapez2.exporting import blueprint_string, plain_blueprint
 from game.storage.shapez2.importing import parse_blueprint, read_blueprint
+from game.storage.shapez2.space_belts import SPACE_IDS
 from game.world.area import WORLD_LIMIT
+from game.world.blocks import in_block, port
 from game.world.layout import Building, Layout
+from game.world.modules import with_plates
 from tests.storage.shapez2.test_blueprints import entry, string
 
 
@@ -165,4 +170,53 @@ def test_real_blueprints_come_back_the_same(shapez2):
         layout, _ = read_blueprint(path)
         text, left_out = plain_blueprint(layout)
         back, skipped = parse_blueprint(text)
-        assert (list(back), skipped, left_out) == (list(layout), {}, {}), path.name
+        assert (sorted(back), skipped, left_out) == (sorted(layout), {}, {}), path.name
+        assert again(layout) == sorted(layout), path.name
+        is_platforms = document(text)["BP"]["$type"] == "Island"
+        assert is_platforms == (len(layout) > layout.count), path.name
+
+
+def railway_module():
+    """A module of our own, with a trunk of each sort, an intake, a station and the mine."""
+    inside = [*port("catcher", 0, 0, 0), *port("launcher", 1, 0, 0), Building("belt", 19, 9)]
+    inside += [Building("label", 5, 5, 0, 0, "Hi"), Building("rail", 6, 6)]
+    pieces = [kind for kind in OWN_PACK.kinds if kind.behaviour == Behaviour.TRUNK]
+    trunks = [
+        in_block(kind.name, n, 2 + rotation, -min(z for _, _, z in kind.tiles), rotation)
+        for n, kind in enumerate(pieces)
+        for rotation in range(4)
+    ]
+    own = [in_block("intake", 2, 0), in_block("trunk-loader", 4, 0), in_block("trunk", 0, 0, MINE)]
+    loose = [Building("belt", 125, 5), Building("belt", 120, 5)]
+    return with_plates(Layout.of(inside), "Mine").joined(Layout.of([*trunks, *own, *loose]))
+
+
+def test_modules_and_trunks_become_platforms_and_space_belts():
+    layout = railway_module()
+    assert again(layout) == sorted(layout)
+    text, left_out = plain_blueprint(layout)
+    assert left_out == dict.fromkeys(
+        ("rail", "intake", "trunk-loader", "trunk", exporting.NO_ROOM), 1
+    )
+    ids = Counter(entry["T"] for entry in document(text)["BP"]["Entries"])
+    assert ids == {"Foundation_1x2": 1, "Foundation_1x1": 1} | dict.fromkeys(SPACE_IDS, 4)
+    assert "Shapemill" not in str(document(text))
+    assert parse_blueprint(text).layout.count == layout.count - 5
+
+
+def test_a_layout_that_was_moved_off_the_grid_comes_back_on_it():
+    layout = railway_module()
+    assert again(layout.moved(3, -4)) == sorted(layout)
+
+
+def test_a_module_that_platforms_would_cut_up_is_written_as_buildings():
+    layout = with_plates(Layout.of(Building("belt", x, 9) for x in range(20)), "Edge to edge")
+    text, left_out = plain_blueprint(layout)
+    assert (document(text)["BP"]["$type"], left_out) == ("Building", {})
+    assert again(layout) == sorted(layout)
+
+
+def test_a_library_file_of_the_belts_that_space_belts_once_became_is_as_it_was():
+    lanes = [Building("belt", x, y, z) for x in range(20) for y in range(8, 12) for z in range(3)]
+    text = string(*(entry("belt", X=b.x, Y=b.y, L=b.floor) for b in lanes))
+    assert list(parse_blueprint(text).layout) == lanes
