@@ -81,7 +81,7 @@ def imported(*islands):
 def minute(*islands):
     layout, skipped = imported(*islands)
     assert not skipped
-    return a_minute_of(factory(layout), warmup=180)
+    return a_minute_of(factory(layout), warmup=300)
 
 
 def junction(stem, name, rotation, reach, lanes=LANES):

@@ -7,6 +7,7 @@ from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import parse_blueprint
 from game.ui.build.library_panel import LibraryPanel
 from game.world.layout import Building, Layout
+from tests.storage.shapez2.test_space_belts import giver, imported, space, taker
 
 PIECE = (
     Building("item-source", 6, -6, 0, NORTH, "RrRrRrRr"),
@@ -187,3 +188,21 @@ def test_a_clipboard_that_takes_nothing_is_reported_and_a_cut_removes_nothing(
     selected.press("I")
     selected.choose("Copy")
     assert selected.app.dialog.fault.startswith("Nothing was copied")
+
+
+def test_a_platform_blueprint_is_pasted_whole_and_on_the_grid(player):
+    islands = (
+        giver("SpaceBelt", 0, 0, 0),
+        space("SpaceBelt_Forward", 1),
+        taker("SpaceBelt", 2, 0, 0),
+    )
+    blueprint = imported(*islands)
+    player.start().camera.jump_to(67, 73, 8)
+    player.screen.clipboard.hold(blueprint)
+    player.hover((67, 73))
+    player.drag((67, 73))
+    assert (
+        player.ask(lambda simulation: len(simulation.world.layout())) == len(blueprint.layout) + 1
+    )
+    trunk = next(b for b in player.buildings().values() if b.kind == "trunk")
+    assert len(player.ask(lambda sim: sim.connected(*trunk[1:4]))) == blueprint.layout.count
