@@ -52,7 +52,8 @@ SPACE_IDS = {
 _ID_OF_KIND = {
     found[0]: (space_id, found[1])
     for space_id, (carries, (ins, outs, climb)) in SPACE_IDS.items()
-    if (found := piece_for(carries, map(Arm, ins), (Arm(side, climb) for side in outs)))
+    for inlets in [[Arm(side, max(-climb, 0)) for side in ins]]
+    if (found := piece_for(carries, inlets, (Arm(side, max(climb, 0)) for side in outs)))
 }
 """With the rotation at which the kind is the space piece at rotation 0."""
 
