@@ -68,6 +68,12 @@ class TrunkModel:
         self.pieces = [b for b in buildings if kind_of(b).fills_block and kind_of(b).arms]
         self.owners = {arm: piece for piece in self.pieces for arm in arms_of(piece)}
         self.turns = Counter({key: n for key, n in self.turns.items() if key[0] not in removed})
+        self.filled = {
+            (b.x // 20, b.y // 20, b.floor + z)
+            for b in buildings
+            if kind_of(b).fills_block
+            for _, _, z in kind_of(b).tiles
+        }
         self._link()
         self._settle()
         paired = {
@@ -93,11 +99,12 @@ class TrunkModel:
                 self.cells[arm, lane, MOUTH].append(dock.take(tick))
             while port.kind not in SENDERS and dock.has_room(tick) and self.cells[arm, lane, 0]:
                 dock.put(self.cells[arm, lane, 0].pop(0), tick)
-        docked = {berth_of(port)[0] for port in self.docks}
+        served = {berth_of(port)[0] for port in self.docks}
+        served |= {arm for arm in self.owners if across(*arm[:2]) in self.filled}
         for chain in self.chains:
             for lane in range(12):
-                self._feed(chain[0], lane, docked)
-                self._drain(chain[-1], lane, docked, delivered, poured)
+                self._feed(chain[0], lane, served)
+                self._drain(chain[-1], lane, served, delivered, poured)
         for piece in self.junctions:
             for lane in range(12):
                 self._cross(piece, lane)
@@ -174,15 +181,15 @@ class TrunkModel:
     def _has_room(self, arm, lane):
         return len(self.cells[arm, lane, MOUTH]) < 4
 
-    def _feed(self, arm, lane, docked):
+    def _feed(self, arm, lane, served):
         _, side, is_inlet, carries = arm
         paint, shape = (0, LETTERS.index(self.rig.paints[side])), parse_shape(self.rig.feeds[side])
-        feeds = is_inlet and arm not in docked and (carries == "main" or shape[0])
+        feeds = is_inlet and arm not in served and (carries == "main" or shape[0])
         while feeds and self._has_room(arm, lane):
             self.cells[arm, lane, MOUTH].append(paint if carries == "main" else shape)
 
-    def _drain(self, arm, lane, docked, delivered, poured):
-        if self.owners[arm].kind == "intake" or (not arm[2] and arm not in docked):
+    def _drain(self, arm, lane, served, delivered, poured):
+        if self.owners[arm].kind == "intake" or (not arm[2] and arm not in served):
             for load in self.cells.pop((arm, lane, 0), ()):
                 if load[0]:
                     delivered[shape_code(load)] += 1

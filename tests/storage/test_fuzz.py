@@ -17,6 +17,7 @@ import pytest
 from game.campaign import games
 from game.catalog.kind import Setting
 from game.catalog.kinds import KINDS
+from game.catalog.tables import TRAITS
 from game.errors import InputError
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.query.gather import Gatherer
@@ -32,6 +33,7 @@ from game.storage.shapez2.strings import pack, unpack
 from game.ui.factory.opening import examples
 from game.world import commands
 from game.world.area import Area
+from game.world.blocks import in_block
 from game.world.layout import Building, Layout
 from game.world.rig import rig_for
 from tests.sim.stories import SCHEDULES
@@ -53,9 +55,13 @@ SETTINGS = {
     Setting.MODULE: '{"name":"Cutter","size":[2,1]}',
 }
 EVERY_KIND = Layout.of(
-    Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor, 0, SETTINGS[kind.setting])
+    (
+        in_block(kind.name, i % 8, 9 + i // 8, floor)
+        if TRAITS["snaps"][i]
+        else Building(kind.name, 8 * (i % 12), 8 * (i // 12), floor)
+    )._replace(setting=SETTINGS[kind.setting])
     for i, kind in enumerate(KINDS)
-    for floor in [2 if "down" in kind.name else 0]
+    for floor in [min(2 if "down" in kind.name else 0, int(TRAITS["top"][i]))]
     if not kind.fixed
 )
 

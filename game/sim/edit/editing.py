@@ -79,6 +79,9 @@ class Editor:
         world, tables = self._world, self._tables
         torn_up = tracked(world, removed)
         handover = self.railway.hand_over(torn_up, motion, now)
+        if world.rig and world.block_count:
+            # What an arm faces decides whether the rig serves it.
+            self._networks.disturb()
         world.lift(removed)
         added = world.place(layout)
         tables.paintworks = int(world.by_kind @ _PAINTWORKS)

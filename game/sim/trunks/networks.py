@@ -115,7 +115,9 @@ class Networks:
 
     @property
     def _around(self) -> strides.Surroundings:
-        return strides.Surroundings(self._world.buildings.rows, self._feeds)
+        return strides.Surroundings(
+            self._world.grid.chunks, self._world.buildings.rows, self._feeds
+        )
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.catalog.kind import BELTS_A_LANE, LANES, Behaviour
+from game.catalog.kind import BELTS_A_LANE, BLOCK, LANES, STEPS, Behaviour
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.sim.tick.docks import PACKET, is_stride, put_in, recalled, take_from
@@ -14,10 +14,12 @@ from game.sim.tick.passes import REHEARSE
 from game.sim.tick.trunk_rows import DOCK_SLOTS, REMEMBERED_STRIDES, TrunkArrays
 from game.sim.tick.work import MINED, UNLOADED, note_one
 from game.sim.trunks.runs import enter, leave, measure, ready_in, room_in, slot_in
+from game.world.grid import GROUND_LEVEL, Chunks, number_at
 from game.world.table import append
 
 
 class Surroundings(NamedTuple):
+    chunks: Chunks
     buildings: Records
     feeds: Records
     """The `FIELD` that the rig gives from each side. Without a rig there are none."""
@@ -160,20 +162,28 @@ def _serve_ends(
     trunks: TrunkArrays, tally: Tally, run: Record, around: Surroundings, now: int
 ) -> None:
     first, last, on_rig = trunks.arms[run.first], trunks.arms[run.last], len(around.feeds) > 0
-    if on_rig and first.index < first.inlets and not first.docks and not first.yields:
+    if on_rig and first.index < first.inlets and not first.yields and _is_open(around, first):
         feed = around.feeds[first.side]
         load = (0, feed.paint & 0xF) if first.is_wet else shape_in(feed)
         for lane in range(LANES if first.is_wet or feed.low else 0):
             while run.room[lane]:
                 enter(trunks, run, lane, load)
-    is_open = last.index >= last.inlets and not last.docks
-    if last.inlets == last.count or (on_rig and is_open):
+    is_drained = on_rig and last.index >= last.inlets and _is_open(around, last)
+    if last.inlets == last.count or is_drained:
         _deliver(trunks, tally, run, last.is_wet, now)
     elif last.index == 0 and last.inlets:
         for lane in range(LANES):
             _cross(trunks, run.last, lane)
         if last.yields:
             _drill(trunks, tally, run.last, now)
+
+
+@inner
+def _is_open(around: Surroundings, arm: Record) -> bool:
+    """The rig serves an arm that faces no port, no module and no other piece."""
+    piece, (dx, dy) = around.buildings[arm.building], STEPS[arm.side]
+    x, y = piece.x // BLOCK + dx, piece.y // BLOCK + dy
+    return not arm.docks and not number_at(around.chunks, x, y, GROUND_LEVEL + arm.level)
 
 
 @inlined

@@ -75,6 +75,12 @@ def test_four_ports_fill_a_trunk_and_four_empty_it(speed):
     assert a_minute_of(factory, 120)["trashed"] == {"CuCuCuCu": 48 * speed}
 
 
+def test_the_rig_leaves_alone_an_arm_that_faces_a_module_or_a_piece_that_does_not_fit():
+    for facing in (in_block("module", 1, 0), in_block("main", 1, 0)):
+        assert not a_minute_of(on_rig(in_block("trunk", 0, 0), facing))["delivered"]
+        assert not a_minute_of(on_rig(facing, in_block("trunk", 2, 0)))["delivered"]
+
+
 def test_a_merger_takes_from_each_full_trunk_alike():
     delivered = a_minute_of(on_rig(in_block("trunk-merger-3", 0, 0)))["delivered"]
     assert delivered == dict.fromkeys(FEEDS[1:], 16 * 120)
