@@ -51,7 +51,7 @@ def route(
     came: dict[_State, tuple[_State, _Move] | None] = {}
     waiting: list[tuple[int, int, _State, tuple[_State, _Move] | None]] = [(0, 0, first, None)]
     best = {first: 0}
-    while waiting and len(came) < _MOST_STATES:
+    while goals and waiting and len(came) < _MOST_STATES:
         _, owed, state, before = heappop(waiting)
         if state in came:
             continue

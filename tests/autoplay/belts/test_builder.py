@@ -32,7 +32,7 @@ def test_act_one_is_finished_by_building_alone_and_its_lines_keep_working() -> N
 def test_what_leaves_no_room_is_taken_down() -> None:
     player = Player(new_game(2, threads=1))
     wall = Layout.of([Building("belt", 0, 0)]).repeated(
-        (x, y) for x in range(-64, 64) for y in range(-64, 64) if max(x, ~x, y, ~y) == 4
+        (x, y) for x in range(-64, 64) for y in range(-64, 64) if max(x, ~x, y, ~y) == 3
     )
     player.build(wall)
     (stage,) = play(player, "circles", [BeltBuilder()])
