@@ -17,11 +17,12 @@ from game.world.site import Site
 _WIDE = {SHAPES: Carries.TRUNK, PAINT: Carries.MAIN}
 
 
-def trunk_design(module: Design) -> Design:
+def trunk_design(module: Design, count: int = BELTS_A_LANE) -> Design:
+    """`count` is of modules, and is at least two."""
     job, height = module.job, module.size[1]
     x = len(job.inputs)
     last = x + len(job.outputs)
-    site, tops = Site(has_vortex=False), range(0, BELTS_A_LANE * height, height)
+    site, tops = Site(has_vortex=False), range(0, count * height, height)
     for y in range(tops.stop):
         for column in (-1, x, last + 1):
             site.leave_open((column, y))
@@ -36,7 +37,7 @@ def trunk_design(module: Design) -> Design:
             is_raised = flow != flows[0]
             for run in _manifold(rows, x, edge, is_raised):
                 site.run(_WIDE[flow.carries], *(run if side == WEST else run[::-1]))
-            found.append(end_for(flow, edge, rows[-is_raised], side, Scale.TRUNK.value))
+            found.append(end_for(flow, edge, rows[-is_raised], side, count * Scale.PORT.value))
         ends.append(tuple[End, ...](found))
     pieces = Layout.of(in_block(b.kind, b.x, b.y, b.floor, b.rotation) for b in site.layout())
     modules = module.layout.repeated((x * BLOCK, top * BLOCK) for top in tops)

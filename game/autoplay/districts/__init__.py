@@ -1,0 +1,1 @@
+"""Lays out whole lines by blocks: modules, trunks, drills and railways, from a goal's recipe."""
