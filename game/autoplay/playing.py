@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from game.autoplay.belts.builder import BeltBuilder
+from game.autoplay.districts.builder import DistrictBuilder
 from game.autoplay.player import Builder, Player, StuckError
 from game.campaign.goals import Goal
 from game.campaign.standing import Standing
 from game.shapes.codes import shape_code
 
-BUILDERS: tuple[Builder, ...] = (BeltBuilder(),)
+BUILDERS: tuple[Builder, ...] = (BeltBuilder(), DistrictBuilder())
 """The first that chooses a goal builds it."""
 _PATIENCE = 3600
 """The game seconds that a goal may take once it is built."""

@@ -89,7 +89,10 @@ def _station(land: Land, near: Block, towards: Block, name: str, loads: bool) ->
 
 def lay_railway(works: Works, pit: Station, yard: Station, service: Service) -> None:
     _, hops = route(works.land, [Start.at(pit.track)], yard.track, Terms(is_rail=True))
-    site, bends = Site(has_vortex=False), [h.block for h in hops if h.inlet.side != h.outlet.side ^ 2]
+    site, bends = (
+        Site(has_vortex=False),
+        [h.block for h in hops if h.inlet.side != h.outlet.side ^ 2],
+    )
     first, last = (_platform(site, each, service.has_trunk_stations) for each in (pit, yard))
     site.rail(*first, *map(_middle, bends), *last[::-1])
     wagons = min(ceil(service.rate / 4 / WAGON_SHAPES), MAX_WAGONS)
@@ -111,7 +114,9 @@ def _platform(site: Site, station: Station, is_for_trunks: bool) -> list[Spot]:
         platform, ends = in_block(f"trunk-{kind}", 0, 0), []
     else:
         platform = Building(kind, 4 if station.loads else 15, _MIDDLE)
-        ends = [b for b in port("catcher" if station.loads else "launcher", 0, 0, EAST) if not b.floor]
+        ends = [
+            b for b in port("catcher" if station.loads else "launcher", 0, 0, EAST) if not b.floor
+        ]
     motion = in_tiles(Motion(False, station.heading, *station.block))
     site.add(motion.of(Layout.of([platform._replace(setting=station.name), *ends])), (0, 0))
     x, y = motion.inverse().of_tile(*_middle(station.block))

@@ -90,5 +90,7 @@ class Seams:
                 row = [ahead(block, heading, -back) for back in range(count)]
                 if free.issuperset(row):
                     cells = tuple((*each, MINE_LEVEL) for each in row)
-                    starts.append(Start(*ahead(block, heading), MINE_LEVEL, heading, _NEW_ROW, cells))
+                    starts.append(
+                        Start(*ahead(block, heading), MINE_LEVEL, heading, _NEW_ROW, cells)
+                    )
         return starts
