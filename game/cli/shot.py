@@ -83,7 +83,7 @@ def _aim(
     floor: int | None,
 ) -> Camera:
     if floor is None:
-        floor = int(layout.rows["floor"].min()) if len(layout) else 0
+        floor = max(int(layout.rows["floor"].min()), 0) if len(layout) else 0
     camera = Camera(size, floor=floor, widest=max(size) / MIN_ZOOM)
     camera.fit(layout.area())
     x, y = centre or (camera.x, camera.y)

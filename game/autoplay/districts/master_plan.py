@@ -65,7 +65,7 @@ class MasterPlan:
         descent = next((n for n, m in enumerate(self._moves) if "mine" in m.study), None)
         for number, move in enumerate(self._moves):
             gates, retired = self._gates.buildings(), [self._lines.pop(n) for n in move.retire]
-            removed, added = list(map(self._retire, retired)), []
+            removed, added = list(map(self._retire, retired)), list[Layout]()
             self._done += (self._campaign.named[name] for name in move.study)
             self._seams.drilling = self._upgrade("drilling")
             if number == descent:
@@ -83,7 +83,7 @@ class MasterPlan:
             yield Change(move, joined(removed), joined(added), belts)
 
     def _site(self, moves: Sequence[Move]) -> None:
-        """Those that stay get the nearest sites, and small ones fill the gaps between large ones."""
+        """Those that stay get the nearest sites, and small ones fill the gaps among large ones."""
         leaving, banks = {name for move in self._moves for name in move.retire}, {}
         for name, ports in (line for move in moves for line in move.lines.items()):
             goal = self._campaign.named[name]

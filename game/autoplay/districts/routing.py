@@ -18,7 +18,7 @@ _Pose = tuple[int, int, int, int]
 _STEP = {MINE_LEVEL: 10, 0: 10, 1: 11, 2: 12}
 _TURN, _LIFT, _OVER_SEAM = 7, 10, 6
 _ASTRAY = 15
-"""On the ground, trunks keep to their district and rails keep out, so neither walls the other in."""
+"""On the ground, trunks keep to their district and rails keep out, so neither blocks the other."""
 _HASTE = 15
 """The estimate for a block. It is above the true cost, which gives up a little length for speed."""
 _MOST_STEPS = 150_000

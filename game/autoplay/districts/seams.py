@@ -1,4 +1,4 @@
-"""Feeds lines from the mine. A row of drills fills a trunk or a main, which several mouths share."""
+"""Feeds lines from the mine. A row of drills fills a trunk or a main for several mouths."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _NEW_ROW = 40
 """What a new row of drills costs a way, at ten for a block."""
 _DRILLS = {Carries.TRUNK: "drill", Carries.MAIN: "paint-drill"}
 _PORTS = {Carries.TRUNK: BELTS_A_LANE, Carries.MAIN: 10}
-"""What one may be asked for. A main could serve 24, but its branches fill only from what is spare."""
+"""The most that each serves. A main carries 24, but its branches fill only from what is spare."""
 _MOST_MOUTHS = 6
 
 
