@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 import typer
 from typer import Option
 
+from game.campaign.games import referee_of
 from game.cli.factories.opening import RigOptions, open_factory
 from game.cli.factories.packs import packs_named
 from game.cli.factories.running import measure, run_for
@@ -18,6 +19,7 @@ from game.cli.terminal.summary import summary
 from game.errors import naming
 from game.sim.measure import trial
 from game.sim.measure.settling import Settling
+from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
 from game.storage.saves.read_write import Save, write_save
@@ -98,6 +100,7 @@ def run(
                 "warmup": warmed,
                 "stalled": simulation.stalled(),
                 "skipped": factory.skipped,
+                **_goals_of(simulation),
             }
             found = None if as_json else stopwatch.trial(report["settled"])
             return _Count(report, found, simulation.state() if save else None)
@@ -117,3 +120,9 @@ def run(
         print(summary(report, found, seconds))
     else:
         show(report, as_json)
+
+
+def _goals_of(simulation: Simulation) -> Report:
+    """Only a campaign has the key. Commissions are not named in it."""
+    standing = referee_of(simulation).standing() if simulation.ledger.referee else None
+    return {"finished": list(standing.finished_at)} if standing and standing.campaign else {}

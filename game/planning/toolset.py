@@ -14,9 +14,10 @@ from game.catalog.kind import (
     Track,
 )
 from game.catalog.kinds import KINDS, NUMBER, following_packs, kinds_in_use
-from game.catalog.rails import TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
+from game.catalog.rails import WAGON_LITRES, WAGON_SHAPES
 from game.sim.tick.docks import PACKET
 from game.sim.tick.live import LITRE
+from game.world.upgrades import NO_UPGRADES, Upgrades
 
 Group = tuple[str, ...]
 """The variants that share a slot."""
@@ -62,20 +63,22 @@ def climb(kind: Kind) -> int:
     return kind.connectors[-1].tile[2] if kind.is_lift else 0
 
 
-def rate(kind: Kind, belt_speed: int) -> str:
+def rate(kind: Kind, belt_speed: int, upgrades: Upgrades = NO_UPGRADES) -> str:
     if kind.track in (Track.RAIL, Track.CROSSING):
-        return f"Trains run {TILES_A_SECOND} tiles a second"
+        return f"Trains run {upgrades.train_speed} tiles a second"
     if kind.track == Track.DEPOT:
-        return f"A wagon holds {WAGON_SHAPES} shapes or {WAGON_LITRES:,} L"
+        size = upgrades.wagon_size
+        return f"A wagon holds {WAGON_SHAPES * size} shapes or {WAGON_LITRES * size:,} L"
     if kind.arms:
-        return _trunk_rate(kind, belt_speed)
+        return _trunk_rate(kind, belt_speed, upgrades)
     if kind.behaviour in (Behaviour.LOADER, Behaviour.UNLOADER):
         return f"{len(kind.tiles) // 2} full belts · holds {kind.wagons * WAGON_SHAPES:,}"
     if kind.behaviour in (Behaviour.INERT, Behaviour.PLATE):
         return ""
     if kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY):
         return "Takes a full belt on every side"
-    litres = kind.litres * belt_speed / BASE_SPEED
+    boost = upgrades.extraction if kind.needs_field else 1
+    litres = kind.litres * boost * belt_speed / BASE_SPEED
     match kind.behaviour:
         case Behaviour.PIPE | Behaviour.ENTRANCE | Behaviour.EXIT:
             return f"Holds {kind.volume:,} L"
@@ -85,16 +88,17 @@ def rate(kind: Kind, belt_speed: int) -> str:
             return f"{litres:,g} L a minute · {litres * TANK_BOOST:,g} L from a tank"
         case Behaviour.MIXER:
             return f"{litres:,g} L a minute of each colour"
-    top = kind.rate_at(belt_speed)
+    top = kind.rate_at(belt_speed) * boost
     litres = round(litres * top * kind.per_belt / belt_speed, 1)
     parts = [f"{top:.4g} a minute"]
     parts += [f"{belt_speed / top:.3g} fill a belt"] if top < belt_speed else []
     return " · ".join([*parts, f"uses {litres:,g} L a minute"] if litres else parts)
 
 
-def _trunk_rate(kind: Kind, belt_speed: int) -> str:
+def _trunk_rate(kind: Kind, belt_speed: int, upgrades: Upgrades) -> str:
     if kind.behaviour == Behaviour.DRILL:
-        return "A quarter of a full load, or more from a rich seam"
+        part = "A quarter of" if upgrades.drilling == 1 else "Half"
+        return f"{part} a full load, or more from a rich seam"
     belts = LANES * BELTS_A_LANE
     if kind.connectors_for(Carries.MAIN):
         stock = f" · holds {kind.wagons * WAGON_LITRES:,} L" * bool(kind.wagons)

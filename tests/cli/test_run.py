@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from game.campaign.games import new_game
 from game.cli.bench import edits as edit_bench
 from game.cli.bench import suite
 from game.cli.bench.fresh import time_saving
@@ -12,7 +13,9 @@ from game.sim.measure import trial
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Save, read_save, write_save
 from game.storage.shapez2.exporting import blueprint_string
+from game.world.commands import Build
 from game.world.diagrams import diagram
+from game.world.layout import Building, Layout
 from tests.sim.factories import factory
 from tests.storage.shapez2.test_blueprints import entry, sized, string
 
@@ -241,3 +244,15 @@ def test_neither_a_picture_nor_a_recording_replaces_a_save(command, save, tmp_pa
     assert "is a save" in command("shot", save, "--size=64x64", "--out", other)[2]
     assert "not a recording" in command("play", "--record", other)[2]
     assert other.read_bytes() == save.read_bytes()
+
+
+def test_a_campaign_reports_the_goals_that_are_finished_at_the_end(command, report, save, tmp_path):
+    simulation = new_game(7, sandbox=True, threads=1)
+    simulation.execute(Build(Layout.of([Building("item-source", -4, 0, setting="CuCuCuCu")])))
+    state, path = simulation.state(), tmp_path / "campaign.shapemill"
+    state.progress["goals"] = {}
+    write_save(path, Save(state))
+    assert report("run", path, "--seconds", 1)["finished"] == []
+    assert report("run", path)["finished"] == ["circles"]
+    assert "Goals finished: 1\n  circles\n" in command("run", path)[1]
+    assert "finished" not in report("run", save)

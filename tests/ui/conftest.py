@@ -15,6 +15,7 @@ from game.storage.settings import Settings
 from game.ui.factory.opening import Opening
 from game.ui.menu import play
 from game.ui.shell.app import App
+from game.ui.widgets.theme import Theme
 from game.world.commands import Build
 from game.world.layout import Layout
 
@@ -187,3 +188,28 @@ def blueprint(tmp_path):
     path = tmp_path / "belts.spz2bp"
     path.write_bytes(b"SHAPEZ2-3-%b$" % b64encode(gzip.compress(json.dumps(document).encode())))
     return path
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Every line of text that a panel paints."""
+    texts, lettering = [], Theme.lettering
+    monkeypatch.setattr(
+        Theme,
+        "lettering",
+        lambda theme, text, *how: texts.append(text) or lettering(theme, text, *how),
+    )
+    return texts
+
+
+@pytest.fixture
+def cut_short(monkeypatch):
+    """Every text that does not fit its place."""
+    texts, shortened = [], Theme.shortened
+
+    def watched(theme, text, style, room):
+        texts.extend([text] * (theme.width(text, style) > room))
+        return shortened(theme, text, style, room)
+
+    monkeypatch.setattr(Theme, "shortened", watched)
+    return texts

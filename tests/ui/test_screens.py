@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 import game.ui
 from game.campaign import games
+from game.campaign.lasting import Reading, Shortage
 from game.campaign.reading import campaign
 from game.planning.starter.design import Scale
 from game.planning.starter.designs import design
@@ -46,6 +47,7 @@ from game.ui.widgets.panel import Board, Panel
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from tests.render.test_trains import yard
+from tests.ui.goals.stages import NAMED, begin_with, reaching, sources
 
 SIZES = {1: (1280, 720), 2: (2560, 1440)}
 """By interface scale."""
@@ -304,6 +306,85 @@ def stalled(player):
     jams = diagram("I> R> R> R> >\n.\nI> F> T>\n.\nI> R> K> T>").moved(20, 20)
     factory(player, layout=jams).press("J", mod=pygame.KMOD_LSHIFT)
     player.until(lambda: (found := player.app.dialog.findings) and found.traced == found.stalled)
+
+
+def wide_mill(player, *goals, without=(), **progress):
+    """These goals are open, and a few old orders are still being met."""
+    lines = [*sources("circles", 7), *sources("paint", 3, 7), *sources("white", 9, 10)]
+    lines += [*sources("swapping", 3, 19), *sources(goals[0], 2, 22)]
+    done = [name for name in reaching(*goals) if name not in without]
+    begin_with(player, done, *lines, seconds=70, **progress).pace.toggle()
+    player.ask(lambda simulation: simulation.advance(200))
+    player.app.frame(0.2)
+    player.frames()
+    return player
+
+
+@scene("ScoreBar", "News")
+def goals(player):
+    """The stock of paint is made up, since a real one would take minutes to fill."""
+    screen = wide_mill(player, "tiles", "quarters", "valves", without=["mains"]).screen
+    standing = screen.game.standing
+    draining = Reading(240, 90, Shortage((0, 2), 900 * 3600, 2400 * 3600, False))
+    tiles = next(each for each in standing.open if each.goal.name == "tiles")
+    short = tiles._replace(have=90, lines=((tiles.lines[0][0], draining),))
+    screen.goals.follow = lambda _: None
+    screen.game.standing = standing._replace(
+        open=tuple(short if each is tiles else each for each in standing.open)
+    )
+    screen.goals.panel.choose(tiles.goal)
+
+
+@scene()
+def goals_of_many_lines(player):
+    wide_mill(player, "wheel").screen.goals.panel.choose(NAMED["wheel"])
+
+
+@scene()
+def goals_that_change(player):
+    wide_mill(player, "orders", "freight", runs={"orders": {"since": 3000, "filled": 2}})
+    player.screen.goals.panel.choose(NAMED["orders"])
+
+
+@scene("ProgressBook")
+def roadmap(player):
+    wide_mill(player, "pins", "valves").choose("Roadmap")
+    player.choose("The wide mill")
+
+
+@scene()
+def research(player):
+    wide_mill(player, "pins", "valves").choose("Research")
+    player.choose("Richer fields")
+
+
+@scene()
+def orders(player):
+    wide_mill(player, "pins", "valves").choose("Standing orders")
+
+
+@scene()
+def achievements(player):
+    wide_mill(player, "pins", "valves").choose("Achievements")
+
+
+@scene("ActCard")
+def act(player):
+    begin_with(player, reaching("swapping"), *sources("swapping", 3), seconds=70)
+    player.ask(lambda simulation: simulation.advance(400))
+    while not player.app.dialog:
+        player.frames(1)
+        player.app.frame(0.2)
+    player.app.frame(3)
+
+
+@scene("Finale")
+def finale(player):
+    begin_with(player, [*reaching("wheel"), "wheel"], *WORKS, seconds=70)
+    player.screen.progress.play_finale()
+    player.frames()
+    player.choose("Skip")
+    player.app.frame(5)
 
 
 @scene("Guide")

@@ -1,6 +1,7 @@
 """What `shapemill run` found, as tables for a person to read."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from textwrap import wrap
 
 from game.catalog.kinds import KINDS, NUMBER
 from game.cli.terminal.output import Report, printable
@@ -9,6 +10,7 @@ from game.sim.measure.trial import Trial
 from game.sim.query.diagnosis.findings import Inspection
 
 _MOST_ROWS = 20
+_WIDTH = 76
 _SIZES = ("buildings", "nodes", "clusters", "handovers")
 _NOT_SETTLED = (
     "The factory has not settled, so these figures are not its lasting rate.\n"
@@ -30,6 +32,7 @@ def summary(report: Report, trial: Trial, seconds: float) -> str:
         _buildings(f"Below their rate: {trial.slow_machines:,}{more}", machines),
         _tally("Stalled", report["stalled"]),
         _tally("Skipped on import", report["skipped"]),
+        _finished(report["finished"]) if "finished" in report else "",
         _tally("Size", {name: report[name] for name in _SIZES}),
         f"{seconds:g} s counted after {report['warmup']:g} s of warm-up, "
         f"in {report['sim_wall_seconds']:.3f} s. "
@@ -43,6 +46,11 @@ def _counts(title: str, counts: Mapping[str, float], seconds: float, settled: bo
         return _table((title, "in all"), [(name, _figure(n)) for name, n in counts.items()], "<>")
     rows = [(name, _figure(n * 60 / seconds), _figure(n)) for name, n in counts.items()]
     return _table((title, "a minute", "in all"), rows, "<>>")
+
+
+def _finished(names: Sequence[str]) -> str:
+    lines = wrap(", ".join(names), _WIDTH, break_on_hyphens=False)
+    return "\n  ".join([f"Goals finished: {len(names)}", *lines])
 
 
 def _tally(title: str, counts: dict[str, int]) -> str:

@@ -100,7 +100,8 @@ class Stopwatch:
         numbers = np.flatnonzero(buildings["node"] | buildings["joint"])
         traits = TRAITS[buildings["kind"][numbers]]
         fired = (self._firings() - self._fired)[buildings["node"][numbers]]
-        most = ticks // period_at(traits["period"], simulation.tables.headway)
+        boost = np.where(traits["needs_field"], simulation.world.upgrades.extraction, 1)
+        most = ticks // period_at(traits["period"] // boost, simulation.tables.headway)
         slow = np.isin(traits["behaviour"], (Behaviour.MACHINE, Behaviour.SOURCE)) & (fired < most)
         shares = dict(zip(numbers[slow].tolist(), (fired[slow] / most[slow]).tolist(), strict=True))
         rates = dict(zip(shares, (fired[slow] * TICKS_A_MINUTE / ticks).tolist(), strict=True))

@@ -77,6 +77,10 @@ class Save:
     """False once the guided opening has been skipped."""
     rules: int = RULES
     """Those of the simulation that made it."""
+    chosen_goal: str = ""
+    """The open goal that the panel shows large."""
+    skipped_lessons: tuple[str, ...] = ()
+    """The goals after the opening whose advice has been skipped."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,8 @@ def read_save(path: Path) -> Save:
         manifest.pinned,
         manifest.coached,
         manifest.rules,
+        manifest.chosen_goal,
+        manifest.skipped_lessons,
     )
 
 
@@ -194,6 +200,8 @@ def _manifest(
         played=save.played,
         pinned=save.pinned,
         coached=save.coached,
+        chosen_goal=save.chosen_goal,
+        skipped_lessons=save.skipped_lessons,
         goals=state.goals,
         plates=len(state.layout) - state.layout.count,
         goal_changes=state.goal_changes,

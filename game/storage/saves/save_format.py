@@ -126,6 +126,8 @@ class Manifest(Header):
     played: Annotated[float, Meta(ge=0, le=1e12)] = 0
     pinned: tuple[str, ...] = ()
     coached: bool = True
+    chosen_goal: str = ""
+    skipped_lessons: tuple[str, ...] = ()
     goals: Annotated[tuple[str, ...], Meta(min_length=3, max_length=3)] = ("", "", "")
     goal_changes: tuple[tuple[_Tick, str], ...] = ()
     upgrades: Upgrades = NO_UPGRADES

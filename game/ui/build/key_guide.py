@@ -39,7 +39,7 @@ from game.ui.input.hints import (
 )
 from game.ui.input.keys import Action, key_names
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
-from game.ui.widgets.panel import Anchor, Panel
+from game.ui.widgets.panel import GAP, MARGIN, Anchor, Panel
 from game.ui.widgets.sheet import PAD, Act, Point, Sheet
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.designs import fitting_words
@@ -60,7 +60,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]], Feature):
     ) -> None:
         """The guide `makes_way` for a panel that its changing height would push about."""
         self._app, self._game, self._builder = context.app, context.game, builder
-        self._more, self._makes_way = more, makes_way
+        self._more, self._makes_way, self._board = more, makes_way, context.board
         self._kept_sheet = lru_cache(maxsize=32)(self._new_sheet)
         """A mouse that crosses a factory calls for another in almost every frame."""
 
@@ -75,7 +75,15 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]], Feature):
         more = [] if self._builder.is_dragging else self._more()
         lift = (self._builder.line or BELT).lift
         floors = [floor] if lift and lift not in self._builder.locked else []
-        return title, (*hints, *more, MOVE, *floors, HELP)
+        return title, (*hints, *more, MOVE, *floors, HELP)[: self._rows_free(title)]
+
+    def _rows_free(self, title: str) -> int:
+        """The last rows give way to the panels above, which grow with the goals."""
+        above = (panel for panel in self._board.panels if panel.anchor == Anchor.TOP_LEFT)
+        theme = self._app.theme
+        taken = sum(panel.sheet.height + GAP for panel in above if panel.sheet)
+        room = self._app.window.height / theme.scale - 2 * MARGIN - taken - (38 if title else 16)
+        return max(int(room // ROW), 1)
 
     def paint(self, theme: Theme, shown: tuple[str, tuple[Hint, ...]]) -> Sheet:
         return self._kept_sheet(theme, *shown)

@@ -13,13 +13,13 @@ from game.planning.building import Preview
 from game.planning.lines import RAIL
 from game.planning.modules.pasting import GridPaste
 from game.render.scene.ghosts import Ghost
-from game.render.view.camera import Camera
 from game.sim.snapshot import Detail
 from game.storage.saves.read_write import Marker
 from game.ui.build.builder import Builder
 from game.ui.build.bus_words import bus_words
 from game.ui.build.selecting import Box, Purpose
 from game.ui.factory.edits import EditKind
+from game.ui.factory.playthrough import Playthrough
 from game.ui.framework.feature import Feature, Frame
 from game.ui.hud.markers import Markers
 from game.ui.input.keys import Action, key_names
@@ -49,9 +49,9 @@ class Ripple:
 
 
 class Marks(Feature):
-    def __init__(self, camera: Camera, builder: Builder, markers: Markers) -> None:
+    def __init__(self, game: Playthrough, builder: Builder, markers: Markers) -> None:
         self.ripples: list[Ripple] = []
-        self._camera, self._builder, self._markers = camera, builder, markers
+        self._game, self._camera, self._builder, self._markers = game, game.camera, builder, markers
 
     def edited(self, outcome: Outcome, kind: EditKind) -> None:
         placed = bool(len(outcome.placed))
@@ -139,7 +139,8 @@ class Marks(Feature):
                 words = f"{words}: press {key_names()[Action.PIPETTE]} to take one"
             image = _remark(theme, words, "caution" if builder.offer else "danger", "warning")
         elif builder.line == RAIL and builder.is_drawing and builder.preview:
-            image = _remark(theme, track_words(len(builder.preview.layout)), "text")
+            words = track_words(len(builder.preview.layout), self._game.standing.upgrades)
+            image = _remark(theme, words, "text")
         elif builder.preview and (words := builder.preview.remark or bus_words(builder)):
             image = _remark(theme, words, "text")
         else:

@@ -34,6 +34,7 @@ from game.ui.widgets.panel import Anchor, Panel, Pixel
 from game.ui.widgets.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.goals import lock_words
+from game.world.upgrades import Upgrades
 
 SLOT = 54
 VARIANT = 42
@@ -42,8 +43,8 @@ TAB = 60
 STAR = 24
 WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4 + STAR
 
-Rules = tuple[int, frozenset[str]]
-"""The rules are the belt speed, and the kinds that are locked."""
+Rules = tuple[int, Upgrades, frozenset[str]]
+"""The rules are the belt speed, what research has improved, and the kinds that are locked."""
 Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str], tuple[Item, ...]]
 
 
@@ -53,7 +54,7 @@ class Toolbar(Panel[Shown], Feature):
     def __init__(self, context: Context, builder: Builder, items: LibraryItems) -> None:
         standing, self._items = context.game.standing, items
         self.builder, self.belt_speed = builder, standing.belt_speed
-        builder.locked = standing.locked
+        self.upgrades, builder.locked = standing.upgrades, standing.locked
         self._context, self._campaign = context, standing.campaign or campaign()
         self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
@@ -62,7 +63,7 @@ class Toolbar(Panel[Shown], Feature):
 
     @property
     def rules(self) -> Rules:
-        return self.belt_speed, self.builder.locked
+        return self.belt_speed, self.upgrades, self.builder.locked
 
     def panels(self) -> list[Panel[Any]]:
         return [self, Variants(self, lambda: self._context.app.mouse)]
@@ -85,6 +86,7 @@ class Toolbar(Panel[Shown], Feature):
             for group in GROUPS:
                 self._show(next((n for n in group if n in unlocked), self._faces[group]))
         self.belt_speed, self.builder.locked = standing.belt_speed, standing.locked
+        self.upgrades = standing.upgrades
 
     def offered(self, group: Group) -> list[str]:
         """A campaign leaves out what it will never unlock."""
@@ -182,7 +184,7 @@ class Toolbar(Panel[Shown], Feature):
         if tag := _tag(kind):
             sheet.box((left + size - 19, top + size - 14, 18, 13), "panel", radius=4)
             sheet.text(tag, (left + size - 10, top + size - 8), Type.CAPTION, align=0.5)
-        lines = tuple(filter(None, (kind.description, rate(kind, self.belt_speed))))
+        lines = tuple(filter(None, (kind.description, rate(kind, self.belt_speed, self.upgrades))))
         sheet.spot(box, kind.name, act, Tip(kind.title, lines))
 
     def _paint_tabs(self, sheet: Sheet, shown: str) -> None:
@@ -261,14 +263,15 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
         return bool(buttons) and buttons[0].unionall(buttons).collidepoint(pixel)
 
     def paint(self, theme: Theme, shown: tuple[Kind, Rules, bool]) -> Sheet:
-        kind, (belt_speed, _), is_aside = shown
+        kind, (belt_speed, upgrades, _), is_aside = shown
         variants = self._toolbar.offered(group_of(kind.name) or ())
         variants = variants if len(variants) > 1 else []
         height = 52 + (VARIANT + SPACE if variants else 0)
         sheet = Sheet(theme, WIDTH, height, "", "") if is_aside else Sheet(theme, WIDTH, height)
         if not is_aside:
             sheet.text(kind.title, (PAD, 17), Type.STRONG)
-            sheet.text(rate(kind, belt_speed), (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
+            pace = rate(kind, belt_speed, upgrades)
+            sheet.text(pace, (WIDTH - PAD, 17), Type.SMALL, "accent", align=1)
             sheet.text(kind.description, (PAD, 36), Type.SMALL, "quiet", room=WIDTH - 2 * PAD)
         for place, name in enumerate(variants):
             box = (SPACE + 2 + place * (VARIANT + 1.6), 50, VARIANT, VARIANT)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from game.campaign.standing import Standing
 from game.catalog.kind import Kind, Setting
 from game.catalog.kinds import by_kind
 from game.catalog.settings import COMPARISONS, MAX_SETTING_LENGTH, check_setting
@@ -100,12 +101,21 @@ class Editors(Feature):
             Option(str(number), words, parse_signal(code))
             for number, (words, code) in enumerate(zip(_GOALS, goals, strict=True))
         ]
-        title, advice = kind_named(building.kind).title, "Choose the goal whose shape it gives."
+        title, advice = kind_named(building.kind).title, _goal_advice(self._game.standing)
         self._app.ask(Options(title, advice, options, chosen, self._changing(building)))
 
     def _set_goal(self, shape: Shape) -> None:
         self._builder.edits.submit(EditKind.CHANGE, SetGoal(shape_code(shape)))
         self._notice.tell("Goal set. Receivers give it after a second of play.")
+
+
+def _goal_advice(standing: Standing) -> str:
+    if not standing.current:
+        return "Choose the goal whose shape it gives."
+    return (
+        f"The current goal is “{standing.current.goal.title}”. A changing order or a commission "
+        "comes before any other, whichever the panel shows large."
+    )
 
 
 def _accept(kind: Kind, change: Change, text: str) -> None:

@@ -8,7 +8,7 @@ import pygame
 
 from game.shapes.signals import Signal
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
-from game.ui.widgets.sheet import Sheet
+from game.ui.widgets.sheet import LINE, Sheet
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.signals import signal_icon
 
@@ -46,7 +46,8 @@ class Options(Dialog[str]):
 
     def paint(self, theme: Theme, shown: str) -> Sheet:
         width = len(self._options) * (_WIDTH + _SPACE) - _SPACE + 2 * INSET
-        sheet = self.frame(theme, self.title, width, BODY_TOP + _HEIGHT + 48)
+        lines = theme.wrapped(self._advice, Type.SMALL, width - 2 * INSET)
+        sheet = self.frame(theme, self.title, width, BODY_TOP + _HEIGHT + 28 + LINE * len(lines))
         for place, option in enumerate(self._options):
             box = INSET + place * (_WIDTH + _SPACE), BODY_TOP, _WIDTH, _HEIGHT
             middle, is_chosen = box[0] + _WIDTH / 2, option.setting == shown
@@ -55,7 +56,7 @@ class Options(Dialog[str]):
             sheet.picture(signal_icon(option.shown, theme.px(56)), (middle, BODY_TOP + 42))
             sheet.text(option.title, (middle, BODY_TOP + 84), Type.SMALL, align=0.5)
             sheet.spot(box, option.title, partial(self._choose, option.setting))
-        sheet.text(self._advice, (INSET, BODY_TOP + _HEIGHT + 22), Type.SMALL, "quiet")
+        sheet.lines(lines, (INSET, BODY_TOP + _HEIGHT + 22), Type.SMALL, "quiet")
         return sheet
 
     def _choose(self, setting: str) -> None:

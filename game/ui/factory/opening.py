@@ -34,6 +34,8 @@ class Opening:
     pinned: tuple[str, ...] = ()
     played: float = 0
     coached: bool = True
+    chosen_goal: str = ""
+    skipped_lessons: tuple[str, ...] = ()
     is_copy: bool = False
     """A copy of an example or a blueprint is not worth a save until the player changes it."""
     digest: str = ""
@@ -84,6 +86,8 @@ def resume(path: Path) -> Opening:
         pinned=save.pinned,
         played=save.played,
         coached=save.coached,
+        chosen_goal=save.chosen_goal,
+        skipped_lessons=save.skipped_lessons,
         is_copy=is_copy,
         digest=digest,
         mode=None if is_example else mode_for_copies(path),

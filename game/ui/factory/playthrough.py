@@ -41,6 +41,7 @@ class Playthrough:
         save costs."""
         self._first_revision = simulation.revision
         self.played, self.coached = opening.played, opening.coached
+        self.chosen_goal, self.skipped_lessons = opening.chosen_goal, opening.skipped_lessons
         self._settings = Settings()
         self.seed, self.terrain = simulation.world.seed, simulation.world.terrain
         self.pinned = list(dict.fromkeys(map(parse_shape, opening.pinned)))
@@ -143,6 +144,8 @@ class Playthrough:
             played=self.played,
             pinned=pinned,
             coached=self.coached,
+            chosen_goal=self.chosen_goal,
+            skipped_lessons=self.skipped_lessons,
         )
 
 

@@ -83,6 +83,8 @@ class FeatureScreen(Screen):
         self._frame = frame = Frame(snapshot, seconds, self._app.theme, self._mouse_on_map())
         for feature in features:
             feature.follow(frame)
+        if (dialog := self._app.dialog) and dialog.is_alone:
+            features = []
         game.draw(window, [ghost for feature in features for ghost in feature.ghosts(frame)])
         for feature in features:
             feature.draw(window, frame)

@@ -3,34 +3,40 @@
 It is a panel and not a dialog, so that it cannot spoil a drag.
 """
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 import pygame
 
-from game.campaign.goals import Goal
+from game.campaign.goals import Goal, Research
 from game.render.icons import kind_icon, shape_icon
+from game.ui.widgets.gauges import paint_tick
 from game.ui.widgets.panel import Anchor, Panel
 from game.ui.widgets.sheet import LINE, Sheet, Tip
+from game.ui.widgets.sparks import draw_sparks
 from game.ui.widgets.theme import Theme, Type
-from game.ui.words.goals import rank
+from game.ui.words.goals import rank, reward_words
 
 Shown = tuple[Goal, Goal | None, Goal | None]
-"""A fanfare shows the goal that is finished, the one that follows it, and a side goal that it
+"""A fanfare shows the goal that is finished, the one that follows it, and another that it
 opens."""
 
 _WIDTH, _TEXT = 540, 100
-_SECONDS, _BURST_SECONDS = 25, 1.6
-_SPARKS = 18
-_GOLDEN = (5**0.5 - 1) / 2
+_SECONDS = 25
 
 
 class Fanfare(Panel[Shown]):
     anchor = Anchor.TOP
 
-    def __init__(self, explain: Callable[[Goal], None], read_about: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        explain: Callable[[Goal], None],
+        read_about: Callable[[str], None],
+        research: tuple[Research, ...],
+        show_research: Callable[[Research], None],
+    ) -> None:
         self._explain, self._read_about = explain, read_about
+        self._research, self._show_research = research, show_research
         self._waiting: list[Shown] = []
         self._age = 0.0
 
@@ -59,8 +65,7 @@ class Fanfare(Panel[Shown]):
         lines = theme.wrapped(idea, Type.SMALL, _WIDTH - _TEXT - 16, most=2)
         sheet = Sheet(theme, _WIDTH, 114 + len(lines) * LINE + 6, edge="accent")
         sheet.picture(shape_icon(goal.shape, theme.px(64)), (50, 46))
-        sheet.box((64, 58, 22, 22), "accent", radius=11)
-        sheet.icon("check", (75, 69), 14, "on_accent")
+        paint_tick(sheet, (75, 69), 22)
         sheet.text(f"{rank(goal)} finished".upper(), (_TEXT, 22), Type.CAPTION, "accent")
         sheet.text(goal.title, (_TEXT, 43), Type.HEADING)
         sheet.icon_button((_WIDTH - 36, 8, 28, 28), "close", self.dismiss, Tip("Close"))
@@ -71,7 +76,7 @@ class Fanfare(Panel[Shown]):
         )
         sheet.lines(lines, (_TEXT, 124), Type.SMALL)
         if side:
-            words = f"Side goal: {side.reward.lower()}"
+            words = f"Or: {side.title}" if side.place else f"Side goal: {side.reward.lower()}"
             sheet.text(words, (_WIDTH - 16, 105), Type.SMALL, "caution", align=1)
         if following:
             height = sheet.height - 98
@@ -80,22 +85,23 @@ class Fanfare(Panel[Shown]):
         return sheet
 
     def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
-        if self._waiting and (share := self._age / _BURST_SECONDS) < 1:
-            x, y = self.rect.left + theme.px(50), self.rect.top + theme.px(46)
-            spark = shape_icon(self._waiting[0][0].shape, theme.px(22)).copy()
-            spark.set_alpha(round(255 * (1 - share**3)))
-            for number in range(_SPARKS):
-                reach = theme.px(70 + 130 * (number * _GOLDEN % 1)) * (1 - (1 - share) ** 3)
-                flown = pygame.Vector2(reach, 0).rotate_rad(math.tau * number / _SPARKS)
-                centre = x + flown.x, y + flown.y + theme.px(110) * share**2
-                window.blit(spark, spark.get_rect(center=centre))
+        if self._waiting:
+            centre = self.rect.left + theme.px(50), self.rect.top + theme.px(46)
+            spark = shape_icon(self._waiting[0][0].shape, theme.px(22))
+            draw_sparks(window, theme, [spark], centre, self._age)
 
     def _paint_reward(self, sheet: Sheet, goal: Goal) -> None:
         if goal.reward:
-            sheet.text(f"New: {goal.reward}", (_TEXT, 70), Type.BODY)
+            sheet.text(reward_words(goal, "New"), (_TEXT, 70), Type.BODY)
+        box = _WIDTH - 150, 46, 134, 36
         if goal.unlocks:
-            kind, box = goal.unlocks[0], (_WIDTH - 150, 46, 134, 36)
+            kind = goal.unlocks[0]
             sheet.box(box, "raised")
             sheet.picture(kind_icon(kind, sheet.theme.px(28)), (_WIDTH - 130, 64))
             sheet.text("How it works", (_WIDTH - 110, 64), Type.SMALL, "accent")
             sheet.spot(box, "How it works", partial(self._read_about, kind))
+        elif opened := next((each for each in self._research if goal.name in each.after), None):
+            sheet.box(box, "raised")
+            sheet.icon("research", (_WIDTH - 130, 64), 20, "accent")
+            sheet.text("See research", (_WIDTH - 110, 64), Type.SMALL, "accent")
+            sheet.spot(box, "See research", partial(self._show_research, opened))

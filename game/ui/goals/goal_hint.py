@@ -24,7 +24,7 @@ from game.ui.widgets.products import paint_product
 from game.ui.widgets.sheet import Act, Sheet, Tip
 from game.ui.widgets.tabs import paint_tabs
 from game.ui.widgets.theme import Theme, Type
-from game.ui.words.goals import demand, rank
+from game.ui.words.goals import demand, rank, reward_words
 from game.ui.words.products import amount_of, many, product_name
 
 _COLUMNS, _ROWS, _FIELD_ROWS = 3, 4, 9
@@ -129,7 +129,7 @@ class GoalHint(Dialog[tuple[int, Demand | None, Scale | None]]):
         sheet.box((INSET, BODY_TOP - 6, 66, 66), "well")
         shape = (self._line or goal).shape
         sheet.picture(shape_icon(shape, sheet.theme.px(60)), (INSET + 33, BODY_TOP + 27))
-        reward = f" · Unlocks: {goal.reward}" if goal.reward else ""
+        reward = f" · {reward_words(goal)}" if goal.reward else ""
         sheet.text(f"{rank(goal)} · {demand(goal)}{reward}", (left, BODY_TOP + 5), colour="accent")
         lines = sheet.theme.wrapped(goal.idea, Type.BODY, sheet.width - INSET - left, most=2)
         sheet.lines(lines, (left, BODY_TOP + 28), colour="text")

@@ -1,11 +1,13 @@
 """Keeps the interface up with the referee: the goal's panel, its hint, its fanfare, the coach."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pygame
 
 from game.campaign.games import referee_of
-from game.campaign.goals import Goal
+from game.campaign.goals import Goal, Research
 from game.campaign.standing import Attempt, Standing
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
@@ -31,22 +33,27 @@ class Goals(Feature):
         context: Context,
         toolbar: Toolbar,
         offers: Offers,
+        show_research: Callable[[Research], None],
     ) -> None:
         game = context.game
         self._app, self._game, self._toolbar = context.app, game, toolbar
-        self._offers = offers
+        self._offers = offers._replace(
+            visit=self._clearing(offers.visit), take=self._clearing(offers.take)
+        )
         self._question = Question[Standing](game.asker, self._adopt)
         self._near_miss = Question[NearMiss | None](game.asker)
         self._clock = 0.0
-        self.panel = GoalPanel(lambda: game.standing, self.explain)
-        self.fanfare = Fanfare(self.explain, offers.read_about)
+        research = game.standing.campaign.research if game.standing.campaign else ()
+        show_roadmap = partial(context.perform, Action.ROADMAP)
+        self.panel = GoalPanel(game, self.explain, show_research, show_roadmap)
+        self.fanfare = Fanfare(self.explain, offers.read_about, research, show_research)
         self.coach = Coach(game, toolbar.builder, toolbar)
 
     def panels(self) -> list[Panel[Any]]:
         return [self.panel, self.fanfare, self.coach]
 
     def acts(self) -> dict[Action, Act]:
-        return {Action.GOAL_HINT: self.explain_current}
+        return {Action.GOAL_HINT: self.explain_current, Action.NEXT_GOAL: self.panel.choose_next}
 
     def dismiss(self) -> bool:
         return self.fanfare.dismiss()
@@ -59,16 +66,26 @@ class Goals(Feature):
         self._clock += seconds
         self._question.ask(self._clock // _INTERVAL, lambda sim: referee_of(sim).standing())
         self.fanfare.age(0 if self._app.dialog else seconds)
-        current = self._game.standing.current
+        current = self.panel.large
         self.coach.follow(current.goal if current else None, seconds)
         self.panel.near_miss = self._find_near_miss(current) if current else None
 
     def explain_current(self) -> None:
-        if current := self._game.standing.current:
+        if current := self.panel.large:
             self.explain(current.goal)
 
     def explain(self, goal: Goal) -> None:
         self._app.ask(GoalHint(goal, self._game.standing, self._offers))
+
+    def _clearing(self, act: Callable[..., object]) -> Callable[..., None]:
+        """A hint may lie over the roadmap, which must not hide what the hint leads to."""
+
+        def clear_and_act(*what: object) -> None:
+            for dialog in self._app.dialogs:
+                dialog.close()
+            act(*what)
+
+        return clear_and_act
 
     def _find_near_miss(self, attempt: Attempt) -> NearMiss | None:
         """A near miss is looked for only while none of the right shape arrives."""
@@ -81,14 +98,29 @@ class Goals(Feature):
         )
 
     def _adopt(self, now: Standing) -> None:
-        before, self._game.standing = self._game.standing, now
+        before, large, self._game.standing = self._game.standing, self.panel.large, now
         self._toolbar.adopt(now)
-        self._celebrate(before, now)
+        self._celebrate(before, now, large.goal.name if large else "")
 
-    def _celebrate(self, before: Standing, now: Standing) -> None:
+    def _celebrate(self, before: Standing, now: Standing, large: str) -> None:
+        """The goal that takes a finished one's place is the one that it opened, if there is one."""
         for goal in now.finished:
             if goal not in before.finished:
-                following = now.side if goal.after and not goal.place else now.current
-                side = now.side.goal if now.side and now.side.goal.after[0] == goal.name else None
-                self.fanfare.announce(goal, following.goal if following else None, side)
+                following, other = _following(goal, now)
+                self.fanfare.announce(goal, following, other)
                 sound.play(sound.Cue.GOAL)
+                is_side = goal.after and not goal.place
+                if following and not is_side and goal.name == large:
+                    self.panel.choose(following)
+
+
+def _following(goal: Goal, now: Standing) -> tuple[Goal | None, Goal | None]:
+    """Give the goal that comes next in a finished one's line, and another that it has opened."""
+    goals = [attempt.goal for attempt in now.open]
+    opened = [each for each in goals if goal.name in each.after]
+    if goal.place:
+        line = [each for each in (*opened, *goals) if each.place] or goals[-1:]
+    else:
+        line = [each for each in goals if not each.place and bool(each.after) == bool(goal.after)]
+    following = next(iter(line), None)
+    return following, next((each for each in opened if each is not following), None)

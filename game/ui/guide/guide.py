@@ -21,6 +21,7 @@ from game.ui.widgets.panel import Pixel
 from game.ui.widgets.sheet import LINE, PAD, Box, Point, Sheet
 from game.ui.widgets.tabs import paint_tabs
 from game.ui.widgets.theme import Theme, Type, rgb, rounded
+from game.world.upgrades import NO_UPGRADES, Upgrades
 
 LIST, ENTRY = 196, 44
 LEFT, TOP, ROOM = INSET + LIST + 16, BODY_TOP + 4, 704
@@ -40,11 +41,12 @@ class Guide(Dialog[Page]):
         kind: str = "",
         locked: Collection[str] = (),
         played: Campaign | None = None,
+        upgrades: Upgrades = NO_UPGRADES,
     ) -> None:
         """The guide opens on the page of a kind, if that has one. `locked` names kinds not yet
         earned."""
         self.page = (page_of(kind_named(kind)) if kind else None) or PAGES[0]
-        self._belt_speed, self._locked = belt_speed, locked
+        self._belt_speed, self._locked, self._upgrades = belt_speed, locked, upgrades
         self._campaign = played or campaign()
         self.demonstration: Demonstration | None = None
         self.stage: Box = (LEFT, TOP, ROOM, 0)
@@ -131,7 +133,7 @@ class Guide(Dialog[Page]):
                 after = LEFT + 56 + sheet.theme.width(kind.title, Type.STRONG)
                 way = _lock_words(self._campaign, kind).upper()
                 sheet.text(way, (after, top + 14), Type.CAPTION, "caution")
-            pace = rate(kind, self._belt_speed)
+            pace = rate(kind, self._belt_speed, self._upgrades)
             sheet.text(pace, (LEFT + ROOM, top + 13), Type.BODY, "accent", align=1)
             sheet.text(kind.description, (LEFT + 46, top + 32), Type.SMALL, "quiet", room=ROOM - 46)
             top += ROW

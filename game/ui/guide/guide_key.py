@@ -19,5 +19,5 @@ class GuideKey(Feature):
         """Open a kind's page, or else that of the building in hand or under the mouse."""
         at_hand = self._builder.tool or self._builder.hovered
         kind = kind or (at_hand.kind if at_hand else "")
-        played = self._game.standing.campaign
-        self._app.ask(Guide(self._game.belt_speed, kind, self._builder.locked, played))
+        played, upgrades = self._game.standing.campaign, self._game.standing.upgrades
+        self._app.ask(Guide(self._game.belt_speed, kind, self._builder.locked, played, upgrades))

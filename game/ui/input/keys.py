@@ -58,6 +58,11 @@ class Action(Enum):
     TEST = auto()
     FLUSH = auto()
     GOAL_HINT = auto()
+    NEXT_GOAL = auto()
+    ROADMAP = auto()
+    RESEARCH = auto()
+    ORDERS = auto()
+    ACHIEVEMENTS = auto()
     GUIDE = auto()
     STATISTICS = auto()
     SHOW_TIMES = auto()
@@ -125,6 +130,11 @@ DEFAULTS: Bindings = {
     Action.TEST: _at("T"),
     Action.FLUSH: _at("U"),
     Action.GOAL_HINT: _at("K"),
+    Action.NEXT_GOAL: (Key(pygame.K_k, ctrl=True),),
+    Action.ROADMAP: _at("Y"),
+    Action.RESEARCH: (Key(pygame.K_r, ctrl=True),),
+    Action.ORDERS: (Key(pygame.K_o, ctrl=True),),
+    Action.ACHIEVEMENTS: (Key(pygame.K_t, ctrl=True),),
     Action.GUIDE: _at("G"),
     Action.STATISTICS: _at("P"),
     Action.SHOW_TIMES: _at("F3"),

@@ -33,6 +33,8 @@ _TITLES = {
     Action.VIEW_SHAPE: "View a shape",
     Action.TEST: "Test the selection",
     Action.FLUSH: "Flush the pipes",
+    Action.NEXT_GOAL: "Next open goal",
+    Action.ORDERS: "Standing orders",
 }
 """These actions have names that would not do as titles."""
 _ADVICE = "Click a key to change it, or right-click to clear it.", "quiet"

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from game.campaign.goals import Research
 from game.errors import naming
 from game.planning.lines import BELT
 from game.storage.saves.read_write import is_save, read_save
@@ -50,6 +51,7 @@ from game.ui.inspect.trials import Trials
 from game.ui.menus.pause import PauseMenu
 from game.ui.menus.save_cards import play_time
 from game.ui.play.saving import Saver
+from game.ui.progress.progress import Progress
 from game.ui.search.finder import Finder
 from game.ui.shell.app import App
 from game.ui.statistics.statistics_key import StatisticsKey
@@ -96,14 +98,17 @@ class Playing(FeatureScreen):
         add(ShapeKey(context, builder, probe))
         self.open_guide = add(GuideKey(context, builder)).read_about
         offers = Offers(add(Finder(context, fly_to)).visit, items.take, self.open_guide)
-        self.goals = add(Goals(context, self.toolbar, offers))
+        self.goals = add(Goals(context, self.toolbar, offers, self._show_research))
         add(self.pace)
         self.deliveries = add(Deliveries(context))
         add(StatisticsKey(context, self.deliveries, self.signs.fly_to))
         self.markers = Markers(context, opening.markers, fly_to)
         add(MinimapPanel(context, self.markers, fly_to, self.pause))
+        self.progress = add(
+            Progress(context, self.goals.explain, self.open_guide, mouse.holds_mouse)
+        )
         add(self.markers)
-        self.marks = add(Marks(game.camera, builder, self.markers))
+        self.marks = add(Marks(game, builder, self.markers))
         add(BlockGrid(game.renderer.options, builder))
         add(self.debug)
         self.guide = add(KeyGuide(context, builder, self.hints, self.railway.is_open))
@@ -135,6 +140,9 @@ class Playing(FeatureScreen):
                 self.leave(partial(app.wait_for, "Opening…", partial(resume, path), play, complain))
 
         app.wait_for("Opening…", check, go_on, complain)
+
+    def _show_research(self, research: Research) -> None:
+        self.progress.show_research(research)
 
     def leave(self, then: Act) -> None:
         self.saver.save_and_leave(then)

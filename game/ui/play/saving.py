@@ -124,7 +124,8 @@ class Saver(Feature):
         """This value changes with whatever the player does or wins, and not as the factory merely
         runs."""
         game = self._game
-        return game.revision, self._markers.all, tuple(game.pinned), game.standing.finished
+        won = game.standing.finished, game.standing.studied
+        return game.revision, self._markers.all, tuple(game.pinned), won
 
     def _start_afresh(self) -> None:
         self._due, self._unsaved, self._has_run, self._work_saved = inf, 0.0, False, self._work()

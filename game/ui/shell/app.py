@@ -180,12 +180,14 @@ class App:
         )
         self.screen.draw(self.window, seconds)
         dialog, start = self.dialog, time.perf_counter()
-        self.screen.board.draw(self.window, self.theme, None if dialog else self.mouse)
-        self.screen.draw_over(self.window)
+        if not (dialog and dialog.is_alone):
+            self.screen.board.draw(self.window, self.theme, None if dialog else self.mouse)
+            self.screen.draw_over(self.window)
         self.panel_seconds = time.perf_counter() - start
         if dialog:
             dialog.advance(seconds)
-            self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
+            if not dialog.is_alone:
+                self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
         self.display.window.flip()
 

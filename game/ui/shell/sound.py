@@ -30,6 +30,8 @@ class Cue(Enum):
     REFUSE = auto()
     DELIVER = auto()
     GOAL = auto()
+    POINT = auto()
+    ACT = auto()
 
 
 class Strike(NamedTuple):
@@ -66,6 +68,15 @@ VOICES = {
     Cue.GOAL: Voice(
         _GLASS,
         (Strike(0, 0, 0.3), Strike(0.1, 7, 0.25), Strike(0.2, 14, 0.25), Strike(0.32, 16, 0.42)),
+        *(0.36, 1.0, 0.5),
+    ),
+    Cue.POINT: Voice(_GLASS, (Strike(0, 14, 0.12), Strike(0.09, 19, 0.22)), 0.2, 2.0, 20),
+    Cue.ACT: Voice(
+        _GLASS,
+        (
+            *(Strike(0.14 * n, pitch, 0.3) for n, pitch in enumerate((-5, 0, 4, 7, 12))),
+            *(Strike(0.8, pitch, 0.4) for pitch in (0, 7, 16, 19)),
+        ),
         *(0.36, 1.0, 0.5),
     ),
 }
@@ -119,9 +130,8 @@ _ready: dict[Cue, tuple[RepeatLimiter, list[pygame.mixer.Sound]]] = {}
 def set_volumes(settings: Settings) -> None:
     """A slider's middle should sound half as loud as its end, which is a third of the amplitude."""
     for cue in Cue:
-        own = (
-            settings.delivery_volume if cue in (Cue.DELIVER, Cue.GOAL) else settings.building_volume
-        )
+        builds = cue in (Cue.PLACE, Cue.DELETE, Cue.REFUSE)
+        own = settings.building_volume if builds else settings.delivery_volume
         volumes[cue] = (settings.volume / 100 * own / 100) ** 1.6
 
 

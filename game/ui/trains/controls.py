@@ -41,7 +41,13 @@ class TrainControls(Feature):
         self._builder, self.ride = builder, ride
         self.timetable = Timetable(self._app, self._game.asker, self._edit)
         self.panel = TrainPanel(
-            self._app, context.board, self.timetable, self._is_ridden, self.toggle_ride, fly_to
+            self._app,
+            context.board,
+            self.timetable,
+            self._is_ridden,
+            self.toggle_ride,
+            fly_to,
+            lambda: self._game.standing.upgrades,
         )
 
     def panels(self) -> list[Panel[Any]]:

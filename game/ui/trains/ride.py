@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import Tile
-from game.catalog.rails import TILES_A_SECOND
 from game.kernels import Record
 from game.sim.snapshot import Snapshot
 from game.sim.tick.live import TICKS_A_SECOND
@@ -76,7 +75,9 @@ class Ride(Feature):
         if passed > 0:
             # The lag is exact for a steady speed, so that uneven frames do not shake the train.
             most = _MOST_LAG * min(camera.size) / camera.zoom
-            ticks = min(_LAG_SECONDS, most / TILES_A_SECOND) * TICKS_A_SECOND
+            ticks = (
+                min(_LAG_SECONDS, most / self._game.standing.upgrades.train_speed) * TICKS_A_SECOND
+            )
             steady = (place - self._train) / passed * ticks
             lag = steady + (self._lag - steady) * math.exp(-passed / ticks)
             self._lag = lag if abs(lag) < 2 * most else 0j  # a leap: the train is back at its depot

@@ -16,7 +16,8 @@ from game.ui.widgets.panel import Board
 from game.ui.widgets.sheet import PAD, Act, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import figure
-from game.ui.words.trains import Status, amount_words, is_paint, status_of
+from game.ui.words.trains import Status, amount_words, is_paint, status_of, wagon_words
+from game.world.upgrades import Upgrades
 
 WIDTH = 324
 ROOM, RIGHT = WIDTH - 2 * PAD, WIDTH - PAD
@@ -37,6 +38,7 @@ class Shown(NamedTuple):
     page: int
     is_picking: bool
     is_ridden: bool
+    upgrades: Upgrades
 
 
 class TrainPanel(Floating[Shown]):
@@ -50,10 +52,11 @@ class TrainPanel(Floating[Shown]):
         is_ridden: Callable[[], bool],
         toggle_ride: Act,
         fly_to: Callable[[float, float], None],
+        upgrades: Callable[[], Upgrades],
     ) -> None:
         super().__init__(app, board)
         self._timetable, self._is_ridden, self._toggle_ride = timetable, is_ridden, toggle_ride
-        self._fly_to = fly_to
+        self._fly_to, self._upgrades = fly_to, upgrades
 
     def shows(self) -> Shown | None:
         table = self._timetable
@@ -65,6 +68,7 @@ class TrainPanel(Floating[Shown]):
             *(report.loads, round(report.fill, 2), report.schedule.wagons),
             *(calls, len(report.schedule.stops), report.stop),
             *(table.place // ROWS % _pages(calls), table.is_picking, self._is_ridden()),
+            self._upgrades(),
         )
 
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
@@ -79,7 +83,7 @@ class TrainPanel(Floating[Shown]):
         for row, line in enumerate(detail):
             sheet.text(line, (PAD + 8, 81 + row * _SMALL_LINE), Type.SMALL, "quiet")
         _paint_load(sheet, shown, 46 + status + 8)
-        self._paint_wagons(sheet, shown.wagons, 46 + status + 74)
+        self._paint_wagons(sheet, shown, 46 + status + 74)
         self._paint_list(sheet, shown, 46 + status + 98)
         return sheet
 
@@ -93,7 +97,8 @@ class TrainPanel(Floating[Shown]):
         sheet.button((RIGHT - 116, 10, 80, 28), label, self._toggle_ride, main=is_ridden)
         sheet.icon_button((RIGHT - 28, 10, 28, 28), "close", self._timetable.close, Tip("Close"))
 
-    def _paint_wagons(self, sheet: Sheet, wagons: int, middle: float) -> None:
+    def _paint_wagons(self, sheet: Sheet, shown: Shown, middle: float) -> None:
+        wagons = shown.wagons
         sheet.text("Wagons", (PAD, middle), Type.SMALL, "quiet")
         for number in range(1, MAX_WAGONS + 1):
             box = (RIGHT - (MAX_WAGONS + 1 - number) * 29 + 3, middle - 12, 26, 24)
@@ -101,7 +106,8 @@ class TrainPanel(Floating[Shown]):
             sheet.box(box, fill, radius=5)
             ink = "on_accent" if number == wagons else "quiet"
             sheet.text(str(number), (box[0] + 13, middle), Type.CAPTION, ink, 0.5)
-            sheet.spot(box, f"Wagons: {number}", partial(self._timetable.set_wagons, number))
+            tip = Tip(f"Wagons: {number}", (wagon_words(number, shown.upgrades),))
+            sheet.spot(box, tip.title, partial(self._timetable.set_wagons, number), tip)
 
     def _paint_list(self, sheet: Sheet, shown: Shown, top: float) -> None:
         table, pages = self._timetable, _pages(shown.calls)

@@ -30,6 +30,8 @@ class Dialog(Panel[Shown]):
     is_open = True
     pauses = True
     """Whether the factory stands still behind it."""
+    is_alone = False
+    """Whether it stands over the bare world, with no shade, no panels and no marks on the map."""
 
     def close(self) -> None:
         self.is_open = False

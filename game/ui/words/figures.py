@@ -12,6 +12,14 @@ def figure(number: float) -> str:
     return f"{number:,.1f}".removesuffix(".0") if number < 100 else f"{number:,.0f}"
 
 
+def short_figure(number: int) -> str:
+    """A figure is exact up to seven digits, which is what fits a small place."""
+    for unit, letter in ((10**15, "P"), (10**12, "T"), (10**9, "G"), (10**6, "M")):
+        if number >= max(unit, 10**7):
+            return f"{number / unit:,.1f} {letter}"
+    return f"{number:,}"
+
+
 def colour_name(letter: str) -> str:
     return NAMES[LETTERS.index(letter)]
 

@@ -4,11 +4,12 @@ import math
 from typing import NamedTuple
 
 from game.catalog.kind import Carries, Kind
-from game.catalog.rails import TILES_A_SECOND, WAGON_LITRES, WAGON_SHAPES
+from game.catalog.rails import WAGON_LITRES, WAGON_SHAPES
 from game.catalog.schedule import Stop
 from game.sim.snapshot import Journey
 from game.sim.trains.inspection import Load, TrainReport
 from game.ui.words.figures import figure
+from game.world.upgrades import Upgrades
 
 
 class Status(NamedTuple):
@@ -43,8 +44,13 @@ def leaving_words(stop: Stop, word: str = "") -> str:
     return _duration(stop.until) if isinstance(stop.until, int) else f"until {word or stop.until}"
 
 
-def track_words(tiles: int) -> str:
-    return f"{tiles:,} tiles · {_duration(tiles / TILES_A_SECOND)} at full speed"
+def track_words(tiles: int, upgrades: Upgrades) -> str:
+    return f"{tiles:,} tiles · {_duration(tiles / upgrades.train_speed)} at full speed"
+
+
+def wagon_words(wagons: int, upgrades: Upgrades) -> str:
+    size = wagons * upgrades.wagon_size
+    return f"Room for {size * WAGON_SHAPES:,} shapes or {size * WAGON_LITRES:,} L."
 
 
 def room_of(station: Kind) -> int:

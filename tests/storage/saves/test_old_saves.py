@@ -1,8 +1,13 @@
 """Saves that earlier versions wrote. Never write these files again: add one for each new format."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
+from game.campaign.games import referee_of, resume
+from game.catalog.kinds import NUMBER
 from game.shapes.codes import shape_code
 from game.sim.recording import replay
 from game.sim.simulation import Simulation
@@ -66,3 +71,28 @@ def test_a_recording_of_format_1_with_wires_and_trains_replays_to_its_hashes():
     assert sum(isinstance(event.what, str) for event in events) > 2
     with closing(Simulation.restore(start, 1)) as simulation:
         assert replay(simulation, tape, lambda _: None) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "orders", "points", "opened"),
+    [
+        ("campaign", 28, 28, {"modules", "orders"}),
+        ("endless", 31, 33, {"modules", "endless 3"}),
+    ],
+)
+def test_a_campaign_of_format_1_keeps_its_unlocks_and_gets_its_orders(name, orders, points, opened):
+    """The first release wrote these, and listed what each had. One is a third of the way through
+    the count that “Made to order” then asked, and the other has filled two commissions."""
+    had = json.loads(FORMAT_1.with_name("format-1-unlocks.json").read_bytes())[name]
+    state = read_save(FORMAT_1.with_stem(f"format-1-{name}")).state
+    with closing(resume(state, 1)) as simulation:
+        simulation.advance(600)
+        standing = referee_of(simulation).standing()
+        again = simulation.state()
+    assert set(had["unlocked"]) <= NUMBER.keys() - standing.locked
+    assert {goal.name for goal in standing.finished} == set(had["finished"])
+    assert (len(standing.orders), standing.points) == (orders, points)
+    assert {attempt.goal.name for attempt in standing.open} == opened
+    assert standing.belt_speed == had["belt_speed"] == 180
+    with closing(resume(again, 1)) as simulation:
+        assert referee_of(simulation).standing().points == points

@@ -23,11 +23,11 @@ from game.shapes.codes import shape_code
 from game.ui.factory.opening import Opening, new_factory
 from game.ui.factory.opening import resume as resume_save
 from game.ui.goals.goal_hint import GoalHint, Offers
+from game.ui.goals.goal_panel import Shown
 from game.ui.goals.near_miss import NearMiss
 from game.ui.guide.guide import featured
 from game.ui.menu import play
 from game.ui.shell import sound
-from game.ui.widgets.theme import Theme
 from game.ui.words.goals import outlook, tally
 from game.world.area import Area
 from game.world.commands import Build
@@ -173,7 +173,7 @@ def test_the_goal_panel_shows_a_shape_that_is_nearly_right(player, at, code, fau
     def shown_after(seconds):
         player.ask(lambda simulation: simulation.advance(seconds * 60))
         player.frames(4, 0.6)
-        miss = player.screen.goals.panel.shows()[3]
+        miss = player.screen.goals.panel.shows().near_miss
         return miss and (shape_code(miss.shape), miss.fault)
 
     begin(player, at, Building("item-source", -4, 0, setting=code))
@@ -322,22 +322,15 @@ def test_the_milestone_that_opens_a_side_goal_says_so(player):
     assert "painter" in [kind.name for kind in featured(player.app.dialog.page)]
 
 
-def test_no_goal_has_its_words_cut_short(player, monkeypatch):
-    screen, cut = begin(player), []
-    shortened = Theme.shortened
-
-    def watched(theme, text, style, room):
-        cut.extend([text] * (theme.width(text, style) > room))
-        return shortened(theme, text, style, room)
-
-    monkeypatch.setattr(Theme, "shortened", watched)
+def test_no_goal_has_its_words_cut_short(player, cut_short):
+    screen = begin(player)
     for goal in (*campaign().goals, endless_goal(SEED, 1000)):
         attempt = Attempt(goal, 1, 1, None)
         for miss in (None, NearMiss(goal.shape, "points the wrong way")):
-            screen.goals.panel.paint(player.app.theme, (attempt, goal, attempt, miss))
+            screen.goals.panel.paint(player.app.theme, Shown(attempt, (attempt,), goal, miss))
         screen.goals.fanfare.paint(player.app.theme, (goal, goal, None))
         GoalHint(goal, Standing(120), Offers(print, print, print)).refresh(player.app.theme)
-    assert cut == []
+    assert cut_short == []
 
 
 def test_a_sandbox_has_no_goals_and_no_locks(player):

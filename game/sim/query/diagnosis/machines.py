@@ -153,7 +153,8 @@ class MachineDiagnosis:
         if not self._outlets:
             return round(sum(rates), 1), 0
         join = max if kind.behaviour == Behaviour.MACHINE else sum
-        top = kind.rate_at(speed)
+        boost = self._simulation.world.upgrades.extraction if kind.needs_field else 1
+        top = kind.rate_at(speed) * boost
         if kind.behaviour == Behaviour.UNLOADER:
             top *= max(np.count_nonzero(self._lanes["capacity"]), 1)
         return min(round(join(rates[index] for index in self._outlets), 1), top), top
