@@ -109,7 +109,7 @@ class Roadmap(Page):
         earlier = (self.campaign.named[name] for name in goal.after)
         awaited = [g for g in earlier if isinstance(g, Goal) and g not in standing.finished]
         for place, other in enumerate(g for g in awaited if g.act != goal.act):
-            paint_shape(sheet, other.shape, (left + width - 36 - 22 * place, top + 14), 22)
+            paint_shape(sheet, other.shape, (left + width - 34 - 20 * place, top), 20)
         self._paint_extras(sheet, goal, (left + width - 14, top + 34), is_closed)
         sheet.spot(box, goal.title, partial(self._explain, goal), self._tip(standing, goal))
 

@@ -17,7 +17,7 @@ from game.render.art.lettering import Lettering, lettering
 
 THEME = json.loads((files("game.assets") / "theme.json").read_bytes())
 COLOURS: dict[str, str] = THEME["defaults"]["colours"]
-LEAST_ROOM = (1080, 660)
+LEAST_ROOM = (1100, 660)
 """All panels fit into so many design units without touching."""
 
 

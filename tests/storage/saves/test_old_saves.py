@@ -76,8 +76,8 @@ def test_a_recording_of_format_1_with_wires_and_trains_replays_to_its_hashes():
 @pytest.mark.parametrize(
     ("name", "orders", "points", "opened"),
     [
-        ("campaign", 28, 28, {"modules", "orders"}),
-        ("endless", 31, 33, {"modules", "endless 3"}),
+        ("campaign", 28, 28, {"modules", "freight", "orders", "crown", "sceptre"}),
+        ("endless", 31, 33, {"modules", "freight", "sceptre", "endless 3"}),
     ],
 )
 def test_a_campaign_of_format_1_keeps_its_unlocks_and_gets_its_orders(name, orders, points, opened):

@@ -12,6 +12,7 @@ from game.shapes.codes import parse_shape, shape_code
 from game.ui.factory.opening import resume
 from game.ui.goals.goal_panel import Shown
 from game.ui.menu import play
+from game.ui.widgets.theme import LEAST_ROOM
 from game.ui.words.goals import held_back, outlook, shortage_words, tally
 from game.world.commands import Build
 from game.world.layout import Building, Layout
@@ -143,7 +144,7 @@ def test_the_key_guide_gives_way_to_a_tall_panel(player):
     screen = begin_with(player, reaching("wheel"))
     screen.deliveries.pinned += [goal.shape for goal in campaign().goals]
     screen.goals.panel.choose(NAMED["wheel"])
-    player.resize((1080, 660))
+    player.resize(LEAST_ROOM)
     player.press("1")
     run(player, 1)
     panels = [panel for panel in screen.board.panels if panel.sheet]

@@ -89,7 +89,7 @@ def test_the_survey_finds_what_the_factory_has_and_leaves_out_the_rest():
     found = {sight.title: sight for sight in sights}
     assert "The mine" not in found and sights[-1].figure == simulation.world.count
     assert found["The trunk roads"].figure == 100 and 400 < found["The trunk roads"].y < 420
-    assert found["The railway"].figure == 1 and -510 < found["The railway"].x < -470
-    assert {(100, "tiles of trunk"), (1, "train")} <= set(figures)
+    assert found["The railway"].figure == 3 and -510 < found["The railway"].x < -470
+    assert {(100, "tiles of trunk"), (3, "trains")} <= set(figures)
     assert found["The vortex"].figure >= 240
     simulation.close()
