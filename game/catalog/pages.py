@@ -1,6 +1,6 @@
 """A page of the guide, as it is written in a building's entry or in `assets/guide.toml`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -31,6 +31,9 @@ class DemoPlan(_Written, frozen=True):
     """Those that are set in turn."""
     in_blocks: bool = False
     """Each word of its diagrams stands for a block, and its floors are levels."""
+    lowest: Literal[-1, 0] = 0
+    """The level of its first diagram, which is -1 for the mine."""
+    seen_below: bool = False
     machine: str = ""
     """A pack's machine has no diagram, and stands alone."""
 

@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 from typer import Option
 
-from game.catalog.kind import FLOORS
+from game.catalog.kind import FLOORS, MINE
 from game.cli.factories.opening import RigOptions, open_factory
 from game.cli.factories.packs import packs_named
 from game.cli.factories.running import run_for
@@ -37,7 +38,8 @@ def shot(
         Option(metavar="PIXELS_PER_TILE", help="By default, the whole factory fits."),
     ] = None,
     floor: Annotated[
-        int | None, Option(min=0, max=FLOORS - 1, help="The lowest floor in use by default.")
+        int | None,
+        Option(min=MINE, max=FLOORS - 1, help="-1 is the mine; by default the lowest above it."),
     ] = None,
     seconds: Annotated[
         float | None,
@@ -82,8 +84,11 @@ def _aim(
     zoom: float | None,
     floor: int | None,
 ) -> Camera:
+    floors = layout.rows["floor"]
     if floor is None:
-        floor = max(int(layout.rows["floor"].min()), 0) if len(layout) else 0
+        floor = min(np.unique(floors[floors > MINE]).tolist(), default=MINE if len(layout) else 0)
+    if len(in_sight := layout.where((floors == MINE) == (floor == MINE))):
+        layout = in_sight
     camera = Camera(size, floor=floor, widest=max(size) / MIN_ZOOM)
     camera.fit(layout.area())
     x, y = centre or (camera.x, camera.y)

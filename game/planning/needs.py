@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from game.campaign.goals import Demand
-from game.campaign.recipes import Recipe, Step, unfolded
-from game.catalog.kind import BASE_SPEED, LANES, Kind
+from game.campaign.recipes import Product, Recipe, Step, unfolded
+from game.catalog.kind import BASE_SPEED, BELTS_A_LANE, LANES, Kind
 from game.planning.starter.design import FULL_LANE, JOBS, PAINT, SHAPES, Job, Scale
 from game.planning.toolset import kind_named
 from game.sim.tick.docks import PACKET
@@ -60,8 +60,13 @@ def needs_of(demands: Iterable[Demand], belt_speed: int, upgrades: Upgrades) -> 
         rates[part] = max(rates[part], by_rail[part])
         for given in part.inputs if isinstance(part, Step) else ():
             rates[given] += rates[part] * _taken(part, given)
-    speed = Fraction(belt_speed, BASE_SPEED)
-    return {part: _need(part, rates[part], speed, upgrades) for part in parts}
+    return {part: _need(part, rates[part], belt_speed, upgrades) for part in parts}
+
+
+def drill_rate(product: Product, richness: int, belt_speed: int) -> int:
+    """Shapes or litres a minute. `richness` is the seam's grade times what research adds."""
+    loads = LANES * min(richness, BELTS_A_LANE) * belt_speed
+    return loads * (PACKET // LITRE if isinstance(product, int) else 1)
 
 
 def _taken(step: Recipe, given: Recipe) -> Fraction:
@@ -75,7 +80,8 @@ def _taken(step: Recipe, given: Recipe) -> Fraction:
     return kind.litres * Fraction(kind.per_belt) / BASE_SPEED
 
 
-def _need(part: Recipe, rate: Fraction, speed: Fraction, upgrades: Upgrades) -> Need:
+def _need(part: Recipe, rate: Fraction, belt_speed: int, upgrades: Upgrades) -> Need:
+    speed = Fraction(belt_speed, BASE_SPEED)
     product, is_paint = part.product, isinstance(part.product, int)
     belts = rate / (FULL_LANE[PAINT if is_paint else SHAPES] * speed)
     if isinstance(part, Step):
@@ -84,11 +90,11 @@ def _need(part: Recipe, rate: Fraction, speed: Fraction, upgrades: Upgrades) -> 
     else:
         kind, boost = kind_named("well" if is_paint else "extractor"), upgrades.extraction
         litres, load = kind.litres, (0, product) if isinstance(product, int) else product
-        a_drill = LANES * lowest_grade(load) * upgrades.drilling * BASE_SPEED * speed
-        drills = math.ceil(rate / a_drill / (PACKET // LITRE if is_paint else 1)) if a_drill else 0
+        a_drill = drill_rate(product, lowest_grade(load) * upgrades.drilling, belt_speed)
+        drills = math.ceil(rate / a_drill) if a_drill else 0
         if product in GEODES:
             return Need(rate, belts, None, 0, {}, drills)
-    each = litres * speed if is_paint else Fraction(kind.rate_at(int(speed * BASE_SPEED)))
+    each = litres * speed if is_paint else Fraction(kind.rate_at(belt_speed))
     job = _JOBS.get(kind.name)
     modules = {scale: math.ceil(belts / scale.value) for scale in (job.scales if job else ())}
     return Need(rate, belts, kind, math.ceil(round(rate / (each * boost), 9)), modules, drills)

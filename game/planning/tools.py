@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from game.campaign.referee import locked_kinds
-from game.catalog.kind import FLOORS, Behaviour, Carries, Role, Setting
+from game.catalog.kind import MINE, Behaviour, Carries, Role, Setting
 from game.catalog.kinds import KINDS, NUMBER
 from game.catalog.tables import TRAITS
 from game.planning.buses import SINGLE, Bus, ends_at
@@ -16,8 +16,9 @@ from game.planning.laying import build_along, build_bus
 from game.planning.lines import LINE_OF, RAIL, Line
 from game.planning.open_ends import OpenEnds
 from game.planning.routing import DragPath, Leg
-from game.planning.toolset import group_of, kind_named
+from game.planning.toolset import group_of, kind_named, stands_below
 from game.planning.track_laying import is_through_track, lies_along, rails_left_by, snapped
+from game.planning.trunks.drilling import drills_along
 from game.planning.trunks.laying import trunk_along
 from game.planning.trunks.placing import (
     PORTS,
@@ -122,6 +123,10 @@ class Tool(NamedTuple):
     def works_by_block(self) -> bool:
         return is_placed_by_block(self.kind)
 
+    @property
+    def goes_below(self) -> bool:
+        return stands_below(self.kind)
+
     def turned(self, quarters: int) -> "Tool":
         """A port lies on the edge under the mouse, so turning it makes it run the other way."""
         if self.kind in PORTS:
@@ -183,6 +188,10 @@ class Tool(NamedTuple):
         if self.kind in PORTS:
             return ports_along(self.kind, leg, world)
         held = Building(self.kind, 0, 0, leg.floor, self.rotation)
+        if kind_named(self.kind).behaviour == Behaviour.DRILL:
+            return drills_along(held, leg, self.turns_to_match, world)
+        if kind_named(self.kind).behaviour == Behaviour.SHAFT:
+            held = held._replace(floor=MINE)
         if kind_named(self.kind).fills_block:
             return pieces_along(held, leg, self.turns_to_match, world)
         giving_way = partial(_giving_way, lookup=lookup_in(world, sees_trunks=False))
@@ -207,7 +216,16 @@ class Paste:
         kinds, floors = layout.rows["kind"], layout.rows["floor"]
         low = int((floors + TRAITS["lowest"][kinds]).min())
         high = int((floors + TRAITS["highest"][kinds]).max())
-        return cls(layout, min(max(floor, low), high), range(-low, FLOORS - high), moving)
+        down = int((TRAITS["bottom"][kinds] - floors).max())
+        if low < high:  # it never sinks partly into the mine, nor rises partly out of it
+            down = max(down, -max(low, 0))
+        up = 0 if low == MINE < high else int((TRAITS["top"][kinds] - floors).min())
+        return cls(layout, min(max(floor, low), high), range(down, up + 1), moving)
+
+    @property
+    def goes_below(self) -> bool:
+        """Whether any of it can be built in the mine."""
+        return int(self.layout.rows["floor"].min()) + self.headroom.start <= MINE
 
     def turned(self, quarters: int) -> "Paste":
         return replace(self, layout=arranging.turned(self.layout, quarters))

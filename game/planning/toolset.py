@@ -7,6 +7,7 @@ from game.catalog.kind import (
     BASE_SPEED,
     BELTS_A_LANE,
     LANES,
+    MINE,
     TANK_BOOST,
     Behaviour,
     Carries,
@@ -15,6 +16,7 @@ from game.catalog.kind import (
 )
 from game.catalog.kinds import KINDS, NUMBER, following_packs, kinds_in_use
 from game.catalog.rails import WAGON_LITRES, WAGON_SHAPES
+from game.catalog.tables import TRAITS
 from game.sim.tick.docks import PACKET
 from game.sim.tick.live import LITRE
 from game.world.upgrades import NO_UPGRADES, Upgrades
@@ -106,3 +108,8 @@ def _trunk_rate(kind: Kind, belt_speed: int, upgrades: Upgrades) -> str:
     if kind.wagons:
         return f"{belts} full belts · holds {kind.wagons * WAGON_SHAPES:,}"
     return f"{belts * belt_speed:,} a minute · {belts} belts"
+
+
+def stands_below(name: str) -> bool:
+    """Whether a kind can be built in the mine."""
+    return bool(TRAITS["bottom"][NUMBER[name]] == MINE)

@@ -5,20 +5,26 @@ import math
 import numpy as np
 import pygame
 
-from game.catalog.kind import BLOCK, FLOORS, STEPS
+from game.catalog.kind import BLOCK, MINE, STEPS
 from game.catalog.tables import CONNECTORS, TRAITS
 from game.kernels import Ints, Records
+from game.render.art.pictures import Pixels
 from game.render.pixels.vectors import ONE
 from game.render.scene.buildings import each_of, within
 from game.render.scene.ground import FAMILY_INK, PALETTE, TRUNK_INK, Inks
 from game.render.scene.land import Land
+from game.render.scene.underground import rock_of
+from game.render.software.rock import RockPainter
 from game.render.view.camera import Camera
 from game.render.view.detail import step_at, still_area
 from game.render.view.projection import Projection
 from game.sim.snapshot import AreaSnapshot, Detail, View
 from game.world.area import Area
+from game.world.blocks import levels_beside
 from game.world.terrain import Terrain
 
+CLOSEST_BELOW = 1 / 4
+"""A map of the mine has no closer zoom, so that it shows several seams."""
 _TRUNK_TILES = 7
 
 
@@ -32,14 +38,14 @@ class Minimap:
         """The view whose `AreaSnapshot` the minimap needs. Gather that with `Runner.ask`."""
         step = step_at(camera.zoom, 1)
         area = still_area(Area(0, 0, 0, 0), camera.area(), step)
-        return View(area, area, range(FLOORS), Detail.FAR, step)
+        return View(area, area, levels_beside(camera.floor), Detail.FAR, step)
 
     def image(self, camera: Camera, still: AreaSnapshot | None) -> pygame.Surface:
         """The `AreaSnapshot` may be an older one, of any area and step."""
         projection = Projection.of(camera).snapped()
         columns, rows = projection.columns(), projection.rows()
         inks = np.zeros((len(rows), len(columns)), np.uint8)
-        if self._land:
+        if self._land and camera.floor != MINE:
             land = self._land.tilemap(projection.area(), step_at(camera.zoom, 1))
             inks = _sample(*land, columns, rows)
         if still and still.presence is not None:
@@ -47,7 +53,15 @@ class Minimap:
             inks = np.where(families, families + (FAMILY_INK - 1), inks)
         if still and len(still.blocks):
             _draw_trunks(inks, still.blocks.rows, projection)
-        return pygame.image.frombytes((PALETTE[inks] | 0xFF000000).tobytes(), camera.size, "BGRA")
+        pixels = PALETTE[inks]
+        if camera.floor == MINE:
+            pixels = np.where(inks, pixels, self._rock(projection))
+        return pygame.image.frombytes((pixels | 0xFF000000).tobytes(), camera.size, "BGRA")
+
+    def _rock(self, projection: Projection) -> Pixels:
+        seed = self._land.terrain.seed if self._land else None
+        pixels, pitch, _, _, x, y = RockPainter().paint(projection, rock_of(seed, projection, 0))
+        return pixels.reshape(-1, pitch)[y:, x:][: projection.height, : projection.width]
 
 
 def _sample(cells: Inks, area: Area, step: int, columns: Ints, rows: Ints) -> Inks:

@@ -14,15 +14,18 @@ from itertools import chain
 import numpy as np
 import pygame
 
+from game.catalog.kind import MINE
 from game.catalog.kinds import PACKS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
 from game.render.art.sprites import all_sprites
 from game.render.scene.draw_list import DrawList, world_layers
 from game.render.scene.ghosts import Ghost, add_ghost
+from game.render.scene.ground import Ground
 from game.render.scene.scene import NOTHING_BUILT, Scene
 from game.render.software.blitter import Blitter, Canvas
 from game.render.software.overdraw import Overdraw
+from game.render.software.rock import RockPainter
 from game.render.view.camera import Camera
 from game.render.view.detail import (
     MIDDLE_PATIENCE,
@@ -91,6 +94,7 @@ class Renderer:
         self.overdraw = Overdraw()
         self.scene = Scene(self._terrain, self._sprites, self.atlas)
         self._blitter = Blitter(self.atlas)
+        self._rock = RockPainter()
         self._nodes = DrawList()
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
@@ -104,7 +108,8 @@ class Renderer:
         detail = self._detail(tile_size)
         step = step_at(tile_size, PRESENCE_PIXELS) if detail == Detail.FAR else 1
         self._seen, self._still_area = seen, still_area(self._still_area, later, step)
-        floors = range(0 if self.options.lower_floors else camera.floor, camera.floor + 1)
+        lowest = 0 if self.options.lower_floors and camera.floor != MINE else camera.floor
+        floors = range(lowest, camera.floor + 1)
         view = View(area, self._still_area, floors, detail, step)
         if detail != Detail.MIDDLE:
             return view
@@ -168,9 +173,9 @@ class Renderer:
         if snapshot:
             self.scene.add_moving(self._nodes, snapshot)
         for ghost in ghosts:
-            add_ghost(self._nodes, ghost, self._sprites, camera.floor)
+            add_ghost(self._nodes, ghost, self._sprites, max(camera.floor, 0))
         sprites, blitting = self._nodes.count + self._nodes.ribbon_count, time.perf_counter()
-        self._blitter.draw(self._nodes, cached or self.scene.ground(self._projection), target, True)
+        self._blitter.draw(self._nodes, cached or self._ground(self._projection), target, True)
         drawn = time.perf_counter()
         if finish:
             _do_chores(chain(self.scene.slots.admit(), self.atlas.sharpen()))
@@ -234,7 +239,12 @@ class Renderer:
         projection = self._projection.showing(pixels)
         self._nodes.begin(projection, self._layers)
         self.scene.add_still(self._nodes)
-        self._blitter.draw(self._nodes, self.scene.ground(projection), canvas, False)
+        self._blitter.draw(self._nodes, self._ground(projection), canvas, False)
+
+    def _ground(self, projection: Projection) -> Ground | Canvas:
+        if self.scene.floor == MINE:
+            return self._rock.paint(projection, self.scene.rock(projection), self.options.parallel)
+        return self.scene.ground(projection)
 
     def _chores(self, resting: bool, cached: bool) -> Iterator[None]:
         """The chores that show most come first. A frame may stop at each `yield`."""
@@ -246,7 +256,7 @@ class Renderer:
             screen = projection.on_plane()
             yield from self.overdraw.fill_margins(screen, self._known_pixels(), self._paint_still)
             yield from self.overdraw.refresh(self._paint_still)
-        if land:
+        if land and self.scene.floor != MINE:
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
         yield from self.scene.slots.evict_idle()
 

@@ -1,10 +1,12 @@
 """The work that comes before the first frame, in steps that a progress bar can count."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pygame
 
+from game.catalog.kind import MINE
 from game.render.art.sprites import all_sprites
 from game.render.renderer import Renderer
 from game.render.scene.draw_list import DrawList
@@ -48,13 +50,15 @@ def _draw_a_frame() -> None:
     look_of(0, 0)
 
 
-def _draw_blocks() -> None:
-    """A fed intake and a plate, at a zoom that has both cargo and lines."""
-    camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(None)
+def _draw_blocks(floor: int = 0) -> None:
+    """A fed intake, a plate and a drill, at a zoom that has both cargo and lines."""
+    camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM, floor=floor), Renderer(None)
     view = renderer.view(camera)
-    blocks = Layout.of([in_block("intake", 0, 0), in_block("module", 0, 0)])
+    blocks = Layout.of(
+        [in_block("intake", 0, 0), in_block("module", 0, 0), in_block("drill", 0, 0, MINE)]
+    )
     still = AreaSnapshot(
-        view.still_area, view.floors, 0, NO_BUILDINGS, blocks=blocks, ends=np.zeros(2, np.uint8)
+        view.still_area, view.floors, 0, NO_BUILDINGS, blocks=blocks, ends=np.zeros(3, np.uint8)
     )
     each = len(blocks), MOST_ARMS
     traffic = Traffic(
@@ -68,4 +72,5 @@ STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Drawing the machines", _draw_art),
     ("Preparing the view", _draw_a_frame),
     ("Paving trunks", _draw_blocks),
+    ("Sinking the mine", partial(_draw_blocks, MINE)),
 )

@@ -179,6 +179,7 @@ class View(NamedTuple):
     still_area: Area
     """The tiles whose buildings are wanted. They are gathered anew only after a change."""
     floors: range
+    """The mine is never in view with any other."""
     detail: Detail
     step: int = 1
     """At far detail, the tiles along one side of a presence cell: a power of two that divides

@@ -23,6 +23,11 @@ INTAKE_REACH = 8
 _STEPS = np.array(STEPS)
 
 
+def levels_beside(floor: int) -> range:
+    """The levels that are in sight from a floor: the mine alone, or all the others."""
+    return range(MINE, 0) if floor == MINE else LEVELS
+
+
 def block_of(x: int, y: int) -> Block:
     return x // BLOCK, y // BLOCK
 

@@ -6,7 +6,7 @@ colour and the first geode. Seams grow richer with distance, and the rarer ones 
 
 import hashlib
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -106,12 +106,17 @@ def _seam(seed: int, x: int, y: int) -> Seam | None:
     # The seam is a slanted oval, measured in quarters of a block.
     wide, tall, slant = 11 + next(rolls) % 6, 11 + next(rolls) % 6, next(rolls) % 5 - 2
     east, south = x * PLOT + next(rolls) % 3 - 1, y * PLOT + next(rolls) % 3 - 1
-    blocks = frozenset(
-        (east + dx, south + dy)
-        for dy in range(-4, 5)
-        for dx in range(-4, 5)
-        if ((4 * dx + slant * dy) * tall) ** 2 + (4 * dy * wide) ** 2 < (wide * tall) ** 2
-    )
+    blocks = frozenset([(east + dx, south + dy) for dx, dy in _oval(wide, tall, slant)])
     return Seam(
         load, 4 if distance >= DEEP else 2 if distance >= _RICHER else 1, (east, south), blocks
     )
+
+
+@cache
+def _oval(wide: int, tall: int, slant: int) -> list[tuple[int, int]]:
+    return [
+        (dx, dy)
+        for dy in range(-4, 5)
+        for dx in range(-4, 5)
+        if ((4 * dx + slant * dy) * tall) ** 2 + (4 * dy * wide) ** 2 < (wide * tall) ** 2
+    ]

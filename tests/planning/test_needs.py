@@ -52,6 +52,7 @@ def test_research_lowers_the_miners():
     assert (plain.machines, plain.drills, rich.machines, rich.drills) == (192, 4, 48, 2)
     (geodes,) = needs(("--Sw--Sw:cmcycmcy", 5760))
     assert (geodes.kind, geodes.modules, geodes.drills) == (None, {}, 1)
+    assert needs(("--Sw--Sw:cmcycmcy", 5761), drilling=2)[0].drills == 2
 
 
 @pytest.mark.parametrize("goal", campaign().goals, ids=lambda goal: goal.name)

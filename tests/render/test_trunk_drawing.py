@@ -10,10 +10,8 @@ from game.render.minimap import Minimap
 from game.render.renderer import Renderer
 from game.render.scene.ghosts import Ghost
 from game.render.view.camera import Camera
-from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.query.gather import Gatherer
-from game.sim.simulation import Simulation
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.blocks import in_block
@@ -170,12 +168,3 @@ def test_the_minimap_shows_a_trunk_as_an_unbroken_line(zoom, running):
     lit = ~is_bare(pygame.surfarray.array3d(minimap.image(camera, still)))
     assert lit.sum(1).tolist() == [max(round(7 * zoom), 1)] * 120
     assert lit[:, 45].all()
-
-
-def test_the_mine_shows_dimly_under_what_stands_on_the_ground(shoot, check):
-    simulation = Simulation.new(seed=7, threads=1)
-    x, y = simulation.world.mine.nearest(parse_shape("CuCuCuCu")).middle
-    pieces = [in_block("drill", x, y, -1), in_block("trunk-shaft", x + 1, y, -1)]
-    simulation.execute(Build(Layout.of([*pieces, *giving(x, y, 0, "CrCrCrCr")])))
-    simulation.advance(200)
-    check("trunks-mine", shoot(simulation, Camera((440, 180), 20 * x + 20, 20 * y + 10, 10)))

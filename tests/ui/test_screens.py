@@ -44,8 +44,10 @@ from game.ui.shell.loading import Loading
 from game.ui.statistics.page import Page
 from game.ui.widgets.dialogs import Dialog, Waiting
 from game.ui.widgets.panel import Board, Panel
+from game.world.blocks import in_block
 from game.world.commands import Build
 from game.world.diagrams import diagram
+from game.world.layout import Layout
 from tests.render.test_trains import yard
 from tests.ui.goals.stages import NAMED, begin_with, reaching, sources
 
@@ -287,6 +289,18 @@ def goal_hint(player):
 @scene()
 def goal_hint_of_many(player):
     factory(player, "wheel").screen.goals.explain(GOALS["wheel"])
+
+
+@scene("SeamCard", "Floors")
+def mine(player):
+    x, y = -12, 12
+    row = [in_block("drill", x + n, y, -1) for n in range(3)]
+    row += [
+        in_block("trunk-shaft", x + 3, y, -1),
+        *(in_block("trunk", x + n, y) for n in range(4, 20)),
+    ]
+    at = Viewpoint(x * 20 + 20, y * 20 - 10, 4, -1)
+    factory(player, layout=Layout.of(row), seconds=20, viewpoint=at).hover((x * 20, y * 20 - 30))
 
 
 @scene("SearchDialog")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.catalog.kind import BLOCK, FLOORS
+from game.catalog.kind import BLOCK, FLOORS, MINE
 from game.catalog.modules import MAX_MODULE_BLOCKS
 from game.catalog.tables import IS_PLATE
 from game.kernels import Ints
@@ -22,7 +22,8 @@ def with_whole_modules(world: World, numbers: Ints) -> Ints:
     """A selection has a module's plates if it has all that stands on them, and otherwise none."""
     if not world.block_count or not len(numbers):
         return numbers
-    touched = modules_in(_plates_on(blocks_under(world.layout_of(numbers)), world))
+    above = numbers[world.buildings.rows["floor"][numbers] > MINE]
+    touched = modules_in(_plates_on(blocks_under(world.layout_of(above)), world))
     if not touched:
         return numbers
     lefts, tops, rights, bottoms = zip(*(module.area for module in touched), strict=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from game.catalog.kind import STEPS, Carries, Role
+from game.catalog.kind import MINE, STEPS, Carries, Role
 from game.planning.lines import Line
 from game.planning.proposal import Proposal
 from game.planning.routing import DragPath, Leg, elbow, extend
@@ -45,7 +45,11 @@ def trunk_along(
     start = end_at(blocks, first.start, first.floor, line.carries, is_exact)
     end = end_at(blocks, last.end, last.floor, line.carries, is_exact)
     start, end = by_the_vortex(start, end, blocks), by_the_vortex(end, start, blocks)
-    if _runs_upstream(blocks, start, end, drawn) != route.backwards:
+    if (first.floor == MINE) != (last.floor == MINE):  # a shaft only leads up
+        is_reversed = last.floor == MINE
+    else:
+        is_reversed = _runs_upstream(blocks, start, end, drawn) != route.backwards
+    if is_reversed:
         start, end, legs = end, start, [leg.reversed() for leg in reversed(legs)]
     if len(drawn) == 1 and start.ports:
         start, end = _first_step(blocks, start)
@@ -78,7 +82,7 @@ class _Layer:
         if len(guide.blocks) > 1 or not (self._start.piece and self._end.piece):
             way = self._way(guide, heading)
             if not way or not self._lay_along(way):
-                why = f"There is no room for the {self._line.tool}, even raised"
+                why = self._why_not(guide)
                 return Proposal(NO_BUILDINGS, left_out=self._sketch(guide), why=why)
             passed += [entry.block for entry in way[:-1]]
         met = [port for block in passed for port in blocks.ports_facing(block)]
@@ -87,6 +91,12 @@ class _Layer:
         pieces, lifted = blocks.changes()
         remark = _counted(len(pieces), "block") + f" · {_counted(joined, 'port')}" * bool(joined)
         return Proposal(pieces, Replace.NOTHING, lifted, remark=remark if len(pieces) > 1 else "")
+
+    def _why_not(self, guide: Guide) -> str:
+        tool, levels = self._line.tool, guide.levels
+        if any(before > MINE == after for before, after in pairwise(levels)):
+            return f"A {tool} cannot go down into the mine, since shafts only lead up"
+        return f"There is no room for the {tool}" + ", even raised" * (max(levels) > MINE)
 
     def _would_join(self, port: Edge) -> bool:
         is_on_the_way = self._joins_ports and port not in self._spared
@@ -133,7 +143,7 @@ class _Layer:
         blocks, level = self._blocks, guide.levels[0]
         levels = range(min(0, *guide.levels), LEVELS.stop if max(guide.levels) >= 0 else 0)
         if self._line.lift in blocks.locked:
-            levels = range(level, level + 1)
+            levels = range(level, max(level, min(max(guide.levels), 0)) + 1)
         starts = entries(blocks, replace(self._start, is_vortex=False), Role.OUT)
         ahead = [*_headings(guide), heading][0]
         starts = {entry: cost + (entry.heading != ahead) for entry, cost in starts.items()}

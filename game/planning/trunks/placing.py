@@ -22,6 +22,8 @@ PORTS = {
     "paint-port-in": "pipe-exit",
 }
 """Each of these tools builds twelve of a kind, and is never built itself."""
+_FED = (INTAKE, "trunk-shaft", "main-shaft")
+"""These turn their inlets to a trunk."""
 
 
 def is_placed_by_block(kind: str) -> bool:
@@ -35,17 +37,20 @@ def reversed_port(kind: str) -> str:
 
 def pieces_along(held: Building, leg: Leg, turns_to_match: bool, world: World) -> Build:
     """A piece takes the place of any other. An intake turns to a trunk, and bends a loose end."""
-    blocks, row = BlockMap(world), _row(leg)
+    blocks, row = BlockMap(world), row_of(leg)
     blocks.survey(row)
     pieces = [in_block(held.kind, *block, held.floor, held.rotation) for block in row]
-    if held.kind == INTAKE and turns_to_match:
+    if held.kind in _FED and turns_to_match:
         pieces = [_facing_a_trunk(blocks, piece) for piece in pieces]
+    return in_place_of_others(pieces, blocks, held.kind == INTAKE)
 
+
+def in_place_of_others(pieces: list[Building], blocks: BlockMap, joins: bool = False) -> Proposal:
     def in_the_way(new: Building) -> list[Building]:
         standing = blocks.pieces(block_of(new.x, new.y))
         return [standing[z] for z in levels_of(new) if standing.get(z, new) != new]
 
-    return _joined(pieces, in_the_way, world, held.kind == INTAKE)
+    return _joined(pieces, in_the_way, blocks.world, joins)
 
 
 def stations_along(
@@ -60,7 +65,7 @@ def stations_along(
     if turns_to_match:
         (edge,) = edges_of(held._replace(rotation=0))
         rotation = (_nearest_side(leg.start) - edge.arm.side) % 4
-    stations = [in_block(held.kind, *block, 0, rotation) for block in _row(leg)]
+    stations = [in_block(held.kind, *block, 0, rotation) for block in row_of(leg)]
     if turns_to_match:
         stations = [_facing_a_trunk(blocks, station) for station in stations]
     for place, new in enumerate(stations):
@@ -73,7 +78,7 @@ def stations_along(
 def ports_along(tool: str, leg: Leg, world: World) -> Build:
     """A port takes the place of any other on its edge."""
     kind, side = PORTS[tool], _nearest_side(leg.start)
-    ports = [port(kind, *block, side if _sends(kind) else side ^ 2) for block in _row(leg)]
+    ports = [port(kind, *block, side if _sends(kind) else side ^ 2) for block in row_of(leg)]
 
     def in_the_way(new: Building) -> list[Building]:
         old = world.building_at(*new[1:4])
@@ -88,7 +93,7 @@ def _joined(
     giving_way: Callable[[Building], Iterable[Building]],
     world: World,
     joins: bool = True,
-) -> Build:
+) -> Proposal:
     """Only for a building that will stand may another give way, or a trunk be refitted."""
     wanted = Layout.of(buildings)
     lifted = {new: list(giving_way(new)) for new in wanted}
@@ -109,7 +114,7 @@ def _all(groups: Iterable[list[Building]]) -> Layout:
 
 def _facing_a_trunk(blocks: BlockMap, held: Building) -> Building:
     def merit(new: Building) -> tuple[bool, bool]:
-        (edge,) = edges_of(new)
+        edge = min(edges_of(new), key=lambda edge: edge.role)
         return blocks.is_linked(edge), bool(with_edge(blocks, edge.facing))
 
     block = block_of(held.x, held.y)
@@ -121,7 +126,7 @@ def _sends(kind: str) -> bool:
     return kind_named(kind).behaviour in (Behaviour.LAUNCHER, Behaviour.ENTRANCE)
 
 
-def _row(leg: Leg) -> list[Block]:
+def row_of(leg: Leg) -> list[Block]:
     (x, y), end = block_of(*leg.start), block_of(*leg.end)
     return line((x, y), (end[0], y) if abs(end[0] - x) >= abs(end[1] - y) else (x, end[1]))
 

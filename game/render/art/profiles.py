@@ -21,6 +21,7 @@ from game.world.blocks import PORT_WIDTH
 
 STEPS_A_PIXEL = 4
 DECK_EDGE, LINE_EDGE, HUB_RIM, BEAM_RIM = 5.2, 2.4, 2.0, 0.4
+BORE_EDGE, PIT_RIM = 4.9, 3.0
 """These are measured from the middle, in tiles."""
 LINE_PIXELS = 0.8
 """A line's edge lies this much further out, which keeps it bold from afar."""
@@ -46,7 +47,11 @@ class Profile(IntEnum):
     INTAKE = 14
     MOTE = 15
     PLATE = 16
-    HUB = 17  # one for each family
+    BORE = 17
+    CUTTER = 18
+    SHAFT_HEAD = 19
+    SHAFT_FOOT = 20
+    HUB = 21  # one for each family
 
 
 class _Stripe(NamedTuple):
@@ -109,6 +114,12 @@ def _intake() -> list[_Stripe]:
     return [*_outlined(7.6, _colour("4a5078")), *stripes, _Stripe(0.7, GLOW, 0.6, blur=1.2)]
 
 
+def _steps_in(tiles: float, step: float, colours: str) -> list[_Stripe]:
+    """Rings that lie ever deeper in a hole."""
+    rings = enumerate(colours.split())
+    return [_Stripe(tiles - step * ring, _colour(colour)) for ring, colour in rings]
+
+
 def _colour(digits: str) -> Colour:
     red, green, blue = bytes.fromhex(digits)
     return red, green, blue
@@ -130,6 +141,10 @@ _STRIPES = [
     _intake(),
     [_Stripe(0.02, WHITE, 0.4)],
     [_Stripe(1.0, _PLATFORM, 1.0, 0.4), _Stripe(0.96, _PLATFORM, 0.0, 0.07)],
+    [*_outlined(BORE_EDGE, _colour("8d97ab")), *_steps_in(4.6, 0.9, "2a2230 201925 17121b 0f0b12")],
+    [*_outlined(0.3, _colour("d5dbe8")), _Stripe(0.16, _colour("8793ab"), -0.2)],
+    _steps_in(PIT_RIM, 0.5, "0e1117 262c3b 1c212d 141821 0d1016 06070b"),
+    _steps_in(PIT_RIM, 0.5, "0e1117 2c3a52 3b5273 547299 7c9fc6 b5d3ee"),
     *(_hub(colour) for colour in FAMILY_COLOURS),
 ]
 REACHES = np.array([stripes[0].tiles + stripes[0].blur for stripes in _STRIPES])

@@ -22,12 +22,13 @@ from game.render.art.labels import (
 )
 from game.render.art.pictures import Picture, pixels_of
 from game.render.art.recipes import STAY, in_tile, layered, shift, stamp, turn
+from game.render.art.seam_signs import SIGN_TILES, Sign, sign_picture
 from game.render.art.shape_art import main_colour, shape_image
 from game.render.art.sprites import NO_SPRITE, Sprites
 from game.render.art.tints import tint
 from game.shapes.value import Shape
 
-Key = Shape | str | Name | Title | Face
+Key = Shape | str | Name | Title | Face | Sign
 
 HEIGHTS = 5
 """A shape's first sprites show it on a belt and then ever higher in a throw."""
@@ -115,6 +116,8 @@ class Slots:
                 self._add_label(slot, key)
             elif isinstance(key, Title):
                 self._add_title(slot, key)
+            elif isinstance(key, Sign):
+                self._add_sign(slot, key)
             elif isinstance(key, Face):
                 self._add_face(slot, key)
             else:
@@ -148,3 +151,8 @@ class Slots:
         for sprite, scale in enumerate(TITLE_SCALES, self._atlas.slot_sprite(slot)):
             stamps = layered(stamp(picture, turn(0, scale)))
             self._atlas.define(sprite, stamps, (width * scale, height * scale))
+
+    def _add_sign(self, slot: int, sign: Sign) -> None:
+        picture = self._atlas.fill_slot(slot, sign_picture(sign, self._sprites.patterned))
+        for sprite, tiles in enumerate(SIGN_TILES, self._atlas.slot_sprite(slot)):
+            self._atlas.define(sprite, layered(stamp(picture, turn(0, tiles))), (tiles, tiles))

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.catalog.kind import FLOORS
+from game.catalog.kind import FLOORS, MINE
 from game.kernels import Ints, Records
 from game.render.art.files import GROUND
 from game.render.art.tints import PLAIN, Tint, tint
@@ -19,6 +19,7 @@ from game.render.view.detail import (
     opacity_at,
     raised_opacity,
     scenery_opacity,
+    seam_mark_opacity,
     shadow_opacity,
     title_opacity,
     tread_opacity,
@@ -215,6 +216,9 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
         Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0),
         Layer.BADGES: (*tint(opacity=badge_opacity(tile_size)), _ANY_LEVEL, 0),
     }
+    if player_floor == MINE:
+        styles[Layer.FIELDS] = (*tint(opacity=seam_mark_opacity(tile_size)), _ANY_LEVEL, 0)
+        styles[Layer.BADGES] = (*PLAIN, _ANY_LEVEL, 0)
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)
         dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
@@ -240,7 +244,7 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
 
 
 def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:
-    """A mine lies under every building, and a raised trunk over all of them."""
+    """A raised trunk lies over every building."""
     styles: dict[int, tuple[int, ...]] = {
         Layer.PLATES: (*PLAIN, _ANY_LEVEL, 0),
         Layer.TITLES: (*tint(opacity=title_opacity(tile_size)), _ANY_LEVEL, _ANY_LEVEL - 1),

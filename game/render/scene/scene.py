@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.catalog.kind import FLOORS, Setting
+from game.catalog.kind import FLOORS, MINE, Setting
 from game.catalog.kinds import by_kind
 from game.render.art.atlas import Atlas
 from game.render.art.shape_art import main_colour
@@ -19,6 +19,7 @@ from game.render.scene.machines import add_machines
 from game.render.scene.paint import add_paint
 from game.render.scene.signals import add_cores, add_faces, add_settings
 from game.render.scene.trains import add_names, add_trains
+from game.render.scene.underground import Rock, add_signs, rock_of
 from game.render.view.detail import TERRAIN_PIXELS, step_at
 from game.render.view.projection import Projection
 from game.shapes.value import Shape
@@ -82,12 +83,18 @@ class Scene:
             presence = Tilemap(self.still.presence, self.still.area, self.still.step)
         return Ground(land, presence, BOLD_SHADE if self.bold_grid else BLOCK_SHADE)
 
+    def rock(self, projection: Projection) -> Rock:
+        seed = self.land.terrain.seed if self.land else None
+        return rock_of(seed, projection, BOLD_SHADE if self.bold_grid else BLOCK_SHADE)
+
     def land_step(self, projection: Projection) -> int:
         return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
 
     def add_still(self, nodes: DrawList) -> None:
         near = self.detail == Detail.NEAR
-        if self.land:
+        if self.land and self.floor == MINE:
+            add_signs(nodes, self.land.terrain.seed, self.slots)
+        elif self.land:
             self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
         if self._blocks:

@@ -44,6 +44,10 @@ def badge_opacity(tile_size: float) -> float:
     return 0.9 * _fade(tile_size, 1.3, 1.9) * _fade(tile_size, 14, 9)
 
 
+def seam_mark_opacity(tile_size: float) -> float:
+    return 0.3 * _fade(tile_size, 1.2, 2.4)
+
+
 def words_opacity(tile_size: float) -> float:
     return _fade(tile_size, NEAR_FROM - 2, 18)
 
@@ -72,9 +76,9 @@ def raised_opacity(tile_size: float) -> float:
 
 
 def opacity_at(height: float, player_floor: int, raised: float) -> float:
-    """A trunk's opacity at a height in levels. A mine shows dimly through the ground."""
-    if height < 0:
-        return 1 + 0.4 * height
+    """A trunk's opacity at a height in levels. The mine and the surface hide each other."""
+    if height < 0 or player_floor < 0:
+        return float(height < 0 and player_floor < 0)
     return 1 + (raised - 1) * min(max(height - player_floor, 0), 1)
 
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from game.catalog.kind import BELTS_A_LANE, BLOCK, FLOORS, LANES
+from game.catalog.kind import BELTS_A_LANE, BLOCK, LANES
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.shapes.value import SHAPE, Shape
@@ -31,9 +31,9 @@ from game.sim.trunks import capture
 from game.sim.trunks.arms import arms_of
 from game.sim.trunks.networks import Networks
 from game.sim.trunks.runs import cell_of, count_nearer, ring_size, slot_in
+from game.world.blocks import levels_beside
 from game.world.world import World
 
-_LEVELS = range(-1, FLOORS)
 _ARM_SPOTS = ARM_CELLS * BELTS_A_LANE
 _PATIENCE = 6
 """A run is jammed once its cargo has waited at its end for so many strides, and none has left."""
@@ -57,7 +57,8 @@ class TrunkGatherer:
     def find(self, view: View) -> tuple[Ints, np.ndarray]:
         """The pieces and plates that a view may show, and their ends. The other methods go by
         these, so call it again after an edit."""
-        self._numbers = numbers = self._world.blocks_in(view.still_area.grown(BLOCK), _LEVELS)
+        levels = levels_beside(view.floors.start)
+        self._numbers = numbers = self._world.blocks_in(view.still_area.grown(BLOCK), levels)
         self._caught_up = None
         self._traffic, ends = None, np.zeros(len(numbers), np.uint8)
         if len(numbers):

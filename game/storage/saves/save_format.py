@@ -88,10 +88,11 @@ class Viewpoint(Struct, frozen=True):
     floor: Annotated[int, Meta(ge=MINE, lt=FLOORS)]
 
 
-class Marker(Struct, frozen=True):
+class Marker(Struct, frozen=True, omit_defaults=True):
     name: Annotated[str, Meta(max_length=MAX_SETTING_LENGTH)]
     x: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
     y: Annotated[int, Meta(ge=-2 * WORLD_LIMIT, le=2 * WORLD_LIMIT)]
+    in_mine: bool = False
 
 
 class TableEntry(Struct):

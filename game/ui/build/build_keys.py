@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from game.catalog.kind import MINE
 from game.planning.lines import BELT
 from game.ui.build.builder import Builder
-from game.ui.build.toolbar import Toolbar
+from game.ui.build.toolbar import ONLY_BELOW, Toolbar
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.hud.floors import Floors
@@ -63,12 +64,26 @@ class BuildKeys(Feature):
         """The upper floors come with the lifts, so that a slip of the hand loses no newcomer."""
         builder = self._builder
         lift = (builder.line or BELT).lift
-        if not lift and floor != self._camera.floor:
+        if MINE in (floor, self._camera.floor) and floor <= 0:
+            self._cross(floor)
+        elif not lift and floor != self._camera.floor:
             self._notice.warn("Rails stay on one floor.")
         elif lift in builder.locked and floor != self._camera.floor:
             self._toolbar.refuse(lift, "Changing floor")
         else:
             self._floors.go_to(floor)
+            builder.point_at(builder.cell, self._camera.floor)
+
+    def _cross(self, floor: int) -> None:
+        """One press too many, with a belt in hand, must not cost the player the belt."""
+        builder, hand = self._builder, self._builder.hand
+        if floor == MINE and self._floors.lowest != MINE:
+            if "drill" in builder.locked:
+                self._toolbar.refuse("drill", "The mine")
+        elif floor == MINE and hand and not hand.goes_below:
+            self._notice.warn(f"{ONLY_BELOW} Put down what you hold to go there.")
+        elif floor >= MINE:
+            self._floors.go_to(floor, keeps_zoom=builder.is_dragging)
             builder.point_at(builder.cell, self._camera.floor)
 
     def _widen(self, more: int) -> None:

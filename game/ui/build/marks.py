@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.catalog.kind import BLOCK
+from game.catalog.kind import BLOCK, MINE
 from game.catalog.kinds import NUMBER
 from game.catalog.tables import EXTENTS
 from game.planning.building import Preview
@@ -98,7 +98,7 @@ class Marks(Feature):
             self._outline(window, self._rect_of(Building("belt", *builder.cell)), "danger", 2)
         elif builder.hovered:
             self._outline(window, self._rect_of(builder.hovered), "quiet", theme.px(1.5))
-        self.draw_markers(window, theme, self._markers.all)
+        self.draw_markers(window, theme, self._markers.in_sight)
 
     def draw_markers(
         self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]
@@ -123,7 +123,7 @@ class Marks(Feature):
         builder, theme = self._builder, frame.theme
         is_near = frame.snapshot.view.detail != Detail.FAR
         if box := builder.box:
-            floors = "all floors" if box.every_floor else "this floor"
+            floors = "all floors" if box.every_floor and box.floor != MINE else "this floor"
             count = builder.boxed.count if builder.boxed else 0
             words = f"{_BOX_VERBS[box.purpose]} {count:,} on {floors}"
             image = _remark(theme, words, _BOX_COLOURS[box.purpose])

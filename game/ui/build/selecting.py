@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.catalog.kind import FLOORS
 from game.catalog.tables import EXTENTS
 from game.planning.erasing import remove
 from game.planning.ground import Cell
@@ -16,6 +15,7 @@ from game.planning.refusals import Refused
 from game.ui.factory.asking import Asker, Request, Work
 from game.ui.factory.edits import EditKind, Edits
 from game.world.area import Area
+from game.world.blocks import levels_beside
 from game.world.commands import Empty
 from game.world.layout import Layout
 from game.world.world import World
@@ -43,7 +43,9 @@ class Box(NamedTuple):
 
     @property
     def contents(self) -> Work[Layout]:
-        floors = range(FLOORS) if self.every_floor else range(self.floor, self.floor + 1)
+        floors = (
+            levels_beside(self.floor) if self.every_floor else range(self.floor, self.floor + 1)
+        )
 
         def boxed(world: World) -> Layout:
             numbers = with_whole_modules(world, world.numbers_boxed(self.area, floors))

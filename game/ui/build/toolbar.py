@@ -10,7 +10,7 @@ import pygame
 from game.campaign.goals import Campaign
 from game.campaign.reading import campaign
 from game.campaign.standing import Standing
-from game.catalog.kind import Kind, Logic, Setting
+from game.catalog.kind import MINE, Kind, Logic, Setting
 from game.planning.lines import LINE_OF
 from game.planning.toolset import (
     GROUPS,
@@ -21,6 +21,7 @@ from game.planning.toolset import (
     kind_named,
     rate,
     shelf_of,
+    stands_below,
 )
 from game.render.icons import kind_icon
 from game.ui.build.builder import Builder
@@ -43,8 +44,10 @@ TAB = 60
 STAR = 24
 WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4 + STAR
 
-Rules = tuple[int, Upgrades, frozenset[str]]
-"""The rules are the belt speed, what research has improved, and the kinds that are locked."""
+ONLY_BELOW = "Only drills, shafts, and level trunks and mains can be built in the mine."
+
+Rules = tuple[int, Upgrades, frozenset[str], bool]
+"""The rules are the belt speed, the upgrades, the locked kinds, and whether this is the mine."""
 Shown = tuple[str, Group | None, tuple[str, ...], Rules, frozenset[str], tuple[Item, ...]]
 
 
@@ -58,12 +61,13 @@ class Toolbar(Panel[Shown], Feature):
         self._context, self._campaign = context, standing.campaign or campaign()
         self._shelf = next(iter(SHELVES))
         self._faces = {group: group[0] for group in GROUPS}
+        self._is_below = False
         self._new = frozenset[str]()
         """These kinds were just unlocked, and their slot has not been opened since."""
 
     @property
     def rules(self) -> Rules:
-        return self.belt_speed, self.upgrades, self.builder.locked
+        return self.belt_speed, self.upgrades, self.builder.locked, self._is_below
 
     def panels(self) -> list[Panel[Any]]:
         return [self, Variants(self, lambda: self._context.app.mouse)]
@@ -73,6 +77,16 @@ class Toolbar(Panel[Shown], Feature):
             return False
         self.choose(SLOT_KEYS.index(key_of(event)))
         return True
+
+    def advance(self, seconds: float) -> None:
+        """In the mine its own shelf opens, and what cannot be built there is put down."""
+        was_below, self._is_below = self._is_below, self._context.game.camera.floor == MINE
+        if self._is_below and (hand := self.builder.hand) and not hand.goes_below:
+            self.builder.drop()
+            if was_below:
+                self._refuse_below()
+        if self._is_below and not was_below and (drills := group_of("drill")):
+            self._shelf = shelf_of(drills)
 
     def refuse(self, kind: str, what: str = "") -> None:
         """Tell the player that a kind is locked, or that `what` is locked along with it."""
@@ -130,13 +144,16 @@ class Toolbar(Panel[Shown], Feature):
 
     def cycle(self, steps: int) -> None:
         if self.builder.tool and (group := self.held_group()):
-            names = [name for name in group if name not in self.builder.locked]
+            names = [name for name in group if not self._is_barred(name)]
             place = names.index(kind_named(self.builder.tool.kind).art)
             self.choose_variant(names[(place + steps) % len(names)])
 
     def choose_variant(self, name: str) -> None:
         if name in self.builder.locked:
             self.refuse(name)
+            return
+        if self._is_barred(name):
+            self._refuse_below()
             return
         self.builder.hold(name)
         self._new = self._new.difference(group_of(name) or ())
@@ -177,6 +194,10 @@ class Toolbar(Panel[Shown], Feature):
             way = lock_words(self._campaign, kind.name)
             sheet.spot(box, kind.name, act, Tip(kind.title, (kind.description, way)))
             return
+        if self._is_barred(kind.name):
+            sheet.picture(_faded(kind.name, sheet.theme.px(size * 0.5 + 11)), centre)
+            sheet.spot(box, kind.name, act, Tip(kind.title, (kind.description, ONLY_BELOW)))
+            return
         if kind.setting == Setting.TEXT:  # its art is an empty plate
             sheet.text("Aa", centre, Type.HEADING, "quiet", align=0.5)
         else:
@@ -192,7 +213,7 @@ class Toolbar(Panel[Shown], Feature):
         for row, (name, groups) in enumerate(SHELVES.items()):
             box = SPACE, SPACE + row * height, TAB - 4, height
             kinds = {kind for group in groups for kind in group}
-            ink = "edge" if kinds <= self.builder.locked else "quiet"
+            ink = "edge" if all(map(self._is_barred, kinds)) else "quiet"
             if name == shown:
                 sheet.box(box, "raised", radius=5)
                 ink = "text"
@@ -234,7 +255,16 @@ class Toolbar(Panel[Shown], Feature):
         if group and not (group[0] in LINE_OF and group == SHELVES[shelf_of(group)][0]):
             self._faces[group] = name
 
+    def _is_barred(self, name: str) -> bool:
+        return name in self.builder.locked or (self._is_below and not stands_below(name))
+
+    def _refuse_below(self) -> None:
+        self._context.notice.warn(ONLY_BELOW)
+        sound.play(sound.Cue.REFUSE)
+
     def _face(self, group: Group) -> str:
+        if self._is_below and self._is_barred(self._faces[group]):
+            return min(group, key=self._is_barred)
         if self._faces[group] in self.builder.locked:
             return _soonest(self._campaign, group)
         return self._faces[group]
@@ -263,7 +293,7 @@ class Variants(Panel[tuple[Kind, Rules, bool]]):
         return bool(buttons) and buttons[0].unionall(buttons).collidepoint(pixel)
 
     def paint(self, theme: Theme, shown: tuple[Kind, Rules, bool]) -> Sheet:
-        kind, (belt_speed, upgrades, _), is_aside = shown
+        kind, (belt_speed, upgrades, *_), is_aside = shown
         variants = self._toolbar.offered(group_of(kind.name) or ())
         variants = variants if len(variants) > 1 else []
         height = 52 + (VARIANT + SPACE if variants else 0)

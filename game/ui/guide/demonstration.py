@@ -52,7 +52,8 @@ class Demonstration:
 
     def picture(self, size: Pixel) -> pygame.Surface:
         """The next call draws over the surface that this one returns."""
-        area, floor = shown_of(self._plan), len(self._plan.floors) - 1
+        plan, area = self._plan, shown_of(self._plan)
+        floor = plan.lowest + (0 if plan.seen_below else len(plan.floors) - 1)
         centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         camera = Camera(size, *centre, floor=floor)
         # A large interface goes past the closest zoom that a player's camera allows.

@@ -17,6 +17,7 @@ from game.shapes.operations import Operation, apply
 from game.shapes.value import NOTHING, Shape
 from game.ui.guide.block_plans import enlarged
 from game.world.area import Area
+from game.world.arranging import raised
 from game.world.diagrams import diagram
 from game.world.layout import Layout
 from game.world.stands import stand_for
@@ -67,6 +68,7 @@ def layout_of(plan: DemoPlan, turn: int = 0) -> Layout:
     for letter, settings in plan.turns.items():
         legend[letter] = str(legend[letter]), settings[turn % len(settings)]
     drawn = diagram(*plan.floors, **legend)  # type: ignore[arg-type]
+    drawn = raised(drawn, plan.lowest)
     drawn = enlarged(drawn) if plan.in_blocks else drawn
     return drawn.moved(plan.place.x, plan.place.y) if plan.place else drawn
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from game.catalog.kind import MINE
 from game.errors import InputError
 from game.planning.ground import Cell
 from game.storage.saves.read_write import Marker
@@ -22,11 +23,22 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
     WIDTH, ROW, ROWS = 212, 28, 6
 
     def __init__(
-        self, context: Context, markers: Iterable[Marker], fly_to: Callable[[float, float], None]
+        self,
+        context: Context,
+        markers: Iterable[Marker],
+        fly_to: Callable[[float, float, int | None], None],
     ) -> None:
         self.all = tuple(markers)
         self._context, self._app, self._fly_to = context, context.app, fly_to
         self._page = 0
+
+    @property
+    def in_sight(self) -> tuple[Marker, ...]:
+        return tuple(marker for marker in self.all if marker.in_mine == self._is_below)
+
+    @property
+    def _is_below(self) -> bool:
+        return self._context.game.camera.floor == MINE
 
     def acts(self) -> dict[Action, Act]:
         return {Action.MARKER: self._add_here}
@@ -39,7 +51,7 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
 
     def add(self, cell: Cell) -> None:
         def accept(name: str) -> None:
-            self.all += (Marker(_checked(name), *cell),)
+            self.all += (Marker(_checked(name), *cell, self._is_below),)
             self._page = self._pages() - 1
 
         self._ask_name("New marker", f"Marker {len(self.all) + 1}", cell, accept)
@@ -48,7 +60,7 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
         old = self.all[place]
 
         def accept(name: str) -> None:
-            self._splice(place, Marker(_checked(name), old.x, old.y))
+            self._splice(place, Marker(_checked(name), old.x, old.y, old.in_mine))
 
         self._ask_name("Rename marker", old.name, (old.x, old.y), accept)
 
@@ -76,13 +88,17 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
 
     def _paint_row(self, sheet: Sheet, top: float, place: int) -> None:
         marker, middle, right = self.all[place], top + self.ROW / 2, self.WIDTH - 6
-        sheet.icon("marker", (PAD + 7, middle), 16, "caution")
+        sheet.icon("mine" if marker.in_mine else "marker", (PAD + 7, middle), 16, "caution")
         sheet.text(marker.name, (PAD + 22, middle), room=right - 52 - PAD - 24)
-        fly = partial(self._fly_to, marker.x + 0.5, marker.y + 0.5)
+        fly = partial(self._visit, marker)
         sheet.spot((6, top, right - 56, self.ROW), marker.name, fly)
         rename, delete = partial(self.rename, place), partial(self.delete, place)
         sheet.icon_button((right - 48, top + 2, 24, 24), "rename", rename, Tip("Rename"))
         sheet.icon_button((right - 24, top + 2, 24, 24), "trash", delete, Tip("Delete"))
+
+    def _visit(self, marker: Marker) -> None:
+        floor = None if marker.in_mine == self._is_below else MINE if marker.in_mine else 0
+        self._fly_to(marker.x + 0.5, marker.y + 0.5, floor)
 
     def _pages(self) -> int:
         return -(-len(self.all) // self.ROWS)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from game.catalog.kind import MINE
 from game.render.art.files import GROUND
-from game.render.minimap import Minimap
+from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.ui.factory.asking import Question
@@ -113,14 +114,14 @@ class MinimapPanel(Panel[bool], Feature):
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
         pygame.draw.rect(window, COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
-        if (snapshot := self._game.snapshot) and len(snapshot.trains):
+        if (snapshot := self._game.snapshot) and len(snapshot.trains) and camera.floor != MINE:
             xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
             dots = np.stack([xs, ys], -1) * zoom
             dots = dots[(abs(dots) < np.array(within.size) / 2).all(1)] + within.center
             dot = rounded((theme.px(6), theme.px(6)), theme.px(3), "white", "well")
             window.fblits([(dot, at) for at in (dots - theme.px(3)).tolist()])
         pin = icon("marker", theme.px(14), "caution")
-        for marker in self._markers.all:
+        for marker in self._markers.in_sight:
             if within.collidepoint(at := pixel_of(marker.x + 0.5, marker.y + 0.5)):
                 window.blit(pin, pin.get_rect(midbottom=at))
         # Off the map, home keeps to the rim to show the way back.
@@ -135,13 +136,17 @@ class MinimapPanel(Panel[bool], Feature):
         # The view takes up between a fifth and two fifths of the map, unless that is very close.
         share = 0.4 * min(width / camera.size[0], height / camera.size[1])
         zoom = 2.0 ** math.floor(math.log2(min(camera.zoom * share, 2 * theme.scale)))
+        if camera.floor == MINE:
+            zoom = min(zoom, CLOSEST_BELOW * theme.scale)
         pitch = height * SPARE / zoom
         size = round(width * (1 + 2 * SPARE)), round(height * (1 + 2 * SPARE))
         aim = size, round(camera.x / pitch) * pitch, round(camera.y / pitch) * pitch, zoom
+        floor = min(camera.floor, 0)
         if self._revision != self._game.revision and time.monotonic() > self._revised_at:
             self._revision, self._revised_at = self._game.revision, time.monotonic() + EDIT_DELAY
         return self._picture.ask(
-            (aim, self._revision), lambda sim: self._survey(Camera(*aim), Gatherer(sim))
+            (aim, floor, self._revision),
+            lambda sim: self._survey(Camera(*aim, floor), Gatherer(sim)),
         )
 
     def _survey(self, camera: Camera, gatherer: Gatherer) -> MinimapPicture:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from game.catalog.kind import MINE
 from game.errors import InputError
 from game.shapes.codes import parse_shape
 from game.shapes.value import NOTHING, Shape
@@ -15,6 +16,8 @@ from game.ui.input.hints import Hint
 from game.ui.input.keys import Action
 from game.ui.inspect.probe import Probe
 from game.ui.widgets.sheet import Act
+from game.world.blocks import block_of
+from game.world.mine import Mine
 
 _EXAMPLE = "CuCuCuCu:RrRr----:Sb------"
 _REACH = 0.4
@@ -65,6 +68,9 @@ class ShapeKey(Feature):
             return reading.inspection.holds[0]
         if reading and (shapes := [signal for signal in reading.signals if signal[0]]):
             return shapes[-1]
+        if terrain and tile[2] == MINE:
+            seam = Mine(terrain.seed).seam_at(*block_of(*tile[:2]))
+            return seam.load if seam and seam.load[0] else None
         low, high, _ = terrain.fields_at([tile[0]], [tile[1]])[0].tolist() if terrain else (0, 0, 0)
         return None if (low, high) == NOTHING else (int(low), int(high))
 

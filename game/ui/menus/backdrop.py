@@ -94,7 +94,7 @@ def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory |
         simulation = Simulation.restore(save.state, threads=1)
     except InputError:
         return None
-    factory = _Factory(simulation, save.camera.floor if save.camera else 0)
+    factory = _Factory(simulation, max(save.camera.floor, 0) if save.camera else 0)
     # A frame that nobody sees makes the sprites, which would otherwise appear one by one.
     # The game may be quitting by now, and then the second drawing thread takes no work.
     alone = replace(settings, parallel_rendering=False)

@@ -45,6 +45,7 @@ from game.ui.inspect.jams import Jams
 from game.ui.inspect.module_card import ModuleCard
 from game.ui.inspect.probe import Probe
 from game.ui.inspect.reader_tags import ReaderTags
+from game.ui.inspect.seam_card import SeamCard
 from game.ui.inspect.shape_key import ShapeKey
 from game.ui.inspect.signs import Signs
 from game.ui.inspect.trials import Trials
@@ -74,11 +75,12 @@ class Playing(FeatureScreen):
         self.steering = Steering(context)
         mouse = add(Mouse(context, self.steering, builder, self.click, self.open))
         add(self.steering)
-        fly_to = add(Flights(game, self.steering, builder, mouse)).fly_to
+        self.floors = Floors(context, lambda: BELT.lift in builder.locked)
+        fly_to = add(Flights(context, self.steering, builder, mouse, self.floors)).fly_to
         self.clipboard = Clipboard(context, builder)
         items = LibraryItems(app, builder, self.clipboard)
         self.toolbar = add(Toolbar(context, builder, items))
-        self.floors = add(Floors(game, lambda: BELT.lift in builder.locked))
+        add(self.floors)
         add(BuildKeys(context, builder, self.toolbar, self.floors))
         add(self.clipboard)
         add(LibraryKey(context, builder, items))
@@ -95,6 +97,7 @@ class Playing(FeatureScreen):
         self.trials = add(Trials(context, builder, self.signs))
         self.inspector = add(Inspector(context, builder, probe, self.signs, self.pace))
         self.module_card = add(ModuleCard(context, builder))
+        add(SeamCard(context, self.inspector.card))
         add(ShapeKey(context, builder, probe))
         self.open_guide = add(GuideKey(context, builder)).read_about
         offers = Offers(add(Finder(context, fly_to)).visit, items.take, self.open_guide)

@@ -58,6 +58,8 @@ MAKES = {
     "Paint stations": {"CgCgCgCg": 30},
     "Trunk": {RED_SQUARE: 12 * 120},
     "Main": {CIRCLE: 48 * 120},
+    "Drills": {"Cu--Cu--:cbcbcbcb": 12 * 120},
+    "Shafts": {"Cu--Cu--:cbcbcbcb": 12 * 120},
     "Vortex intake": {RED_SQUARE: 12 * 120, STAR: 12 * 120},
     "Stations for trunks": {CIRCLE: 12 * 120},
     "Ports and modules": {"RrRr----": 12 * 120},

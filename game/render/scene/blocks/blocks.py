@@ -14,6 +14,7 @@ from game.render.art.trunk_sprites import TrunkSprites
 from game.render.scene.blocks.cargo import add_cargo, add_swirls
 from game.render.scene.blocks.heights import ghost_heights, world_heights
 from game.render.scene.blocks.lines import add_flow, add_lines, lines_of
+from game.render.scene.blocks.mineworks import add_mineworks
 from game.render.scene.blocks.pieces import Pieces, add_pieces
 from game.render.scene.blocks.plates import Plates
 from game.render.scene.blocks.stretches import in_rows, stretches_of
@@ -38,6 +39,8 @@ class Blocks:
         self._traffic = NO_TRAFFIC
         self._lines: Ints = np.zeros((len(layout), MOST_ARMS), np.int16)
         self._fed = self._dead_ends = self._rows[:0]
+        self._sunk = np.flatnonzero(TRAITS["top"][self._rows["kind"]] < 0)
+        """These are the drills and shafts."""
         self._order = in_rows(self._rows)
         self._pieces = self._stretched()
 
@@ -88,6 +91,8 @@ class Blocks:
         if look and len(snapshot.carried):
             add_cargo(nodes, self._rows, snapshot.carried, heights, look, sprites.packets)
         add_flow(nodes, self._rows, self._lines, heights, sprites.chevrons, travel)
+        if len(sunk := self._sunk):
+            add_mineworks(nodes, self._rows[sunk], self._lines[sunk, 1], heights, travel)
         if len(self._fed):
             add_swirls(nodes, self._fed, heights, travel)
         if len(self._dead_ends):

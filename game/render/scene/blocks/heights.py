@@ -6,7 +6,6 @@ import numpy as np
 
 from game.catalog.kind import FLOORS
 from game.kernels import Record, Records, inlined
-from game.render.art.files import GROUND
 from game.render.art.tints import Tint, tint
 from game.render.scene.draw_list import RISES, Layer, storey_layer
 from game.render.view.detail import opacity_at
@@ -30,15 +29,14 @@ _LEVELS = [step / SLICES - 1 for step in range(FLOORS * SLICES + 1)]
 
 @lru_cache(maxsize=64)
 def world_heights(player_floor: int, raised: float) -> Records:
-    """A trunk brightens as it rises, and sinks into the ground's colour below it."""
+    """A trunk brightens as it rises."""
     rows = []
     for height in _LEVELS:
         opacity, level = opacity_at(height, player_floor, raised), round(height)
-        towards, by = (_SKY, _BRIGHTENING * height) if height > 0 else (GROUND, -0.3 * height)
-        shadow = 0 if height < 0 else 0.5 * opacity
+        shadow = 0.5 * opacity
         cargo = Layer.CARGO + round((height + 1) * RISES)
         layers = storey_layer(level), cargo, Layer.GLOW + level + 1
-        shade = tint(opacity=opacity, towards=towards, by=by)
+        shade = tint(opacity=opacity, towards=_SKY, by=_BRIGHTENING * max(height, 0))
         rows.append((*shade, round(256 * opacity), round(256 * shadow), *layers))
     return np.array(rows, _HEIGHT)
 

@@ -33,7 +33,7 @@ from game.render.scene.draw_list import DrawList, Part
 from game.render.view.detail import line_opacity
 from game.sim.snapshot import Passage, Traffic
 
-_PASSAGE_SHIFT = len(COLOURS)
+PASSAGE_SHIFT = len(COLOURS)
 _KEEPS = np.array([each.keep for each in PAINT_TINTS])
 _IDLE = tuple(tint(FAMILY_COLOURS[family]).keep for family in (Family.TRANSPORT, Family.PAINT))
 _OPAQUE = PLAIN.keep
@@ -72,7 +72,7 @@ def _colour(traffic: Traffic, colours: Ints, lines: Ints) -> None:
         for arm in range(lines.shape[1]):
             passage = min(traffic.passages[piece, arm], Passage.JAMMED.value)
             lit = colours[traffic.runs[piece, arm]] if passage else 0
-            lines[piece, arm] = lit | passage << _PASSAGE_SHIFT
+            lines[piece, arm] = lit | passage << PASSAGE_SHIFT
 
 
 @kernel
@@ -104,12 +104,12 @@ def _add_line(
     part, size = (begins + part[0], begins + part[1]), pen.projection.zoom / ONE
     look = look_at(heights, height_on(course, (part[0] + part[1]) / 2))
     layer, opacity = look.layer + Part.LINE.value, opacity * look.opacity >> 8
-    colours = line & (1 << _PASSAGE_SHIFT) - 1
+    colours = line & (1 << PASSAGE_SHIFT) - 1
     if not colours:
         idle = faded(_IDLE[traits_of(row.kind).is_wet], int(opacity * min(max(2.2 - size, 0), 1)))
         sweep(pen, at, course, part, 0.0, NO_FALL, Ink(Profile.LINE.value, layer, idle, 0))
         return
-    if line >> _PASSAGE_SHIFT == Passage.JAMMED.value:
+    if line >> PASSAGE_SHIFT == Passage.JAMMED.value:
         casing = Ink(Profile.CASING.value, layer, faded(_OPAQUE, opacity), 0)
         sweep(pen, at, course, part, 0.0, NO_FALL, casing)
         opacity = opacity * 2 // 5
@@ -136,7 +136,7 @@ def _list_flow(
         for arm in range(arms if is_near(pen.projection, at, 13) else 0):
             course, begins = course_of(row, arm)
             place = begins + travel % 0.5 if is_close else travel
-            moves = lines[number, arm] >> _PASSAGE_SHIFT == Passage.MOVING.value
+            moves = lines[number, arm] >> PASSAGE_SHIFT == Passage.MOVING.value
             is_hidden = has_hub(row) and abs(place - 0.5) < 0.25
             if moves and not is_hidden and begins <= place < begins + 0.5:
                 x, y, _, _ = spot_on(course, place, 0.0)

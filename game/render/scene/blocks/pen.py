@@ -93,6 +93,14 @@ def box(pen: Pen, at: tuple[int, int], core: Box, radius: float, ink: Ink) -> No
 
 
 @inner
+def ring(pen: Pen, at: tuple[int, int], core: Box, radius: float, ink: Ink) -> None:
+    """The outline of a `box`."""
+    ribbon = _begin(pen, at, core, radius, ink)
+    ribbon.is_hollow = True
+    _finish(pen, ribbon)
+
+
+@inner
 def box_within(pen: Pen, at: tuple[int, int], core: Box, ink: Ink, clip: Box) -> None:
     ribbon = _begin(pen, at, core, 0.0, ink)
     _clip(pen.projection, ribbon, at, clip)

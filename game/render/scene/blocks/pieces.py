@@ -5,7 +5,7 @@ from typing import NamedTuple
 from game.catalog.kind import BLOCK, STEPS, Behaviour
 from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
-from game.render.art.profiles import DECK_EDGE, HUB_RIM, Profile
+from game.render.art.profiles import DECK_EDGE, HUB_RIM, PIT_RIM, Profile
 from game.render.art.tints import PLAIN
 from game.render.art.trunk_sprites import ARROWHEAD, CHEVRON_TILES, FAINT, HEADINGS, PALE
 from game.render.pixels.vectors import ONE
@@ -44,6 +44,8 @@ _REACH = 16
 _ROUND, _SQUARE, _INTAKE, _GLYPH = 7.2, 6.3, 7.6, 3.4
 """These reach from the middle of a hub. It hides the cell in which lanes part and join."""
 _RING = 2.6
+_FRAME, _PIT, _BOLTS = 7.2, 4.6, 5.2
+"""These are those of drills and shafts."""
 _GLYPHS_FROM, _DETAILS_FROM, _CHEVRONS_FROM, _LOW_SHADOWS_FROM = 0.9, 1.5, 2.5, 10
 """Smaller parts are left out below these pixels a tile."""
 _OPAQUE = PLAIN.keep
@@ -93,7 +95,10 @@ def _list(pen: Pen, pieces: Pieces, heights: Records, chevrons: Ints, opacity: i
             for arm in range(traits.arms):
                 course, begins = course_of(row, arm)
                 _add_deck(pen, piece, course, (0.75, 1.0) if begins else (0.0, 0.25))
-            _add_hub(pen, piece)
+            if traits.top < 0:
+                _add_mineworks(pen, piece)
+            else:
+                _add_hub(pen, piece)
         else:
             course = course_of(row, 0)[0]
             if length:
@@ -185,8 +190,6 @@ def _add_hub(pen: Pen, piece: _Piece) -> None:
     if is_intake or piece.size < _GLYPHS_FROM:
         return
     ink = _ink(piece, Profile.ROUTE.value, height, Part.COVER.value)
-    if traits.behaviour == Behaviour.DRILL:
-        box(pen, piece.at, (0.0, 0.0, 0.0, 0.0), 0.9, ink)
     for outlet in range(traits.arm_inlets, traits.arms):
         exit_ = connector_of(piece.row, outlet).side + 0
         straight = Course(exit_ ^ 2, exit_, height, height, _GLYPH)
@@ -194,17 +197,43 @@ def _add_hub(pen: Pen, piece: _Piece) -> None:
             _add_chevron(pen, piece, straight, 1.0, ARROWHEAD, cover.layer)
         for inlet in range(max(traits.arm_inlets, 1)):
             entry = connector_of(piece.row, inlet).side + 0
-            if entry != exit_ and traits.behaviour == Behaviour.TRUNK:
+            if entry != exit_:
                 route = Course(entry, exit_, height, height, _GLYPH)
                 sweep(pen, piece.at, route, (0.0, 1.0), 0.0, NO_FALL, ink)
                 box(pen, piece.at, _turned(entry, _GLYPH, _GLYPH, 0.0), 0.3, ink)
                 continue
-            # What leads back, or into the ground, is a ring.
+            # What leads back is a ring.
             for side in range(4):
                 ring = Course(side, side + 1 & 3, height, height, _RING)
                 (dx, dy), (ex, ey) = STEPS[ring.entry], STEPS[ring.exit]
                 x, y = -_RING * (dx + ex), -_RING * (dy + ey)
                 sweep(pen, piece.at, ring, (0.0, 1.0), 0.0, (x, y, x, y), ink)
+
+
+@inner
+def _add_mineworks(pen: Pen, piece: _Piece) -> None:
+    """A drill is a frame round a bore. A shaft has a foot with daylight in it, and a dark head."""
+    traits, exit_ = traits_of(piece.row.kind), connector_of(piece.row, 1).side + 0
+    half, core, pit = _FRAME - HUB_RIM, _FRAME - DECK_EDGE, _PIT - PIT_RIM
+    for level in range(traits.highest + 1):
+        height, (x, y) = float(piece.row.floor + level), _fall(0.3)
+        shadow = _shadow(piece, height, height)
+        box(pen, piece.at, (x - core, y - core, x + core, y + core), 0.0, shadow)
+        frame = _ink(piece, Profile.HUB.value + traits.family, height, Part.COVER.value)
+        box(pen, piece.at, (-half, -half, half, half), 0.0, frame)
+        if traits.behaviour == Behaviour.DRILL:
+            bore = _ink(piece, Profile.BORE.value, height, Part.COVER.value)
+            box(pen, piece.at, (0.0, 0.0, 0.0, 0.0), 0.0, bore)
+        else:
+            hole = _ink(piece, Profile.SHAFT_FOOT.value - level, height, Part.COVER.value)
+            box(pen, piece.at, (-pit, -pit, pit, pit), 0.0, hole)
+        if piece.size >= _CHEVRONS_FROM:
+            bolt = _ink(piece, Profile.CUTTER.value, height, Part.COVER.value)
+            for corner in range(4):
+                x, y = _BOLTS * (corner % 2 * 2 - 1), _BOLTS * (corner // 2 * 2 - 1)
+                box(pen, piece.at, (x, y, x, y), 0.15, bolt)
+            arrow = Course(exit_ ^ 2, exit_, height, height, _FRAME - 1.3)
+            _add_chevron(pen, piece, arrow, 1.0, ARROWHEAD, frame.layer)
 
 
 @inner
