@@ -11,6 +11,7 @@ from game.render.art.files import COLOURS
 from game.render.art.seam_signs import SIGN_TILES, Sign, colour_of
 from game.render.art.slots import Slots
 from game.render.art.sprites import NO_SPRITE
+from game.render.scene.buildings import within
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import NO_TILEMAP, Tilemap
 from game.render.view.projection import Projection, in_steps
@@ -44,6 +45,12 @@ class _Page(NamedTuple):
     """Those whose middles are on it."""
 
 
+class _Signs(NamedTuple):
+    kinds: list[Sign]
+    places: Ints
+    """[sign, x or y or its place in `kinds`]"""
+
+
 def rock_of(seed: int | None, projection: Projection, block_shade: int) -> Rock:
     """The rig has no seed, and so no seams."""
     pages = _pages_near(projection)
@@ -59,36 +66,33 @@ def rock_of(seed: int | None, projection: Projection, block_shade: int) -> Rock:
 def add_signs(nodes: DrawList, seed: int, slots: Slots) -> None:
     """Each seam has a badge in its middle, and from nearby a mark on every other block."""
     pages, size = _pages_near(nodes.projection), nodes.projection.tile_size
-    seams = [
-        seam
-        for y, x in np.ndindex(pages.height, pages.width)
-        for seam in _page(seed, pages.left + x, pages.top + y).seams
-    ]
-    badges: dict[Sign, list[tuple[int, int]]] = {}
-    for seam in seams:
-        badges.setdefault(Sign(seam.load, seam.grade), []).append(seam.middle)
-        if nodes.shows(Layer.FIELDS):
-            blocks, tiles = sorted(seam.blocks - {seam.middle}), _MARK_PIXELS / size
-            _add(nodes, slots, Sign(seam.load), _middles(blocks), min(tiles, _MARK_TILES))
+    if nodes.shows(Layer.FIELDS):
+        tiles = min(_MARK_PIXELS / size, _MARK_TILES)
+        _add(nodes, slots, _signs(seed, pages, are_badges=False), tiles, Layer.FIELDS)
     # A badge grows on screen as the view comes nearer, but far more slowly than its seam.
-    wanted = 44 / size**0.62
-    for sign, middles in badges.items():
-        _add(nodes, slots, sign, _middles(middles), wanted, Layer.BADGES)
-    _add(nodes, slots, Sign(None), np.zeros((1, 2), np.int64), max(wanted * 0.7, 7), Layer.BADGES)
+    _add(nodes, slots, _signs(seed, pages, are_badges=True), 48 / size**0.62, Layer.BADGES)
 
 
-def _middles(blocks: list[tuple[int, int]]) -> Ints:
-    return np.array(blocks, np.int64) * BLOCK + BLOCK // 2
-
-
-def _add(
-    nodes: DrawList, slots: Slots, sign: Sign, at: Ints, wanted: float, layer: int = Layer.FIELDS
-) -> None:
-    which = int(np.abs(np.log(np.divide(SIGN_TILES, wanted))).argmin())
+def _add(nodes: DrawList, slots: Slots, signs: _Signs, tiles: float, layer: int) -> None:
+    which = int(np.abs(np.log(np.divide(SIGN_TILES, tiles))).argmin())
     seen = nodes.projection.area().grown(SIGN_TILES[which])
-    at = at[((at >= seen[:2]) & (at < seen[2:])).all(1)]
-    if len(at) and (sprite := slots.sprite(sign)) != NO_SPRITE:
-        nodes.add_centred(at[:, 0], at[:, 1], sprite + which, layer, SIGN_TILES[which])
+    xs, ys, kinds = signs.places[within(seen, *signs.places.T[:2])].T
+    sprites = np.full(len(signs.kinds), NO_SPRITE)
+    for kind in np.unique(kinds).tolist():
+        sprites[kind] = slots.sprite(signs.kinds[kind])
+    known = sprites[kinds] != NO_SPRITE
+    nodes.add_centred(xs[known], ys[known], sprites[kinds[known]] + which, layer, SIGN_TILES[which])
+
+
+@lru_cache(maxsize=16)
+def _signs(seed: int, pages: Area, are_badges: bool) -> _Signs:
+    kinds, places = {Sign(None): 0}, [(0, 0, 0)] * are_badges
+    for row, column in np.ndindex(pages.height, pages.width):
+        for seam in _page(seed, pages.left + column, pages.top + row).seams:
+            kind = kinds.setdefault(Sign(seam.load, seam.grade * are_badges), len(kinds))
+            blocks = [seam.middle] if are_badges else sorted(seam.blocks - {seam.middle})
+            places += [(x * BLOCK + BLOCK // 2, y * BLOCK + BLOCK // 2, kind) for x, y in blocks]
+    return _Signs(list(kinds), np.array(places, np.int64).reshape(-1, 3))
 
 
 def _pages_near(projection: Projection) -> Area:

@@ -94,7 +94,8 @@ class RockPainter:
             rock.block_shade / 3 * min(max((size * BLOCK - faint) / (full - faint), 0), 1)
         )
         across, down = _lines(projection.zoom, left, width), _lines(projection.zoom, top, height)
-        grid, tables = _Grid(np.flatnonzero(across), down, shade), _tables(size)
+        grid = _Grid(np.flatnonzero(across), down, shade)
+        tables = _tables(2 ** (round(2 * math.log2(size)) / 2))  # a few serve every zoom
         if len(self._pixels) < width * height:
             self._pixels = np.empty(width * height, np.uint32)
         pixels = self._pixels[: width * height]
@@ -111,7 +112,7 @@ def _ramp(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.clip(values, 0, 1))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _tables(size: float) -> _Tables:
     """Strata fade into their mean as they become too narrow to draw."""
     height, pixels = np.arange(_HEIGHTS) * len(_STRATA) / _HEIGHTS, size * _STRATUM_TILES
