@@ -7,7 +7,11 @@ from game.render.photo import photograph
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Save, write_save
+from game.world.area import Area
+from game.world.blocks import in_block
+from game.world.commands import Build
 from game.world.diagrams import diagram
+from game.world.layout import Layout
 from game.world.rig import Rig
 
 LINE = diagram("I> > R> > T>", ". > > .")
@@ -55,6 +59,20 @@ def test_by_default_the_whole_factory_fits(apart, tmp_path):
     assert 1680 < columns[-1] < 1919
 
 
+def test_the_mine_is_drawn_on_request_and_framed_on_what_stands_there(tmp_path):
+    simulation, file = Simulation.new(7, threads=1), tmp_path / "factory.shapemill"
+    simulation.execute(Build(Layout.of([in_block("drill", -12, 11, -1)])))
+    write_save(file, Save(simulation.state(), b"", None, ()))
+    for options, floor, area in (
+        (["--floor", "-1"], -1, Area(-240, 220, -220, 240)),
+        ([], 0, Area(-3, -3, 3, 3)),
+    ):
+        camera = Camera((200, 90), floor=floor)
+        camera.fit(area)
+        expected = pygame.surfarray.array3d(photograph(simulation, camera))
+        assert np.array_equal(shot(file, "--size", "200x90", *options), expected)
+
+
 def test_an_empty_factory_is_bare_ground(tmp_path):
     assert shot(saved(tmp_path, diagram(".")), "--size", "64x64").max() < 60
 
@@ -72,6 +90,7 @@ def test_an_empty_factory_is_bare_ground(tmp_path):
         "--zoom=nan",
         "--zoom=500",
         "--floor=3",
+        "--floor=-2",
         "--seconds=-1",
     ],
 )
