@@ -36,6 +36,9 @@ class Settings(msgspec.Struct, frozen=True):
     volume: _Volume = 80
     building_volume: _Volume = 100
     delivery_volume: _Volume = 100
+    music_volume: _Volume = 80
+    factory_volume: _Volume = 100
+    train_volume: _Volume = 100
     autosave_minutes: Annotated[int, Meta(ge=0, le=1440)] = 5
     """With 0, the game never autosaves."""
     keys: dict[str, Annotated[tuple[str, ...], Meta(max_length=2)]] = {}

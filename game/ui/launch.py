@@ -13,10 +13,11 @@ from game.storage.settings import Settings, aside_path, read_settings, settings_
 from game.ui.factory.opening import Opening
 from game.ui.factory.recovery import Damaged
 from game.ui.menu import MainMenu, play_or_offer
-from game.ui.shell import crash, sound
+from game.ui.shell import crash
 from game.ui.shell.app import App
 from game.ui.shell.loading import Loading
 from game.ui.shell.terminal import quitting_with_terminal
+from game.ui.sound import speaker
 from game.ui.warmup import WARMUP
 from game.ui.widgets.dialogs import Message
 from game.ui.widgets.panel import Pixel
@@ -58,7 +59,7 @@ def start(app: App, opener: Opener | None, overrides: Mapping[str, object]) -> N
     if stored.faults:
         app.ask(_settings_notice(stored.faults))
     app.adopt(replace(stored.settings, **overrides))
-    sound.open_audio()
+    speaker.open_audio()
     if opener:
         opened: list[Opening | Damaged] = []
         steps = (*WARMUP, ("Opening the factory", lambda: opened.append(opener())))

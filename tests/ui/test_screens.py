@@ -228,6 +228,11 @@ def settings_performance(player):
 
 
 @scene()
+def settings_mouse(player):
+    settings_page(player, "Mouse")
+
+
+@scene()
 def settings_keys(player):
     settings_page(player, "Looking")
 

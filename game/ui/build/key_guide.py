@@ -17,7 +17,9 @@ from game.ui.framework.feature import Feature
 from game.ui.input.hints import (
     ANCHOR,
     CANCEL,
+    CLICK,
     CONNECTED,
+    DRAG,
     EMPTY,
     ERASE,
     EVERY_KEY,
@@ -34,10 +36,12 @@ from game.ui.input.hints import (
     TURN,
     UNDO,
     ZOOM,
+    Gesture,
     Hint,
+    cap_names,
     hint,
 )
-from game.ui.input.keys import Action, key_names
+from game.ui.input.keys import WHEELING, Action
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
 from game.ui.widgets.panel import GAP, MARGIN, Anchor, Panel
 from game.ui.widgets.sheet import PAD, Act, Point, Sheet
@@ -92,7 +96,7 @@ class KeyGuide(Panel[tuple[str, tuple[Hint, ...]]], Feature):
         top = 30 if title else 8
         sheet = Sheet(theme, self.WIDTH, top + len(hints) * ROW + 8)
         sheet.text(title.upper(), (PAD, 18), Type.CAPTION, "accent", room=self.WIDTH - 2 * PAD)
-        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, key_names())
+        _paint_hints(sheet, hints, (PAD, top), self.WIDTH - 2 * PAD, cap_names())
         return sheet
 
 
@@ -107,7 +111,7 @@ class EveryKey(Dialog[bool]):
         columns = [sections[place::3] for place in range(3)]
         tallest = max(sum(self.HEADING + ROW * len(hints) for _, hints in c) for c in columns)
         width = 3 * self.COLUMN + 2 * self.GUTTER + 2 * INSET
-        sheet, names = self.frame(theme, "Keys", width, BODY_TOP + tallest + 6), key_names()
+        sheet, names = self.frame(theme, "Keys", width, BODY_TOP + tallest + 6), cap_names()
         for place, column in enumerate(columns):
             left, top = INSET + place * (self.COLUMN + self.GUTTER), BODY_TOP
             for title, hints in column:
@@ -125,17 +129,17 @@ def _situation(builder: Builder, belt_speed: int) -> tuple[str, list[Hint]]:
         return bus_words(builder), _with_route(builder) if builder.route else _with_tool(builder)
     if isinstance(builder.paste, Fitting):
         title = fitting_words(builder.paste.design, builder.preview, belt_speed)
-        return title, [hint("Build", "Click"), TURN, UNDO, hint("Put down", Action.BACK)]
+        return title, [hint("Build", CLICK), TURN, UNDO, hint("Put down", Action.BACK)]
     if paste := builder.paste:
         if paste.moving:
             return f"Moving {paste.layout.count:,}", [TURN, CANCEL]
-        hints = [hint("Paste, repeat", "Click", "Drag"), hint("Replace anything", "Shift")]
+        hints = [hint("Paste, repeat", CLICK, DRAG), hint("Replace anything", "Shift")]
         module = paste.module if isinstance(paste, GridPaste) else None
         if module and builder.drag:
             other = "Room for trunks" if builder.drag.is_varied else "Let them touch"
             return module.name, [hint(other, Action.VARIANT), TURN, CANCEL]
         if module:
-            hints[1:] = hint("Replace one", "Shift", "Click"), hint("Replace all", "Ctrl", "Click")
+            hints[1:] = hint("Replace one", "Shift", CLICK), hint("Replace all", "Ctrl", CLICK)
         return module.name if module else f"Pasting {paste.layout.count:,}", [
             *hints,
             TURN,
@@ -144,9 +148,9 @@ def _situation(builder: Builder, belt_speed: int) -> tuple[str, list[Hint]]:
         ]
     if builder.selection:
         return f"{builder.selection.count:,} selected", [
-            hint("Add", "Shift", "Drag"),
-            hint("Subtract", "Ctrl", "Drag"),
-            hint("Move them", "Drag"),
+            hint("Add", "Shift", DRAG),
+            hint("Subtract", "Ctrl", DRAG),
+            hint("Move them", DRAG),
             TURN,
             hint("Copy, cut", Action.COPY, Action.CUT),
             hint("Keep in the library", Action.LIBRARY),
@@ -159,7 +163,7 @@ def _situation(builder: Builder, belt_speed: int) -> tuple[str, list[Hint]]:
         hints = [SELECT, PASTE, UNDO, LIBRARY, hint("Menu", Action.BACK), HOME, ZOOM]
         return kind.title if kind else "", hints
     verb = "Switch" if kind.setting == Setting.SWITCH else "Edit"
-    editing = [] if kind.setting == Setting.NONE else [hint(verb, "Click")]
+    editing = [] if kind.setting == Setting.NONE else [hint(verb, CLICK)]
     return kind.title, [*editing, PICK, TURN, CONNECTED, EMPTY, ERASE]
 
 
@@ -186,9 +190,9 @@ def _sizing(builder: Builder) -> list[Hint]:
 
 def _with_tool(builder: Builder) -> list[Hint]:
     assert builder.tool
-    hints = [hint("Lay a path", "Drag") if builder.tool.line else hint("Build", "Click", "Drag")]
+    hints = [hint("Lay a path", DRAG) if builder.tool.line else hint("Build", CLICK, DRAG)]
     if builder.preview and (ends := builder.preview.open_ends):
-        hints.append(hint(f"Take all {ends}", "Ctrl", "Drag"))
+        hints.append(hint(f"Take all {ends}", "Ctrl", DRAG))
     hints += [
         *_sizing(builder),
         hint("In or out" if builder.tool.kind in PORTS else "Rotate", Action.ROTATE),
@@ -201,17 +205,19 @@ def _with_tool(builder: Builder) -> list[Hint]:
 
 
 def _paint_hints(
-    sheet: Sheet, hints: tuple[Hint, ...], at: Point, width: float, names: dict[Action, str]
+    sheet: Sheet,
+    hints: tuple[Hint, ...],
+    at: Point,
+    width: float,
+    names: dict[Action | Gesture, str],
 ) -> None:
     for row, (keys, does) in enumerate(hints):
         right, middle = at[0] + width, at[1] + (row + 0.5) * ROW
         for key in reversed(keys):
             room = width / len(keys) - 14
-            name = (
-                key
-                if isinstance(key, str)
-                else sheet.theme.shortened(names[key], Type.CAPTION, room)
-            )
+            name = key if isinstance(key, str) else names[key]
+            if isinstance(key, Action) and key not in WHEELING:
+                name = sheet.theme.shortened(name, Type.CAPTION, room)
             cap = max(19, sheet.theme.width(name, Type.CAPTION) + 10)
             sheet.box((right - cap, middle - 9.5, cap, 19), "raised", radius=4)
             sheet.text(name, (right - cap / 2, middle), Type.CAPTION, align=0.5)

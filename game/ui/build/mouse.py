@@ -1,4 +1,4 @@
-"""What the mouse does on the map."""
+"""What the mouse does on the map, by whichever buttons or keys build, erase and pan."""
 
 import math
 from collections.abc import Callable
@@ -14,14 +14,24 @@ from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
 from game.ui.framework.notice import Words
 from game.ui.hud.steering import Steering
-from game.ui.input.events import MOUSE_EVENTS
-from game.ui.input.keys import CTRL
+from game.ui.input.events import MOUSE_EVENTS, PRESSES, RELEASES
+from game.ui.input.hints import phrases
+from game.ui.input.keys import (
+    CTRL,
+    LEFT,
+    POINTING,
+    Action,
+    action_of,
+    bound_to,
+    key_of,
+    plain_key_of,
+)
 from game.ui.widgets.panel import Pixel
 from game.world.layout import Building
 
 SLACK = 8
 """A press that strays by fewer pixels is a click."""
-_HANDS_FREE = Words("The drag goes on. Click where it should end.", "accent")
+_HANDS_FREE = "The drag goes on. Click{with_build} where it should end."
 
 
 class Mouse(Feature):
@@ -40,9 +50,10 @@ class Mouse(Feature):
         self._board, self._click, self._open = context.board, click, open_building
         self._opening: Request[Any] | None = None
         self._modifiers = 0
-        self._dragging_with: int | None = pygame.BUTTON_LEFT
+        self._app, self._pixel = context.app, context.app.mouse or (0, 0)
+        self._dragging_with: Action | None = Action.BUILD
         """The button is None once a drag has been let go on the minimap, from where it goes on."""
-        self._clicks: dict[int, tuple[Pixel, Callable[[], None] | None]] = {}
+        self._clicks: dict[Action, tuple[Pixel, Callable[[], None] | None]] = {}
         """This holds where each button went down and what a drag would start, while it may yet be a
         click."""
 
@@ -52,7 +63,7 @@ class Mouse(Feature):
         return self._builder.can_travel and self._dragging_with is None
 
     def drag_note(self) -> Words | None:
-        return _HANDS_FREE if self.is_hands_free else None
+        return Words(_HANDS_FREE.format(**phrases()), "accent") if self.is_hands_free else None
 
     def holds_mouse(self) -> bool:
         return self._builder.is_dragging
@@ -60,16 +71,15 @@ class Mouse(Feature):
     def handle(self, event: pygame.Event) -> bool:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self.note_modifiers(event.mod)
-        if event.type == pygame.MOUSEWHEEL and self._modifiers & pygame.KMOD_SHIFT:
-            return self._widen(event)
-        if event.type not in MOUSE_EVENTS:
-            return False
-        self._move(event.pos)
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self._press(event.button, event.pos)
-        elif event.type == pygame.MOUSEBUTTONUP:
-            self._let_go(event.button, event.pos)
-        return True
+        if event.type in MOUSE_EVENTS:
+            self._move(event.pos)
+        if event.type in PRESSES:
+            # Ctrl may be held for a drag, unless that makes the key a chord of its own.
+            action = action_of(event) or bound_to(plain_key_of(event))
+            return self._press(action if action in POINTING else None, key_of(event) == LEFT)
+        if event.type in RELEASES and (action := bound_to(plain_key_of(event))) in POINTING:
+            self._let_go(action, self._pixel)
+        return False
 
     def follow(self, frame: Frame) -> None:
         builder = self._builder
@@ -99,12 +109,6 @@ class Mouse(Feature):
         self.note_modifiers(0)
         self._builder.end_drags()
 
-    def _widen(self, wheel: pygame.Event) -> bool:
-        if bus := self._builder.bus:
-            # With Shift, macOS reports the wheel as scrolling sideways, and up as left.
-            self._builder.resize(bus.widened(wheel.y or -wheel.x))
-        return bool(bus)
-
     def _is_too_far(self) -> bool:
         builder = self._builder
         return bool(builder.tool and not builder.builds_from_afar) and not self.is_near
@@ -114,6 +118,7 @@ class Mouse(Feature):
         return spot is not None and spot.name == "Minimap"
 
     def _move(self, pixel: Pixel) -> None:
+        self._pixel = pixel
         self._steering.drag_to(pixel)
         for button, (start, begin) in list(self._clicks.items()):
             if math.dist(start, pixel) > SLACK:
@@ -123,32 +128,44 @@ class Mouse(Feature):
                     begin()
         self.point(pixel)
 
-    def _press(self, button: int, pixel: Pixel) -> None:
-        builder = self._builder
-        if builder.can_travel and button != pygame.BUTTON_RIGHT and self._is_on_minimap(pixel):
+    def _press(self, button: Action | None, is_left: bool) -> bool:
+        """The left button works the panels, whatever it does on the map."""
+        builder, pixel = self._builder, self._app.mouse
+        if not pixel or not (button or is_left):
+            return bool(button)
+        self._pixel = pixel
+        if (
+            builder.can_travel
+            and (is_left or button != Action.ERASE)
+            and self._is_on_minimap(pixel)
+        ):
             self._board.click(pixel)
         elif self._board.covers(pixel) and (self.is_hands_free or not builder.is_dragging):
-            if button == pygame.BUTTON_LEFT:
+            if is_left:
                 self._board.click(pixel)
-            elif button == pygame.BUTTON_RIGHT:
+            elif button == Action.ERASE:
                 builder.drop()
-        elif button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
+        elif button:
             # A flight stops here, or it would carry the drag across the map.
             self._camera.pan(0, 0)
+            self.point(pixel)
             self._press_on_map(button, pixel)
+        else:
+            return False
+        return True
 
-    def _press_on_map(self, button: int, pixel: Pixel) -> None:
-        if button == pygame.BUTTON_MIDDLE:
+    def _press_on_map(self, button: Action, pixel: Pixel) -> None:
+        if button == Action.PAN:
             self._steering.grip = pixel
-        elif self.is_hands_free and button == pygame.BUTTON_LEFT:
+        elif self.is_hands_free and button == Action.BUILD:
             self._dragging_with = button
         elif self._builder.is_dragging:
             self._builder.end_drags()
         else:
             self._dragging_with = button
-            (self._press_left if button == pygame.BUTTON_LEFT else self._press_right)(pixel)
+            (self._press_build if button == Action.BUILD else self._press_erase)(pixel)
 
-    def _press_left(self, pixel: Pixel) -> None:
+    def _press_build(self, pixel: Pixel) -> None:
         builder = self._builder
         if builder.paste:
             builder.start_laying()
@@ -159,28 +176,28 @@ class Mouse(Feature):
         elif builder.tool and (self.is_near or builder.builds_from_afar):
             builder.start_laying()
         elif builder.selector.covers(builder.cell, loosely=not self.is_near):
-            self._clicks[pygame.BUTTON_LEFT] = pixel, builder.start_moving
+            self._clicks[Action.BUILD] = pixel, builder.start_moving
         else:
             self._steering.grip = pixel
-            self._clicks[pygame.BUTTON_LEFT] = pixel, None
+            self._clicks[Action.BUILD] = pixel, None
 
-    def _press_right(self, pixel: Pixel) -> None:
+    def _press_erase(self, pixel: Pixel) -> None:
         builder = self._builder
         if self._modifiers & pygame.KMOD_SHIFT or not (self.is_near or builder.works_by_block):
-            self._clicks[pygame.BUTTON_RIGHT] = pixel, lambda: builder.start_box(Purpose.DELETE)
+            self._clicks[Action.ERASE] = pixel, lambda: builder.start_box(Purpose.DELETE)
         elif builder.hand or builder.selector.is_in_use:
-            self._clicks[pygame.BUTTON_RIGHT] = pixel, builder.start_erasing
+            self._clicks[Action.ERASE] = pixel, builder.start_erasing
         else:
             builder.start_erasing()
 
-    def _let_go(self, button: int, pixel: Pixel) -> None:
+    def _let_go(self, button: Action, pixel: Pixel) -> None:
         was_click = self._clicks.pop(button, None) is not None
-        if button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE):
+        if button in (Action.BUILD, Action.PAN):
             self._steering.grip = None
         if button == self._dragging_with:
             self._end_drag(pixel)
-        if was_click and button == pygame.BUTTON_RIGHT:
-            self._clicked_right()
+        if was_click and button == Action.ERASE:
+            self._clicked_erase()
         elif was_click:
             self._clicked(pixel)
 
@@ -191,7 +208,7 @@ class Mouse(Feature):
         if not self._click(pixel):
             self._opening = self._builder.click(self._open)
 
-    def _clicked_right(self) -> None:
+    def _clicked_erase(self) -> None:
         """With nothing to put away, a click from afar removes a piece of trunk."""
         builder = self._builder
         if self.is_near or builder.hand or builder.selector.is_in_use:

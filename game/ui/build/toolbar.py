@@ -29,8 +29,9 @@ from game.ui.build.library_items import Item, LibraryItems, title_of
 from game.ui.build.library_shelf import FAVOURITES, paint_favourite
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
-from game.ui.input.keys import SLOT_KEYS, Action, key_of
-from game.ui.shell import sound
+from game.ui.input.keys import SLOTS, Action, bindings, printed_name
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 from game.ui.widgets.panel import Anchor, Panel, Pixel
 from game.ui.widgets.sheet import PAD, Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
@@ -42,7 +43,7 @@ VARIANT = 42
 SPACE = 6
 TAB = 60
 STAR = 24
-WIDTH = TAB + len(SLOT_KEYS) * (SLOT + SPACE) + SPACE + 4 + STAR
+WIDTH = TAB + len(SLOTS) * (SLOT + SPACE) + SPACE + 4 + STAR
 
 ONLY_BELOW = "Only drills, shafts, and level trunks and mains can be built in the mine."
 
@@ -72,11 +73,8 @@ class Toolbar(Panel[Shown], Feature):
     def panels(self) -> list[Panel[Any]]:
         return [self, Variants(self, lambda: self._context.app.mouse)]
 
-    def handle(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN or key_of(event) not in SLOT_KEYS:
-            return False
-        self.choose(SLOT_KEYS.index(key_of(event)))
-        return True
+    def acts(self) -> dict[Action, Act]:
+        return {action: partial(self.choose, slot) for slot, action in enumerate(SLOTS)}
 
     def advance(self, seconds: float) -> None:
         """In the mine its own shelf opens, and what cannot be built there is put down."""
@@ -92,7 +90,7 @@ class Toolbar(Panel[Shown], Feature):
         """Tell the player that a kind is locked, or that `what` is locked along with it."""
         way = lock_words(self._campaign, kind)
         self._context.notice.warn(f"{what or kind_named(kind).title} is locked. {way}")
-        sound.play(sound.Cue.REFUSE)
+        speaker.play(Cue.REFUSE)
 
     def adopt(self, standing: Standing) -> None:
         if unlocked := self.builder.locked - standing.locked:
@@ -178,7 +176,7 @@ class Toolbar(Panel[Shown], Feature):
             act = self.builder.drop if group == held else partial(self.choose, slot)
             self.paint_slot(sheet, (left, top, SLOT, SLOT), kind_named(face), group == held, act)
             colour = "accent" if group == held else "quiet"
-            sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, colour)
+            _paint_key(sheet, slot, left, top, colour)
             if new.intersection(group):
                 sheet.box((left + SLOT - 31, top - 4, 34, 15), "accent", radius=5)
                 sheet.text("NEW", (left + SLOT - 14, top + 3), Type.CAPTION, "on_accent", 0.5)
@@ -236,7 +234,7 @@ class Toolbar(Panel[Shown], Feature):
             kind, act = self._items.lock_on(item), partial(self._take, item)
             lock = kind and lock_words(self._campaign, kind)
             paint_favourite(sheet, (left, top, SLOT, SLOT), item, act, self.belt_speed, lock)
-            sheet.text(str((slot + 1) % 10), (left + 4, top + 9), Type.CAPTION, "quiet")
+            _paint_key(sheet, slot, left, top, "quiet")
         if not favourites:
             words = "Give a card of the library a star, and it is kept here."
             sheet.text(words, (TAB + 20, sheet.height / 2), colour="quiet")
@@ -260,7 +258,7 @@ class Toolbar(Panel[Shown], Feature):
 
     def _refuse_below(self) -> None:
         self._context.notice.warn(ONLY_BELOW)
-        sound.play(sound.Cue.REFUSE)
+        speaker.play(Cue.REFUSE)
 
     def _face(self, group: Group) -> str:
         if self._is_below and self._is_barred(self._faces[group]):
@@ -328,3 +326,8 @@ def _faded(name: str, size: int) -> pygame.Surface:
     image = kind_icon(name, size).copy()
     image.fill((255, 255, 255, 44), special_flags=pygame.BLEND_RGBA_MULT)
     return image
+
+
+def _paint_key(sheet: Sheet, slot: int, left: float, top: float, ink: str) -> None:
+    if keys := bindings[SLOTS[slot]]:
+        sheet.text(printed_name(keys[0]), (left + 4, top + 9), Type.CAPTION, ink, room=SLOT - 8)

@@ -10,6 +10,7 @@ from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
 from game.ui.framework.floating import Floating
 from game.ui.framework.notice import Notice
+from game.ui.input.events import PRESSES
 from game.ui.input.hints import Hint
 from game.ui.input.keys import Action, action_of
 from game.ui.shell.app import App, Screen
@@ -65,11 +66,11 @@ class FeatureScreen(Screen):
     def handle(self, event: pygame.Event) -> None:
         if any(feature.handle(event) for feature in self.features):
             return
-        if event.type == pygame.KEYDOWN and not event.mod & pygame.KMOD_ALT:
+        if event.type in PRESSES and not event.mod & pygame.KMOD_ALT:
             acts = dict(self.acts)
             for feature in self.features if event.mod & pygame.KMOD_SHIFT else ():
                 acts |= feature.acts_with_shift()
-            if action := action_of(event):
+            if (action := action_of(event)) and action in acts:
                 acts[action]()
 
     def draw(self, window: pygame.Surface, seconds: float) -> None:

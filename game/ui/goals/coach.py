@@ -12,7 +12,8 @@ from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
 from game.ui.factory.playthrough import Playthrough
 from game.ui.goals.lessons import GUIDED, Lesson, lesson_for
-from game.ui.input.keys import key_names
+from game.ui.input.hints import phrases
+from game.ui.input.keys import SLOTS
 from game.ui.widgets.panel import Anchor, Panel
 from game.ui.widgets.sheet import LINE, PAD, Sheet
 from game.ui.widgets.theme import COLOURS, Theme, Type
@@ -49,8 +50,9 @@ class Coach(Panel[Lesson]):
         return self.lesson
 
     def paint(self, theme: Theme, shown: Lesson) -> Sheet:
-        keys = {action.name: name for action, name in key_names().items()}
-        words = shown.words.format(slot=(_slot(shown.take) + 1) % 10 if shown.take else "", **keys)
+        fields = phrases()
+        slot = fields[SLOTS[_slot(shown.take)].name] if shown.take else ""
+        words = shown.words.format(slot=slot, **fields)
         lines = theme.wrapped(words, Type.BODY, _WIDTH - 108)
         sheet = Sheet(theme, _WIDTH, len(lines) * LINE + 22, edge="caution")
         sheet.icon("help", (PAD + 10, sheet.height / 2), 20, "caution")

@@ -19,7 +19,8 @@ from game.ui.goals.goal_hint import GoalHint, Offers
 from game.ui.goals.goal_panel import GoalPanel
 from game.ui.goals.near_miss import NearMiss, near_miss
 from game.ui.input.keys import Action
-from game.ui.shell import sound
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.sheet import Act
 
@@ -108,7 +109,7 @@ class Goals(Feature):
             if goal not in before.finished:
                 following, other = _following(goal, now)
                 self.fanfare.announce(goal, following, other)
-                sound.play(sound.Cue.GOAL)
+                speaker.play(Cue.GOAL)
                 is_side = goal.after and not goal.place
                 if following and not is_side and goal.name == large:
                     self.panel.choose(following)

@@ -25,7 +25,7 @@ _VORTEX = range(-3, 3)
 
 class Lesson(NamedTuple):
     words: str
-    """`{slot}` stands for the key of `take`, and an action's name in braces for its key."""
+    """`{slot}` stands for the key of `take`, and the other fields are those of `phrases`."""
     take: str = ""
     """The coach points at this kind on the toolbar."""
     at: Cell | None = None
@@ -61,12 +61,12 @@ def lesson_for(goal: Goal, held: str, facing: int, world: World) -> Lesson:
     if goal.name == "circles":
         return Lesson(
             "Circles are on their way, and a second line would double the pace. Move with "
-            "{NORTH} {WEST} {SOUTH} {EAST}, and zoom with the wheel."
+            "{NORTH} {WEST} {SOUTH} {EAST}, and zoom with {wheel}."
         )
     if len(arriving) == 1:
         return Lesson(
             "Speed it up: add an extractor, and drag its belt into the side of the "
-            "first. The right button deletes a mistake."
+            "first. Delete a mistake with {eraser}."
         )
     return Lesson("That is faster. Keep your belt of circles: the next goal is made on it.")
 
@@ -78,9 +78,9 @@ def _mining(world: World, shape: Shape, plural: str, held: str, facing: int) -> 
             f"The vortex wants {plural}. Press {{slot}} to take an extractor.", "extractor"
         )
     if spot and facing != (WEST if spot[0] > 0 else EAST):
-        words = "Press {ROTATE} until it points at the vortex, then click on the "
+        words = "Press {ROTATE} until it points at the vortex, then click{with_build} on the "
         return Lesson(f"{words}{plural}.", at=spot)
-    return Lesson(f"Click on the field of {plural} to build it.", at=spot)
+    return Lesson(f"Click{{with_build}} on the field of {plural} to build it.", at=spot)
 
 
 def _carrying(line: ShapeTrail, held: str) -> Lesson:
@@ -92,10 +92,10 @@ def _carrying(line: ShapeTrail, held: str) -> Lesson:
     if held != "belt":
         return Lesson("Now take the belt: press {slot}, or click it below.", "belt")
     if not line.loose_end:
-        return Lesson("This line runs in a ring. Drag with the right button to delete a piece.")
+        return Lesson("This line runs in a ring. Drag with {eraser} to delete a piece.")
     vortex = _nearest_of_vortex(*line.loose_end)
     start = "the end of the belt" if line.passes else "the extractor"
-    return Lesson(f"Drag from {start} into the vortex.", at=line.loose_end, to=vortex)
+    return Lesson(f"Drag{{with_build}} from {start} into the vortex.", at=line.loose_end, to=vortex)
 
 
 def _halving(arriving: list[ShapeTrail], held: str) -> Lesson:

@@ -1,1 +1,1 @@
-"""The panels that are always on the playing screen, the camera's keys and the sound cues."""
+"""The panels that are always on the playing screen, the camera's keys and what is heard."""

@@ -2,7 +2,8 @@
 
 from game.ui.factory.edits import EditKind
 from game.ui.framework.feature import Feature, Frame
-from game.ui.shell.sound import Cue, play
+from game.ui.sound.cues import Cue
+from game.ui.sound.speaker import play
 from game.world.commands import Outcome, Verdict
 
 

@@ -6,7 +6,8 @@ import pygame
 
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
-from game.ui.input.keys import Action, action_of
+from game.ui.input.events import PRESSES, RELEASES
+from game.ui.input.keys import Action, action_of, plain_key_of
 from game.ui.widgets.panel import Pixel
 
 SPEED = 1.1
@@ -25,19 +26,17 @@ STEERING = {*_PULLS, *_ZOOMS}
 class Steering(Feature):
     def __init__(self, context: Context) -> None:
         self.held: dict[int, Action] = {}
-        """Held keys are kept by scancode, so that W stays held when Up is let go."""
+        """Held keys are kept by their code, so that W stays held when Up is let go."""
         self.grip: Pixel | None = None
         """This is where the mouse last was, while it drags the map."""
-        self._app, self._camera = context.app, context.game.camera
+        self._camera = context.game.camera
         self._velocity = (0.0, 0.0)
 
     def handle(self, event: pygame.Event) -> bool:
-        if event.type == pygame.MOUSEWHEEL:
-            self.wheel(event.precise_y, self._app.mouse)
-        elif event.type == pygame.KEYUP:
-            self.held.pop(event.scancode, None)
-        elif event.type == pygame.KEYDOWN and (action := action_of(event)) and action in STEERING:
-            self.held[event.scancode] = action
+        if event.type in RELEASES:
+            self.held.pop(plain_key_of(event).code, None)
+        elif event.type in PRESSES and (action := action_of(event)) and action in STEERING:
+            self.held[plain_key_of(event).code] = action
             return True
         return False
 

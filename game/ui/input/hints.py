@@ -1,29 +1,79 @@
 """What the keys do, in the few words that the key guide and the settings show."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
-from game.ui.input.keys import Action
+from game.ui.input.keys import DEFAULTS, LEFT, MIDDLE, RIGHT, SLOTS, Action, bindings, key_names
+
+
+class Gesture(Enum):
+    """The words for a gesture follow the keys of its action."""
+
+    CLICK = auto()
+    DRAG = auto()
+    ERASING = auto()
+    PANNING = auto()
+    DIGITS = auto()
+
+
+Cap = Action | Gesture | str
+"""An action stands for its key, and a string for itself."""
 
 
 class Hint(NamedTuple):
-    keys: tuple[Action | str, ...]
-    """An action stands for its key."""
+    keys: tuple[Cap, ...]
     does: str
 
 
-def hint(does: str, *keys: Action | str) -> Hint:
+def hint(does: str, *keys: Cap) -> Hint:
     return Hint(keys, does)
 
 
+def cap_names() -> dict[Action | Gesture, str]:
+    names = key_names()
+    has_digits = all(bindings[slot][:1] == DEFAULTS[slot] for slot in SLOTS)
+
+    def drag(action: Action) -> str:
+        drags = {(): "None", (LEFT,): "Drag", (MIDDLE,): "Middle drag", (RIGHT,): "Right drag"}
+        return drags.get(bindings[action][:1], f"Hold {names[action]}")
+
+    gestures: dict[Action | Gesture, str] = {
+        CLICK: "Click" if bindings[Action.BUILD][:1] == (LEFT,) else names[Action.BUILD],
+        DRAG: drag(Action.BUILD),
+        Gesture.ERASING: drag(Action.ERASE),
+        Gesture.PANNING: drag(Action.PAN),
+        Gesture.DIGITS: "Digits" if has_digits else f"{names[SLOTS[0]]} … {names[SLOTS[-1]]}",
+    }
+    return gestures | names
+
+
+def phrases() -> dict[str, str]:
+    """Give the fields for a sentence: each action's key by its name, and words for the mouse."""
+    names = key_names()
+
+    def means(action: Action) -> str:
+        is_button = names[action].endswith(" click")
+        return f"the {names[action].split()[0].lower()} button" if is_button else names[action]
+
+    build = "" if bindings[Action.BUILD][:1] == (LEFT,) else f" with {means(Action.BUILD)}"
+    wheel = names[Action.WHEEL_ZOOM] if bindings[Action.WHEEL_ZOOM] else names[Action.ZOOM_IN]
+    return {action.name: name for action, name in names.items()} | {
+        "with_build": build,
+        "eraser": means(Action.ERASE),
+        "wheel": "the wheel" if wheel == "Wheel" else wheel,
+    }
+
+
+CLICK, DRAG = Gesture.CLICK, Gesture.DRAG
 MOVE = hint("Move", Action.NORTH, Action.WEST, Action.SOUTH, Action.EAST)
 FLOOR = hint("Floor down, up", Action.FLOOR_DOWN, Action.FLOOR_UP)
-ERASE = hint("Delete", "Right drag")
+ERASE = hint("Delete", Gesture.ERASING)
 PICK = hint("Pick up a copy", Action.PIPETTE)
 CONNECTED = hint("Select connected", Action.CONNECTED)
 HOME = hint("Home", Action.HOME)
-ZOOM = hint("Zoom", "Wheel")
+ZOOM = hint("Zoom", Action.WHEEL_ZOOM)
 HELP = hint("Guide, all keys", Action.GUIDE, Action.HELP)
-SELECT = hint("Select", "Shift", "Drag")
+SELECT = hint("Select", "Shift", DRAG)
 TURN = hint("Rotate, mirror", Action.ROTATE, Action.MIRROR)
 CANCEL = hint("Cancel", Action.BACK)
 PASTE = hint("Paste", Action.PASTE)
@@ -37,8 +87,8 @@ STACK = hint("Lanes on more floors", Action.STACK_LANES)
 EVERY_KEY = {
     "LOOKING": (
         MOVE,
-        hint("Move", "Middle drag"),
-        hint("Zoom", "Wheel", Action.ZOOM_OUT, Action.ZOOM_IN),
+        hint("Move", Gesture.PANNING),
+        hint("Zoom", Action.WHEEL_ZOOM, Action.ZOOM_OUT, Action.ZOOM_IN),
         FLOOR,
         hint("Show or hide floors below", Action.LOWER_FLOORS),
         HOME,
@@ -50,10 +100,10 @@ EVERY_KEY = {
         hint("Put down, or menu", Action.BACK),
     ),
     "BUILDING": (
-        hint("Choose a building", "Digits"),
+        hint("Choose a building", Gesture.DIGITS),
         hint("Factory, wires, trains", Action.SHELF),
         hint("Next variant", Action.VARIANT),
-        hint("Build, lay a belt or a row", "Drag"),
+        hint("Build, lay a belt or a row", DRAG),
         hint("Rotate", Action.ROTATE),
         hint("Rotate back", "Shift", Action.ROTATE),
         hint("Mirror", Action.MIRROR),
@@ -68,16 +118,16 @@ EVERY_KEY = {
         hint("Reverse the belt", Action.ROTATE),
         hint("Lift down, up", Action.FLOOR_DOWN, Action.FLOOR_UP),
         hint("Join or cross pipes, wires", Action.VARIANT),
-        LANES._replace(keys=("Shift+Wheel", *LANES.keys)),
+        LANES._replace(keys=(Action.WHEEL_LANES, *LANES.keys)),
         STACK,
-        hint("Carry on all open ends", "Ctrl", "Drag"),
+        hint("Carry on all open ends", "Ctrl", DRAG),
     ),
     "SELECTING": (
-        hint("Add a box", "Shift", "Drag"),
-        hint("Subtract a box", "Ctrl", "Drag"),
-        hint("Delete a box", "Shift", "Right drag"),
+        hint("Add a box", "Shift", DRAG),
+        hint("Subtract a box", "Ctrl", DRAG),
+        hint("Delete a box", "Shift", Gesture.ERASING),
         hint("Connected, all", Action.CONNECTED, Action.SELECT_ALL),
-        hint("Move it", "Drag"),
+        hint("Move it", DRAG),
         hint("Copy, cut", Action.COPY, Action.CUT),
         PASTE,
         hint("Delete it", Action.DELETE),

@@ -1,4 +1,4 @@
-"""What each key does.
+"""What each key and mouse button does, and what the wheel does.
 
 Keys go by their position, so the four that move stay together on any layout. Chords with Ctrl
 go by their letter, as in every other program. A key of another alphabet counts as the letter that
@@ -10,6 +10,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import pygame
+
+from game.ui.input.events import MOUSE_EVENTS
 
 
 class Action(Enum):
@@ -71,12 +73,50 @@ class Action(Enum):
     SHOW_OVERDRAW = auto()
     SHOW_ATLAS = auto()
     SHOW_PAINT = auto()
+    BUILD = auto()
+    ERASE = auto()
+    PAN = auto()
+    WHEEL_ZOOM = auto()
+    WHEEL_LANES = auto()
+    WHEEL_FLOOR = auto()
+    WHEEL_ROTATE = auto()
+    WHEEL_VARIANT = auto()
+    SLOT_1 = auto()
+    SLOT_2 = auto()
+    SLOT_3 = auto()
+    SLOT_4 = auto()
+    SLOT_5 = auto()
+    SLOT_6 = auto()
+    SLOT_7 = auto()
+    SLOT_8 = auto()
+    SLOT_9 = auto()
+    SLOT_10 = auto()
 
 
 class Key(NamedTuple):
     code: int
-    """The code is a scancode, or with Ctrl a key code."""
+    """The code is a scancode, or with Ctrl a key code. The mouse has the negative ones."""
     ctrl: bool = False
+
+
+LEFT, MIDDLE, RIGHT = (Key(-button) for button in (1, 2, 3))
+BUTTONS = {LEFT: "Left", MIDDLE: "Middle", RIGHT: "Right"} | {
+    # pygame gives the numbers 4 and 5 to the wheel, and counts the side buttons from 6.
+    Key(-button): f"Mouse {button - 2}"
+    for button in range(pygame.BUTTON_X1, 19)
+}
+WHEEL, SHIFT_WHEEL, CTRL_WHEEL, ALT_WHEEL = (Key(-100 - place) for place in range(4))
+WHEELS = {
+    WHEEL: "Wheel",
+    SHIFT_WHEEL: "Shift+Wheel",
+    CTRL_WHEEL: "Ctrl+Wheel",
+    ALT_WHEEL: "Alt+Wheel",
+}
+
+POINTING = (Action.BUILD, Action.ERASE, Action.PAN)
+"""These act where the mouse is, for as long as their button or key is held."""
+WHEELING = tuple(action for action in Action if action.name.startswith("WHEEL_"))
+SLOTS = tuple(action for action in Action if action.name.startswith("SLOT_"))
 
 
 def _at(*positions: str) -> tuple[Key, ...]:
@@ -143,8 +183,16 @@ DEFAULTS: Bindings = {
     Action.SHOW_OVERDRAW: _at("F6"),
     Action.SHOW_ATLAS: _at("F7"),
     Action.SHOW_PAINT: _at("F8"),
+    Action.BUILD: (LEFT,),
+    Action.ERASE: (RIGHT,),
+    Action.PAN: (MIDDLE,),
+    Action.WHEEL_ZOOM: (WHEEL,),
+    Action.WHEEL_LANES: (SHIFT_WHEEL,),
+    Action.WHEEL_FLOOR: (),
+    Action.WHEEL_ROTATE: (),
+    Action.WHEEL_VARIANT: (),
+    **{slot: _at(digit) for slot, digit in zip(SLOTS, "1234567890", strict=True)},
 }
-SLOT_KEYS = _at(*"1234567890")
 CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 bindings = dict(DEFAULTS)
@@ -174,18 +222,27 @@ def latin_code(event: pygame.Event) -> int:
 
 
 def key_of(event: pygame.Event) -> Key:
-    if event.mod & CTRL:
+    """The event is a press of a key or a button, or a turn of the wheel."""
+    if event.type == pygame.MOUSEWHEEL:
+        held = ((CTRL, CTRL_WHEEL), (pygame.KMOD_ALT, ALT_WHEEL), (pygame.KMOD_SHIFT, SHIFT_WHEEL))
+        return next((key for modifier, key in held if event.mod & modifier), WHEEL)
+    if event.type == pygame.KEYDOWN and event.mod & CTRL:
         return Key(latin_code(event), ctrl=True)
-    return Key(event.scancode)
+    return plain_key_of(event)
+
+
+def plain_key_of(event: pygame.Event) -> Key:
+    """Give the key or button that went down or up, whatever else is held."""
+    return Key(-event.button if event.type in MOUSE_EVENTS else event.scancode)
 
 
 def action_of(event: pygame.Event) -> Action | None:
     """Settings may bind a chord by a letter of another alphabet, and that comes first."""
-    as_printed = _bound_to(Key(event.key, ctrl=True)) if event.mod & CTRL else None
-    return as_printed or _bound_to(key_of(event))
+    key = key_of(event)
+    return (bound_to(Key(event.key, ctrl=True)) if key.ctrl else None) or bound_to(key)
 
 
-def _bound_to(key: Key) -> Action | None:
+def bound_to(key: Key) -> Action | None:
     return next((action for action, keys in bindings.items() if key in keys), None)
 
 
@@ -195,8 +252,15 @@ def key_names() -> dict[Action, str]:
 
 
 def printed_name(key: Key) -> str:
+    if key in (LEFT, MIDDLE, RIGHT):
+        return f"{BUTTONS[key]} click"
+    if key.code < 0:
+        return (BUTTONS | WHEELS)[key]
     if key.ctrl:
         return "Ctrl+" + _name(key.code)
+    if pygame.KSCAN_1 <= key.code <= pygame.KSCAN_0:
+        # On AZERTY the digits need Shift, but players still know these keys by them.
+        return str((key.code - pygame.KSCAN_1 + 1) % 10)
     return _name(layout().get(key.code, key.code | _NOT_PRINTING))
 
 

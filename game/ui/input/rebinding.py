@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import pygame
 
-from game.ui.input.keys import DEFAULTS, SLOT_KEYS, Action, Bindings, Key
+from game.ui.input.keys import BUTTONS, DEFAULTS, POINTING, WHEELING, WHEELS, Action, Bindings, Key
 
 Chosen = Mapping[str, tuple[str, ...]]
 """The player's chosen keys have this form in `Settings.keys`."""
 
 FIXED = (Action.BACK,)
-"""Esc must always lead out, whatever else has been done to the keys."""
+"""Esc must always lead out, whatever else has been done to the keys. For the same reason, the
+left button works every panel and menu, whatever it does on the map."""
 _CTRL = "Ctrl+"
 _MODIFIERS = range(pygame.KSCAN_LCTRL, pygame.KSCAN_RGUI + 1)
 
@@ -25,6 +26,8 @@ def _constants(prefix: str, is_ctrl: bool) -> dict[str, Key]:
 
 
 _KEYS = _constants("KSCAN_", False) | _constants("K_", True)
+_KEYS |= {"MOUSE_" + name.split()[-1].upper(): key for key, name in BUTTONS.items()}
+_KEYS |= {name.replace("Wheel", "WHEEL"): key for key, name in WHEELS.items()}
 _NAMES = {key: name for name, key in _KEYS.items()}
 
 
@@ -44,14 +47,19 @@ def is_modifier(scancode: int) -> bool:
     return scancode in _MODIFIERS
 
 
-def is_reserved(key: Key) -> bool:
-    return not key.code or key in SLOT_KEYS or any(key in DEFAULTS[action] for action in FIXED)
+def suits(action: Action, key: Key) -> bool:
+    """The wheel cannot be held and a key cannot be turned. Ctrl changes what a drag does."""
+    if not key.code or any(key in DEFAULTS[fixed] for fixed in FIXED):
+        return False
+    if key.code < 0 and key not in BUTTONS | WHEELS:
+        return False
+    return (action in WHEELING) == (key in WHEELS) and not (action in POINTING and key.ctrl)
 
 
 def bindings_from(chosen: Chosen) -> Bindings:
     """No key serves two actions: a chosen one wins over a default, and the first over the rest."""
     wanted = {
-        action: [key for key in map(_key_named, names) if key and not is_reserved(key)]
+        action: [key for key in map(_key_named, names) if key and suits(action, key)]
         for action in Action
         if action not in FIXED and (names := chosen.get(action.name.lower())) is not None
     }
@@ -81,7 +89,8 @@ def rebound(bindings: Bindings, action: Action, slot: int, key: Key | None) -> R
         return Rebound(bindings, None)
     changed = dict(bindings)
     if owner:
-        changed[owner] = _with(bindings[owner], bindings[owner].index(key), old)
+        usable = tuple(each for each in old if suits(owner, each))
+        changed[owner] = _with(bindings[owner], bindings[owner].index(key), usable)
     changed[action] = _with(changed[action], slot, (key,) if key else ())
     return Rebound(changed, None if owner == action else owner)
 

@@ -5,9 +5,22 @@ from functools import partial
 import pygame
 
 from game.ui.input import keys
+from game.ui.input.events import PRESSES
 from game.ui.input.hints import EVERY_KEY
-from game.ui.input.keys import DEFAULTS, Action, Key, key_of, printed_name
-from game.ui.input.rebinding import FIXED, chosen_for, is_modifier, is_reserved, rebound
+from game.ui.input.keys import (
+    BUTTONS,
+    DEFAULTS,
+    LEFT,
+    POINTING,
+    RIGHT,
+    SLOTS,
+    WHEELING,
+    Action,
+    Key,
+    key_of,
+    printed_name,
+)
+from game.ui.input.rebinding import FIXED, chosen_for, is_modifier, rebound, suits
 from game.ui.shell.app import App
 from game.ui.widgets.sheet import Box, Sheet
 from game.ui.widgets.theme import Type
@@ -33,6 +46,14 @@ _TITLES = {
     Action.VIEW_SHAPE: "View a shape",
     Action.TEST: "Test the selection",
     Action.FLUSH: "Flush the pipes",
+    Action.BUILD: "Build, select, open",
+    Action.ERASE: "Erase, put down",
+    Action.PAN: "Drag the map",
+    Action.WHEEL_ZOOM: "Wheel: zoom",
+    Action.WHEEL_LANES: "Wheel: lanes",
+    Action.WHEEL_FLOOR: "Wheel: floor",
+    Action.WHEEL_ROTATE: "Wheel: rotate",
+    Action.WHEEL_VARIANT: "Wheel: variant",
     Action.NEXT_GOAL: "Next open goal",
     Action.ORDERS: "Standing orders",
 }
@@ -63,26 +84,32 @@ class KeySettings:
         self._awaited, self._remark = None, ("Every key is as it first was.", "accent")
 
     def takes(self, event: pygame.Event) -> bool:
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self._awaited, self._remark = None, _ADVICE
-            if event.button == pygame.BUTTON_RIGHT:
-                self._clear_at(event.pos)
-        if not (self._awaited and event.type == pygame.KEYDOWN):
+        if event.type not in (*PRESSES, pygame.MOUSEWHEEL):
             return False
-        if event.key == pygame.K_ESCAPE:
+        key, awaited = key_of(event), self._awaited
+        if key == LEFT:
+            # The click goes on to the board, where a second one on the awaited slot binds it.
+            if self._slot_at(event.pos) != awaited:
+                self._awaited, self._remark = None, _ADVICE
+        elif not awaited:
+            if key == RIGHT and (slot := self._slot_at(event.pos)):
+                self._bind(*slot, None)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self._awaited, self._remark = None, _ADVICE
-        elif is_reserved(key_of(event)):
-            self._remark = "The digits belong to the toolbar. Press another key.", "danger"
-        elif not is_modifier(event.scancode):
-            self._bind(*self._awaited, key_of(event))
-        return True
+        elif event.type == pygame.KEYDOWN and is_modifier(event.scancode):
+            pass
+        elif suits(awaited[0], key):
+            self._bind(*awaited, key)
+        elif event.type != pygame.MOUSEBUTTONDOWN or key in BUTTONS:  # the wheel presses too
+            self._remark = f"That will not do. {_request(awaited[0])}.", "danger"
+        return bool(awaited) and key != LEFT
 
     def paint(self, sheet: Sheet, page: str, within: Box) -> None:
         actions, width = self.pages[page], (within[2] - GUTTER) / 2
         rows, self._slots = -(-len(actions) // 2), []
         for place, action in enumerate(actions):
             left, top = within[0] + place // rows * (width + GUTTER), within[1] + place % rows * ROW
-            ink = "text" if keys.bindings[action] else "caution"
+            ink = "text" if keys.bindings[action] or not DEFAULTS[action] else "caution"
             sheet.text(title_of(action), (left, top + 15), colour=ink, room=width - 2 * CAP - 12)
             for slot in (0, 1):
                 box = left + width - (2 - slot) * (CAP + 4) + 4, top, CAP, ROW - 6
@@ -90,7 +117,8 @@ class KeySettings:
 
     def _paint_slot(self, sheet: Sheet, box: Box, action: Action, slot: int) -> None:
         held, is_awaited = keys.bindings[action][slot : slot + 1], self._awaited == (action, slot)
-        name = "Press a key" if is_awaited else printed_name(held[0]) if held else ""
+        asking = "Turn it" if action in WHEELING else "Press a key"
+        name = asking if is_awaited else printed_name(held[0]) if held else ""
         ink = "accent" if is_awaited or held != DEFAULTS[action][slot : slot + 1] else "text"
         sheet.box(box, "raised" if held and not is_awaited else "well", "accent" * is_awaited, 6)
         sheet.text(name, (box[0] + CAP / 2, box[1] + box[3] / 2), Type.CAPTION, ink, 0.5, CAP - 6)
@@ -98,14 +126,20 @@ class KeySettings:
         self._slots.append((sheet.rect(box), action, slot))
 
     def _await(self, action: Action, slot: int) -> None:
-        self._awaited = action, slot
-        self._remark = f"Press the key for “{title_of(action)}”, or Esc to leave it.", "accent"
+        """Only the mouse's own actions take the left button, so a double click is safe."""
+        if self._awaited == (action, slot) and action in POINTING:
+            self._bind(action, slot, LEFT)
+        else:
+            self._awaited = action, slot
+            self._remark = f"{_request(action)}, or Esc to leave it.", "accent"
 
-    def _clear_at(self, pixel: tuple[int, int]) -> None:
+    def _slot_at(self, pixel: tuple[int, int]) -> tuple[Action, int] | None:
         assert self._app.dialog
-        for rect, action, slot in self._slots:
-            if rect.move(self._app.dialog.rect.topleft).collidepoint(pixel):
-                self._bind(action, slot, None)
+        corner = self._app.dialog.rect.topleft
+        found = (
+            (a, slot) for rect, a, slot in self._slots if rect.move(corner).collidepoint(pixel)
+        )
+        return next(found, None)
 
     def _bind(self, action: Action, slot: int, key: Key | None) -> None:
         bindings, loser = rebound(keys.bindings, action, slot, key)
@@ -121,6 +155,14 @@ def title_of(action: Action) -> str:
     return _TITLES.get(action) or action.name.replace("_", " ").capitalize()
 
 
+def _request(action: Action) -> str:
+    if action in WHEELING:
+        return "Turn the wheel, alone or with Shift, Ctrl or Alt"
+    if action in POINTING:
+        return "Click it with any button or press a plain key"
+    return "Press a key or a mouse button"
+
+
 def _pages() -> dict[str, list[Action]]:
     """Each action goes with the longest section of the list of keys that has it."""
     sections: dict[Action, str] = {}
@@ -128,8 +170,9 @@ def _pages() -> dict[str, list[Action]]:
         for action in (key for hint in hints for key in hint.keys if isinstance(key, Action)):
             sections.setdefault(action, title)
     sections |= {action: next(iter(EVERY_KEY)) for action in Action if action not in sections}
-    pages = {
-        title.capitalize(): [a for a, own in sections.items() if own == title and a not in FIXED]
+    apart = (*FIXED, *POINTING, *WHEELING, *SLOTS)
+    pages = {"Mouse": [*POINTING, *WHEELING], "Toolbar": [*SLOTS]} | {
+        title.capitalize(): [a for a, own in sections.items() if own == title and a not in apart]
         for title in EVERY_KEY
     }
     return {title: actions for title, actions in pages.items() if actions}

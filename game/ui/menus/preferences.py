@@ -1,9 +1,12 @@
 """The rows of the settings screen, other than keys."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
-from game.ui.shell.sound import Cue
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 
 
 class Preference(NamedTuple):
@@ -15,11 +18,16 @@ class Preference(NamedTuple):
     """Each value has a label. A volume has a slider instead."""
     unit: str = "{}"
     """This format labels a value that was written into the file by hand."""
-    sample: Cue = Cue.PLACE
+    sample: Callable[[], None] | None = None
+    """This plays something to set a volume by."""
 
 
 _SWITCH = {False: "Off", True: "On"}
 _PROCESSORS = os.cpu_count() or 1
+
+
+def _sample(cue: Cue) -> Callable[[], None]:
+    return partial(speaker.play, cue, sample=True)
 
 
 def _labelled(unit: str, *values: float) -> dict[Any, str]:
@@ -46,10 +54,23 @@ PAGES = {
         PATTERNS,
     ),
     "Sound": (
-        Preference("volume", "Volume", "Of everything."),
-        Preference("building_volume", "Building", "Placing, deleting and refusing."),
+        Preference("volume", "Volume", "Of everything.", sample=_sample(Cue.PLACE)),
+        Preference("music_volume", "Music", "It grows with the factory, and rests between pieces."),
         Preference(
-            "delivery_volume", "Deliveries", "Shapes arriving, and goals.", sample=Cue.DELIVER
+            "factory_volume", "Factory", "The hum of what is in view.", sample=speaker.sample_hum
+        ),
+        Preference("train_volume", "Trains", "Passing and arriving.", sample=_sample(Cue.ARRIVE)),
+        Preference(
+            "building_volume",
+            "Building",
+            "Placing, deleting and refusing.",
+            sample=_sample(Cue.PLACE),
+        ),
+        Preference(
+            "delivery_volume",
+            "Deliveries",
+            "Shapes arriving, and goals.",
+            sample=_sample(Cue.DELIVER),
         ),
     ),
     "Saving": (

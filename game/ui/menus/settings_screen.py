@@ -9,7 +9,6 @@ from game.shapes.codes import parse_shape
 from game.storage.settings import Settings
 from game.ui.menus.key_settings import KeySettings
 from game.ui.menus.preferences import INTERFACE_SCALE, PAGES, PATTERNS, Preference
-from game.ui.shell import sound
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Dialog
 from game.ui.widgets.sheet import Box, Sheet
@@ -18,7 +17,7 @@ from game.ui.words.figures import colour_name
 
 WIDTH, HEIGHT = 980, 500
 LEFT, RIGHT = 208, WIDTH - INSET
-ROW, TAB = 76, 34
+ROW, TAB, BODY = 76, 30, 366
 CONTROL, SLIDER = 440, 300
 VOLUME_STEP = 5
 _SWATCHES = "urgbymcwk"
@@ -51,8 +50,12 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         self._paint_tabs(sheet)
         reset = Choice("Reset this page", partial(self._reset, self._page))
         if self._page in PAGES:
+            pitch = min(ROW, BODY / len(PAGES[self._page]))
             for row, preference in enumerate(PAGES[self._page]):
-                self._paint_row(sheet, BODY_TOP + row * ROW, preference)
+                top = BODY_TOP + row * pitch
+                if row:
+                    sheet.box((LEFT, top - (pitch - 58) // 2, RIGHT - LEFT, 1), "raised", radius=0)
+                self._paint_row(sheet, top, preference)
         else:
             self._keys.paint(sheet, self._page, (LEFT, BODY_TOP, RIGHT - LEFT, 350))
             words, colour = self._keys.remark()
@@ -64,13 +67,13 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
 
     def _paint_tabs(self, sheet: Sheet) -> None:
         width, keys_top = LEFT - 2 * INSET, BODY_TOP + (len(PAGES) + 1) * TAB
-        sheet.text("KEYS", (INSET + 12, keys_top - 10), Type.CAPTION, "quiet")
+        sheet.text("KEYS", (INSET + 12, keys_top - 8), Type.CAPTION, "quiet")
         for first, pages in ((BODY_TOP, PAGES), (keys_top + 4, self._keys.pages)):
             for row, page in enumerate(pages):
                 box, is_open = (INSET, first + row * TAB, width, TAB - 2), page == self._page
                 if is_open:
                     sheet.box(box, "accent_dim")
-                sheet.text(page, (INSET + 12, box[1] + 16), Type.STRONG if is_open else Type.BODY)
+                sheet.text(page, (INSET + 12, box[1] + 14), Type.STRONG if is_open else Type.BODY)
                 sheet.spot(box, page, partial(self._turn_to, page))
 
     def _paint_row(self, sheet: Sheet, top: float, preference: Preference) -> None:
@@ -80,8 +83,6 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
             advice = f"This window has room for {scale:.0%} at most."
         sheet.text(preference.title, (LEFT, top + 18), Type.STRONG)
         sheet.text(advice, (LEFT, top + 40), Type.SMALL, "quiet")
-        if top > BODY_TOP:
-            sheet.box((LEFT, top - 9, RIGHT - LEFT, 1), "raised", radius=0)
         if preference.choices is None:
             self._paint_slider(sheet, top + 13, preference, value)
         else:
@@ -125,7 +126,8 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
             value = round(share * 100 / VOLUME_STEP) * VOLUME_STEP
             if value != getattr(self._app.settings, about.name):
                 self._app.change_settings(**{about.name: value})
-                sound.play(about.sample, sample=True)
+                if about.sample:
+                    about.sample()
 
     def _turn_to(self, page: str) -> None:
         self._page = page

@@ -20,6 +20,7 @@ from game.ui.build.library_key import LibraryKey
 from game.ui.build.marks import Marks
 from game.ui.build.mouse import Mouse
 from game.ui.build.toolbar import Toolbar
+from game.ui.build.wheel import Wheel
 from game.ui.editors.editors import Editors
 from game.ui.factory.opening import Opening, resume
 from game.ui.factory.playthrough import Playthrough
@@ -35,6 +36,7 @@ from game.ui.hud.markers import Markers
 from game.ui.hud.minimap_panel import MinimapPanel
 from game.ui.hud.pace import Pace
 from game.ui.hud.sound_cues import SoundCues
+from game.ui.hud.soundscape import Soundscape
 from game.ui.hud.steering import Steering
 from game.ui.input.keys import Action
 from game.ui.inspect.debug import Debug, DebugTints
@@ -81,11 +83,13 @@ class Playing(FeatureScreen):
         items = LibraryItems(app, builder, self.clipboard)
         self.toolbar = add(Toolbar(context, builder, items))
         add(self.floors)
-        add(BuildKeys(context, builder, self.toolbar, self.floors))
+        build_keys = add(BuildKeys(context, builder, self.toolbar, self.floors))
+        add(Wheel(context, self.steering, builder, build_keys))
         add(self.clipboard)
         add(LibraryKey(context, builder, items))
         add(EditReports(self.notice))
         add(SoundCues())
+        add(Soundscape(game))
         add(DebugTints(self.debug))
         self.railway = add(TrainControls(context, builder, ride, fly_to))
         add(Editors(context, builder))

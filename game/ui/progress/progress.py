@@ -22,7 +22,8 @@ from game.ui.progress.research import ResearchTree
 from game.ui.progress.roadmap import Roadmap
 from game.ui.progress.score_bar import KNOWN, ScoreBar
 from game.ui.progress.sights import Survey, survey
-from game.ui.shell import sound
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.sheet import Act
 from game.world.commands import Study
@@ -99,7 +100,7 @@ class Progress(Feature):
 
     def _take_off(self, found: Survey) -> None:
         self._app.ask(Finale(self._game, found))
-        sound.play(sound.Cue.ACT)
+        speaker.play(Cue.ACT)
 
     def _act_in_hand(self) -> int:
         standing = self._game.standing
@@ -109,7 +110,7 @@ class Progress(Feature):
 
     def _compare(self, before: Standing, now: Standing) -> None:
         if self.news.compare(before, now):
-            sound.play(sound.Cue.POINT)
+            speaker.play(Cue.POINT)
         if now.is_complete and not before.is_complete:
             self._moments.append(self.play_finale)
         elif now.campaign and act_of(now) > act_of(before):
@@ -120,7 +121,7 @@ class Progress(Feature):
 
     def _begin_act(self, card: ActCard) -> None:
         self._app.ask(card)
-        sound.play(sound.Cue.ACT)
+        speaker.play(Cue.ACT)
 
     def _show_act(self, act: int) -> None:
         self.open_at(Action.ROADMAP)
@@ -137,7 +138,7 @@ class Progress(Feature):
 
         def answered(is_bought: bool) -> None:
             if is_bought:
-                sound.play(sound.Cue.GOAL)
+                speaker.play(Cue.GOAL)
                 then()
 
         self._game.asker.ask(buy, answered)

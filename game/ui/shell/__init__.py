@@ -1,1 +1,1 @@
-"""The window, its loop and its sound, and what happens when the game is ended from outside."""
+"""The window and its loop, and what happens when the game is ended from outside."""

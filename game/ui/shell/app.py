@@ -16,10 +16,10 @@ from game.render.art import patterns
 from game.storage.saves.rescue import Rescued
 from game.storage.settings import Settings, write_settings
 from game.ui.input import keys
-from game.ui.input.events import MOUSE_EVENTS
+from game.ui.input.events import MOUSE_EVENTS, PRESSES
 from game.ui.input.rebinding import bindings_from
-from game.ui.shell import sound
 from game.ui.shell.display import Display
+from game.ui.sound import speaker
 from game.ui.widgets.dialogs import Dialog, Message, Prompt, Waiting
 from game.ui.widgets.panel import Board, Pixel
 from game.ui.widgets.sheet import Act
@@ -84,6 +84,7 @@ class App:
         self._writer = ThreadPoolExecutor(1, "saves")
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
         self._typing = False
+        self._modifiers = 0
         self._edition = 0
         self._can_keep_settings = True
         self.adopt(settings)
@@ -101,7 +102,7 @@ class App:
         self.settings, self._edition = settings, self._edition + 1
         keys.bindings.update(bindings_from(settings.keys))
         patterns.shown = settings.colour_patterns
-        sound.set_volumes(settings)
+        speaker.set_volumes(settings)
 
     def change_settings(self, **changes: Any) -> None:
         """Adopt and keep them. A file that cannot be written is complained of only once."""
@@ -197,11 +198,12 @@ class App:
         self._worker.shutdown(cancel_futures=True)
         self._writer.shutdown()
         self.screen.close()
-        sound.close_audio()
+        speaker.close_audio()
         self.display.close()
 
     def _handle(self, event: pygame.Event) -> None:
         dialog = self.dialog
+        self._share_modifiers(event)
         if event.type in MOUSE_EVENTS:
             self.mouse = event.pos
         elif event.type == pygame.WINDOWLEAVE:
@@ -216,11 +218,7 @@ class App:
         elif event.type == pygame.KEYMAPCHANGED:
             keys.layout.cache_clear()
             self._edition += 1
-        elif (
-            not dialog
-            and event.type == pygame.KEYDOWN
-            and keys.action_of(event) == keys.Action.FULLSCREEN
-        ):
+        elif not dialog and self._asks_for_fullscreen(event):
             self.change_settings(fullscreen=not self.settings.fullscreen)
         elif not dialog:
             self.screen.handle(event)
@@ -228,6 +226,20 @@ class App:
             dialog.handle(event)
             if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 Board([dialog]).click(event.pos)
+
+    def _share_modifiers(self, event: pygame.Event) -> None:
+        """Give the mouse's events a `mod` too. The keyboard's own state runs ahead of the queue."""
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self._modifiers = event.mod
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._modifiers = 0
+        elif event.type in (*MOUSE_EVENTS, pygame.MOUSEWHEEL):
+            event.mod = self._modifiers
+
+    def _asks_for_fullscreen(self, event: pygame.Event) -> bool:
+        if event.type not in PRESSES or keys.action_of(event) != keys.Action.FULLSCREEN:
+            return False
+        return not (keys.key_of(event) == keys.LEFT and self.screen.board.covers(event.pos))
 
     def _finish_jobs(self) -> None:
         # Looking from the back, no job is seen to be done without those before it in its queue.

@@ -2,7 +2,7 @@ import pytest
 
 from game.ui.framework.feature import Feature
 from game.ui.hud.steering import STEERING
-from game.ui.input.keys import Action
+from game.ui.input.keys import POINTING, WHEELING, Action
 
 
 class SecondSaver(Feature):
@@ -12,6 +12,6 @@ class SecondSaver(Feature):
 
 def test_every_action_belongs_to_exactly_one_feature(player):
     screen = player.start().screen
-    assert screen.acts.keys() == set(Action) - STEERING - {Action.FULLSCREEN}
+    assert screen.acts.keys() == set(Action) - STEERING - {Action.FULLSCREEN, *POINTING, *WHEELING}
     with pytest.raises(ValueError, match="SecondSaver"):
         screen.add(SecondSaver())

@@ -27,7 +27,8 @@ from game.ui.goals.goal_panel import Shown
 from game.ui.goals.near_miss import NearMiss
 from game.ui.guide.guide import featured
 from game.ui.menu import play
-from game.ui.shell import sound
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 from game.ui.words.goals import outlook, tally
 from game.world.area import Area
 from game.world.commands import Build
@@ -93,7 +94,7 @@ def mine_as_told(player, turning=True):
 
 def test_the_first_five_milestones(player, monkeypatch):
     cues = []
-    monkeypatch.setattr(sound, "play", cues.append)
+    monkeypatch.setattr(speaker, "play", cues.append)
     play(player.app, new_factory(SEED))
     player.frames()
     (_, circle_row), inwards = mine_as_told(player)
@@ -135,7 +136,7 @@ def test_the_first_five_milestones(player, monkeypatch):
     player.drag((7 * side, y + side), (2 * side, y + side))
     wait_for(player, "cutting")
     assert player.screen.game.standing.current.goal == GOALS["launchers"]
-    assert cues.count(sound.Cue.GOAL) == 5
+    assert cues.count(Cue.GOAL) == 5
 
 
 @pytest.mark.parametrize(("seed", "turning"), [(1, True), (2, False), (3, True), (7, False)])

@@ -2,11 +2,11 @@ import pygame
 import pytest
 
 from game.storage.saves.read_write import Marker
-from game.ui.input.keys import DEFAULTS, SLOT_KEYS, Action, key_names
+from game.ui.input.keys import DEFAULTS, Action, key_names
 
 
 def test_every_action_has_keys_of_its_own_and_a_name(player):
-    keys = [*SLOT_KEYS, *(key for action in Action for key in DEFAULTS[action])]
+    keys = [key for action in Action for key in DEFAULTS[action]]
     assert len(set(keys)) == len(keys)
     names = key_names()
     assert "?" not in names.values()

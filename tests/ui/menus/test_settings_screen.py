@@ -11,8 +11,8 @@ from game.ui.input.keys import DEFAULTS, Action, Key, key_names
 from game.ui.input.rebinding import FIXED, bindings_from, chosen_for
 from game.ui.launch import start
 from game.ui.menus.key_settings import KeySettings, title_of
-from game.ui.shell import sound
-from game.ui.shell.sound import Cue
+from game.ui.sound import speaker
+from game.ui.sound.cues import Cue
 from game.world.layout import Building
 
 
@@ -102,7 +102,9 @@ def test_a_volume_follows_a_drag_and_stops_at_its_end(player):
     player.point(track.midright)
     player.frames()
     assert read_settings().settings.delivery_volume == 0
-    assert sound.volumes[Cue.DELIVER] == sound.volumes[Cue.GOAL] == 0 < sound.volumes[Cue.PLACE]
+    assert (
+        speaker.volumes[Cue.DELIVER] == speaker.volumes[Cue.GOAL] == 0 < speaker.volumes[Cue.PLACE]
+    )
 
 
 def test_building_refusing_delivering_and_deleting_are_heard(player, monkeypatch):
@@ -122,7 +124,7 @@ def test_a_rebound_key_works_the_old_one_does_not_and_the_guide_follows(player):
     before = picture_of(player.start().screen.guide)
     open_page(player, "Looking")
     player.choose("Floor up 1")
-    player.press("LSHIFT", "3", "F9")
+    player.press("LSHIFT", "F9")
     back_to_the_game(player)
     player.press("E", "F9")
     assert player.camera.floor == 1

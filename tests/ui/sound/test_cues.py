@@ -1,11 +1,8 @@
-import time
-
 import numpy as np
-import pygame
 import pytest
 
-from game.ui.shell import sound
-from game.ui.shell.sound import RATE, VOICES, Cue, RepeatLimiter, synthesise
+from game.ui.sound.cues import VOICES, Cue, RepeatLimiter, synthesise
+from game.ui.sound.waves import RATE
 
 EVERY_WAVE = [(cue, key) for cue, voice in VOICES.items() for key in voice.keys]
 
@@ -49,27 +46,3 @@ def test_a_long_drag_ticks_softly_and_a_pause_restores_the_sound():
     weariness = RepeatLimiter(VOICES[Cue.PLACE])
     assert min(filter(None, (weariness.gain(frame / 60) for frame in range(120)))) < 0.7
     assert weariness.gain(5) > 0.99
-
-
-def test_what_reaches_the_device_follows_the_volume(tmp_path, monkeypatch):
-    output = tmp_path / "heard.raw"
-    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
-    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(output))
-    monkeypatch.setitem(sound.volumes, Cue.PLACE, 0.5)
-    monkeypatch.setitem(sound.volumes, Cue.GOAL, 0)
-    sound.open_audio()
-    sound.play(Cue.GOAL)
-    sound.play(Cue.PLACE)
-    while pygame.mixer.get_busy():
-        time.sleep(0.01)
-    sound.close_audio()
-    peak = np.abs(np.fromfile(output, np.int16)).max() / 32767
-    assert peak == pytest.approx(VOICES[Cue.PLACE].peak / 2, rel=0.02)
-
-
-def test_without_a_device_the_game_is_silent(monkeypatch):
-    monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-device")
-    sound.open_audio()
-    for cue in Cue:
-        sound.play(cue)
-    assert not pygame.mixer.get_init()

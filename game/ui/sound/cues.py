@@ -1,20 +1,11 @@
-"""The game's sounds, which are synthesised from the few struck notes that describe each."""
+"""The sounds that answer an event, synthesised from the few struck notes that describe each."""
 
-import time
-from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
-import pygame
-from numpy.typing import NDArray
 
-from game.storage.settings import Settings
-
-RATE = 44_100
-Wave = NDArray[np.float64]
-Timbre = tuple[tuple[float, float], ...]
-"""A timbre lists each partial's multiple of the note's frequency, and its strength."""
+from game.ui.sound.waves import RATE, Timbre, Wave, eased, hertz_of
 
 _WOOD: Timbre = ((1, 1), (2.76, 0.28), (5.4, 0.08))
 _FELT: Timbre = ((1, 1), (2, 0.35), (3, 0.1))
@@ -30,6 +21,7 @@ class Cue(Enum):
     REFUSE = auto()
     DELIVER = auto()
     GOAL = auto()
+    ARRIVE = auto()
     POINT = auto()
     ACT = auto()
 
@@ -71,6 +63,7 @@ VOICES = {
         *(0.36, 1.0, 0.5),
     ),
     Cue.POINT: Voice(_GLASS, (Strike(0, 14, 0.12), Strike(0.09, 19, 0.22)), 0.2, 2.0, 20),
+    Cue.ARRIVE: Voice(_FELT, (Strike(0, 7, 0.2), Strike(0.28, 2, 0.3)), 0.14, 2, 30, (0, 0, 2)),
     Cue.ACT: Voice(
         _GLASS,
         (
@@ -94,14 +87,13 @@ def synthesise(voice: Voice, key: int = 0) -> Wave:
 def _strike(note: Strike, timbre: Timbre, key: int) -> Wave:
     seconds = np.arange(round(_RING * note.decay * RATE)) / RATE
     fall = np.exp(-seconds / note.decay)
-    hertz = 261.63 * 2 ** ((note.pitch + key + note.slide * (1 - fall)) / 12)
+    hertz = hertz_of(note.pitch + key) * 2 ** (note.slide * (1 - fall) / 12)
     phase = 2 * np.pi * np.cumsum(hertz) / RATE
     # As in anything struck, the higher partials die first.
     ring = sum(
         strength * np.sin(multiple * phase) * fall**multiple for multiple, strength in timbre
     )
-    edges = np.minimum(np.minimum(seconds, seconds[::-1]) / _ATTACK, 1)
-    return np.asarray(ring * np.sin(edges * np.pi / 2) ** 2)
+    return np.asarray(ring * eased(np.minimum(seconds, seconds[::-1]) / _ATTACK))
 
 
 class RepeatLimiter:
@@ -120,45 +112,3 @@ class RepeatLimiter:
         self._level, self._last = level + 1, now
         self.playings += 1
         return 1 / (1 + level / 6)
-
-
-volumes = dict.fromkeys(Cue, 1.0)
-"""The player sets each cue's volume, from 0 to 1."""
-_ready: dict[Cue, tuple[RepeatLimiter, list[pygame.mixer.Sound]]] = {}
-
-
-def set_volumes(settings: Settings) -> None:
-    """A slider's middle should sound half as loud as its end, which is a third of the amplitude."""
-    for cue in Cue:
-        builds = cue in (Cue.PLACE, Cue.DELETE, Cue.REFUSE)
-        own = settings.building_volume if builds else settings.delivery_volume
-        volumes[cue] = (settings.volume / 100 * own / 100) ** 1.6
-
-
-def open_audio() -> None:
-    """Without an audio device, the game is simply silent."""
-    with suppress(pygame.error, NotImplementedError):
-        pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
-        for cue, voice in VOICES.items():
-            waves = [(synthesise(voice, key) * 32767).astype(np.int16) for key in voice.keys]
-            _ready[cue] = (
-                RepeatLimiter(voice),
-                [pygame.mixer.Sound(wave.tobytes()) for wave in waves],
-            )
-
-
-def close_audio() -> None:
-    if _ready:
-        _ready.clear()
-        pygame.mixer.quit()
-
-
-def play(cue: Cue, sample: bool = False) -> None:
-    """Call it as often as the thing happens. A `sample` is heard in full, to set a volume by."""
-    if cue in _ready and volumes[cue]:
-        weariness, sounds = _ready[cue]
-        gain = 1.0 if sample else weariness.gain(time.monotonic())
-        if gain:
-            sound = sounds[(weariness.playings - 1) % len(sounds)]
-            sound.set_volume(gain * volumes[cue])
-            sound.play()
