@@ -190,3 +190,14 @@ def test_the_hint_flies_to_a_seam_and_its_card_says_what_a_drill_makes(player):
     player.hover(tile(0))
     (card,) = (panel for panel in player.screen.board.panels if type(panel).__name__ == "SeamCard")
     assert card.shows()[0].load == GEODE
+
+
+def test_the_list_of_stalls_flies_down_to_drills_whose_trunk_leads_nowhere(player):
+    player.start(*row("drill", "drill", "trunk")).ask(lambda simulation: simulation.advance(7200))
+    player.press("J", mod=pygame.KMOD_LSHIFT)
+    player.until(lambda: (found := player.app.dialog.findings) and found.traced == found.stalled)
+    (trouble,) = player.app.dialog.findings.troubles
+    assert (trouble.machines, trouble.cause.reason) == (2, "Its end leads nowhere.")
+    player.frames()
+    player.choose(next(name for name in player.spots() if name.endswith("Mine")))
+    assert player.camera.floor == MINE
