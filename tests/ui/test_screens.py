@@ -365,6 +365,14 @@ def goals_that_change(player):
     player.screen.goals.panel.choose(NAMED["orders"])
 
 
+@scene("Coach")
+def later_lesson(player):
+    begin_with(player, reaching("modules"))
+    player.choose("Take it")
+    player.choose("Show me")
+    player.app.frame(1)
+
+
 @scene("ProgressBook")
 def roadmap(player):
     wide_mill(player, "pins", "valves").choose("Roadmap")

@@ -7,13 +7,13 @@ from typing import Any
 import pygame
 
 from game.campaign.games import referee_of
-from game.campaign.goals import Goal, Research
+from game.campaign.goals import Goal
 from game.campaign.standing import Attempt, Standing
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
-from game.ui.goals.coach import Coach
+from game.ui.goals.coach import Coach, Shortcuts
 from game.ui.goals.fanfare import Fanfare
 from game.ui.goals.goal_hint import GoalHint, Offers
 from game.ui.goals.goal_panel import GoalPanel
@@ -34,7 +34,7 @@ class Goals(Feature):
         context: Context,
         toolbar: Toolbar,
         offers: Offers,
-        show_research: Callable[[Research], None],
+        shortcuts: Shortcuts,
     ) -> None:
         game = context.game
         self._app, self._game, self._toolbar = context.app, game, toolbar
@@ -46,9 +46,9 @@ class Goals(Feature):
         self._clock = 0.0
         research = game.standing.campaign.research if game.standing.campaign else ()
         show_roadmap = partial(context.perform, Action.ROADMAP)
-        self.panel = GoalPanel(game, self.explain, show_research, show_roadmap)
-        self.fanfare = Fanfare(self.explain, offers.read_about, research, show_research)
-        self.coach = Coach(game, toolbar.builder, toolbar)
+        self.panel = GoalPanel(game, self.explain, shortcuts.show_research, show_roadmap)
+        self.fanfare = Fanfare(self.explain, offers.read_about, research, shortcuts.show_research)
+        self.coach = Coach(game, toolbar, shortcuts)
 
     def panels(self) -> list[Panel[Any]]:
         return [self.panel, self.fanfare, self.coach]
@@ -68,7 +68,7 @@ class Goals(Feature):
         self._question.ask(self._clock // _INTERVAL, lambda sim: referee_of(sim).standing())
         self.fanfare.age(0 if self._app.dialog else seconds)
         current = self.panel.large
-        self.coach.follow(current.goal if current else None, seconds)
+        self.coach.follow(current, seconds)
         self.panel.near_miss = self._find_near_miss(current) if current else None
 
     def explain_current(self) -> None:

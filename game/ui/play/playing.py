@@ -26,6 +26,7 @@ from game.ui.factory.opening import Opening, resume
 from game.ui.factory.playthrough import Playthrough
 from game.ui.framework.notice import Note
 from game.ui.framework.screen import FeatureScreen
+from game.ui.goals.coach import Shortcuts
 from game.ui.goals.goal_hint import Offers
 from game.ui.goals.goals import Goals
 from game.ui.guide.guide_key import GuideKey
@@ -105,14 +106,17 @@ class Playing(FeatureScreen):
         add(ShapeKey(context, builder, probe))
         self.open_guide = add(GuideKey(context, builder)).read_about
         offers = Offers(add(Finder(context, fly_to)).visit, items.take, self.open_guide)
-        self.goals = add(Goals(context, self.toolbar, offers, self._show_research))
+        shortcuts = Shortcuts(items.take, self._show_research, self.floors.go_to)
+        self.goals = add(Goals(context, self.toolbar, offers, shortcuts))
         add(self.pace)
         self.deliveries = add(Deliveries(context))
         add(StatisticsKey(context, self.deliveries, self.signs.fly_to))
         self.markers = Markers(context, opening.markers, fly_to)
         add(MinimapPanel(context, self.markers, fly_to, self.pause))
         self.progress = add(
-            Progress(context, self.goals.explain, self.open_guide, mouse.holds_mouse)
+            Progress(
+                context, self.goals.explain, self.open_guide, self.floors.go_to, mouse.holds_mouse
+            )
         )
         add(self.markers)
         self.marks = add(Marks(game, builder, self.markers))

@@ -1,6 +1,7 @@
 """The end of the campaign: a flight over the player's own factory, and then its figures."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import pygame
@@ -37,8 +38,10 @@ class Finale(Dialog[tuple[int, float]]):
     pauses = False
     is_alone = True
 
-    def __init__(self, game: Playthrough, survey: Survey) -> None:
-        camera = game.camera
+    def __init__(
+        self, game: Playthrough, survey: Survey, go_to_floor: Callable[[int], None]
+    ) -> None:
+        camera, self._go_to_floor = game.camera, go_to_floor
         self._game, self._camera, self._survey = game, camera, survey
         self._standing, self._played = game.standing, game.played
         self._left_at = _Pose(camera.x, camera.y, camera.goal_zoom), camera.floor
@@ -82,7 +85,7 @@ class Finale(Dialog[tuple[int, float]]):
         along = min(self._age / TRAVEL, 1)
         camera.jump_to(*_between(self._from, there, along, camera.size[1]))
         if along >= 0.5:
-            camera.floor = sight.floor
+            self._go_to_floor(sight.floor)
 
     def shows(self) -> tuple[int, float]:
         """A sight's figure counts up as the camera arrives."""

@@ -38,11 +38,13 @@ class Progress(Feature):
         context: Context,
         explain: Callable[[Goal], None],
         read_about: Callable[[str], None],
+        go_to_floor: Callable[[int], None],
         is_busy: Callable[[], bool],
     ) -> None:
         """No moment begins while the player `is_busy` with a drag."""
         self._app, self._game, self._notice = context.app, context.game, context.notice
         self._explain, self._read_about, self._is_busy = explain, read_about, is_busy
+        self._go_to_floor = go_to_floor
         self.bar, self.news = ScoreBar(context), News()
         self._seen = context.game.standing
         """What a game had when it was opened is never news."""
@@ -99,7 +101,7 @@ class Progress(Feature):
         self._game.asker.ask(survey, self._take_off)
 
     def _take_off(self, found: Survey) -> None:
-        self._app.ask(Finale(self._game, found))
+        self._app.ask(Finale(self._game, found, self._go_to_floor))
         speaker.play(Cue.ACT)
 
     def _act_in_hand(self) -> int:

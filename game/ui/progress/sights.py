@@ -58,13 +58,13 @@ def survey(simulation: Simulation) -> Survey:
     delivered, mined, unloaded = (_shapes(flows, what) for what in (DELIVERED, MINED, UNLOADED))
     litres = sum(n for load, n in flows.made_and_used()[1].items() if not load[0]) // LITRE
     trunk = count(_TRUNKS) * BLOCK
-    sights = [Sight(0, 0, 36, "The vortex", delivered, "shapes a minute arrive here")]
+    sights = [Sight(0, 0, 36, "The vortex", delivered, "shapes delivered a minute")]
     for which, span, title, figure, words in (
         (_EXTRACTORS, 44, "The fields", count(_EXTRACTORS), "extractors are at work"),
         (_MACHINES, 30, "The works", count(_MACHINES), "machines cut, turn, paint and stack"),
         (_PAINTERS, 40, "The paint shops", litres, "litres of paint a minute"),
         (_TRUNKS, 240, "The trunk roads", trunk, "tiles of trunks and mains"),
-        (_STATIONS, 60, "The railway", trains, f"train{'s' * (trains != 1)} in service"),
+        (_STATIONS, 110, "The railway", trains, f"train{'s' * (trains != 1)} in service"),
         (_DRILLS, 130, "The mine", count(_DRILLS), "drills, far under the ground"),
         (_LOGIC, 24, "The thinking parts", count(_LOGIC), "wires and gates"),
     ):

@@ -1,5 +1,4 @@
-"""The guided opening. Its advice follows from what stands on the map, in whatever order it was
-built, so it has no script to fall out of step with."""
+"""The guided opening, which teaches extractors and belts."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -13,24 +12,14 @@ from game.catalog.kinds import NUMBER
 from game.planning.ground import Cell, Ground, lookup_in
 from game.shapes.codes import parse_shape
 from game.shapes.value import Shape
+from game.ui.goals.lessons.lesson import Lesson
 from game.world.layout import Building
 from game.world.world import World
 
 GUIDED = ("circles", "squares", "halves")
-"""Only these milestones have lessons."""
 _CIRCLES, _SQUARES = parse_shape("CuCuCuCu"), parse_shape("RuRuRuRu")
 _MOST_LINES = 40
 _VORTEX = range(-3, 3)
-
-
-class Lesson(NamedTuple):
-    words: str
-    """`{slot}` stands for the key of `take`, and the other fields are those of `phrases`."""
-    take: str = ""
-    """The coach points at this kind on the toolbar."""
-    at: Cell | None = None
-    to: Cell | None = None
-    """The player should drag to this cell."""
 
 
 class ShapeTrail(NamedTuple):
