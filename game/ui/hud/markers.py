@@ -18,9 +18,9 @@ from game.ui.widgets.theme import Theme, Type
 LONGEST_NAME = 60
 
 
-class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
+class Markers(Panel[tuple[tuple[Marker, ...], int, int]], Feature):
     anchor = Anchor.TOP_RIGHT
-    WIDTH, ROW, ROWS = 212, 28, 6
+    WIDTH, ROW = 212, 28
 
     def __init__(
         self,
@@ -39,6 +39,11 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
     @property
     def _is_below(self) -> bool:
         return self._context.game.camera.floor == MINE
+
+    @property
+    def _rows(self) -> int:
+        """A low window has room for fewer, between the score and the toolbar."""
+        return 6 if self._app.window.height / self._app.theme.scale >= 720 else 4
 
     def acts(self) -> dict[Action, Act]:
         return {Action.MARKER: self._add_here}
@@ -70,12 +75,12 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
         about = f"{marker.name:.{LONGEST_NAME}}, at {marker.x:,}, {marker.y:,}"
         self._app.ask(Message("Delete this marker?", about, choices=choices))
 
-    def shows(self) -> tuple[tuple[Marker, ...], int] | None:
-        return (self.all, self._page % self._pages()) if self.all else None
+    def shows(self) -> tuple[tuple[Marker, ...], int, int] | None:
+        return (self.all, self._page % self._pages(), self._rows) if self.all else None
 
-    def paint(self, theme: Theme, shown: tuple[tuple[Marker, ...], int]) -> Sheet:
-        markers, page = shown
-        places = range(len(markers))[page * self.ROWS :][: self.ROWS]
+    def paint(self, theme: Theme, shown: tuple[tuple[Marker, ...], int, int]) -> Sheet:
+        markers, page, _ = shown
+        places = range(len(markers))[page * self._rows :][: self._rows]
         sheet = Sheet(theme, self.WIDTH, 12 + self.ROW * (len(places) + (self._pages() > 1)))
         for row, place in enumerate(places):
             self._paint_row(sheet, 6 + row * self.ROW, place)
@@ -101,7 +106,7 @@ class Markers(Panel[tuple[tuple[Marker, ...], int]], Feature):
         self._fly_to(marker.x + 0.5, marker.y + 0.5, floor)
 
     def _pages(self) -> int:
-        return -(-len(self.all) // self.ROWS)
+        return -(-len(self.all) // self._rows)
 
     def _splice(self, place: int, *new: Marker) -> None:
         self.all = (*self.all[:place], *new, *self.all[place + 1 :])

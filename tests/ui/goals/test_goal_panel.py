@@ -9,6 +9,7 @@ from game.campaign.lasting import Reading, Shortage
 from game.campaign.reading import campaign
 from game.campaign.standing import Attempt, Turn
 from game.shapes.codes import parse_shape, shape_code
+from game.storage.saves.read_write import Marker
 from game.ui.factory.opening import resume
 from game.ui.goals.goal_panel import Shown
 from game.ui.menu import play
@@ -140,9 +141,10 @@ def test_nothing_is_cut_short_at_its_fullest(player, cut_short):
     assert cut_short == []
 
 
-def test_the_key_guide_gives_way_to_a_tall_panel(player):
+def test_no_panels_overlap_at_the_end_in_the_least_room(player):
     screen = begin_with(player, reaching("wheel"))
     screen.deliveries.pinned += [goal.shape for goal in campaign().goals]
+    screen.markers.all = tuple(Marker("Here", n, 0) for n in range(20))
     screen.goals.panel.choose(NAMED["wheel"])
     player.resize(LEAST_ROOM)
     player.press("1")

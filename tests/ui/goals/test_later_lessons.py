@@ -205,12 +205,16 @@ def test_the_mine(player):
     assert lesson(player).research is NAMED["mine"]
     begin(player, "descent")
     told = take_up(player)
-    assert told.floor == MINE
-    x, y = block_of(*told.at)
-    build(player, *(in_block("drill", x + n, y, MINE) for n in (-1, 0, 1)))
-    assert (lesson(player).take, block_of(*lesson(player).at)) == ("trunk-shaft", (x + 2, y))
-    build(player, in_block("trunk-shaft", x + 2, y, MINE))
-    drag_as_told(player, "intake")
+    assert player.camera.floor == MINE
+    x, y = told.at
+    player.drag((x - BLOCK, y), (x + BLOCK, y))
+    told = take_up(player)
+    assert "puts in a shaft" in told.words and block_of(*told.at) == block_of(x + BLOCK, y)
+    player.drag(told.at, (x + 4 * BLOCK, y), let_go=False)
+    player.press("E")
+    player.hover(told.to)
+    player.button(False, player.pixel(told.to))
+    assert "joined up" in lesson(player).words
     assert finishes(player, "descent", 420)
 
 

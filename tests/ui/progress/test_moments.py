@@ -1,5 +1,6 @@
 """The start of an act, and the finale."""
 
+from game.catalog.kind import MINE
 from game.ui.factory.opening import resume
 from game.ui.menu import play
 from game.ui.progress.act_card import ActCard
@@ -8,8 +9,9 @@ from game.ui.progress.progress import PAUSE
 from game.ui.progress.sights import survey
 from game.world.blocks import in_block
 from game.world.layout import Building
+from game.world.mine import GEODE, Mine
 from tests.render.test_trains import yard
-from tests.ui.goals.stages import NAMED, begin_with, reaching, run, sources, staged
+from tests.ui.goals.stages import NAMED, SEED, begin_with, reaching, run, sources, staged
 
 ALL = [*reaching("wheel"), "wheel"]
 
@@ -38,7 +40,8 @@ def test_an_act_begins_with_its_card_but_never_during_a_drag(player, written):
 
 
 def test_the_last_milestone_brings_the_finale_once_and_then_endless_play(player, written):
-    screen = begin_with(player, reaching("wheel"), Building("rotator-cw", 300, 200))
+    drill = in_block("drill", *Mine(SEED).nearest(GEODE).middle, MINE)
+    screen = begin_with(player, reaching("wheel"), Building("rotator-cw", 300, 200), drill)
     player.press("SPACE")
     player.camera.jump_to(12, -7, 20)
 
@@ -50,12 +53,13 @@ def test_the_last_milestone_brings_the_finale_once_and_then_endless_play(player,
     player.ask(finish)
     run(player, 2)
     wait(player, PAUSE)
-    finale, visited = player.app.dialog, set()
+    finale, visited, floors = player.app.dialog, set(), set()
     assert isinstance(finale, Finale) and screen.game.runner.speed == 1
     while not finale.has_landed:
         player.frames(1, 0.5)
         visited.add((round(player.camera.x, -1), round(player.camera.y, -1)))
-    assert {(0, 0), (300, 200)} <= visited
+        floors.add(player.camera.floor)
+    assert {(0, 0), (300, 200)} <= visited and floors == {0, MINE}
     player.frames()
     assert {"The mill is yours", "THE WORKS", "score", "played"} <= set(written)
     player.choose("Keep building")

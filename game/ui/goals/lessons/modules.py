@@ -143,8 +143,8 @@ def descent(sites: Sites) -> Lesson:
         assert world.mine
         seam = seams_near(world.mine, GEODE, 0, 0, 1)[0]
         words = (
-            "Put two or three in a row on the seam of geodes, all facing one way. Each adds to "
-            "the trunk that runs through it."
+            "Drag a row of them across the seam of geodes. Each adds to the trunk that runs "
+            "through it."
         )
         fetch = (
             "Geodes lie only in the mine. Press {FLOOR_DOWN} on the ground to go down, and take "
@@ -155,10 +155,12 @@ def descent(sites: Sites) -> Lesson:
     edges = edges_of(Building("drill", x, y, MINE, rotation))
     trail = sites.trail(*(edge for edge in edges if edge.role == Role.OUT))
     if (end := trail.loose_end) and end.arm.level == MINE and not trail.arrives:
-        words = "Put it where their trunk ends, facing the same way. It needs open ground above."
-        fetch = "The drills are at work, and a shaft brings their trunk up. Take one: {slot}."
-        at = middle_of(end.outside)
-        return Lesson(words, "trunk-shaft", at, None, fetch, is_wide=True, floor=MINE)
+        words = (
+            "Drag from the last drill, and press {FLOOR_UP} on the way. That puts in a shaft, and "
+            "the drag goes on above ground, to the vortex."
+        )
+        fetch = "The drills are at work, but their trunk ends in the rock. Take the trunk: {slot}."
+        return Lesson(words, "trunk", middle_of(end.block), VORTEX, fetch, is_wide=True, floor=MINE)
     return delivering(trail, "The geodes are up, and {FLOOR_UP} takes you after them.")
 
 
