@@ -31,7 +31,7 @@ def railway(sites: Sites, simulation: Simulation) -> Lesson:
     loaders = near(sites.standing("loader", "trunk-loader"), field, _NEAR)
     unloaders = sites.standing("unloader", "trunk-unloader")
     if not len(loaders) and not len(near(rails, field, _NEAR)):
-        words = "Zoom out with the wheel, and drag it from beside the field to beside the vortex."
+        words = "Zoom out with {wheel}, and drag it from beside the field to beside the vortex."
         fetch = "It is too far for belts. Take the rail: {slot}."
         return Lesson(words, "rail", field, VORTEX, fetch, is_wide=True)
     if not len(loaders):
