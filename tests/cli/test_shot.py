@@ -110,3 +110,10 @@ def test_an_output_that_cannot_be_written_is_named_and_nothing_is_lost(out, tmp_
     [line] = capsys.readouterr().err.splitlines()
     assert str(tmp_path / out) in line
     assert [entry.read_bytes() for entry in tmp_path.iterdir()] == [before]
+
+
+def test_a_factory_with_a_mine_is_drawn_from_the_ground(tmp_path):
+    file = saved(tmp_path, LINE.joined(Layout.of([in_block("trunk", 1, 0, -1)])))
+    assert np.array_equal(
+        shot(file, "--size", "90x90"), shot(file, "--size", "90x90", "--floor", "0")
+    )

@@ -1,5 +1,6 @@
 """The plan's own map of which blocks are in use, so that planning needs no running game."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import product
@@ -47,6 +48,8 @@ class Land:
         self.held: set[Block] = set()
         """Mouths that wait for their trunk. No other may pass on any level above the mine."""
         self.districts: list[Area] = []
+        self.crowded: Counter[Block] = Counter()
+        """How often a way has failed near each block. Others then go round if they can."""
 
     def is_open(self, block: Block) -> bool:
         return (*block, 0) not in self.taken and block not in self.held

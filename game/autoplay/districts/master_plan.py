@@ -11,7 +11,7 @@ from game.autoplay.districts.gates import Gates
 from game.autoplay.districts.itinerary import ITINERARY, Move
 from game.autoplay.districts.land import CENTRE, Land, Mouth, Works, apart, joined
 from game.autoplay.districts.railways import Service, lay_railway, pit_for, yard_for
-from game.autoplay.districts.routing import Terms, link
+from game.autoplay.districts.routing import NoWayError, Terms, link
 from game.autoplay.districts.seams import Seams
 from game.autoplay.districts.siting import District, settle
 from game.campaign.goals import Campaign, Goal, Research
@@ -22,6 +22,7 @@ from game.world.blocks import PORT_WIDTH
 from game.world.layout import Layout
 from game.world.upgrades import NO_UPGRADES
 
+_TRIES = 12
 _LEAST_HAUL = 16
 """In blocks from the yard to the source, which leaves the stations a long haul apart."""
 
@@ -72,7 +73,7 @@ class MasterPlan:
                 standing, self._sources = list(self._lines.values()), self._seams
                 removed += map(self._cut_off, standing)
                 self._site(self._moves[number:])
-                added += map(self._feed, standing)
+                added += map(self._connect, standing)
             elif number == 0:
                 self._site(self._moves[:descent])
             added += (self._build(self._lines[name]) for name in move.lines)
@@ -95,7 +96,7 @@ class MasterPlan:
             self._lines[name].district = settle(self._lines[name].works, banks[name])
 
     def _build(self, line: _Line) -> Layout:
-        district, terms = line.district, Terms(line.area)
+        district = line.district
         intakes = max(each.intakes for each in self._done if isinstance(each, Research))
         if district:
             line.gate = self._gates.admit(line.ports, district.outlet.block, intakes)
@@ -106,14 +107,13 @@ class MasterPlan:
             line.gate = self._gates.admit(line.ports, source, intakes)
             links, needs = [], [(Need(line.goal.shape, line.ports), line.gate)]
         line.belts = line.ports * LANES
-        for carries, start, end in sorted(links, key=lambda each: apart(each[1][:2], each[2][:2])):
-            link(line.works, carries, start, end, terms)
         for need, inlet in needs:
             if need.product in self._hauled:
                 self._haul(line, need, inlet)
             else:
                 line.needs.append((need, inlet))
-        return line.works.layout().joined(self._feed(line))
+        links.sort(key=lambda each: apart(each[1].block, each[2].block))
+        return self._connect(line, links).joined(line.works.layout())
 
     def _haul(self, line: _Line, need: Need, inlet: Mouth) -> None:
         has_trunk_stations = "trunk-loader" in self._campaign.unlocked_by(self._done)
@@ -128,8 +128,23 @@ class MasterPlan:
         link(line.works, Carries.TRUNK, yard.trunk, inlet, Terms(line.area))
         self._sources.feed(line.works, [(need, pit.trunk)], Area.of_tile(*pit.block).grown(4))
 
-    def _feed(self, line: _Line) -> Layout:
-        self._sources.feed(line.supply, line.needs, line.area)
+    def _connect(self, line: _Line, links: Sequence[tuple[Carries, Mouth, Mouth]] = ()) -> Layout:
+        """Lay these trunks and the supply, and give the supply. If they shut a mouth in, they are
+        all planned again, and keep further from it."""
+        held, trunks = set(self._land.held), Works(self._land)
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                for carries, start, end in links:
+                    link(trunks, carries, start, end, Terms(line.area))
+                self._sources.feed(line.supply, line.needs, line.area)
+                break
+            except NoWayError:
+                if not tries_left:
+                    raise
+                trunks.pull_down()
+                line.supply.pull_down()
+                self._land.held |= held
+        line.works.add(trunks.layout())
         return line.supply.layout()
 
     def _cut_off(self, line: _Line) -> Layout:

@@ -32,6 +32,8 @@ _STOPS = 30
 _SPARE = 1.2
 _SEARCHED = 48
 _CLEAR_OF_SOURCE = 4
+_POCKET = 10_000
+"""Open ground of more blocks than this is taken to be the open country."""
 
 
 class Station(NamedTuple):
@@ -73,6 +75,7 @@ def _station(land: Land, near: Block, towards: Block, name: str, loads: bool) ->
     for block in sorted(around, key=lambda b: (apart(b, near), apart(b, towards))):
         for heading in headings_towards(block, towards)[:3]:
             row = [ahead(block, heading, step) for step in range(-2, 3)]
+            station = Station(block, heading, name, loads)
             if all(
                 land.is_open(each)
                 and (*each, 1) not in land.taken
@@ -80,11 +83,22 @@ def _station(land: Land, near: Block, towards: Block, name: str, loads: bool) ->
                 and not CENTRE.meets(Area.of_tile(*each))
                 and apart(each, near) >= _CLEAR_OF_SOURCE * loads
                 for each in row
-            ):
-                station = Station(block, heading, name, loads)
+            ) and _leads_out(land, station):
                 land.held.update((block, station.trunk.block, station.track.block))
                 return station
     raise StuckError(f"there is no room for the station {name}")
+
+
+def _leads_out(land: Land, station: Station) -> bool:
+    """Rails cannot rise, so a station in a pocket between other tracks and trunks is of no use."""
+    seen, edge = {station.block, station.trunk.block, station.track.block}, [station.track.block]
+    for block in edge:
+        if len(edge) > _POCKET:
+            return True
+        beside = [ahead(block, heading) for heading in range(4)]
+        edge += (each for each in beside if each not in seen and land.is_open(each))
+        seen.update(beside)
+    return False
 
 
 def lay_railway(works: Works, pit: Station, yard: Station, service: Service) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from game.autoplay.districts.land import MINE_LEVEL, Cell, Land, Mouth, Works, ahead
+from game.autoplay.districts.land import MINE_LEVEL, Cell, Land, Mouth, Works, ahead, blocks_of
 from game.autoplay.player import StuckError
 from game.catalog.kind import STEPS, Carries
 from game.world.area import Area
@@ -21,10 +21,15 @@ _ASTRAY = 15
 """On the ground, trunks keep to their district and rails keep out, so neither blocks the other."""
 _HASTE = 15
 """The estimate for a block. It is above the true cost, which gives up a little length for speed."""
-_MOST_STEPS = 150_000
+_CROWDING, _CROWD_REACH = 12, 2
+_MOST_STEPS = 60_000
 _LOOP = 5
 """A way that comes back to a block does so within this many pieces."""
 _SHAFTS = {Carries.TRUNK: "trunk-shaft", Carries.MAIN: "main-shaft"}
+
+
+class NoWayError(StuckError):
+    """Other trunks have shut a mouth in."""
 
 
 class Start(NamedTuple):
@@ -95,7 +100,10 @@ def route(land: Land, starts: Sequence[Start], end: Mouth, terms: Terms) -> tupl
                 cost = _cost(land, terms, pose, to, side) - saved
                 left = _HASTE * (abs(after[0] - tx) + abs(after[1] - ty))
                 heappush(queue, (cost + left, -cost, after, pose, number))
-    raise StuckError(f"there is no way to the block {tx},{ty}")
+    # A search that runs dry was shut in at its start, and one that roams at its end.
+    shut_in = end.block if queue else starts[0][:2]
+    land.crowded.update(blocks_of(Area.of_tile(*shut_in).grown(_CROWD_REACH)))
+    raise NoWayError(f"there is no way to the block {tx},{ty}")
 
 
 def _exits(level: int, heading: int, free: list[int], is_rail: bool) -> Iterator[tuple[int, int]]:
@@ -116,6 +124,7 @@ def _cost(land: Land, terms: Terms, pose: _Pose, to: int, side: int) -> int:
     cost = _STEP[to] + _TURN * (side != heading) + _LIFT * (to != level)
     if terms.is_rail:
         return cost + 2 * _TURN * (side != heading) + 4 * _ASTRAY * land.is_in_district((x, y))
+    cost += _CROWDING * land.crowded.get((x, y), 0)
     if level == MINE_LEVEL:
         cost += _OVER_SEAM * ((x, y) in terms.seams)
     if level == 0 or to == 0:

@@ -104,3 +104,9 @@ def test_the_itinerary_takes_each_goal_and_research_after_what_it_needs():
             wanted = CAMPAIGN.named[name]
             assert done >= {*wanted.after, *getattr(wanted, "needs", ())}, name
             done.add(name)
+
+
+def test_a_mouth_that_was_shut_in_gets_its_trunk_on_another_try():
+    moves = ITINERARY[: [move.goal for move in ITINERARY].index("descent") + 1]
+    *_, game = built(174, moves)
+    assert not loose_ends(game.world.layout())
