@@ -41,21 +41,24 @@ def deliveries(flows: Flows, shapes: Iterable[Load]) -> dict[Load, Reading]:
     """Trains come in bursts, so with them each step may count its best recent minute instead."""
     arrived = flows.counted(DELIVERED)
     wanted = sorted(arrived.keys() & set(shapes))
-    trials = [_Shares(flows, flows.minute, wanted)]
-    if flows.peaks and any(trials[0].of[shape] < _WHOLE for shape in wanted):
+    readings = _readings(_Shares(flows, flows.minute, wanted), arrived, wanted)
+    if flows.peaks and (short := [shape for shape in wanted if readings[shape].shortage]):
         best = flows.minute | Counter({work: count for work, (count, _) in flows.peaks.items()})
-        trials.append(_Shares(flows, best, wanted))
-    readings = {}
-    for shape in wanted:
-        shares = max(trials, key=lambda trial: trial.of[shape])
-        lasting = arrived[shape] * shares.of[shape] // _WHOLE
-        readings[shape] = _reading(arrived[shape], lasting, shares.shortages.get(shape))
+        for shape, reading in _readings(_Shares(flows, best, short), arrived, short).items():
+            readings[shape] = max(readings[shape], reading, key=lambda each: each.lasting)
     return readings
 
 
 def by_rail(flows: Flows, load: Load) -> Reading:
     unloaded, hauled = flows.counted(UNLOADED)[load], flows.hauled(LONG_HAUL)[load]
     return _reading(unloaded, hauled, Shortage(load, hauled, unloaded, by_rail=True))
+
+
+def _readings(shares: "_Shares", arrived: Counter[Load], shapes: list[Load]) -> dict[Load, Reading]:
+    return {
+        s: _reading(arrived[s], arrived[s] * shares.of[s] // _WHOLE, shares.shortages.get(s))
+        for s in shapes
+    }
 
 
 def _reading(arrived: int, lasting: int, shortage: Shortage | None) -> Reading:
