@@ -5,7 +5,8 @@ from itertools import combinations, pairwise
 import pygame
 import pytest
 
-from game.campaign.reading import campaign
+from game.campaign.reading import campaign, read_campaign
+from game.campaign.standing import Standing
 from game.ui.factory.opening import new_factory, resume
 from game.ui.goals.goal_hint import GoalHint
 from game.ui.menu import play
@@ -170,6 +171,21 @@ def test_every_page_holds_its_words_and_its_cards(player, cut_short):
         assert book.page.turned == 1
         player.press("ESCAPE")
     assert sorted(set(cut_short)) == []
+
+
+def test_a_long_campaign_with_no_acts_and_no_research_scrolls(player):
+    goal = '{{ name = "goal-{0}", title = "Goal {0}", idea = "", count = 5, {1} }}'
+    goals = (goal.format(n, 'shape = "CuCuCuCu", recipe = "CuCuCuCu"') for n in range(200))
+    played = read_campaign(f'title = "Long"\nstart = []\nmilestones = [{",".join(goals)}]'.encode())
+    screen = begin_with(player, [])
+    screen.goals.follow = lambda _: None
+    player.frames()
+    screen.game.standing = Standing(120, campaign=played)
+    player.chord("R")
+    assert "Goal 0" in player.spots() and "Goal 199" not in player.spots()
+    player.post(pygame.MOUSEWHEEL, precise_y=-100.0)
+    player.frames()
+    assert "Goal 199" in player.spots() and "Goal 0" not in player.spots()
 
 
 @pytest.mark.parametrize("lay_out", [laid_out, side_by_side])
