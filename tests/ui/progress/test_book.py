@@ -116,7 +116,13 @@ def test_the_toolbar_and_the_cards_follow_research(player):
     run(player, 60)
     assert player.spots()["extractor"].tip.lines[-1] == "60 a minute · 2 fill a belt"
     card = player.ask(lambda simulation: simulation.inspect(16, 0, 0))
-    assert (card.rate, card.top_rate) == (60, 60)
+
+    def a_minute(simulation):
+        before = sum(simulation.state().trashed.values())
+        simulation.advance(3600)
+        return sum(simulation.state().trashed.values()) - before
+
+    assert card.top_rate == player.ask(a_minute) == 60
     screen.toolbar.open_shelf("Trains")
     player.frames()
     assert player.spots()["rail"].tip.lines[-1] == "Trains run 36 tiles a second"
