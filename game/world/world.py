@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import BLOCK, FLOORS, Behaviour
-from game.catalog.kinds import KINDS, numbers_of
+from game.catalog.kinds import KINDS, by_kind, numbers_of
 from game.catalog.pack import Pack
 from game.catalog.settings import check_setting
 from game.catalog.tables import MAX_KINDS, TRAITS, traits_of
@@ -50,6 +50,7 @@ STANDING = np.dtype(
     ]
 )
 _GONE = -1
+_IS_INTAKE = by_kind(lambda kind: kind.behaviour == Behaviour.INTAKE)
 MAX_BUILDINGS = 50_000_000
 MAX_BLOCKS = 1_000_000
 MAX_TEXT_BYTES = 64 * 2**20
@@ -191,6 +192,9 @@ class World:
                 verdicts[miners[wells & (ground["paint"] == NO_PAINT)]] = Verdict.NO_PAINT_FIELD
             if len(drills := np.flatnonzero(TRAITS["behaviour"][kinds] == Behaviour.DRILL)):
                 verdicts[drills[self.seams_under(rows[drills])["grade"] == 0]] = Verdict.NO_SEAM
+            if len(intakes := np.flatnonzero(_IS_INTAKE[kinds])) and not self.rig:
+                reach = np.maximum(abs(rows["x"][intakes]), abs(rows["y"][intakes]))
+                verdicts[intakes[reach > INTAKE_REACH * BLOCK]] = Verdict.TOO_FAR
             verdicts[self.locked[kinds]] = Verdict.LOCKED
         snapping = np.flatnonzero(TRAITS["snaps"][kinds])
         verdicts[snapping[is_off_grid(rows[snapping])]] = Verdict.OFF_GRID
@@ -205,13 +209,12 @@ class World:
             bool(self.block_count or len(snapping)),
         )
         lifted = self.removable(self.numbers_under(build.removing or NO_BUILDINGS))
-        case.buildings["next"][lifted] = 1
-        Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(rows))
-        case.buildings["next"][lifted] = 0
-        displaced = np.concatenate((contents(case.displaced), lifted))
-        displaced = np.unique(displaced[displaced > 0])
-        if len(snapping) and not restoring:
-            displaced = self._limit_intakes(rows, verdicts, displaced)
+        refused, displaced = verdicts.copy(), _judged(case, lifted)
+        # A refused intake spares what it would have replaced, which can change other verdicts.
+        while not restoring and len(spare := self._spare_intakes(rows, verdicts, displaced)):
+            refused[spare] = Verdict.NO_MORE_INTAKES
+            verdicts[:] = refused
+            displaced = _judged(case, lifted)
         placed = IS_PLACED[verdicts]
         if not restoring and self._would_overflow(build.layout, placed, displaced):
             verdicts[placed] = Verdict.FULL
@@ -285,17 +288,19 @@ class World:
         self.block_count += change * len(blocks)
         self.intakes += change * blocks.count(Behaviour.INTAKE)
 
-    def _limit_intakes(self, rows: Records, verdicts: NDArray[np.uint8], displaced: Ints) -> Ints:
-        """Refuse those that are too far or too many. Returns what is still displaced."""
-        behaviours = TRAITS["behaviour"]
-        new = np.flatnonzero((behaviours[rows["kind"]] == Behaviour.INTAKE) & IS_PLACED[verdicts])
-        reach = np.maximum(abs(rows["x"][new]), abs(rows["y"][new]))
-        verdicts[new[(reach > INTAKE_REACH * BLOCK) & (self.rig is None)]] = Verdict.TOO_FAR
-        going = int((behaviours[self.buildings.rows["kind"][displaced]] == Behaviour.INTAKE).sum())
-        room = max(self.most_intakes - self.intakes, 0) + going
-        verdicts[new[IS_PLACED[verdicts[new]]][room:]] = Verdict.NO_MORE_INTAKES
-        spared = self.numbers_under(Layout(rows[new[~IS_PLACED[verdicts[new]]]]))
-        return np.setdiff1d(displaced, spared)
+    def _spare_intakes(self, rows: Records, verdicts: NDArray[np.uint8], displaced: Ints) -> Ints:
+        """If too many intakes would stand, the rows of all but those that there is room for."""
+        intakes = np.flatnonzero(_IS_INTAKE[rows["kind"]])
+        if not len(new := intakes[IS_PLACED[verdicts[intakes]]]):
+            return new
+        kinds = self.buildings.rows["kind"]
+        room = max(self.most_intakes - self.intakes, 0) + _IS_INTAKE[kinds[displaced]].sum()
+        if len(new) <= room:
+            return new[:0]
+        # One that takes another's place makes its own room, so it goes first.
+        adds = ~_IS_INTAKE[kinds[self.number_under_each(Layout(rows[new]))]]
+        waiting = intakes[verdicts[intakes] == Verdict.OVERLAPS]
+        return np.concatenate((new[np.argsort(adds, kind="stable")][room:], waiting))
 
     def _would_overflow(self, layout: Layout, placed: np.ndarray, displaced: Ints) -> bool:
         if self.count + int(placed.sum()) - len(displaced) > MAX_BUILDINGS:
@@ -318,6 +323,15 @@ class World:
         fields = self.terrain.fields_at(rows["x"], rows["y"])
         fields[rows["floor"] != 0] = _field("")
         return fields
+
+
+def _judged(case: validator.Placement, lifted: Ints) -> Ints:
+    """Fill in the verdicts, and return the buildings that would be lifted or replaced."""
+    case.buildings["next"][lifted], case.displaced[0] = 1, 0
+    Grid().fill(lambda accepted, start: validator.judge(case, accepted, start), len(case.wanted))
+    case.buildings["next"][lifted] = 0
+    displaced = np.concatenate((contents(case.displaced), lifted))
+    return np.unique(displaced[displaced > 0])
 
 
 def rig_fields(rig: Rig) -> Records:

@@ -163,3 +163,24 @@ def test_intakes_are_limited_in_reach_and_number():
     assert verdicts(game, *intakes) == [Verdict.TOO_FAR, 0, 0, Verdict.NO_MORE_INTAKES]
     turned = in_block("intake", 7, 3, 0, 1)
     assert verdicts(game, turned, replace=Replace.ANYTHING) == [Verdict.REPLACES]
+
+
+def test_replacing_an_intake_makes_no_room_for_another():
+    game = Simulation.new(1, 1)
+    game.world.most_intakes = 1
+    assert verdicts(game, in_block("intake", 3, 3)) == [Verdict.FITS]
+    pasted = in_block("intake", 4, 3), in_block("intake", 3, 3, 0, 1)
+    given = verdicts(game, *pasted, replace=Replace.ANYTHING)
+    assert given == [Verdict.NO_MORE_INTAKES, Verdict.REPLACES]
+    assert game.world.intakes == 1
+
+
+@pytest.mark.parametrize(("x", "refusal"), [(3, Verdict.NO_MORE_INTAKES), (30, Verdict.TOO_FAR)])
+def test_a_refused_intake_does_not_spare_a_lift_that_another_piece_replaces(x, refusal):
+    game = Simulation.new(1, 1)
+    game.world.most_intakes = 0
+    verdicts(game, in_block("trunk-lift-up-1-forward", x, 3))
+    pasted = in_block("intake", x, 3), in_block("trunk", x, 3, 1)
+    assert verdicts(game, *pasted, replace=Replace.ANYTHING) == [refusal, Verdict.REPLACES]
+    assert sorted(b.kind for b in game.world.layout()) == ["trunk", "vortex"]
+    assert Simulation.restore(game.state(), 1).hash() == game.hash()
