@@ -26,7 +26,7 @@ def rescue(
     The buildings alone are written first. Reading the rest runs the engine, which may fail again.
     """
     path = new_save_path(f"{name} rescued")
-    write_save(path, save_of(_at_rest(simulation)), mode)
+    write_save(path, save_of(_emptied(simulation)), mode)
     try:
         state = simulation.state()
         resume(state).close()
@@ -36,7 +36,7 @@ def rescue(
     return Rescued(path, is_whole=True)
 
 
-def _at_rest(simulation: Simulation) -> State:
+def _emptied(simulation: Simulation) -> State:
     world, ledger = simulation.world, simulation.ledger
     return State(
         seed=world.seed,
@@ -48,6 +48,7 @@ def _at_rest(simulation: Simulation) -> State:
         trashed=by_code(ledger.trashed),
         layout=world.layout(),
         goals=simulation.goals,
+        upgrades=world.upgrades,
         progress=referee_of(simulation).saved(),
         packs=world.packs,
     )
