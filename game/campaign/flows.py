@@ -25,10 +25,12 @@ Load = tuple[int, int]
 """A shape, or 0 and a colour. Shapes are counted one by one, and paint in 1/3600 L."""
 SPELLS = TICKS_A_MINUTE // SPELL
 MOST_WORK = 2000
-"""A spell keeps this many sorts of work, the commonest. What is dropped can only lower a rate."""
+"""A spell keeps this many sorts of work: deliveries first, and then the commonest."""
 LONG_HAUL = 100
 """A goal that asks for trains counts only those that have come this many tiles."""
 
+_Carrier = tuple[tuple[int, int, int], Load]
+"""A train's depot, and one thing that it brings."""
 _PEAK_SPELLS = 10 * SPELLS
 _STOPS = 2 * TICKS_A_SECOND
 _Whole = Annotated[int, Meta(ge=0, le=2**60)]
@@ -68,7 +70,8 @@ class Flows:
     def close(
         self, end: int, pending: dict[int, Counter[Work]], running: Container[object]
     ) -> None:
-        """Take the spells before `end` from those pending. `running` has the trains' depots."""
+        """Take the spells before `end` from those pending. `running` has the keys of `hauls`
+        that are still some running train's stops."""
         for spell in sorted(spell for spell in pending if spell < end):
             counts = pending.pop(spell).items()
             ranked = sorted(counts, key=lambda item: (item[0][0] != DELIVERED, -item[1], item[0]))
@@ -77,7 +80,7 @@ class Flows:
         for spell in [spell for spell in self._spells if spell < end - SPELLS]:
             self.minute -= Counter(self._spells.pop(spell))
         self.closed = end
-        self.hauls = {key: haul for key, haul in self.hauls.items() if key[:3] in running}
+        self.hauls = {key: haul for key, haul in self.hauls.items() if key in running}
         fresh = end - _PEAK_SPELLS if self.hauls else end
         self.peaks = {work: peak for work, peak in self.peaks.items() if peak[1] > fresh}
         for work, count in (
@@ -96,11 +99,24 @@ class Flows:
             self.hauls[*depot, stop] = tiles, rates
 
     def hauled(self, at_least_tiles: int = 0) -> Counter[Load]:
-        """What the trains can bring in a minute."""
+        """What the trains can bring in a minute.
+
+        A train that brings a load to several stops shares its time among those ways, so its rate
+        is their mean, weighted by length.
+        """
+        ways, brought = Counter[_Carrier](), Counter[_Carrier]()
+        for key, (tiles, rates) in self.hauls.items():
+            for load, rate in rates.items():
+                ways[key[:3], load] += tiles
+                brought[key[:3], load] += rate * tiles * (tiles >= at_least_tiles)
         total: Counter[Load] = Counter()
-        for tiles, rates in self.hauls.values():
-            total.update(rates if tiles >= at_least_tiles else {})
+        for carrier, amount in (+brought).items():
+            total[carrier[1]] += amount // ways[carrier]
         return total
+
+    def at_best(self) -> Counter[Work]:
+        """The last minute, with each work raised to its peak."""
+        return self.minute | Counter({work: count for work, (count, _) in self.peaks.items()})
 
     def counted(self, what: int) -> Counter[Load]:
         """The last minute's `MINED`, `UNLOADED`, `DELIVERED` or `TRASHED`."""
@@ -181,6 +197,7 @@ def _check(work: Work) -> None:
         not is_known
         or max(operations, default=0) >= len(Operation)
         or max(colours) >= len(LETTERS)
+        or (what == MIXED and shapes)
         or any(
             high >> 32 or parse_shape(shape_code((low, high))) != (low, high)
             for low, high in shapes

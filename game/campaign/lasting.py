@@ -43,15 +43,19 @@ def deliveries(flows: Flows, shapes: Iterable[Load]) -> dict[Load, Reading]:
     wanted = sorted(arrived.keys() & set(shapes))
     readings = _readings(_Shares(flows, flows.minute, wanted), arrived, wanted)
     if flows.peaks and (short := [shape for shape in wanted if readings[shape].shortage]):
-        best = flows.minute | Counter({work: count for work, (count, _) in flows.peaks.items()})
+        best = flows.at_best()
         for shape, reading in _readings(_Shares(flows, best, short), arrived, short).items():
             readings[shape] = max(readings[shape], reading, key=lambda each: each.lasting)
     return readings
 
 
 def by_rail(flows: Flows, load: Load) -> Reading:
+    """What is unloaded lasts only as far as it is made, and as long-distance trains bring it."""
     unloaded, hauled = flows.counted(UNLOADED)[load], flows.hauled(LONG_HAUL)[load]
-    return _reading(unloaded, hauled, Shortage(load, hauled, unloaded, by_rail=True))
+    works = flows.at_best().items() if unloaded else ()
+    made = sum(count * dict(exchange_of(work).gives).get(load, 0) for work, count in works)
+    supplied = min(made, hauled)
+    return _reading(unloaded, supplied, Shortage(load, supplied, unloaded, by_rail=hauled <= made))
 
 
 def _readings(shares: "_Shares", arrived: Counter[Load], shapes: list[Load]) -> dict[Load, Reading]:

@@ -53,6 +53,7 @@ class Referee:
         self._open: dict[str, tuple[Goal, int]] = {}
         """The goals being worked on, and the tick from which deliveries count for each."""
         self._readings: dict[Load, Reading] = {}
+        self._rail_readings: dict[Load, Reading] = {}
         self._measured: dict[str, int] = {}
         causes = (*progress.finished.values(), *[progress.endless_at] * bool(progress.endless))
         self._landings = set(map(landing_after, causes))
@@ -84,7 +85,12 @@ class Referee:
         simulation = self._simulation
         if tick % SPELL == DELAY:
             simulation.collect_work()
-            running = {at for at, t in simulation.railway.trains.items() if t.status not in _HALTED}
+            running = {
+                (*depot, stop)
+                for depot, train in simulation.railway.trains.items()
+                if train.status not in _HALTED
+                for stop in range(len(train.schedule.stops))
+            }
             self.flows.close(tick // SPELL, simulation.ledger.work, running)
             if self._has_goals:
                 self._audit(tick)
@@ -206,15 +212,12 @@ class Referee:
         begun = (goal for goal, opens in self._open.values() if opens <= self._simulation.tick)
         goals = *self.campaign.goals, *map(self._present, begun)
         self._readings = lasting.deliveries(self.flows, (goal.shape for goal in goals))
+        carried = {line.shape for goal in goals for line in goal.also if line.by_rail}
+        self._rail_readings = {shape: lasting.by_rail(self.flows, shape) for shape in carried}
 
     def _lines(self, goal: Goal) -> tuple[tuple[Demand, Reading], ...]:
         return tuple(
-            (
-                each,
-                lasting.by_rail(self.flows, each.shape)
-                if each.by_rail
-                else self._reading(each.shape),
-            )
+            (each, self._rail_readings[each.shape] if each.by_rail else self._reading(each.shape))
             for each in goal.demands
         )
 

@@ -8,18 +8,20 @@ import pytest
 from game.campaign import lasting
 from game.campaign.games import referee_of, resume, watch
 from game.catalog.schedule import Schedule, Stop
+from game.errors import InputError
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.sim.simulation import Simulation
-from game.sim.tick.work import SPELL
+from game.sim.tick.work import MIXED, SPELL
 from game.world.blocks import in_block
-from game.world.commands import Build, Remove
+from game.world.commands import Build, Remove, Replace
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
 
 MINUTE = 3600
 PAINTED = ". . I> F> L>\n.\nV> . G>"
+LOAD, UNLOAD = Stop("A", "full"), Stop("B", "empty")
 CIRCLE, HALF, RED = map(parse_shape, ("CuCuCuCu", "CuCu----", "CrCrCrCr"))
 
 
@@ -103,8 +105,8 @@ def test_a_full_trunk_counts_only_while_its_drill_stands():
     assert readings(simulation, CIRCLE, 2)[21][:2] == (1440, 0)
 
 
-def railway(tiles, sources, trains=1, kind="extractor"):
-    schedule = Schedule(8, (Stop("A", "full"), Stop("B", "empty"))).text
+def railway(tiles, sources, trains=1, kind="extractor", stops=(LOAD, UNLOAD)):
+    schedule = Schedule(8, stops).text
     buildings = [Building("loader", 0, 0, setting="A"), Building("unloader", 0, tiles, setting="B")]
     buildings += [Building("depot", 0, 2 + n, 0, 1, schedule) for n in range(trains)]
     buildings += [Building("rail", 0, y, 0, 1) for y in range(2 + trains, tiles - 2)]
@@ -118,6 +120,46 @@ def test_one_extractor_and_a_train_count_as_one_extractor():
     simulation.advance(53 * MINUTE)
     arrived, counted = best(readings(simulation, CIRCLE, 6))
     assert arrived == 480 and counted <= 31
+
+
+def test_a_trainload_that_was_saved_up_does_not_meet_a_line_by_train():
+    simulation = watched(railway(200, 1))
+    simulation.advance(56 * MINUTE)
+    reading = lasting.by_rail(referee_of(simulation).flows, CIRCLE)
+    assert reading == (480, 30, (CIRCLE, 30, 480, False))
+
+
+def test_an_honest_railway_meets_a_line_by_train():
+    simulation = watched(railway(200, 4, kind="item-source"))
+    simulation.advance(5 * MINUTE)
+    assert lasting.by_rail(referee_of(simulation).flows, CIRCLE) == (480, 480, None)
+
+
+def hauled_by(stops):
+    simulation = watched(railway(200, 4, kind="item-source", stops=stops))
+    simulation.advance(18 * MINUTE)
+    return simulation, referee_of(simulation).flows.hauled()[CIRCLE]
+
+
+@pytest.mark.parametrize("stops", [(LOAD, UNLOAD) * 3, (LOAD, Stop("B", 1), UNLOAD)])
+def test_a_train_counts_once_however_often_its_schedule_names_a_station(stops):
+    assert hauled_by(stops)[1] == pytest.approx(hauled_by((LOAD, UNLOAD))[1], rel=0.05)
+
+
+@pytest.mark.parametrize("stops", [(LOAD, UNLOAD), (UNLOAD, LOAD)])
+def test_a_changed_schedule_leaves_no_record_of_the_old_one(stops):
+    simulation, _ = hauled_by((LOAD, UNLOAD) * 2)
+    simulation.execute(Build(railway(200, 4, kind="item-source", stops=stops), Replace.ANYTHING))
+    simulation.advance(10 * MINUTE)
+    hauls = referee_of(simulation).flows.hauls
+    assert [key[3] for key, (_, rates) in hauls.items() if rates] == [stops.index(UNLOAD)]
+
+
+def test_a_record_of_mixing_shapes_is_refused():
+    state = watched(diagram("E> L>")).state()
+    state.progress["flows"]["work"] = [[MIXED, *RED, *RED, 0, 0, 0]]
+    with pytest.raises(InputError, match="record of what is made is damaged"):
+        resume(state, 1)
 
 
 def test_a_railway_that_is_sufficient_counts_as_its_first_train_unloads():

@@ -71,7 +71,7 @@ class Haul(NamedTuple):
     ticks: int
     """These two are of the way from its last stop."""
     loads: dict[Shape, int]
-    """Counted as work is."""
+    """Counted as work is. There are none at a station that loads."""
 
 
 class Judge(Protocol):
@@ -95,7 +95,7 @@ class Judge(Protocol):
         """
 
     def hauled(self, hauls: list[Haul]) -> None:
-        """Trains have come to unload, at the present."""
+        """Trains have come to their stops, at the present."""
 
     def edited(self, removed: bool) -> None:
         """Buildings have been placed or removed, at the present."""

@@ -108,13 +108,13 @@ class Railway:
         self.revision += 1
 
     def land(self, now: int) -> list[Haul]:
-        """Returns what has come to the stations that unload."""
+        """Returns a haul for each train that has come to a station."""
         calling, hauls = [], []
         for train in self._calendar.pop(now, ()):
             if train.status == Journey.AT_STATION:
                 calling.append(train)
             elif train.status == Journey.TRAVELLING:
-                hauls += self._haul_of(train)
+                hauls.append(self._haul_of(train))
                 self.set_status(train, Journey.AT_STATION, now, now)
             else:
                 self._set_off(train, now)
@@ -195,16 +195,15 @@ class Railway:
             self._calendar[train.due].add(train)
         self.revision += 1
 
-    def _haul_of(self, train: Train) -> list[Haul]:
-        if TRAITS["track"][self._world.buildings.rows["kind"][train.station]] != Track.UNLOADING:
-            return []
+    def _haul_of(self, train: Train) -> Haul:
+        track = TRAITS["track"][self._world.buildings.rows["kind"][train.station]]
         hold = self._tables.holds.rows[train.hold]
+        count = hold["count"] if track == Track.UNLOADING else 0
         rows = zip(
-            *(hold[name][: hold["count"]].tolist() for name in ("low", "high", "amount")),
-            strict=True,
+            *(hold[name][:count].tolist() for name in ("low", "high", "amount")), strict=True
         )
         loads = {(low, high): amount // (ONE_SHAPE if low else 1) for low, high, amount in rows}
-        return [Haul(train.depot[:3], train.stop, train.route.length, train.ticks, loads)]
+        return Haul(train.depot[:3], train.stop, train.route.length, train.ticks, loads)
 
     def _unlist(self, train: Train) -> None:
         self._calendar.get(train.due, set()).discard(train)

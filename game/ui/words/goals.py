@@ -110,7 +110,7 @@ def shortage_words(shortage: Shortage, of_rail_line: bool = False, is_pictured: 
         what = "this shape" if is_pictured else shape_code(shortage.load)
     else:
         what = f"{NAMES[colour]} paint"
-    if of_rail_line:
+    if of_rail_line and by_rail:
         return f"Trains from {LONG_HAUL} tiles or more bring {made} a minute, of {taken} unloaded."
     if by_rail:
         return f"Trains cannot keep up with {what}: they bring {made} a minute, of {taken} used."
