@@ -5,4 +5,3 @@ WAGON_LITRES = 2000
 """A wagon holds either, or a mixture in proportion."""
 STATION_WAGONS = 8
 """A station holds as much as this many wagons."""
-TILES_A_SECOND = 24

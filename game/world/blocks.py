@@ -105,10 +105,6 @@ def lined_up(layout: Layout) -> Layout | None:
     return None if is_off_grid(Layout(rows).moved(dx, dy).rows).any() else layout.moved(dx, dy)
 
 
-def without_blocks(layout: Layout) -> Layout:
-    return layout.where(TRAITS["fills_block"][layout.rows["kind"]] == 0)
-
-
 @inlined
 def from_middle(building: Record) -> tuple[int, int]:
     """How far a building stands ahead of its block's middle, and how far to the right of it."""

@@ -14,11 +14,14 @@ from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
 from game.sim.tick import scheduler
+from game.storage.saves.state_checks import check_state
 from game.world.area import Area
-from game.world.commands import Build, Remove
+from game.world.arranging import Motion
+from game.world.commands import Build, Redo, Remove, Undo
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import rig_for
+from game.world.upgrades import Upgrades
 from tests.sim.factories import factory
 from tests.sim.test_promise import SEEDS, start, story
 
@@ -86,6 +89,34 @@ def test_resting_changes_nothing_under_any_camera_threads_and_reloads(seed, monk
     seen, simulation = told(tale, start(tale, threads=1 + seed % 3), watching)
     simulation.close()
     assert [each for each, _ in seen] == [each for each, _ in restlessly(seed)[0]]
+
+
+def meddled(seed, may_rest):
+    """The hashes on the way through a story with moves, undos, upgrades and autosaves in it."""
+    rng, tale = random.Random(seed), quiet_story(seed)
+    simulation, hashes = start(tale), []
+    simulation.may_rest = may_rest
+    watch(simulation)
+    for _ in range(8):
+        simulation.advance(rng.choice((13, 700, 1500, 2407)))
+        saved, hashes = simulation.state_later(), [*hashes, simulation.hash()]
+        x, y = rng.choice((-100, 0, 10, 20)), rng.choice((-100, 0, 10, 20))
+        lifted = simulation.world.buildings_in(Area(x, y, 100, 100), range(3))
+        motion = Motion(rng.random() < 0.3, rng.randrange(4), 400, 0)
+        move = Build(motion.of(lifted), removing=lifted, motion=motion)
+        for command in rng.choice(((move,), (move, Undo()), (Undo(),), (Redo(),), ())):
+            simulation.execute(command)
+        if rng.random() < 0.3:
+            simulation.upgrade(Upgrades(rng.choice((2, 4)), 2, 48, 4))
+        simulation.advance(45)
+        check_state(state := saved())
+        assert resume(state, 1).hash() == hashes[-1]
+    return hashes
+
+
+@each_seed
+def test_resting_changes_nothing_among_moves_undos_upgrades_and_autosaves(seed):
+    assert meddled(seed, may_rest=True) == meddled(seed, may_rest=False)
 
 
 def test_the_quiet_stories_rest_in_every_way():
