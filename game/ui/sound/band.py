@@ -1,5 +1,6 @@
 """Plays the bars of a score on soft instruments, in a hall."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -44,15 +45,16 @@ _TONES = {
 
 
 class Band:
-    def __init__(self) -> None:
-        self._hall = _hall()
+    def __init__(self, pause: Callable[[], object] = lambda: None) -> None:
+        """`pause` is called between small pieces of work, so that no frame meets much of it."""
+        self._hall, self._pause = _hall(), pause
         self._ringing: Wave = np.zeros((2, 0), np.float32)
         """Earlier bars have left this to sound from the start of the next."""
 
     def play(self, bar: Bar) -> Wave:
         """The waves of successive bars join with no seam."""
         length = round(bar.eighths * bar.eighth * _SLOW_RATE) * _THINNING
-        own = self._in_hall(_dry(bar)) if bar.notes else self._ringing[:, :0]
+        own = self._in_hall(self._dry(bar)) if bar.notes else self._ringing[:, :0]
         mix = np.zeros((2, max(length, own.shape[1], self._ringing.shape[1])), np.float32)
         for wave in (own, self._ringing):
             mix[:, : wave.shape[1]] += wave
@@ -63,18 +65,26 @@ class Band:
         # A transform is quick only for a size that has small factors.
         needed = dry.shape[1] + self._hall.shape[1]
         size = min(size for n in (4, 5, 6) for k in range(20) if (size := n << k) >= needed)
-        spectrum = np.fft.rfft(dry, size) * np.fft.rfft(self._hall, size) * _THINNING
-        return np.fft.irfft(spectrum, size * _THINNING)[:, : needed * _THINNING]
+        sides = []
+        for side, hall in zip(dry, self._hall, strict=True):
+            self._pause()
+            spectrum = np.fft.rfft(side, size) * np.fft.rfft(hall, size) * _THINNING
+            self._pause()
+            sides.append(np.fft.irfft(spectrum, size * _THINNING)[: needed * _THINNING])
+        self._pause()
+        return np.stack(sides)
 
-
-def _dry(bar: Bar) -> Wave:
-    waves = [_note(_TONES[n.instrument], n.pitch, n.length * bar.eighth) for n in bar.notes]
-    starts = [round(note.start * bar.eighth * _SLOW_RATE) for note in bar.notes]
-    end = max(start + len(wave) for start, wave in zip(starts, waves, strict=True))
-    dry = np.zeros((2, end), np.float32)
-    for note, start, wave in zip(bar.notes, starts, waves, strict=True):
-        dry[:, start : start + len(wave)] += note.force * panned(note.across)[:, None] * wave
-    return dry
+    def _dry(self, bar: Bar) -> Wave:
+        end = max(
+            (n.start + n.length) * bar.eighth + _TONES[n.instrument].release for n in bar.notes
+        )
+        dry = np.zeros((2, round(end * _SLOW_RATE) + 2), np.float32)
+        for note in bar.notes:
+            self._pause()
+            wave = _note(_TONES[note.instrument], note.pitch, note.length * bar.eighth)
+            start = round(note.start * bar.eighth * _SLOW_RATE)
+            dry[:, start : start + len(wave)] += note.force * panned(note.across)[:, None] * wave
+        return dry
 
 
 def _note(tone: Tone, pitch: int, held: float) -> Wave:

@@ -3,8 +3,9 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from random import Random
+from threading import Event
 
 import numpy as np
 import pygame
@@ -22,6 +23,8 @@ _BUFFER = 1024
 """pygame takes the interpreter whenever a sound ends, and the device waits this long for that."""
 _DELAY = 1.5
 """The streams leave so many seconds to the start of the game."""
+_PAUSE = 0.02
+"""The band waits so long between notes. A bar is still made in under half its length."""
 _BOTH_SIDES = np.ones(2)
 _SAMPLE_SECONDS = 1.2
 _SAMPLE_HUM = SILENCE + 0.45 * (np.arange(len(Source)) < Source.TRUNKS)[:, None]
@@ -45,6 +48,7 @@ volumes: dict[Part, float] = dict.fromkeys((*Cue, *Source, MUSIC), 1.0)
 """The player sets each volume, from 0 to 1."""
 _limiters: dict[Cue, RepeatLimiter] = {}
 _streams: list[Stream] = []
+_closing = Event()
 _wave_of = cache(synthesise)
 
 
@@ -58,6 +62,8 @@ def set_volumes(settings: Settings) -> None:
         MUSIC: settings.music_volume,
     }
     volumes.update({part: (settings.volume * own[part] / 100**2) ** 1.6 for part in own})
+    for stream in _streams:
+        stream.follow_volume()
 
 
 def open_audio() -> None:
@@ -68,7 +74,8 @@ def open_audio() -> None:
         pygame.mixer.set_num_channels(12)
         pygame.mixer.set_reserved(2)
         _limiters.update({cue: RepeatLimiter(voice) for cue, voice in VOICES.items()})
-        band, bars, ambience = cache(Band), compose(Random(), lambda: scene.mood), Ambience()
+        band = cache(partial(Band, partial(_closing.wait, _PAUSE)))
+        bars, ambience = compose(Random(), lambda: scene.mood), Ambience()
 
         unmade = map(loop_of, Source)
 
@@ -82,14 +89,15 @@ def open_audio() -> None:
                 next(unmade, None)
             return block
 
-        _streams.extend(
-            [Stream(0, music, lambda: volumes[MUSIC], _DELAY), Stream(1, hum, delay=_DELAY)]
-        )
+        _streams.append(Stream(0, music, 0.5, _DELAY, lambda: volumes[MUSIC]))
+        _streams.append(Stream(1, hum, 0.1, _DELAY))
 
 
 def close_audio() -> None:
+    _closing.set()
     while _streams:
         _streams.pop().close()
+    _closing.clear()
     if _limiters:
         _limiters.clear()
         pygame.mixer.quit()

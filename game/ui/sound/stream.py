@@ -8,7 +8,6 @@ import pygame
 
 from game.ui.sound.waves import Wave, samples_of
 
-_POLL = 0.04
 _STEPS = 128
 """The mixer rounds a volume down to one of so many steps."""
 
@@ -20,23 +19,33 @@ class Stream:
         self,
         channel: int,
         next_block: Callable[[], Wave | None],
-        volume: Callable[[], float] = lambda: 1,
+        poll: float,
         delay: float = 0,
+        volume: Callable[[], float] = lambda: 1,
     ) -> None:
-        """`next_block` gives None while there is nothing to hear. A `volume` applies at once."""
+        """`next_block` gives None while there is nothing to hear.
+
+        The thread looks for room every `poll` seconds. That should be as seldom as blocks allow,
+        since each look takes the interpreter from a frame.
+        """
         self._channel, self._next_block = pygame.Channel(channel), next_block
         self._volume, self._ending = volume, Event()
-        self._thread = Thread(target=self._run, args=(delay,), name="sound", daemon=True)
+        self._thread = Thread(target=self._run, args=(poll, delay), name="sound", daemon=True)
         self._thread.start()
+
+    def follow_volume(self) -> None:
+        """Apply a new volume to the blocks that the mixer already has."""
+        self._turn(self._channel.get_queue())
+        self._turn(self._channel.get_sound())
 
     def close(self) -> None:
         self._ending.set()
         self._thread.join()
 
-    def _run(self, delay: float) -> None:
+    def _run(self, poll: float, delay: float) -> None:
         channel = self._channel
         self._ending.wait(delay)
-        while not self._ending.wait(_POLL):
+        while not self._ending.wait(poll):
             # `get_busy` is false for a moment between two blocks, but `get_sound` is not. A block
             # that is queued just as the last one ends is never started, and `play` clears it.
             has_room = channel.get_queue() is None or channel.get_sound() is None
@@ -44,8 +53,6 @@ class Stream:
                 sound = pygame.Sound(buffer=samples_of(block))
                 self._turn(sound)
                 (channel.play if channel.get_sound() is None else channel.queue)(sound)
-            self._turn(channel.get_queue())
-            self._turn(channel.get_sound())
 
     def _turn(self, sound: pygame.Sound | None) -> None:
         if sound is not None:

@@ -55,7 +55,7 @@ def test_queued_blocks_join_with_no_sample_lost(heard):
     ramp = np.arange(2 * count) % 30_000 + 1
     blocks = iter(np.split(np.stack([ramp, -ramp]) / 32767, 2, axis=1))
     pygame.mixer.init(RATE, -16, 2, 1024, allowedchanges=0)
-    stream = Stream(0, lambda: next(blocks, None))
+    stream = Stream(0, lambda: next(blocks, None), 0.02)
     wait_until(lambda: heard().any() and pygame.Channel(0).get_sound() is None)
     stream.close()
     pygame.mixer.quit()
@@ -75,6 +75,14 @@ def test_each_stream_sounds_by_its_own_volume_and_stops_with_the_game(heard, vol
     wait_until(lambda: np.abs(heard()).max() > 100)
     speaker.close_audio()
     assert "sound" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_the_musics_volume_reaches_the_bar_that_is_playing(heard):
+    speaker.set_volumes(Settings(volume=100, music_volume=100))
+    speaker.open_audio()
+    wait_until(pygame.Channel(0).get_queue)
+    speaker.set_volumes(Settings(volume=100, music_volume=50))
+    assert pygame.Channel(0).get_sound().get_volume() == pytest.approx(1 / 3, abs=0.01)
 
 
 def test_without_a_device_the_game_is_silent(monkeypatch):
