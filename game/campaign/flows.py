@@ -25,7 +25,7 @@ Load = tuple[int, int]
 """A shape, or 0 and a colour. Shapes are counted one by one, and paint in 1/3600 L."""
 SPELLS = TICKS_A_MINUTE // SPELL
 MOST_WORK = 2000
-"""A spell keeps this many sorts of work: deliveries first, and then the commonest."""
+"""A spell keeps this many sorts of delivery, and as many of other work: the commonest."""
 LONG_HAUL = 100
 """A goal that asks for trains counts only those that have come this many tiles."""
 
@@ -73,9 +73,10 @@ class Flows:
         """Take the spells before `end` from those pending. `running` has the keys of `hauls`
         that are still some running train's stops."""
         for spell in sorted(spell for spell in pending if spell < end):
-            counts = pending.pop(spell).items()
-            ranked = sorted(counts, key=lambda item: (item[0][0] != DELIVERED, -item[1], item[0]))
-            self._spells[spell] = dict(ranked[:MOST_WORK])
+            ranked = sorted(pending.pop(spell).items(), key=lambda item: (-item[1], item[0]))
+            taken = [item for item in ranked if item[0][0] == DELIVERED]
+            others = [item for item in ranked if item[0][0] != DELIVERED]
+            self._spells[spell] = dict(taken[:MOST_WORK] + others[:MOST_WORK])
             self.minute.update(self._spells[spell])
         for spell in [spell for spell in self._spells if spell < end - SPELLS]:
             self.minute -= Counter(self._spells.pop(spell))

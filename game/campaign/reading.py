@@ -199,7 +199,7 @@ def _goal(written: _Goal, earlier: Mapping[str, Goal], pack: Pack) -> Goal:
     with _at("recipe"):
         recipes = {name: goal.recipe for name, goal in earlier.items()}
         recipe = read_recipe(written.recipe, recipes, methods_of(pack))
-        # The hint searches the map for each field until it finds one.
+        # No other field is sure to be on every map.
         fields = {part.product for part in unfolded(recipe) if isinstance(part, FromField)}
         if pack is not OWN_PACK and not fields <= HOME_PRODUCTS:
             raise InputError("it must begin from CuCuCuCu, RuRuRuRu, SuSuSuSu, WuWuWuWu, r, g or b")

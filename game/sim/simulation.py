@@ -184,10 +184,11 @@ class Simulation(Core):
 
     def upgrade(self, upgrades: Upgrades) -> None:
         """Improve every source and train now."""
-        if upgrades != self.world.upgrades:
+        had, self.world.upgrades = self.world.upgrades, upgrades
+        if (had.extraction, had.drilling) != (upgrades.extraction, upgrades.drilling):
             self.disturb_all()
-            self.world.upgrades = upgrades
             self._editor.load_sources(self.world.numbers())
+        if had != upgrades:
             self.railway.retime(self.tick)
 
     def state(self) -> State:

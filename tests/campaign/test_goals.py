@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.campaign.endless import endless_goal, order_of
-from game.campaign.fields import HOME, nearest_field
+from game.campaign.fields import HOME
 from game.campaign.reading import campaign, read_campaign
 from game.campaign.recipes import FromField, Step, unfolded
 from game.catalog.kind import Carries
@@ -18,6 +18,7 @@ from game.shapes.operations import apply
 from game.shapes.value import NOTHING
 from game.world.mine import GEODES
 from game.world.terrain import NO_PAINT, Terrain
+from tests.fields import nearest_field
 
 SEEDS = [*range(18), 2**32, 2**63 - 1]
 MILESTONES = campaign().milestones

@@ -188,3 +188,11 @@ def test_trains_and_their_record_are_the_same_under_any_camera_and_reload():
         assert referee_of(simulation).flows.peaks
         hashes.add(simulation.hash())
     assert len(hashes) == 1
+
+
+def test_a_flood_of_different_deliveries_leaves_a_rate_its_making(monkeypatch):
+    monkeypatch.setattr("game.campaign.flows.MOST_WORK", 2)
+    lines = [
+        diagram("I> L>", shape=code).moved(0, y) for y, code in enumerate(("CuCuCuCu", "CuCu----"))
+    ]
+    assert best(readings(watched(lines[0].joined(lines[1])), CIRCLE, 2)) == (120, 120)

@@ -75,6 +75,7 @@ def examine(live: LiveArrays, wiring: Wiring, exam: Examination, due: Ints, prov
         else:
             budget -= cluster.size * ticks // WINDOW
             cluster.period, cluster.trial, cluster.next_trial = ticks, 0, now
+            _forget_paces(live, cluster)
             append(proven, number)
 
 
@@ -126,6 +127,17 @@ def _begin(live: LiveArrays, wiring: Wiring, cluster: Record, now: int) -> None:
             if node.behaviour == Behaviour.CIRCUIT and _hears_outside(live, wiring, node.circuit):
                 cluster.trial, cluster.next_trial = 0, NEVER
         number = block.next
+
+
+@inner
+def _forget_paces(live: LiveArrays, cluster: Record) -> None:
+    """A lane's running mean would stay as it is, so the rehearsal is left to measure it afresh."""
+    number = cluster.first
+    while number:
+        for node in live.blocks[number].node:
+            for lane in live.nodes[node].lanes:
+                live.lanes[lane].pace = 0
+        number = live.blocks[number].next
 
 
 @inner

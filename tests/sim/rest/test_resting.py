@@ -173,3 +173,12 @@ def test_a_count_goal_finishes_at_the_same_tick():
         simulation.advance(MINUTE)
         ticks.add((simulation.hash(), simulation.state().progress["goals"]["finished"]["halves"]))
     assert len(ticks) == 1 and simulation.resting.share == 1
+
+
+def test_a_card_shows_the_rate_at_which_a_cluster_came_to_rest():
+    simulation = factory("E> > L>")
+    simulation.advance(MINUTE)
+    simulation.upgrade(Upgrades(extraction=2))
+    simulation.advance(MINUTE)
+    assert simulation.resting.share == 1
+    assert simulation.inspect(1, 0, 0).rate == pytest.approx(60)

@@ -3,7 +3,6 @@
 import pygame
 
 from game.campaign import games
-from game.campaign.fields import nearest_field
 from game.shapes.codes import parse_shape
 from game.ui.factory.opening import Opening
 from game.ui.inspect import end_tags
@@ -12,6 +11,7 @@ from game.ui.words.prospects import Match, best_match
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
+from tests.fields import nearest_field
 from tests.sim.trunks.test_trunks import giving
 from tests.ui.conftest import SEED
 
