@@ -102,6 +102,8 @@ class _Own(_Entry, kw_only=True):
     fixed: bool = False
     handed: bool = False
     toolbar: _Slot | None = None
+    open: bool = False
+    parts_under: bool = False
     face: Screen | None = None
     cores: tuple[tuple[str, int], ...] = ()
     guide: Page | str | None = None
@@ -109,6 +111,7 @@ class _Own(_Entry, kw_only=True):
 
 def own_kind(name: str, written: object) -> Kind:
     entry = typed(written, _Own)
+    art = entry.motion, entry.panes, entry.face, entry.cores
     return replace(
         _kind(name, entry),
         # Entries leave out the ending that all shapez 2 ids share.
@@ -124,7 +127,7 @@ def own_kind(name: str, written: object) -> Kind:
         fixed=entry.fixed,
         handed=entry.handed,
         toolbar=Slot(*astuple(entry.toolbar)) if entry.toolbar else None,
-        looks=Looks(entry.motion, entry.panes, entry.face, entry.cores),
+        looks=Looks(*art, entry.open, entry.parts_under),
         guide=entry.guide,
     )
 

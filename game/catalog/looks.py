@@ -56,3 +56,7 @@ class Looks(Struct, frozen=True):
     face: Screen | None = None
     cores: tuple[tuple[str, int], ...] = ()
     """For each terminal of a wire, the path in which its signal shows and the radius of its dot."""
+    is_open: bool = False
+    """It has no top, and the shape is seen being worked. Its parts then follow that work."""
+    parts_under: bool = False
+    """Its parts lie under the shapes."""

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 import pygame
 
-from game.catalog.kind import MINE
+from game.catalog.kind import FLOORS, MINE
 from game.catalog.kinds import PACKS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
@@ -30,6 +30,7 @@ from game.render.view.camera import Camera
 from game.render.view.detail import (
     MIDDLE_PATIENCE,
     PRESENCE_PIXELS,
+    above_at,
     ahead,
     coarser,
     detail_at,
@@ -57,6 +58,7 @@ class RenderOptions:
     scale: float = 1.0
     """Draw the world at this fraction of the window's size, at most 1, and stretch it."""
     lower_floors: bool = True
+    floor_above: bool = True
     overdraw_cache: bool = True
     detail_levels: bool = True
     """If this is off, every zoom is drawn in near detail."""
@@ -111,6 +113,8 @@ class Renderer:
         lowest = 0 if self.options.lower_floors and camera.floor != MINE else camera.floor
         floors = range(lowest, camera.floor + 1)
         view = View(area, self._still_area, floors, detail, step)
+        if self.options.floor_above and MINE < camera.floor < FLOORS - 1:
+            view = view._replace(above=above_at(tile_size))
         if detail != Detail.MIDDLE:
             return view
         lowest = lowest_moving(tile_size, camera.floor)
@@ -201,7 +205,8 @@ class Renderer:
             self.scene.show(NOTHING_BUILT, detail)
         self.scene.bold_grid = self.options.bold_grid
         self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
-        self._layers = world_layers(projection.tile_size, self.scene.floor)
+        looks_up = self.scene.still.overhead is not None
+        self._layers = world_layers(projection.tile_size, self.scene.floor, looks_up)
         return resting
 
     def _cached_still(self, snapshot: Snapshot | None) -> Canvas | None:
@@ -216,6 +221,7 @@ class Renderer:
             still.floors,
             still.step,
             still.presence is None,
+            still.overhead is None,
         )
         look = *look, self.scene.bold_grid, self.scene.blocks_built
         has_lines = line_opacity(self._projection.tile_size) > 0

@@ -12,6 +12,7 @@ from game.render.renderer import Renderer
 from game.render.scene.draw_list import DrawList
 from game.render.scene.machines import add_machines
 from game.render.scene.signals import look_of
+from game.render.scene.work import add_work
 from game.render.view.camera import Camera
 from game.render.view.detail import MIDDLE_FROM
 from game.shapes.codes import parse_shape
@@ -41,12 +42,14 @@ def _draw_a_frame() -> None:
     camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
     still = AreaSnapshot(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
-    items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0)], ITEM)
+    items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0, False)], ITEM)
     snapshot = Snapshot(
         view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)
     )
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
     add_machines(DrawList(), snapshot.machines, view.area, all_sprites(), 0)
+    parts, pool = all_sprites().parts, renderer.atlas.poses
+    add_work(DrawList(), snapshot.work, view.area, lambda _: (0, 0), parts, pool, 0)
     look_of(0, 0)
 
 

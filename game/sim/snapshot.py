@@ -19,6 +19,7 @@ ITEM = np.dtype(
         ("y", np.float32),
         ("rise", np.float32),  # 0 on a belt, 1 at the top of a throw
         ("floor", np.int8),
+        ("is_worked", np.bool_),  # an open machine has taken it in, and `Snapshot.work` has it too
     ],
     align=True,
 )
@@ -36,6 +37,22 @@ MACHINE = np.dtype(
         ("cluster", np.int32),
         ("stall", np.int8),
         ("order", np.int64),  # within a cluster, lower runs first
+    ],
+    align=True,
+)
+TAKEN, MADE, LEAVING, HELD = 0, 2, 4, 5
+"""An open machine's shapes: two from its inlets, their two results, and the result before them."""
+DONE = 0.7
+"""An open machine's parts have this phase when it fires. They come to rest as the result leaves."""
+WORK = np.dtype(
+    [
+        *_BUILDING,
+        ("low", np.int64, (HELD,)),  # 0 where it has no such shape
+        ("high", np.uint32, (HELD,)),
+        ("come", np.float32, (2,)),  # for each inlet, from 0 at the edge to 1 at the tile's centre
+        ("progress", np.float32),  # runs from 0 to 1, at which the machine fires if it has room
+        ("gone", np.float32),  # of the shape that is leaving, from 0 at the centre to 1 at the edge
+        ("phase", np.float32),  # of its parts
     ],
     align=True,
 )
@@ -151,6 +168,14 @@ class Detail(IntEnum):
     FAR = 2
 
 
+class Above(IntEnum):
+    """What a view has of the floor above its highest."""
+
+    NOTHING = 0
+    BUILDINGS = 1
+    ITEMS = 2  # and buildings
+
+
 class Stall(IntEnum):
     NONE = 0
     NO_INPUT = 1
@@ -188,6 +213,7 @@ class View(NamedTuple):
     """Items and machines on floors below this one are too faint to see, and are not gathered."""
     patience: int = 0
     """Items and machines gathered less than this many ticks ago will do, from the area or more."""
+    above: Above = Above.NOTHING
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,6 +233,8 @@ class AreaSnapshot:
     """Those that fill a block in the area or beside it, on every level and at every detail."""
     ends: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
     """For each of the blocks, `DOCKED` and `OPEN` bits."""
+    overhead: Layout | None = None
+    """Those that stand on the floor above, if the view asked for them."""
 
 
 @dataclass
@@ -249,3 +277,5 @@ class Snapshot:
     traffic: Traffic = NO_TRAFFIC
     trunk_travel: float = 0.0
     """How far a trunk's cargo has moved, in blocks, modulo 1."""
+    work: Records = field(default_factory=lambda: np.empty(0, WORK))
+    """Every open machine. Empty but at near detail."""

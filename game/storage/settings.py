@@ -46,6 +46,8 @@ class Settings(msgspec.Struct, frozen=True):
     favourites: tuple[str, ...] = ()
     """What the toolbar's shelf holds: `starter/` and a design's name, or `blueprints/` and a file's
     path in the library."""
+    floor_above: bool = True
+    """The floor above the player's shows faintly."""
 
 
 class Stored(NamedTuple):

@@ -21,6 +21,7 @@ CANVASES = {
     )
 }
 MARKS = {
+    *("way", "belt.rails", "corner.rails"),
     *("tread", "field", "pool", "inlet", "outlet", "paint-inlet", "paint-outlet", "paint-port"),
     *("paint-field", "paint-field-cape", "paint-field-shore", "paint-field-bay"),
     *("wire-inlet", "wire-outlet", "wire-port", "sign-shut", "sign-way"),

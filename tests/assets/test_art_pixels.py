@@ -86,10 +86,17 @@ def test_a_top_hides_the_place_where_items_vanish():
     for kind in DRAWN:
         if kind.behaviour in LANE_BEHAVIOURS and len(kind.tiles) == 1:
             continue
+        if kind.looks.is_open:
+            assert not (ART / f"{kind.art}.top.svg").is_file(), kind.name
+            continue
         for connector in kind.connectors:
             if connector.carries == Carries.SHAPES:
                 top = tile_of(pixels(source(f"{kind.art}.top")), kind, connector.tile)
                 assert top[item, 3].min() > 250, kind.name
+
+
+def test_every_machine_that_works_shapes_is_open():
+    assert all(k.looks.is_open == (k.behaviour == Behaviour.MACHINE) for k in OWN_PACK.kinds)
 
 
 def test_machines_move_while_they_work():

@@ -5,7 +5,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.render.art.files import GRID, GROUND
+from game.render.art.files import COLOURS, GRID, GROUND
 from game.render.art.tints import mixed
 from game.render.renderer import Renderer, RenderOptions, Timings
 from game.render.scene.ground import BLOCK_SHADE, TILE_SHADE
@@ -151,25 +151,57 @@ def test_the_view_asked_for_holds_the_next_frames_too():
     assert {view.detail for view in views} == set(Detail)
 
 
-def test_floors_above_are_not_drawn_and_floors_below_are_dim_or_hidden(running):
+def test_the_floors_above_and_below_are_dim_or_hidden(running):
     simulation = running(diagram(".", "R>"), 0)
 
     def brightness(floor, **options):
         pixels = afresh(simulation, Camera((32, 32), 0.5, 0.5, 32, floor), **options)
         return 0 if is_bare(pixels).all() else int(pixels.sum())
 
-    assert brightness(0) == brightness(2, lower_floors=False) == 0
+    assert brightness(0, floor_above=False) == brightness(2, lower_floors=False) == 0
+    assert 0 < brightness(0) < 0.7 * brightness(1)
     assert 0 < brightness(2) < 0.7 * brightness(1)
 
 
-def test_items_pass_under_the_floor_above_and_under_machines(running):
-    simulation = running(diagram("I> > > R> > T>", ". . . . v", shape="RrRrRrRr"))
+def test_the_floor_above_never_veils_the_players_machines_or_items(running):
+    floors = "I> > > S> > > T>", "I> > > > > > T>"
+    simulation = running(diagram(*floors, ". . . . . . . R>", shape="RrRrRrRr"))
+    camera = Camera((256, 32), 4, 0.5, 32)
+    shown, hidden = (afresh(simulation, camera, floor_above=on) for on in (True, False))
+    is_item = (hidden == COLOURS[1]).all(-1)
+    assert is_item.sum() > 400
+    assert np.array_equal(shown[is_item], hidden[is_item])
+    assert np.array_equal(shown[104:120, 8:24], hidden[104:120, 8:24])
+    assert not np.array_equal(shown, hidden)
+    assert is_bare(shown[236:]).all()
+
+
+def test_hiding_the_floor_above_takes_it_out_of_the_cache(running):
+    simulation, camera = running(diagram(".", "I> > > T>")), Camera(SIZE, zoom=32)
+    renderer, gatherer = Renderer(None), Gatherer(simulation)
+    for shows in (True, False, True):
+        renderer.options.floor_above = shows
+        frame = drawn(renderer, camera, gatherer.gather(renderer.view(camera)))
+        assert is_bare(frame).all() != shows
+
+
+@pytest.mark.parametrize("kind", ["belt", "corner", "extractor"])
+def test_a_direction_is_plain_at_sixteen_pixels_a_tile(kind, running):
+    def picture(rotation):
+        simulation = running(Layout.of([Building(kind, 0, 0, 0, rotation)]), 0)
+        return afresh(simulation, Camera((16, 16), 0.5, 0.5, 16)).astype(int)
+
+    assert (np.abs(picture(0) - picture(2)).min(-1) > 45).sum() >= 10
+
+
+def test_items_pass_under_the_floor_above_and_under_caps_but_over_open_machines(running):
+    simulation = running(diagram("I> > S> R> > T>", ". . . . v", shape="RrRrRrRr"))
     seen = np.zeros(6, bool)
-    for _ in range(10):
+    for _ in range(20):
         simulation.advance(3)
         centres = afresh(simulation, Camera((192, 32), 3, 0.5, 32, floor=1))[16::32, 12].astype(int)
         seen |= centres[:, 0] > centres[:, 2] + 30
-    assert seen[1:5].tolist() == [True, True, False, False]
+    assert seen[1:5].tolist() == [True, False, True, False]
 
 
 def test_machines_belts_and_the_vortex_move(running):

@@ -14,6 +14,7 @@ import pygame
 
 from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel
 from game.render.art.pictures import RASTER, RUNGS, Picture, Pixels, Raster
+from game.render.art.poses import MASK, POSES, Pool, apply_mask
 from game.render.art.recipes import RECIPE, STAMP
 from game.render.art.sprites import Sprites
 from game.render.pixels.sharing import share
@@ -50,6 +51,7 @@ class _Tables(NamedTuple):
     drafted: Ints
     """[picture]: whether a cell was made from a raster of another size."""
     cells: Records
+    masks: Records
 
 
 class Atlas:
@@ -68,13 +70,15 @@ class Atlas:
         rasters = np.zeros((len(self._pictures), RUNGS + 1), RASTER)
         rasters[:-SLOTS, :RUNGS] = [picture.records for picture in sprites.pictures]
         self._tables = _Tables(
-            np.concatenate([sprites.recipes, np.zeros(spare, RECIPE)]),
-            np.concatenate([sprites.stamps, np.zeros(spare * _SLOT_STAMPS, STAMP)]),
+            np.concatenate([sprites.recipes, np.zeros(spare + POSES, RECIPE)]),
+            np.concatenate([sprites.stamps, np.zeros(spare * _SLOT_STAMPS + POSES, STAMP)]),
             rasters,
             np.zeros(len(rasters), np.uint8),
-            np.zeros(len(sprites.recipes) + spare, CELL),
+            np.zeros(len(sprites.recipes) + spare + POSES, CELL),
+            np.zeros(len(sprites.recipes) + spare + POSES, MASK),
         )
-        self.cells = self._tables.cells
+        tables, self.cells = self._tables, self._tables.cells
+        self.poses = Pool.of(tables.recipes, tables.stamps, tables.masks, tables.cells)
         self._asked = np.zeros(len(self.cells), np.bool_)
         """Marks the cells asked for since the atlas was cleared, as only they need clearing."""
         self._sharpened = False
@@ -120,6 +124,7 @@ class Atlas:
         number = len(self._sprites.pictures) + slot
         self._pictures[number] = picture
         self._exact.pop(number, None)
+        self.poses.outdate(number)
         self._tables.rasters[number] = self._tables.drafted[number] = 0
         if picture:
             self._tables.rasters[number, :RUNGS] = picture.records
@@ -222,6 +227,9 @@ def _make_cells(tables: _Tables, pixels: Pixels, zoom: int, sprites: Ints, claim
             _draw_stamp(pixels, cell, right, stamp, _raster(tables, stamp, zoom), across, down)
             if not _has_size(tables.rasters[stamp.picture], zoom):
                 cell.draft = tables.drafted[stamp.picture] = True
+        mask = tables.masks[sprites[i]]
+        if mask.across or mask.down or mask.out:
+            apply_mask(pixels, cell, mask, across)
 
 
 @inner

@@ -15,7 +15,7 @@ from game.shapes.value import FIRST_CRYSTAL, PIN, Shape
 
 ICON_UNITS = 60
 """The side of the square that holds any shape, in a tile of `UNITS`."""
-_RADII = (27.0, 20.75, 14.5, 8.25)
+RADII = (27.0, 20.75, 14.5, 8.25)
 _STROKE = 2.6
 _PATTERN_PITCH = 8
 _STEEL: Colour = (143, 157, 180)
@@ -35,7 +35,7 @@ def shape_image(
 ) -> pygame.Surface:
     """The shape at the centre of a square of `size` pixels, which is `canvas` units wide."""
     # A dark disc behind the shape shows what is missing.
-    disc = f'<circle r="{_RADII[0] + 1.3}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
+    disc = f'<circle r="{RADII[0] + 1.3}" fill="{_hex(OUTLINE)}" opacity=".45"/>'
     image = load_svg(_svg(shape, canvas, _part, disc), (size, size))
     if patterned:
         key = load_svg(_svg(shape, canvas, _primaries), (size, size))
@@ -46,7 +46,7 @@ def shape_image(
 def _svg(shape: Shape, canvas: int, draw: Callable[[str, float], str], behind: str = "") -> bytes:
     parts = [
         f'<g transform="rotate({90 * quadrant}) scale({radius})">{draw(part, radius)}</g>'
-        for layer, radius in zip(shape_layers(shape), _RADII, strict=False)
+        for layer, radius in zip(shape_layers(shape), RADII, strict=False)
         for quadrant, part in enumerate(layer)
         if part != "--"
     ]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import PAINTWORKS, Behaviour, Carries, Kind, Role
-from game.catalog.kinds import CHANGING, KINDS, NUMBER, PACKS, following_packs
+from game.catalog.kinds import CHANGING, KINDS, NUMBER, PACKS, by_kind, following_packs
 from game.catalog.looks import MovingPart, Pane
 from game.catalog.tables import EXTENTS, MAX_KINDS
 from game.kernels import Ints, Records
@@ -41,6 +41,7 @@ NO_SPRITE = -1
 FRAMES = 64
 """In a machine's period, and in the half tile after which a belt looks the same again."""
 VORTEX = NUMBER["vortex"]
+PARTS_UNDER = by_kind(lambda kind: kind.looks.parts_under)
 
 _JUNCTIONS = (Behaviour.SPLITTER, Behaviour.OVERFLOW, Behaviour.MERGER)
 _TREADED = (Behaviour.BELT, *_JUNCTIONS)
@@ -74,12 +75,15 @@ class Sprites:
         self._recipes: list[Records] = []
         self._stamp_count = self._sprite_count = 0
 
-        tables = np.full((7, MAX_KINDS, 4), NO_SPRITE, np.int32)
+        tables = np.full((10, MAX_KINDS, 4), NO_SPRITE, np.int32)
         self.shadow, self.base, self.whole = tables[:3]
         self.top, self.resting_top = tables[3:5]
         """What covers items: without the parts that move, and with them at rest."""
-        self.parts, self.treads = tables[5:]
+        self.parts, self.treads = tables[5:7]
         """The first of `FRAMES` sprites. The vortex has one, which is made anew every frame."""
+        self.resting_base, self.arrows, self.rails = tables[7:]
+        """The base with any parts that lie under items; a belt's direction, for when its treads are
+        too small to see; and its edges, by which it shows from the floor below."""
         self.panes = np.full((MAX_KINDS, 4, PANES), NO_SPRITE, np.int32)
         """[kind, rotation, pane]: the first of its sprites, which go by colour and then fill."""
         for number in NUMBER.values():
@@ -117,8 +121,10 @@ class Sprites:
         fallen = _SHADOW_FALLS @ placed @ shift(-SHADOW_MARGIN, -SHADOW_MARGIN)
 
         self.shadow[number] = self._add([stamp(shadow, fallen)], spans, bleed=0.5)
+        under, over = (resting, []) if kind.looks.parts_under else ([], resting)
         self.base[number] = self._add(base, spans)
-        self.top[number] = self.resting_top[number] = self._add(top + resting, spans)
+        self.resting_base[number] = self._add(base + under, spans) if under else self.base[number]
+        self.top[number] = self.resting_top[number] = self._add(top + over, spans)
         if resting and number == VORTEX:
             self.top[number], self.parts[number] = self._add(top, spans), self._add(resting, spans)
         elif resting and kind.behaviour in _PHASED:
@@ -129,6 +135,9 @@ class Sprites:
             treads = [stamp(self._art("tread"), placed[:, None] @ mark) for mark in marks]
             self.treads[number] = self._add(treads)[:, 0]
             base += [frames[:, FRAMES // 2] for frames in treads]
+        if f"{kind.art}.rails" in art_names() and kind.behaviour == Behaviour.BELT:
+            self.arrows[number] = self._add([stamp(self._art("way"), placed @ marks[2][0])])
+            self.rails[number] = self._add([stamp(self._art(f"{kind.art}.rails"), placed)])
         self.whole[number] = self._add(base + top + resting, spans)
         for index, pane in enumerate(kind.looks.panes):
             layers = self._pane(pane, placed[:, None, None], size)

@@ -14,9 +14,12 @@ from game.render.art.files import GROUND
 from game.render.art.tints import PLAIN, Tint, tint
 from game.render.pixels.vectors import ONE
 from game.render.view.detail import (
+    arrow_opacity,
     badge_opacity,
     item_opacity,
     opacity_at,
+    overhead_item_opacity,
+    overhead_opacity,
     raised_opacity,
     scenery_opacity,
     seam_mark_opacity,
@@ -66,6 +69,7 @@ SHADOW = -1
 _ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
+_GLASS = (150, 190, 240)
 STOREYS = range(-1, FLOORS)
 """The levels on which buildings that fill a block may stand."""
 RISES = 4
@@ -96,16 +100,19 @@ class Layer(IntEnum):
     LOW_TRUNKS = 5  # each `Part` of the mines and of the ground
     SHADOWS = LOW_TRUNKS + 2 * len(Part)
     BASES = SHADOWS + 1  # one for each floor on which a building's foot may stand
-    TOPS = BASES + FLOORS
+    ARROWS = BASES + FLOORS
+    TOPS = ARROWS + 1
     WORDS = TOPS + 1
     RAISED_TRUNKS = SHADOWS + (WORDS + 1 - SHADOWS) * FLOORS
     TITLES = RAISED_TRUNKS + (FLOORS - 1) * len(Part)
     TREADS = TITLES + 1
-    ITEMS = TREADS + 1
-    PAINT = TREADS + 2
-    PARTS = TREADS + 3
-    THROWN_SHADOWS = TREADS + 4
-    THROWN = TREADS + 5
+    LOW_PARTS = TREADS + 1
+    OVERHEAD = TREADS + 2  # the items of the floor above, which must never veil this floor's
+    ITEMS = TREADS + 3
+    PAINT = TREADS + 4
+    PARTS = TREADS + 5
+    THROWN_SHADOWS = TREADS + 6
+    THROWN = TREADS + 7
     CARGO = TREADS + (THROWN + 1 - TREADS) * FLOORS  # one for each rise, from the mines up
     GLOW = CARGO + RISES * FLOORS + 1  # one for each storey
     JAMS = GLOW + len(STOREYS)
@@ -119,8 +126,8 @@ class Layer(IntEnum):
 
 STILL_STRIDE = Layer.WORDS + 1 - Layer.SHADOWS
 MOVING_STRIDE = Layer.THROWN + 1 - Layer.TREADS
-_STILL = Layer.SHADOWS, Layer.BASES, Layer.TOPS, Layer.WORDS
-_MOVING = Layer.TREADS, Layer.ITEMS, Layer.PAINT, Layer.PARTS, Layer.THROWN_SHADOWS, Layer.THROWN
+_STILL = Layer.SHADOWS, Layer.BASES, Layer.ARROWS, Layer.TOPS, Layer.WORDS
+_MOVING = [Layer(number) for number in range(Layer.TREADS, Layer.THROWN + 1)]
 _STRIDES = dict.fromkeys(_STILL, STILL_STRIDE) | dict.fromkeys(_MOVING, MOVING_STRIDE)
 """How far apart a layer's copies for two neighbouring floors are. The land's layers have none."""
 
@@ -206,7 +213,7 @@ class DrawList:
 
 
 @lru_cache(maxsize=1)
-def world_layers(tile_size: float, player_floor: int) -> Records:
+def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) -> Records:
     """A `LAYER` for each `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
     fields = (*tint(towards=GROUND, by=0.8 * _DIMMING[player_floor]), _ANY_LEVEL, 0)
@@ -225,11 +232,15 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
         shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
         shadow = (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW)
         belts, tops = 2 * floor + 1, 2 * floor + 2
+        overhead = overhead_item_opacity(tile_size) * (looks_up and floor == player_floor)
         for layer, style in (
             (Layer.SHADOWS, shadow),
+            (Layer.ARROWS, (*dimmed(opacity=arrow_opacity(tile_size, depth)), belts, belts)),
             (Layer.TOPS, (*shade, _ANY_LEVEL, tops)),
             (Layer.WORDS, (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops)),
             (Layer.TREADS, (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts)),
+            (Layer.LOW_PARTS, (*shade, belts, belts)),
+            (Layer.OVERHEAD, (*tint(opacity=overhead), belts, belts)),
             (Layer.ITEMS, (*items, belts, belts)),
             (Layer.PAINT, (*items, tops, tops)),
             (Layer.PARTS, (*shade, tops, tops)),
@@ -239,8 +250,24 @@ def world_layers(tile_size: float, player_floor: int) -> Records:
             styles[layer.on(floor)] = style
         for foot in range(FLOORS):
             styles[Layer.BASES.on(floor) + foot] = (*shade, _ANY_LEVEL, 2 * foot + 1)
+    if looks_up:
+        styles |= _overhead_styles(tile_size, player_floor + 1)
     styles |= _block_styles(tile_size, player_floor)
     return np.array([styles[number] for number in range(len(styles))], LAYER)
+
+
+def _overhead_styles(tile_size: float, floor: int) -> dict[int, tuple[int, ...]]:
+    """The floor above shows where the player's is bare, but its belts' rails cross the player's.
+
+    It is under half opaque, so it leaves the levels as they are.
+    """
+    opacity, bare = overhead_opacity(tile_size), 2 * (floor - 1)
+    glass = tint(opacity=0.33 * opacity, towards=_GLASS, by=0.25)
+    return {
+        Layer.BASES.on(floor) + floor: (*glass, bare, 0),
+        Layer.ARROWS.on(floor): (*tint(opacity=0.33 * opacity), bare, 0),
+        Layer.TOPS.on(floor): (*tint(_GLASS, 0.3 * opacity), bare + 1, 0),
+    }
 
 
 def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:

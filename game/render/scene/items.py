@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, inlined, kernel
 from game.render.art.slots import HEIGHTS
 from game.render.pixels.vectors import ONE
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
@@ -19,6 +19,7 @@ _MOST_SHAPES = 1 << _TABLE_BITS - 1
 _THROW_HEIGHT = 0.3
 """How far up the screen a thrown item rises, in tiles."""
 _ITEMS, _SHADOWS, _THROWN = int(Layer.ITEMS), int(Layer.THROWN_SHADOWS), int(Layer.THROWN)
+_OVERHEAD = int(Layer.OVERHEAD)
 
 
 def add_items(
@@ -27,11 +28,17 @@ def add_items(
     area: Area,
     look: Callable[[Shape], tuple[int, int]],
     shadow: int,
+    with_work: bool,
+    floor: int,
 ) -> None:
-    """`look` gives a shape's first sprite, and 1 if it has one for each height or else 0."""
+    """`look` gives a shape's first sprite, and 1 if it has one for each height or else 0.
+
+    In a picture `with_work`, open machines draw the items that they have taken in.
+    """
     numbers, looks = looks_of(items, look)
     room = nodes.room(2 * len(items))
-    nodes.count += _list(items, numbers, looks, shadow, area, nodes.projection, nodes.layers, room)
+    place = area, floor, nodes.projection, nodes.layers
+    nodes.count += _list(items, numbers, looks, shadow, with_work, *place, room)
 
 
 def looks_of(items: Records, look: Callable[[Shape], tuple[int, int]]) -> tuple[Ints, Ints]:
@@ -40,6 +47,13 @@ def looks_of(items: Records, look: Callable[[Shape], tuple[int, int]]) -> tuple[
     count = _number_shapes(items, np.full(1 << _TABLE_BITS, -1, np.int16), numbers, shapes)
     looks = np.array([look(shape) for shape in shapes[:count].tolist()], np.int32)
     return numbers, looks.reshape(-1, 2)
+
+
+@inlined
+def layer_of_items(floor: int, player_floor: int) -> int:
+    if floor > player_floor:
+        return _OVERHEAD + player_floor * MOVING_STRIDE
+    return _ITEMS + floor * MOVING_STRIDE
 
 
 @kernel
@@ -67,7 +81,9 @@ def _list(
     numbers: Ints,
     looks: Ints,
     shadow: int,
+    with_work: bool,
     area: Area,
+    player_floor: int,
     projection: Projection,
     layers: Records,
     nodes: Records,
@@ -79,21 +95,24 @@ def _list(
     count = 0
     for i in range(len(items)):
         item = items[i]
-        if not layers[_ITEMS + item.floor * MOVING_STRIDE].keep:
+        layer = layer_of_items(item.floor, player_floor)
+        if not layers[layer].keep or (with_work and item.is_worked):
             continue
         x, y = left + item.x * size, top + item.y * size
         if not (-size < x < projection.width and -size < y < projection.height + size):
             continue
-        sprite, layer = looks[numbers[i], 0] + 0, _ITEMS
-        if item.rise > 0:
+        sprite = looks[numbers[i], 0] + 0
+        if item.floor > player_floor:
+            y -= item.rise * _THROW_HEIGHT * size
+        elif item.rise > 0:
             node = nodes[count]
             node.x, node.y = math.floor(x), math.floor(y)
             node.sprite, node.layer = shadow, _SHADOWS + item.floor * MOVING_STRIDE
             count += layers[node.layer].keep != 0
             sprite += looks[numbers[i], 1] * int(min(item.rise, 1) * (HEIGHTS - 1) + 0.5)
-            y, layer = y - item.rise * _THROW_HEIGHT * size, _THROWN
+            y, layer = y - item.rise * _THROW_HEIGHT * size, _THROWN + item.floor * MOVING_STRIDE
         node = nodes[count]
         node.x, node.y = math.floor(x), math.floor(y)
-        node.sprite, node.layer = sprite, layer + item.floor * MOVING_STRIDE
+        node.sprite, node.layer = sprite, layer
         count += 1
     return count

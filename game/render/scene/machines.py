@@ -9,6 +9,7 @@ from game.render.art.sprites import FRAMES, NO_SPRITE, Sprites
 from game.render.scene.buildings import shown_floor, shows
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.view.projection import Projection, pixel_of
+from game.sim.query.gather_work import IS_OPEN
 from game.world.area import Area
 
 _PARTS, _BADGES = int(Layer.PARTS), int(Layer.SIGNS)
@@ -17,15 +18,17 @@ _PARTS, _BADGES = int(Layer.PARTS), int(Layer.SIGNS)
 def add_machines(
     nodes: DrawList, machines: Records, area: Area, sprites: Sprites, floor: int
 ) -> None:
-    """Only machines on the player's floor get a badge for a stall."""
+    """Only machines on the player's floor get a badge. An open one's parts go with its work."""
     room, projection = nodes.room(2 * len(machines)), nodes.projection
-    nodes.count += _list(machines, sprites.parts, sprites.stalls, area, projection, floor, room)
+    tables = sprites.parts, IS_OPEN, sprites.stalls
+    nodes.count += _list(machines, *tables, area, projection, floor, room)
 
 
 @kernel
 def _list(
     machines: Records,
     parts: Ints,
+    is_open: Ints,
     stalls: Ints,
     area: Area,
     projection: Projection,
@@ -43,7 +46,8 @@ def _list(
         if not shows(projection, x, y, seen.kind, seen.rotation):
             continue
         first, shown = parts[seen.kind, seen.rotation], shown_floor(seen, player_floor)
-        if first != NO_SPRITE and traits_of(seen.kind).behaviour != Behaviour.DELIVERY:
+        moves = first != NO_SPRITE and not is_open[seen.kind]
+        if moves and traits_of(seen.kind).behaviour != Behaviour.DELIVERY:
             node = nodes[count]
             node.x, node.y = pixel_of(projection, x + extent[0], y + extent[1])
             node.sprite = first + np.int64(seen.phase * FRAMES + 0.5) % FRAMES

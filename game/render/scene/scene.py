@@ -20,6 +20,7 @@ from game.render.scene.paint import add_paint
 from game.render.scene.signals import add_cores, add_faces, add_settings
 from game.render.scene.trains import add_names, add_trains
 from game.render.scene.underground import Rock, add_signs, rock_of
+from game.render.scene.work import add_work
 from game.render.view.detail import TERRAIN_PIXELS, step_at
 from game.render.view.projection import Projection
 from game.shapes.value import Shape
@@ -46,18 +47,22 @@ class Scene:
         self.detail = Detail.NEAR
         self._sprites, self._atlas = sprites, atlas
         self._buildings = Buildings(self.still.buildings, self.still.area)
+        self._overhead: Buildings | None = None
         self._blocks = Blocks(self.still.blocks, self.still.ends)
         self.blocks_built = self.lines_changed = 0
         """These count the edits that changed what fills blocks, and the changes of traffic."""
         self.bold_grid = False
 
-        shadows, bases, tops = (
-            layer.on(_SHOWN) for layer in (Layer.SHADOWS, Layer.BASES, Layer.TOPS)
+        shadows, bases, arrows, tops = (
+            layer.on(_SHOWN) for layer in (Layer.SHADOWS, Layer.BASES, Layer.ARROWS, Layer.TOPS)
         )
-        base, resting = (sprites.base, bases + _FOOT), sprites.resting_top.copy()
+        bases, way, resting = bases + _FOOT, (sprites.arrows, arrows), sprites.resting_top.copy()
         resting[VORTEX] = sprites.top[VORTEX]
-        self._near = Looks.of((sprites.shadow, shadows), base, (sprites.top, tops))
-        self._middle = Looks.of(base, (resting, tops))
+        shadow, base = (sprites.shadow, shadows), (sprites.base, bases)
+        self._near = Looks.of(shadow, base, way, (sprites.top, tops))
+        self._middle = Looks.of((sprites.resting_base, bases), way, (resting, tops))
+        glass = np.where(sprites.rails == NO_SPRITE, sprites.whole, sprites.base)
+        self._glass = Looks.of((glass, bases), way, (sprites.rails, tops))
         self._treads = Looks.of((sprites.treads, Layer.TREADS.on(_SHOWN)))
 
     @property
@@ -67,6 +72,7 @@ class Scene:
     def show(self, still: AreaSnapshot, detail: Detail, traffic: Traffic = NO_TRAFFIC) -> None:
         if still is not self.still:
             self._buildings = Buildings(still.buildings, still.area)
+            self._overhead = Buildings(still.overhead, still.area) if still.overhead else None
             if not self._blocks.are(still.blocks, still.ends):
                 before, self._blocks = self._blocks, Blocks(still.blocks, still.ends)
                 self._blocks.follow(traffic)
@@ -97,6 +103,8 @@ class Scene:
         elif self.land:
             self._add_land(nodes, self.land)
         self._buildings.add(nodes, self._near if near else self._middle, self.floor)
+        if self._overhead:
+            self._overhead.add(nodes, self._glass, self.floor + 1)
         if self._blocks:
             self._blocks.add_still(nodes, self._sprites.trunks, self.slots, self.floor)
         if near and nodes.shows(Layer.WORDS):
@@ -114,6 +122,8 @@ class Scene:
                 snapshot.view.area,
                 self._item_look,
                 self._sprites.item_shadow,
+                self.detail == Detail.NEAR,
+                self.floor,
             )
         if len(snapshot.paint) and self.detail != Detail.FAR:
             add_paint(nodes, snapshot.paint, snapshot.view.area, self._sprites.panes, self.floor)
@@ -123,6 +133,8 @@ class Scene:
             frame = int(snapshot.belt_travel * 2 * FRAMES) % FRAMES
             self._buildings.add(nodes, self._treads, self.floor, frame)
             add_machines(nodes, snapshot.machines, snapshot.view.area, self._sprites, self.floor)
+            if len(snapshot.work):
+                self._add_work(nodes, snapshot)
         add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
         if self._blocks:
             look = None if self.detail == Detail.FAR else self._item_look
@@ -185,6 +197,10 @@ class Scene:
             rows, sprites = rows[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
             layers = Layer.WORDS.on(rows["floor"])
             nodes.add(*corners(rows), sprites + rows["rotation"] % 2, layers)
+
+    def _add_work(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        work, area, parts = snapshot.work, snapshot.view.area, self._sprites.parts
+        add_work(nodes, work, area, self._item_look, parts, self._atlas.poses, self.floor)
 
     def _add_signals(self, nodes: DrawList, snapshot: Snapshot) -> None:
         signals, area, sprites = snapshot.signals, snapshot.view.area, self._sprites.signals

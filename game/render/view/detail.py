@@ -6,7 +6,7 @@ Sizes are in drawn pixels a tile. Details fade out before the level that omits t
 import math
 
 from game.render.view.projection import in_steps, overlap
-from game.sim.snapshot import Detail
+from game.sim.snapshot import Above, Detail
 from game.world.area import Area
 
 NEAR_FROM = 16
@@ -54,7 +54,27 @@ def words_opacity(tile_size: float) -> float:
 
 def tread_opacity(tile_size: float, depth: int) -> float:
     """`depth` counts floors below the player's, where small things go sooner."""
-    return _fade(tile_size, NEAR_FROM << depth, 22 << depth)
+    return _fade(tile_size, 18 << depth, 22 << depth)
+
+
+def arrow_opacity(tile_size: float, depth: int) -> float:
+    """A belt's one still arrow takes over from its treads."""
+    return (1 - tread_opacity(tile_size, depth)) * _fade(tile_size, 10 + 4 * depth, 14 + 4 * depth)
+
+
+def overhead_opacity(tile_size: float) -> float:
+    return _fade(tile_size, 12, NEAR_FROM)
+
+
+def overhead_item_opacity(tile_size: float) -> float:
+    return 0.28 * _fade(tile_size, 20, 26)
+
+
+def above_at(tile_size: float) -> Above:
+    """What shows of the floor above the player's."""
+    if overhead_item_opacity(tile_size):
+        return Above.ITEMS
+    return Above.BUILDINGS if overhead_opacity(tile_size) else Above.NOTHING
 
 
 def item_opacity(tile_size: float, depth: int) -> float:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.catalog.kind import STEPS, Behaviour, Carries
 from game.catalog.kinds import by_kind
-from game.catalog.tables import THROWS, traits_of
+from game.catalog.tables import THROWS, TRAITS, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel, prefetch
 from game.sim.core import Core
 from game.sim.query.gather_paint import is_paintworks, read_paint
+from game.sim.query.gather_work import IS_OPEN, read_work
 from game.sim.query.inspection import stall_of
 from game.sim.snapshot import (
     ITEM,
@@ -19,6 +21,8 @@ from game.sim.snapshot import (
     PAINT,
     SIGNAL,
     STATION,
+    WORK,
+    Above,
     AreaSnapshot,
     Detail,
     Snapshot,
@@ -46,6 +50,7 @@ _HAVING = (
     by_kind(lambda kind: bool(kind.connectors_for(Carries.PAINT))),
     by_kind(lambda kind: bool(kind.connectors_for(Carries.SIGNAL))),
     by_kind(lambda kind: kind.behaviour in (Behaviour.LOADER, Behaviour.UNLOADER)),
+    IS_OPEN,
 )
 _STEPS = np.array(STEPS, np.float64)
 _SNAP = 4
@@ -62,14 +67,20 @@ class _Sight(NamedTuple):
     wired: Ints
     """terminals,"""
     holding: Ints
-    """or a hold."""
+    """a hold,"""
+    open: Ints
+    """or no top."""
+    carriers: Ints
+    """The buildings whose items are in view: `numbers`, and any that show overhead."""
+    is_open: NDArray[np.bool_]
+    """[kind]"""
     left: int
     top: int
     width: int
     height: int
     lowest: int
     above: int
-    """The floors in view are from `lowest` up to `above`."""
+    """The floors whose items are in view are from `lowest` up to `above`."""
     now: int
     lag: float
     """How far before `now`, up to a tick, the moment shown is."""
@@ -108,18 +119,20 @@ class _Moving(NamedTuple):
     paint: Records
     signals: Records
     stations: Records
+    work: Records
 
 
 class Gatherer:
     def __init__(self, simulation: Core) -> None:
         self._simulation = simulation
         self._still: tuple[object, AreaSnapshot] | None = None
-        self._numbers: tuple[object, Ints, Ints, Ints, Ints] | None = None
+        self._numbers: tuple[object, Ints, Ints, Ints, Ints, Ints, Ints] | None = None
         self._recent: _Moving | None = None
         self._items: list[Records] = [np.empty(0, ITEM)] * _BUFFERS
         self._machines: list[Records] = [np.empty(0, MACHINE)] * _BUFFERS
         self._paint: list[Records] = [np.empty(0, PAINT)] * _BUFFERS
         self._signals: list[Records] = [np.empty(0, SIGNAL)] * _BUFFERS
+        self._work: list[Records] = [np.empty(0, WORK)] * _BUFFERS
         self._timetable = TrainArrays(simulation.railway)
         self._trunks = TrunkGatherer(simulation.world, simulation.tables, simulation.networks)
 
@@ -161,6 +174,7 @@ class Gatherer:
             carried=self._trunks.carried(view, simulation.tick, time),
             traffic=self._trunks.traffic(),
             trunk_travel=time / (2 * ARM_CELLS * live.headway) % 1,
+            work=moving.work,
         )
 
     def _reusable(self, view: View) -> _Moving | None:
@@ -171,7 +185,7 @@ class Gatherer:
             and simulation.tick - recent.tick < view.patience
             and simulation.revision == recent.revision
             and (view.floors, view.lowest_moving) == (recent.view.floors, recent.view.lowest_moving)
-            and view.detail == recent.view.detail
+            and (view.detail, view.above) == (recent.view.detail, recent.view.above)
             and recent.view.area.holds(view.area)
         )
         return recent if good else None
@@ -186,9 +200,11 @@ class Gatherer:
         read_signals(simulation.tables.wiring, sight.buildings, sight.wired, *corner, signals)
         stations = np.empty(len(sight.holding), STATION)
         read_stations(live, sight.buildings, sight.holding, *corner, stations)
-        return _Moving(
-            view, simulation.tick, simulation.revision, items, machines, paint, signals, stations
-        )
+        worked = sight.open if view.detail == Detail.NEAR else sight.open[:0]
+        work = _next_buffer(self._work, len(worked))
+        read_work(live, sight.buildings, worked, *corner, sight.now, sight.lag, work)
+        moment = view, simulation.tick, simulation.revision
+        return _Moving(*moment, items, machines, paint, signals, stations, work)
 
     def _sight(self, view: View, lag: float) -> _Sight:
         simulation, area = self._simulation, view.area
@@ -197,31 +213,42 @@ class Gatherer:
             floors = range(0)
         left, top, right, bottom = area.grown(_MARGIN)
         searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
-        key = (searched, floors, simulation.revision)
+        looks_up = view.above == Above.ITEMS
+        key = (searched, floors, looks_up, simulation.revision)
         if not self._numbers or self._numbers[0] != key:
             world = simulation.world
             numbers = world.numbers_in(searched, floors)
             kinds = world.buildings.rows["kind"][numbers]
-            joints, terminals, holds = (numbers.compress(has.take(kinds)) for has in _HAVING)
-            self._numbers = key, numbers, joints, terminals, holds
+            joints, terminals, holds, opened = (numbers.compress(h.take(kinds)) for h in _HAVING)
+            carriers = np.append(numbers, self._overhead(searched, floors)) if looks_up else numbers
+            self._numbers = key, numbers, joints, terminals, holds, opened, carriers
         return _Sight(
             simulation.world.buildings.rows,
             simulation.tables.pieces.rows,
             *self._numbers[1:],
+            IS_OPEN,
             area.left,
             area.top,
             area.width,
             area.height,
             floors.start,
-            floors.stop,
+            floors.stop + looks_up,
             simulation.tick,
             float(lag),
         )
 
+    def _overhead(self, area: Area, floors: range) -> Ints:
+        """The buildings whose foot is on the floor above. Others that reach it are in `floors`."""
+        world = self._simulation.world
+        numbers = world.numbers_in(area, range(floors.stop, floors.stop + 1))
+        rows = world.buildings.rows
+        feet = rows["floor"][numbers] + TRAITS["lowest"][rows["kind"][numbers]]
+        return numbers.compress(feet == floors.stop)
+
     def _read_still(self, view: View) -> AreaSnapshot:
         world, revision = self._simulation.world, self._simulation.revision
         area, floors, far = view.still_area, view.floors, view.detail == Detail.FAR
-        key = (area, floors, revision, far and view.step)
+        key = (area, floors, revision, far and view.step, bool(view.above))
         if not self._still or self._still[0] != key:
             if far:
                 still = AreaSnapshot(
@@ -234,7 +261,8 @@ class Gatherer:
                 )
             else:
                 buildings = world.layout_of(world.numbers_in(area, floors))
-                still = AreaSnapshot(area, floors, revision, buildings)
+                overhead = world.layout_of(self._overhead(area, floors)) if view.above else None
+                still = AreaSnapshot(area, floors, revision, buildings, overhead=overhead)
             blocks, ends = self._trunks.find(view)
             self._still = key, replace(still, blocks=world.layout_of(blocks), ends=ends)
         return self._still[1]
@@ -264,7 +292,7 @@ def _next_buffer(ring: list[Records], size: int) -> Records:
 @kernel
 def _list_clusters(live: LiveArrays, wiring: Wiring, sight: _Sight, listed: Ints) -> None:
     previous = previous_segment = 0
-    for number in sight.numbers:
+    for number in sight.carriers:
         building = sight.buildings[number]
         list_cluster(live, cluster_of(live, building.node), listed)
         for which in range(0 if building.node else traits_of(building.kind).pieces):
@@ -315,14 +343,16 @@ def _read_machines(live: LiveArrays, sight: _Sight, machines: Records) -> int:
 def _read_items(live: LiveArrays, sight: _Sight, items: Records) -> int:
     """What does not fit is still counted."""
     count, now, headway = 0, sight.now, live.headway
-    for i in range(len(sight.numbers)):
+    for i in range(len(sight.carriers)):
         _look_ahead(live, sight, i)
-        building = sight.buildings[sight.numbers[i]]
+        building = sight.buildings[sight.carriers[i]]
+        works = i < len(sight.numbers) and sight.is_open[building.kind]
         for which in range(traits_of(building.kind).pieces):
             piece = sight.pieces[building.piece + which]
             lane, path = live.lanes[piece.lane], _path(sight, building, which, piece)
             front, epoch = max(lane.ready - now + sight.lag, 0), lane.epoch - now
             start = piece.offset + piece.length
+            takes_in = works and which < traits_of(building.kind).inlets and front < headway
             for index in shapes_on(live, piece, now):
                 slot = slot_of(live, lane, index)
                 place = max(front + index * headway, epoch + slot.stamp + sight.lag) * (1 / headway)
@@ -333,6 +363,7 @@ def _read_items(live: LiveArrays, sight: _Sight, items: Records) -> int:
                         item = items[np.uint64(count)]
                         item.low, item.high = shape_in(slot)
                         item.x, item.y, item.floor, item.rise = x, y, floor, rise
+                        item.is_worked = takes_in and index == 0
                     count += 1
     return count
 
@@ -340,8 +371,8 @@ def _read_items(live: LiveArrays, sight: _Sight, items: Records) -> int:
 @inlined
 def _look_ahead(live: LiveArrays, sight: _Sight, i: int) -> None:
     """A building leads to a piece, a lane and its slots, each far from the last in memory."""
-    if i + 32 < len(sight.numbers):
-        buildings, numbers = sight.buildings, sight.numbers
+    if i + 32 < len(sight.carriers):
+        buildings, numbers = sight.buildings, sight.carriers
         prefetch(buildings, numbers[i + 32])
         prefetch(sight.pieces, buildings[numbers[i + 24]].piece)
         prefetch(live.lanes, sight.pieces[buildings[numbers[i + 16]].piece].lane)

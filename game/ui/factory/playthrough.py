@@ -82,6 +82,7 @@ class Playthrough:
         if settings is not self._settings:
             options, threads = self.renderer.options, settings.simulation_threads
             options.scale, options.parallel = settings.render_scale, settings.parallel_rendering
+            options.floor_above = settings.floor_above
             if threads != self._settings.simulation_threads:
                 self.asker.ask(lambda simulation: simulation.use_threads(threads))
             self._settings = settings

@@ -17,9 +17,9 @@ MINE_ZOOM = 4
 """A close view draws back to so many design units a tile on the way down."""
 
 
-class Floors(Panel[tuple[int, bool, int]], Feature):
+class Floors(Panel[tuple[int, bool, int, bool]], Feature):
     anchor = Anchor.BOTTOM_RIGHT
-    WIDTH, ROW = 140, 28
+    WIDTH, ROW, SWITCH = 140, 28, 24
 
     def __init__(self, context: Context, is_locked: Callable[[], bool]) -> None:
         self.shows_lower = True
@@ -34,7 +34,7 @@ class Floors(Panel[tuple[int, bool, int]], Feature):
         return MINE if self._game.terrain and "drill" not in self._game.standing.locked else 0
 
     def acts(self) -> dict[Action, Act]:
-        return {Action.LOWER_FLOORS: self.toggle_lower}
+        return {Action.LOWER_FLOORS: self.toggle_lower, Action.FLOOR_ABOVE: self.toggle_above}
 
     def advance(self, seconds: float) -> None:
         self._game.renderer.options.lower_floors = self.shows_lower
@@ -55,14 +55,18 @@ class Floors(Panel[tuple[int, bool, int]], Feature):
     def toggle_lower(self) -> None:
         self.shows_lower = not self.shows_lower
 
-    def shows(self) -> tuple[int, bool, int] | None:
+    def toggle_above(self) -> None:
+        self._app.change_settings(floor_above=not self._app.settings.floor_above)
+
+    def shows(self) -> tuple[int, bool, int, bool] | None:
         lowest = min(self.lowest, self._camera.floor)
         is_hidden = self._is_locked() and lowest != MINE
-        return None if is_hidden else (self._camera.floor, self.shows_lower, lowest)
+        shown = self._camera.floor, self.shows_lower, lowest, self._app.settings.floor_above
+        return None if is_hidden else shown
 
-    def paint(self, theme: Theme, shown: tuple[int, bool, int]) -> Sheet:
+    def paint(self, theme: Theme, shown: tuple[int, bool, int, bool]) -> Sheet:
         floors = range(shown[2], FLOORS)
-        sheet = Sheet(theme, self.WIDTH, (len(floors) + 1) * self.ROW + 14)
+        sheet = Sheet(theme, self.WIDTH, len(floors) * self.ROW + 2 * self.SWITCH + 16)
         for floor in floors:
             name, is_here = FLOOR_NAMES[floor], floor == shown[0]
             top = 6 + (FLOORS - 1 - floor) * self.ROW
@@ -75,9 +79,13 @@ class Floors(Panel[tuple[int, bool, int]], Feature):
             sheet.text(name, (38, middle), style, colour)
             sheet.spot(box, name, partial(self.go_to, floor))
         top = 8 + len(floors) * self.ROW
-        sheet.box((14, top + 6, 16, 16), "accent" if shown[1] else "well", "edge", radius=4)
-        if shown[1]:
-            sheet.icon("check", (22, top + 14), 13, "on_accent")
-        sheet.text("Floors below", (38, top + 14), Type.SMALL, "quiet")
-        sheet.spot((6, top, self.WIDTH - 12, self.ROW), "Floors below", self.toggle_lower)
+        self._paint_switch(sheet, top, "Floor above", shown[3], self.toggle_above)
+        self._paint_switch(sheet, top + self.SWITCH, "Floors below", shown[1], self.toggle_lower)
         return sheet
+
+    def _paint_switch(self, sheet: Sheet, top: float, name: str, is_on: bool, act: Act) -> None:
+        sheet.box((14, top + 4, 16, 16), "accent" if is_on else "well", "edge", radius=4)
+        if is_on:
+            sheet.icon("check", (22, top + 12), 13, "on_accent")
+        sheet.text(name, (38, top + 12), Type.SMALL, "quiet")
+        sheet.spot((6, top, self.WIDTH - 12, self.SWITCH), name, act)

@@ -90,7 +90,7 @@ EVERY_KEY = {
         hint("Move", Gesture.PANNING),
         hint("Zoom", Action.WHEEL_ZOOM, Action.ZOOM_OUT, Action.ZOOM_IN),
         FLOOR,
-        hint("Show or hide floors below", Action.LOWER_FLOORS),
+        hint("Floors below, above", Action.LOWER_FLOORS, Action.FLOOR_ABOVE),
         HOME,
         hint("Add a marker", Action.MARKER),
         hint("Find a field, the next", Action.FIND, Action.FIND_NEXT),

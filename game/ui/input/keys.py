@@ -24,6 +24,7 @@ class Action(Enum):
     FLOOR_DOWN = auto()
     FLOOR_UP = auto()
     LOWER_FLOORS = auto()
+    FLOOR_ABOVE = auto()
     HOME = auto()
     ROTATE = auto()
     MIRROR = auto()
@@ -134,6 +135,7 @@ DEFAULTS: Bindings = {
     Action.FLOOR_DOWN: _at("Q"),
     Action.FLOOR_UP: _at("E"),
     Action.LOWER_FLOORS: _at("V"),
+    Action.FLOOR_ABOVE: (Key(pygame.K_e, ctrl=True),),
     Action.HOME: _at("H", "HOME"),
     Action.ROTATE: _at("R"),
     Action.MIRROR: _at("F"),

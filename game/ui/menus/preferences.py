@@ -96,6 +96,7 @@ PAGES = {
             _labelled("{:.0%}", 0.5, 0.75, 1.0),
             "{:.0%}",
         ),
+        Preference("floor_above", "Floor above", "It shows faintly from close up.", _SWITCH),
         Preference(
             "parallel_rendering",
             "Parallel rendering",

@@ -46,9 +46,9 @@ def made(atlas, sprite, size=(40, 40)):
 @pytest.mark.parametrize("rotation", range(4))
 @pytest.mark.parametrize("name", ["cutter", "cutter-mirrored"])
 def test_at_rest_a_sprite_is_its_svg_drawn_at_that_size(name, rotation):
-    svg = pixels_of(load_svg(read_svg("cutter.top"), (37, 74)))
+    svg = pixels_of(load_svg(read_svg("cutter"), (37, 74)))
     expected = np.rot90(svg[::-1] if name.endswith("mirrored") else svg, -rotation)
-    atlas, sprite = atlas_at(37), all_sprites().top[NUMBER[name], rotation]
+    atlas, sprite = atlas_at(37), all_sprites().base[NUMBER[name], rotation]
     assert not np.array_equal(made(atlas, sprite, expected.shape[::-1]), expected)
     list(atlas.sharpen())
     assert np.array_equal(made(atlas, sprite, expected.shape[::-1]), expected)

@@ -7,6 +7,7 @@ from game.catalog.room import MOST_SPRITES, sprites_of
 from game.errors import InputError
 from game.render.art.atlas import SLOT_SPRITES, SLOTS
 from game.render.art.pictures import load_svg, pixels_of
+from game.render.art.poses import POSES
 from game.render.art.sprites import all_sprites
 from game.render.scene.draw_list import NODE
 from tests.packs import svg, works
@@ -81,7 +82,7 @@ def test_what_cannot_be_drawn_safely_is_refused(data, cause):
 
 def test_the_most_that_packs_may_hold_leaves_every_sprite_a_number():
     own, pack = len(all_sprites(True).recipes), works(name="scenery-works")
-    assert own + MOST_SPRITES + SLOTS * SLOT_SPRITES <= np.iinfo(NODE["sprite"]).max
+    assert own + MOST_SPRITES + SLOTS * SLOT_SPRITES + POSES <= np.iinfo(NODE["sprite"]).max
     scenery = len(all_sprites(True).scenery)
     use_packs([pack])
     assert 0 < len(all_sprites(True).recipes) - own <= sum(map(sprites_of, pack.kinds))

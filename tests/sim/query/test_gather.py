@@ -6,7 +6,7 @@ from game.catalog.kinds import NUMBER
 from game.shapes.colours import LETTERS
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
-from game.sim.snapshot import Detail, Stall, View
+from game.sim.snapshot import Above, Detail, Stall, View
 from game.world.area import Area
 from game.world.commands import Build, Clear
 from game.world.diagrams import diagram
@@ -148,3 +148,16 @@ def test_a_view_of_pipes_alone_keeps_their_segment_at_the_present():
         (segment,) = simulation.segments_at(30, 0, 0)
         assert level == pytest.approx(segment.litres / segment.volume)
     assert 0 < level < 1
+
+
+def test_the_floor_above_gives_its_own_buildings_and_at_most_its_items():
+    simulation = factory("I> > U>", ". . . > R> T>", "I> > T>")
+    simulation.advance(600)
+    gatherer, view = Gatherer(simulation), NEAR._replace(floors=range(1))
+    assert gatherer.gather(view).still.overhead is None
+    for above, floors in ((Above.BUILDINGS, {0}), (Above.ITEMS, {0, 1})):
+        snapshot = gatherer.gather(view._replace(above=above))
+        assert sorted(b.kind for b in snapshot.still.overhead) == ["belt", "rotator-cw", "trash"]
+        assert set(snapshot.items["floor"]) == floors
+        assert set(snapshot.machines["floor"]) == {0}
+        assert not snapshot.items["is_worked"].any()

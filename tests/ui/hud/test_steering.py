@@ -2,6 +2,7 @@ import pygame
 import pytest
 
 from game.storage.saves.read_write import Marker
+from game.storage.settings import read_settings
 from game.ui.input.keys import DEFAULTS, Action, key_names
 
 
@@ -62,6 +63,16 @@ def test_floors_stop_at_the_top_and_lower_ones_can_be_hidden(player):
     assert player.screen.game.snapshot.view.floors == range(1, 2)
     player.choose("Ground")
     assert player.camera.floor == 0
+
+
+def test_the_floor_above_is_hidden_by_its_key_and_the_choice_is_kept(player):
+    player.start().frames(3)
+    assert player.screen.game.snapshot.view.above
+    player.press("E", mod=pygame.KMOD_CTRL)
+    assert not player.screen.game.snapshot.view.above
+    assert (player.camera.floor, read_settings().settings.floor_above) == (0, False)
+    player.choose("Floor above")
+    assert player.app.settings.floor_above
 
 
 def test_h_flies_home(player):
