@@ -16,7 +16,7 @@ from game.sim.tick.live import LITRE
 from game.world.mine import GEODES, lowest_grade
 from game.world.upgrades import Upgrades
 
-_JOBS = {job.machine: job for job in JOBS.values()}
+_JOBS = {job.machine: job for job in JOBS.values() if not job.trashes}
 _MOST_SMALL = 2
 """A scale suits a rate until more than so many of its modules are needed."""
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import cast
 
 from game.catalog.kind import BLOCK, Carries
 from game.catalog.tables import TRAITS
@@ -16,16 +17,17 @@ from game.planning.modules.copies import (
     with_trunks_refitted,
 )
 from game.planning.modules.facing import carries_on, merit, trunks_under
+from game.planning.modules.grouping import has_ports
 from game.planning.modules.replacing import contents_of, in_place_of, in_place_of_all
 from game.planning.proposal import Proposal
 from game.planning.tools import MOST_REPEATED, Drag, Paste
 from game.planning.trunks.block_map import BlockMap
 from game.world import arranging
-from game.world.blocks import Block, block_of, on_grid, snaps
+from game.world.blocks import Block, block_of, in_block, on_grid, snaps
 from game.world.commands import Build, Replace
 from game.world.edges import Outline
 from game.world.layout import Layout
-from game.world.modules import Module, modules_in, plates_of
+from game.world.modules import Module, modules_in, plates_of, without_plates
 from game.world.world import World
 
 MOST_COPIES = 1000
@@ -41,12 +43,25 @@ def paste_of(layout: Layout, floor: int, moving: Layout | None = None) -> Paste:
     return paste if is_all_trunk else replace(paste, headroom=range(1))
 
 
+def copy_of(standing: Layout, floor: int) -> Paste:
+    """Take up a copy of buildings as they stand. Ports work only at their places, so it snaps if
+    it has any."""
+    if snaps(standing) or not has_ports(standing):
+        return paste_of(arranging.centred(standing), floor)
+    first = standing.rows[0]
+    marker = Layout.of([in_block("module", *block_of(int(first["x"]), int(first["y"])))])
+    paste = GridPaste.of(arranging.centred(standing.joined(marker)), floor)
+    return replace(cast(GridPaste, paste), headroom=range(1), is_bare=True)
+
+
 @dataclass(frozen=True)
 class GridPaste(Paste):
     is_aimed: bool = False
     """The player has turned it, so it no longer turns to meet trunks."""
     replaces_all: bool = False
     """Held over a module, it would take the place of every copy of that."""
+    is_bare: bool = False
+    """Its one plate only shows where the blocks lie, and is not built."""
 
     @property
     def snaps(self) -> bool:
@@ -55,7 +70,7 @@ class GridPaste(Paste):
     @cached_property
     def module(self) -> Module | None:
         """Give the module that it is, unless it is none or several."""
-        modules = list(modules_in(plates_of(self.layout)))
+        modules = [] if self.is_bare else list(modules_in(plates_of(self.layout)))
         return modules[0] if len(modules) == 1 else None
 
     def turned(self, quarters: int) -> "GridPaste":
@@ -65,13 +80,14 @@ class GridPaste(Paste):
         if self.moving:
             return on_grid(super().placed(drag))
         stencil = stencil_of(self.layout, 0)
-        layout = arranging.raised(stencil.layout, self.lift_to(drag.legs[-1].floor))
+        layout = without_plates(stencil.layout) if self.is_bare else stencil.layout
+        layout = arranging.raised(layout, self.lift_to(drag.legs[-1].floor))
         return layout.repeated((x * BLOCK, y * BLOCK) for x, y in _corners(stencil, drag, False))
 
     def command(self, drag: Drag, world: World) -> Build:
-        if self.moving or not len(plates_of(self.layout)):
+        if self.moving or self.is_bare or not len(plates_of(self.layout)):
             build = super().command(drag, world)
-            if not self.moving:
+            if not (self.moving or self.is_bare):
                 return build
             return with_trunks_refitted(build, [Outline.of(build.layout)], world)[0]
         start, end, module = drag.legs[0].start, drag.legs[-1].end, self.module

@@ -3,13 +3,27 @@
 from game.catalog.kind import EAST, WEST
 from game.planning.starter.banks import Ladder, fork, is_ladder, lay, machines_a_belt
 from game.planning.starter.design import SHAPES, Design, Job, Scale, end_for
+from game.world.diagrams import diagram
 from game.world.site import Site
 
 _Rows = tuple[list[int], list[int], int]
 """The row of each input and of each output, and the last column."""
+_CUT_AND_TRASH = """
+    .  .  >  v
+    s> C> T> J>
+    v  .  >  M^
+    Sv C> T> ^
+    v  .  >  M^
+    Sv C> T> ^
+    v  .  >  ^
+    >  C> T> .
+"""
 
 
 def belt_design(job: Job) -> Design:
+    if job.trashes:
+        ends = [(end_for(job.inputs[0], 0, 1, WEST, 1),), (end_for(job.outputs[0], 3, 1, EAST, 1),)]
+        return Design(job, Scale.BELT, diagram(_CUT_AND_TRASH.rstrip()), *ends)
     site = Site(has_vortex=False)
     arrange = _ladder if is_ladder(job) else _comb if len(job.inputs) > 1 else _fork
     inlets, outlets, last = arrange(site, job)

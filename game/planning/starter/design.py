@@ -52,7 +52,14 @@ class Job(NamedTuple):
     note: str = ""
 
     @property
+    def trashes(self) -> bool:
+        """Whether it throws a result away, which spares it the launchers that cross two belts."""
+        return self.operation == Operation.CUT and len(self.outputs) == 1
+
+    @property
     def scales(self) -> tuple[Scale, ...]:
+        if self.trashes:
+            return (Scale.BELT,)
         return tuple(Scale) if self.inputs else (Scale.BELT, Scale.PORT)
 
 
@@ -138,6 +145,15 @@ JOBS = {
             _SHAPES,
             (Flow(SHAPES, "east half", 1), Flow(SHAPES, "west half")),
             "Both halves must be taken. An empty half gives nothing.",
+        ),
+        Job(
+            "cut-west",
+            "Cut and trash",
+            "cutter",
+            Operation.CUT,
+            _SHAPES,
+            (Flow(SHAPES, "west half"),),
+            "It keeps the west half.",
         ),
         Job("swap", "Swap", "swapper", Operation.SWAP, _PAIR, _PAIR),
         Job(

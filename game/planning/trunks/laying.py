@@ -1,7 +1,7 @@
 """Turns a drag with a trunk or a main into the command that builds it."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from game.catalog.kind import MINE, STEPS, Carries, Role
 from game.planning.lines import Line
@@ -20,6 +20,7 @@ from game.planning.trunks.ends import (
 )
 from game.planning.trunks.joining import INTAKE, join
 from game.planning.trunks.search import Entry, Guide, Search
+from game.planning.trunks.sorts import PortSorts
 from game.world.blocks import LEVELS, Block, block_of, in_block
 from game.world.commands import Replace
 from game.world.edges import Edge, edges_of, is_trunk
@@ -72,12 +73,14 @@ class _Layer:
             if not each.port or (port.arm, port.role) != (each.port.arm, each.port.role)
         }
         """A module's other ports carry other goods, unless they lie beside the chosen one."""
+        self._sorts = PortSorts(blocks.world)
 
     def lay(self, legs: list[Leg], heading: int) -> Proposal:
         blocks, carries = self._blocks, self._line.carries
         join(blocks, self._chosen)
         guide = self._best_guide(legs)
         blocks.survey(guide.blocks)
+        self._choose_sorts(guide.blocks)
         guide, passed = self._untraced(guide)
         if len(guide.blocks) > 1 or not (self._start.piece and self._end.piece):
             way = self._way(guide, heading)
@@ -98,9 +101,18 @@ class _Layer:
             return f"A {tool} cannot go down into the mine, since shafts only lead up"
         return f"There is no room for the {tool}" + ", even raised" * (max(levels) > MINE)
 
+    def _choose_sorts(self, line: list[Block]) -> None:
+        """The ports at the drag's ends say which are meant, and then those on its way."""
+        faced = (self._blocks.ports_facing(block) for block in (line[-1], *line))
+        for port in chain(self._chosen, *faced):
+            if port.carries == self._line.carries and port not in self._spared:
+                self._sorts.admits(port)
+
     def _would_join(self, port: Edge) -> bool:
+        if port in self._chosen:
+            return True
         is_on_the_way = self._joins_ports and port not in self._spared
-        return port in self._chosen or (is_on_the_way and port.carries == self._line.carries)
+        return is_on_the_way and port.carries == self._line.carries and self._sorts.admits(port)
 
     def _is_shunned(self, block: Block) -> bool:
         """A trunk leaves the ground free in front of a port that needs another."""

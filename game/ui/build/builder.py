@@ -11,7 +11,7 @@ from game.planning.buses import SINGLE, Bus
 from game.planning.erasing import Eraser, remove
 from game.planning.ground import Cell
 from game.planning.lines import LINE_OF, RAIL, Line
-from game.planning.modules.pasting import GridPaste, paste_of
+from game.planning.modules.pasting import GridPaste, copy_of, paste_of
 from game.planning.moving import flipped_along_itself, in_place, rearrange_one, turn_one
 from game.planning.pointing import Pointer
 from game.planning.routing import line
@@ -158,6 +158,9 @@ class Builder:
 
     def hold_paste(self, layout: Layout) -> None:
         self.take_up(paste_of(arranging.centred(layout), self.floor))
+
+    def hold_copy(self, standing: Layout) -> None:
+        self.take_up(copy_of(standing, self.floor))
 
     def take_up(self, paste: Paste) -> None:
         self.put_away()
@@ -398,7 +401,7 @@ class Builder:
     def _take_copy(self, found: Building | Layout | None) -> None:
         self.drop()
         if isinstance(found, Layout):
-            self.hold_paste(found)
+            self.hold_copy(found)
         elif found and not kind_named(found.kind).fixed:
             self._rotation = found.rotation
             line = LINE_OF.get(found.kind)

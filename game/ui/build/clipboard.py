@@ -69,7 +69,7 @@ class Clipboard(Feature):
     def _read(self) -> None:
         text = clipboard_text()
         if text in self._copied:
-            self._builder.hold_paste(self._copied[text])
+            self._builder.hold_copy(self._copied[text])
         elif text.strip():
             self.take_up(partial(parse_blueprint, text))
         else:

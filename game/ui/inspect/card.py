@@ -28,6 +28,7 @@ from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import (
     colour_name,
     figure,
+    has_a_surplus,
     has_room_to_spare,
     headline,
     litres_of,
@@ -40,6 +41,7 @@ from game.ui.words.trains import is_paint, room_of, status_of
 
 ROOM = WIDTH - 2 * PAD
 RIGHT = WIDTH - PAD
+SURPLUS = "It is fed more than its end takes, so the rest waits."
 _SHAPES = 4
 _SMALL_LINE = 17
 _SIGNAL_ROW = 32
@@ -131,9 +133,11 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
     ]
     if has_room_to_spare(inspection):
         inspection = replace(inspection, reason="")
-    offers = []
+    offers, is_ample = [], has_a_surplus(inspection)
     if inspection.reason and (inspection.port or segments):
-        offers.append(("Follow the jam", Action.FOLLOW_JAM))
+        offers.append(("Find the limit" if is_ample else "Follow the jam", Action.FOLLOW_JAM))
+    if is_ample:
+        inspection = replace(inspection, reason="")
     if (tanks and not kind.arms) or any(segment.litres for segment in segments):
         offers.append(("Flush", Action.FLUSH))
     takes_all = kind.behaviour in (Behaviour.TRASH, Behaviour.DELIVERY)
@@ -141,7 +145,7 @@ def _facts(reading: Reading, paused: bool) -> Facts | None:
     facts = Facts(
         kind.name,
         headline(inspection),
-        inspection.reason,
+        SURPLUS if is_ample else inspection.reason,
         trouble_colour(inspection),
         (_rate_meter(inspection),) if inspection.top_rate or takes_all else (),
         tuple(Counter(inspection.holds).items()) if carries and inspection.top_rate else None,

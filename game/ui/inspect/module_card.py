@@ -66,7 +66,8 @@ class ModuleCard(Floating[Shown], Feature):
 
     def follow(self, frame: Frame) -> None:
         builder, paste = self._builder, self._builder.paste
-        chosen = paste.layout if isinstance(paste, GridPaste) else builder.selection
+        is_module = isinstance(paste, GridPaste) and not paste.is_bare
+        chosen = paste.layout if paste and is_module else builder.selection
         is_pointing = frame.mouse and not (builder.hand or builder.hovered or chosen)
         subject = None
         if builder.is_dragging or isinstance(paste, FittedPaste):

@@ -3,7 +3,7 @@
 from game.catalog.kind import Behaviour, Family, Role
 from game.planning.toolset import kind_named
 from game.shapes.colours import LETTERS, NAMES
-from game.sim.query.diagnosis.findings import Inspection
+from game.sim.query.diagnosis.findings import BACKED_UP, Inspection
 from game.sim.snapshot import STALL_REASONS
 
 
@@ -41,6 +41,11 @@ def has_room_to_spare(inspection: Inspection) -> bool:
         return inspection.rate > 0 and bool(inspection.top_rate)
     carries = kind.family == Family.TRANSPORT or bool(kind.arms)
     return carries and inspection.rate > 0 and _is_starved(inspection)
+
+
+def has_a_surplus(inspection: Inspection) -> bool:
+    """A trunk is mostly fed more than its end takes, and then all that is wanted gets there."""
+    return bool(inspection.lanes) and inspection.rate > 0 and inspection.reason == BACKED_UP
 
 
 def headline(inspection: Inspection) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from game.campaign.reading import campaign
 from game.catalog.kind import BLOCK, EAST, LANES, NORTH, WEST
 from game.planning.starter.design import JOBS, PAINT, SHAPES, Scale
 from game.planning.starter.designs import all_designs, design
@@ -20,7 +21,7 @@ from game.world.modules import modules_in
 from game.world.rig import Rig
 from tests.sim.factories import a_minute_of
 
-OPERATIONS = [name for name, job in JOBS.items() if job.inputs]
+OPERATIONS = [name for name, job in JOBS.items() if Scale.TRUNK in job.scales]
 FIRSTS = [f"{form}{colour}RuCu--" for form in "CRS" for colour in "rgby"]
 SECONDS = [f"Wu--Su{form}{colour}" for form in "SCR" for colour in "cmwk"]
 each_operation = pytest.mark.parametrize("job", OPERATIONS)
@@ -94,7 +95,7 @@ def check_lanes(made, others, outlets, speed):
 
 
 @each_speed
-@each_operation
+@pytest.mark.parametrize("job", [name for name, job in JOBS.items() if job.inputs])
 def test_a_design_for_a_belt_keeps_it_full(job, speed):
     made, feeds = design(job, Scale.BELT), feeds_for(JOBS[job])
     sources = [source(end, end.x - 1, end.y, 0, feeds[end.number][0]) for end in made.inputs]
@@ -166,3 +167,9 @@ def test_a_design_is_sound_and_follows_the_convention(made):
     assert made.fits_itself or made.inputs[0].y == made.outputs[0].y
     names = [module.name for module in modules_in(made.layout)]
     assert names == [made.title] * (made.scale != Scale.BELT)
+
+
+def test_the_goal_that_teaches_cutters_has_a_design_for_them():
+    goals = campaign().before(campaign().named["cutting"])
+    unlocked = {*campaign().start, *(kind for goal in goals for kind in goal.unlocks)}
+    assert design("cut-west", Scale.BELT).kinds <= unlocked

@@ -8,6 +8,8 @@ from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, WEST, Carries, Role
 from game.catalog.kinds import NUMBER
 from game.planning.building import lay, preview_of
 from game.planning.erasing import Eraser, remove
+from game.planning.starter.design import Scale
+from game.planning.starter.designs import design
 from game.planning.tools import Drag, Tool
 from game.planning.trunks.block_map import BlockMap
 from game.planning.trunks.joining import with_edge
@@ -81,6 +83,36 @@ def test_it_rises_in_front_of_a_port_that_is_not_its_own(sim):
     drag(sim, (0, 0), (4, 0))
     drag(sim, (7, 0), (11, 0), is_varied=True)
     assert pieces(sim)[2, 0] == pieces(sim)[9, 0] == ">1:>1"
+
+
+def joined_ports(sim, *fronts):
+    blocks = BlockMap(sim.world)
+    facing = (port for x, y in fronts for port in blocks.ports_facing((FAR + x, FAR + y)))
+    return [blocks.is_linked(port) for port in facing]
+
+
+@pytest.mark.parametrize("end", [(-0.4, 1), (-1, 1)], ids=["on the port", "in front of it"])
+@pytest.mark.parametrize("job", ["stack", "swap", "mix"])
+def test_on_its_way_to_a_second_inlet_it_leaves_the_first_for_another(sim, job, end):
+    hand = "main" if job == "mix" else "trunk"
+    put(sim, *design(job, Scale.PORT).layout)
+    drag(sim, (-1, -5), end, hand=hand)
+    assert joined_ports(sim, (-1, 0), (-1, 1)) == [False, True]
+    drag(sim, (-6, 0), (-0.4, 0), hand=hand)
+    assert joined_ports(sim, (-1, 0), (-1, 1)) == [True, True]
+    assert all(len(piece) <= 5 for each in pieces(sim).values() for piece in each.split())
+
+
+def test_it_takes_one_half_from_a_cutter(sim):
+    put(sim, *design("cut", Scale.PORT).layout)
+    drag(sim, (0.4, 0), (1, 0), (1, 6))
+    assert joined_ports(sim, (1, 0), (1, 1)) == [True, False]
+
+
+def test_along_a_row_of_stackers_it_joins_no_other_sort_of_inlet(sim):
+    put(sim, *design("stack", Scale.PORT).layout.repeated([(0, 0), (0, 5 * BLOCK)]))
+    drag(sim, (-1, -5), (-0.4, 6))
+    assert joined_ports(sim, (-1, 0), (-1, 5), (-1, 6)) == [False, False, True]
 
 
 def test_a_drag_along_a_trunk_joins_the_ports_beside_it(sim):

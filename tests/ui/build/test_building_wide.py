@@ -7,6 +7,7 @@ from game.catalog.kind import BLOCK, SOUTH
 from game.shapes.codes import by_code
 from game.sim.measure.edge_flows import EdgeFlows
 from game.world.blocks import in_block, port
+from game.world.edges import ports_in
 from game.world.modules import modules_in, without_plates
 from tests.planning.blocks import FAR, a_minute, module, pieces, tile
 
@@ -153,3 +154,21 @@ def test_bare_fields_become_1440_painted_two_layer_shapes_a_minute_in_eleven_ges
     player.press("ESCAPE")
     assert player.ask(lambda sim: a_minute(sim, "delivered", warm=600)) == 1440
     assert player.ask(lambda sim: list(by_code(sim.ledger.delivered))) == ["CuCuCuCu:SrSrSrSr"]
+
+
+@pytest.mark.parametrize("turns", range(2))
+def test_a_copy_of_buildings_with_ports_snaps_and_gains_no_plates(player, turns):
+    bare = without_plates(module())
+    far_off(player, *bare)
+    player.chord("A")
+    player.chord("C")
+    player.chord("V")
+    player.frames(5)
+    player.press(*"R" * turns)
+    click(player, 3.3, 2.2)
+    layout = player.ask(lambda sim: sim.world.layout())
+    assert len(layout) == 2 * len(bare) + 1
+    assert sorted(edge.block for edge in ports_in(layout)) == [
+        *[(FAR, FAR)] * 2,
+        *[(FAR + 3, FAR + 2)] * 2,
+    ]

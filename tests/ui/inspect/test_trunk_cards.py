@@ -1,10 +1,13 @@
 """The cards of trunks, mains and their stations, and jams that lead to them."""
 
+import pytest
+
 from game.sim.query.diagnosis.findings import LaneUse
+from game.ui.inspect.card import SURPLUS
 from game.ui.inspect.lane_chart import lane_words
 from game.ui.inspect.signs import edge_of
-from game.world.blocks import in_block
-from tests.sim.query.test_trunk_diagnosis import Y, pouring
+from game.world.blocks import in_block, port
+from tests.sim.query.test_trunk_diagnosis import Y, beside, pouring
 from tests.sim.trunks.test_trunks import giving, straight
 
 
@@ -28,6 +31,17 @@ def test_a_trunk_has_a_card_from_afar_and_its_jam_can_be_followed(player):
     found = player.screen.signs.spotlight.inspection
     assert found.building == pieces[-1]
     assert edge_of(found.building, found.port) == (80, 70)
+
+
+@pytest.mark.parametrize(("kind", "reason"), [("belt", ""), ("rotator-cw", SURPLUS)])
+def test_room_to_spare_and_a_surplus_are_no_trouble(player, kind, reason):
+    catchers, pieces = port("catcher", 3, Y, 0), straight((1, 2), Y)
+    takers = beside(catchers, kind, 1)[12:]
+    player.start(*giving(0, Y), *pieces, *catchers, *beside(takers, "trash", 1))
+    player.ask(lambda simulation: simulation.advance(60 * 300))
+    for piece in pieces:
+        facts = card_of(player, piece)
+        assert (facts.headline, facts.reason, facts.rate[0].colour) == ("", reason, "accent")
 
 
 def test_a_station_for_a_main_shows_its_paint(player):

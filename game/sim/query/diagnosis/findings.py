@@ -11,6 +11,7 @@ from game.world.layout import Building
 FULL_RATE = 0.98
 """A building that reaches this share of its top rate is not slow."""
 AT_ITS_LIMIT = "It runs at its top rate, and that is the limit."
+BACKED_UP = "Its outlet is backed up."
 WAITING = "It is waiting for a train."
 LANES_FULL = "A lane carries four belts, and that is the limit. Spread the load over more lanes."
 SEAM_SPENT = "It gives all that its seam yields. More drills in a row fill a trunk."

@@ -17,6 +17,7 @@ from game.sim.core import Core
 from game.sim.query.diagnosis.findings import (
     ANY_LANE,
     AT_ITS_LIMIT,
+    BACKED_UP,
     FULL_RATE,
     LANES_FULL,
     SEAM_SPENT,
@@ -187,7 +188,7 @@ class TrunkDiagnosis:
             lanes = np.flatnonzero(self._run_of(arm)["ready"]).tolist()
             reason = self._loose_end(self._end_of(arm, True), True, lanes) if lanes else ""
             port = connectors[len(self._inlets) + self._outlets.index(arm)]
-            return (port, reason or "Its outlet is backed up.") if lanes else (None, "")
+            return (port, reason or BACKED_UP) if lanes else (None, "")
         if self._is_drill:
             return None, ""
         if len(self._inlets) > 1 and any(self._run_of(a)["ready"].any() for a in self._inlets):
