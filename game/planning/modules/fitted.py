@@ -76,9 +76,11 @@ class FittedPaste(GridPaste):
         self, cell: Cell, turns: int, planned: Layout, blocks: BlockMap
     ) -> tuple[Copy, int] | None:
         """Fitting is slow, so the first way that suits is taken. It suits if it joins a trunk that
-        is near, or else if nothing shuts its port."""
+        is near, or else if nothing shuts its port. The way home is tried first."""
         (x, y), first, fallback = block_of(*cell), self.rotation + turns, None
-        ways = [first] if self.is_aimed or len(planned) else [first + n for n in range(4)]
+        ways = [first]
+        if not (self.is_aimed or len(planned)):
+            ways = _homeward(cell) if self.snaps else [first + n for n in range(4)]
         near = [
             way
             for away in (1, 2) * self.snaps
@@ -92,3 +94,7 @@ class FittedPaste(GridPaste):
                     return found
                 fallback = fallback or found
         return fallback
+
+
+def _homeward(cell: Cell) -> list[int]:
+    return sorted(range(4), key=lambda way: cell[0] * STEPS[way][0] + cell[1] * STEPS[way][1])

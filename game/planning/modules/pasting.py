@@ -105,7 +105,7 @@ class GridPaste(Paste):
         proposal = replace(proposal_for(copies, self.replacing, world), turns=quarters)
         if old and proposal.why:
             return replace(
-                proposal, why=f"Hold Shift to replace {old.name}, or Ctrl for every copy"
+                proposal, why=f"Hold Shift to replace “{old.name}”, or Ctrl for every copy"
             )
         return proposal
 
@@ -113,7 +113,7 @@ class GridPaste(Paste):
         first, quarters = in_place_of(old, self.layout, turns, world)
         copies = in_place_of_all(first, old, world) if self.replaces_all else [first]
         proposal = proposal_for(copies, Replace.BELTS, world)
-        remark = " · ".join(filter(None, (f"Replace {old.name}", proposal.remark)))
+        remark = " · ".join(filter(None, (f"Replace “{old.name}”", proposal.remark)))
         return replace(proposal, remark=remark, turns=quarters)
 
 

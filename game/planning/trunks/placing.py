@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from game.catalog.kind import BLOCK, STEPS, Behaviour
+from game.catalog.kind import BLOCK, STEPS, Behaviour, Carries, Role
 from game.planning.ground import Cell
 from game.planning.proposal import Proposal
 from game.planning.routing import Leg, line
@@ -22,6 +22,12 @@ PORTS = {
     "paint-port-in": "pipe-exit",
 }
 """Each of these tools builds twelve of a kind, and is never built itself."""
+_FITTING = {
+    (Carries.TRUNK, Role.IN): "launcher",
+    (Carries.TRUNK, Role.OUT): "catcher",
+    (Carries.MAIN, Role.IN): "pipe-entrance",
+    (Carries.MAIN, Role.OUT): "pipe-exit",
+}
 _FED = (INTAKE, "trunk-shaft", "main-shaft")
 """These turn their inlets to a trunk."""
 
@@ -76,9 +82,13 @@ def stations_along(
 
 
 def ports_along(tool: str, leg: Leg, world: World) -> Build:
-    """A port takes the place of any other on its edge."""
-    kind, side = PORTS[tool], _nearest_side(leg.start)
-    ports = [port(kind, *block, side if _sends(kind) else side ^ 2) for block in row_of(leg)]
+    """A port takes the place of any other on its edge. One that faces another is of the sort that
+    fits it, since no other would work."""
+    blocks, side, ports = BlockMap(world), _nearest_side(leg.start), []
+    for block in row_of(leg):
+        met = (edge for edge in blocks.ports_facing(block) if edge.arm.side == side ^ 2)
+        kind = next((_FITTING[edge.carries, edge.role] for edge in met), PORTS[tool])
+        ports.append(port(kind, *block, side if _sends(kind) else side ^ 2))
 
     def in_the_way(new: Building) -> list[Building]:
         old = world.building_at(*new[1:4])

@@ -53,6 +53,8 @@ class Builder:
         self._eraser = Eraser()
         self._asker = asker
         self._can_aim = False
+        self._just_laid: tuple[Hand, Drag] | None = None
+        """A module that has just been built is not shown again, refused, on top of itself."""
         self._preview = Question[Preview](asker)
         self._hovered = Question[Building | None](asker)
         self._boxed = Question[Layout](asker)
@@ -243,6 +245,8 @@ class Builder:
         elif isinstance(mode, Laying):
             kind = EditKind.BUILD if self.tool else EditKind.PASTE
             self.edits.run(kind, partial(lay, self._as_forced(mode.hand), mode.drag))
+            if isinstance(mode.hand, GridPaste) and self.preview and not self.preview.refusal:
+                self._just_laid = self._as_forced(mode.hand), self._drag_here()
         self.end_drags()
 
     def end_drags(self) -> None:
@@ -318,6 +322,10 @@ class Builder:
         can_build = self.pointer.is_near or self.builds_from_afar
         if self.hand and on_map and can_build and not self.erasing:
             hand, drag = self._as_forced(self.hand), self.drag or self._drag_here()
+            if self._just_laid == (hand, drag):
+                self._preview.forget()
+                return
+            self._just_laid = None
             self.preview = self._preview.ask(
                 (hand, drag, revision), partial(preview_of, hand, drag)
             )
@@ -330,6 +338,7 @@ class Builder:
             )
 
     def _retrace(self, kind: EditKind, command: Undo | Redo) -> None:
+        self._just_laid = None
         self.end_drags()
         self.selector.clear()
         self.edits.submit(kind, command)

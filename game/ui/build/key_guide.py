@@ -178,7 +178,7 @@ def _with_route(builder: Builder) -> list[Hint]:
     is_bus = builder.ends_taken or builder.bus not in (None, SINGLE)
     if not is_bus and (ways := builder.line.ways_across):
         hints.append(hint(ways[not builder.route.is_varied], Action.VARIANT))
-    return [*hints, *_sizing(builder), CANCEL]
+    return [*hints, *_sizing(builder), CANCEL, hint("Fly home", Action.HOME)]
 
 
 def _sizing(builder: Builder) -> list[Hint]:

@@ -10,6 +10,7 @@ import numpy as np
 from game.catalog.kind import Carries, Role
 from game.errors import InputError
 from game.planning.modules.copies import Stencil, stencil_of
+from game.planning.starter.meanings import meanings_of
 from game.sim.measure.edge_flows import EdgeFlows, measure_edges
 from game.world.edges import Edge
 from game.world.layout import Layout
@@ -79,8 +80,10 @@ class ModuleRates:
         return measure_edges(layout, *key[1:], go_on)
 
 
-def edge_words(edge: Edge) -> str:
+def edge_words(edge: Edge, specimen: Specimen) -> str:
     goods = "Paint" if edge.carries == Carries.MAIN else "Shapes"
+    for module in modules_in(specimen.stencil.layout):
+        goods = meanings_of(module).get(edge, goods).capitalize()
     return f"{goods} {'in' if edge.role == Role.IN else 'out'}, {_SIDES[edge.arm.side]}"
 
 
@@ -94,8 +97,9 @@ def port_lines(layout: Layout, belt_speed: int) -> tuple[str, ...]:
     """Describe a module's ports. It runs the rig on the calling thread, unless that takes long."""
     if len(modules_in(layout)) != 1:
         return ()
-    edges = Specimen.of(layout).edges
-    lines = [edge_words(edge) for edge in edges]
+    specimen = Specimen.of(layout)
+    edges = specimen.edges
+    lines = [edge_words(edge, specimen) for edge in edges]
     if edges and len(layout) <= _MOST_AT_ONCE:
         flows = measure_edges(stencil_of(layout, 0).layout, Rig(), belt_speed)
         rates = (flow_words(edge, flows) for edge in edges)

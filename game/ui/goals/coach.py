@@ -19,6 +19,7 @@ from game.ui.factory.asking import Question
 from game.ui.factory.playthrough import Playthrough
 from game.ui.goals.lessons import later
 from game.ui.goals.lessons.lesson import Lesson
+from game.ui.goals.lessons.modules import VORTEX
 from game.ui.goals.lessons.opening import GUIDED, lesson_for
 from game.ui.input.hints import phrases
 from game.ui.input.keys import SLOTS
@@ -116,6 +117,8 @@ class Coach(Panel[tuple[Lesson, str]]):
             return
         start = self._spot(lesson.at, lesson.is_wide)
         self._ring(window, theme, start)
+        if lesson.to and lesson.is_wide and lesson.to != VORTEX:
+            self._ring(window, theme, self._spot(lesson.to, True))
         if lesson.to:
             here, there = pygame.Vector2(start.center), self._spot(lesson.to, False).center
             pitch = _DOT_PIXELS * theme.scale if lesson.is_wide else camera.zoom
@@ -171,7 +174,9 @@ class Coach(Panel[tuple[Lesson, str]]):
         self._shortcuts.go_to_floor(lesson.floor)
         if lesson.is_wide:
             area = Area(min(xs), min(ys), max(xs) + 1, max(ys) + 1)
-            camera.fit(area.grown(max(area.width // 4, area.height // 2, 2 * BLOCK)), glide=True)
+            camera.fit(
+                area.grown(max(area.width // 4, area.height // 2 + BLOCK, 2 * BLOCK)), glide=True
+            )
         else:
             camera.glide_to(*lesson.at, camera.size[1] / (2 * BLOCK))
 

@@ -15,11 +15,13 @@ from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.prospects import Match, best_match, loads_of, wanted_shapes
+from game.world.blocks import block_of
 
 LEAST_TILE, LEAST_BLOCK = 22, 44
 """From so many design units a tile or a block, its tag can be read and fits beside the next."""
 _LARGEST = 44
 _SIDE_BY_SIDE = 3
+_FAINT = 70
 
 Foreseen = list[tuple[End, Prospect]]
 
@@ -49,6 +51,7 @@ class EndTags(Feature):
     def draw(self, window: pygame.Surface, frame: Frame) -> None:
         theme, wanted = frame.theme, wanted_shapes(self._game.standing)
         zoom, tags = self._camera.zoom / theme.scale, []
+        pointed = frame.mouse and block_of(*self._camera.tile_at(frame.mouse))
         for end, prospect in self.ends:
             if not end.is_wide and zoom < LEAST_TILE:
                 continue
@@ -60,6 +63,8 @@ class EndTags(Feature):
             tag = _tag(theme, prospect, match, size, max(most, 1))
             (x, y), (dx, dy) = self._camera.to_screen(end[:2]), STEPS[end.heading]
             centre = x + dx * tag.width / 2, y + dy * tag.height / 2
+            if end.is_wide and block_of(*self._camera.tile_at(centre)) == pointed:
+                tag = _faint(tag)
             tags.append((tag, tag.get_rect(center=centre)))
         window.fblits(tags)
 
@@ -69,6 +74,14 @@ class EndTags(Feature):
             self._slices += 1
         else:
             self.ends = ends
+
+
+@lru_cache(maxsize=8)
+def _faint(tag: pygame.Surface) -> pygame.Surface:
+    """A port's tag lies just where the player builds next, and must not hide that."""
+    faint = tag.copy()
+    faint.set_alpha(_FAINT)
+    return faint
 
 
 @lru_cache(maxsize=512)

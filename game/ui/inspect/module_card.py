@@ -112,7 +112,7 @@ class ModuleCard(Floating[Shown], Feature):
         sheet.text("A MINUTE", (WIDTH - PAD, top + 8), Type.CAPTION, "quiet", 1)
         for row, edge in enumerate(edges, 1):
             middle = top + 8 + row * _ROW
-            sheet.text(edge_words(edge), (PAD, middle), Type.SMALL)
+            sheet.text(edge_words(edge, specimen), (PAD, middle), Type.SMALL)
             rate = flow_words(edge, flows) if isinstance(flows, EdgeFlows) else "…" * (not flows)
             sheet.text(rate, (WIDTH - PAD, middle), Type.STRONG, align=1)
         if more := len(specimen.edges[MOST_LISTED:]):

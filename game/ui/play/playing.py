@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+import pygame
+
 from game.campaign.goals import Research
 from game.errors import naming
 from game.planning.lines import BELT
@@ -14,6 +16,7 @@ from game.ui.build.build_keys import BuildKeys
 from game.ui.build.builder import Builder
 from game.ui.build.clipboard import Clipboard
 from game.ui.build.flights import Flights
+from game.ui.build.inlet_signs import InletSigns
 from game.ui.build.key_guide import KeyGuide
 from game.ui.build.library_items import LibraryItems
 from game.ui.build.library_key import LibraryKey
@@ -39,7 +42,7 @@ from game.ui.hud.pace import Pace
 from game.ui.hud.sound_cues import SoundCues
 from game.ui.hud.soundscape import Soundscape
 from game.ui.hud.steering import Steering
-from game.ui.input.keys import Action
+from game.ui.input.keys import CTRL, Action
 from game.ui.inspect.debug import Debug, DebugTints
 from game.ui.inspect.end_tags import EndTags
 from game.ui.inspect.flushing import Flushing
@@ -95,6 +98,7 @@ class Playing(FeatureScreen):
         self.railway = add(TrainControls(context, builder, ride, fly_to))
         add(Editors(context, builder))
         self.end_tags = add(EndTags(context))
+        self.inlet_signs = add(InletSigns(context, builder))
         self.reader_tags = add(ReaderTags(context))
         self.signs = add(Signs(context, probe))
         add(Jams(context, self.signs))
@@ -129,6 +133,12 @@ class Playing(FeatureScreen):
 
         if opening.skipped:
             app.ask(skipped_message(opening.skipped))
+
+    def handle(self, event: pygame.Event) -> None:
+        """A player who began a drag with Ctrl still holds it, and means S to move, not to save."""
+        if event.type == pygame.KEYDOWN and (route := self.builder.route) and route.takes_all:
+            event = pygame.Event(event.type, event.dict | {"mod": event.mod & ~CTRL})
+        super().handle(event)
 
     def open_dropped(self, path: Path) -> None:
         app, complain = self._app, self._app.complain("It could not be opened")

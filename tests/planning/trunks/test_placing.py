@@ -51,6 +51,21 @@ def test_a_port_goes_on_the_nearest_edge_in_place_of_another(sim, at, side):
     assert standing(sim) == set(port("pipe-entrance", 0, 0, side))
 
 
+@pytest.mark.parametrize("hand", ["port-out", "port-in", "paint-port-out"])
+@pytest.mark.parametrize(
+    ("there", "fitting", "way"),
+    [
+        ("launcher", "catcher", EAST),
+        ("catcher", "launcher", WEST),
+        ("pipe-entrance", "pipe-exit", EAST),
+    ],
+)
+def test_a_port_that_faces_another_fits_it(sim, hand, there, fitting, way):
+    put(sim, *port(there, 0, 0, way))
+    drag(sim, (0.6, 0), hand=hand)
+    assert standing(sim) == {*port(there, 0, 0, way), *port(fitting, 1, 0, way)}
+
+
 def test_a_new_port_joins_the_trunk_that_it_faces(sim):
     drag(sim, (0, 0), (2, 0))
     drag(sim, (1, 0.6), hand=Tool("port-out").turned(1))

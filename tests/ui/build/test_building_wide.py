@@ -3,11 +3,14 @@
 import pygame
 import pytest
 
-from game.catalog.kind import BLOCK, SOUTH
+from game.catalog.kind import BLOCK, SOUTH, Role
+from game.planning.starter.design import Scale
+from game.planning.starter.designs import design
 from game.shapes.codes import by_code
 from game.sim.measure.edge_flows import EdgeFlows
+from game.world.arranging import Motion
 from game.world.blocks import in_block, port
-from game.world.edges import ports_in
+from game.world.edges import Outline, ports_in
 from game.world.modules import modules_in, without_plates
 from tests.planning.blocks import FAR, a_minute, module, pieces, tile
 
@@ -172,3 +175,44 @@ def test_a_copy_of_buildings_with_ports_snaps_and_gains_no_plates(player, turns)
         *[(FAR, FAR)] * 2,
         *[(FAR + 3, FAR + 2)] * 2,
     ]
+
+
+def test_a_module_that_was_just_built_is_not_shown_over_itself(player, builder):
+    builder.hold_paste(module())
+    click(player, 0, 0)
+    player.frames(5)
+    assert names(player) == ["Pass"] and builder.preview is None
+    player.hover(tile(2, 0))
+    assert builder.preview
+
+
+def test_keys_work_while_ctrl_is_still_held_for_a_whole_port(player):
+    catchers = port("catcher", 0, 0, SOUTH)
+    builder = far_off(player, *catchers)
+    x, y = (FAR * BLOCK + at for at in catchers[0][1:3])
+    player.camera.jump_to(x, y, 20)
+    player.press("1")
+    player.key(True, "LCTRL", pygame.KMOD_LCTRL)
+    player.drag((x, y), (x, y + 5), let_go=False)
+    player.press("C", "A", "H", mod=pygame.KMOD_LCTRL)
+    player.frames(10, 0.3)
+    assert len(builder.route.legs) == 2 and builder.route.takes_all
+    assert abs(player.camera.x) < BLOCK
+
+
+@pytest.mark.parametrize("scale", [Scale.PORT, Scale.TRUNK])
+@pytest.mark.parametrize("motion", [Motion(), Motion(False, 1, -1, 0), Motion(True, 2, -1, 0)])
+def test_a_trunk_in_hand_shows_which_open_inlet_takes_what(player, scale, motion):
+    layout = motion.of(design("stack", scale).layout)
+    builder = far_off(player, *layout)
+    signs = player.screen.inlet_signs
+    assert not signs.signs
+    builder.hold("trunk")
+    player.until(lambda: signs.signs)
+    words = {word: edge for edge, word in signs.signs if word}
+    (outlet,) = (e for e in Outline.of(layout).open_edges() if e.role == Role.OUT)
+    assert words.keys() == {"bottom", "top"}
+    across = 1 - outlet.arm.side % 2
+    assert words["bottom"].block[across] == FAR + outlet.block[across]
+    builder.hold("main")
+    player.until(lambda: not signs.signs)

@@ -50,9 +50,6 @@ def mine(player, name):
     """Its port faces the vortex, or else the first way that fits."""
     assert name in lesson(player).words
     x, y = take_up(player).at
-    player.hover((x, y))
-    inwards = (2 if x > 0 else 0) if abs(x) > abs(y) else (3 if y > 0 else 1)
-    player.press(*"R" * ((inwards - player.screen.builder.paste.rotation) % 4))
     click(player, (x, y))
 
 
@@ -78,7 +75,7 @@ def test_modules(player):
     assert "Halve, one port" in lesson(player).words
     click(player, take_up(player).at)
     halving = player.camera.x, player.camera.y
-    assert lesson(player).take == "port-in"
+    assert lesson(player).take == "port-out"
     x, y = take_up(player).at
     click(player, (round(x + (halving[0] - x) * 0.4), round(y + (halving[1] - y) * 0.4)))
     told = take_up(player)

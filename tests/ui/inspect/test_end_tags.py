@@ -39,6 +39,21 @@ def test_an_open_end_shows_its_shape_while_the_game_is_paused(player, monkeypatc
     assert not tags.ends
 
 
+def test_the_tag_of_a_port_lets_the_block_under_the_mouse_show_through(player):
+    player.start(*giving(0, 1))
+    player.camera.jump_to(20, 30, 8)
+    tags = player.screen.end_tags
+    player.until(lambda: tags.ends)
+
+    def opacity(cell):
+        player.hover(cell)
+        blank = pygame.Surface(player.app.window.size, pygame.SRCALPHA)
+        tags.draw(blank, player.screen._frame)
+        return blank.get_at(blank.get_bounding_rect().center).a
+
+    assert opacity((30, 30)) < 128 < opacity((10, 30))
+
+
 def test_the_card_says_that_the_first_goal_wants_what_a_new_belt_will_carry(player):
     simulation = games.new_game(SEED, threads=1)
     goal = games.referee_of(simulation).standing().current.goal

@@ -50,14 +50,15 @@ def modules(sites: Sites) -> Lesson:
     trail = sites.output(fed[0])
     if end := trail.loose_end:
         words = "Click in the next block, at the edge that touches the module's port."
-        fetch = "Twelve lanes leave that port, and need twelve catchers. Take “Port in”: {slot}."
-        return Lesson(words, "port-in", middle_of(end.outside), None, fetch, is_wide=True)
+        fetch = "Twelve lanes leave that port, and need twelve catchers. Take the port: {slot}."
+        return Lesson(words, "port-out", middle_of(end.outside), None, fetch, is_wide=True)
     for edge in sites.ports(fed[0], Role.OUT):
         catcher = port("catcher", *edge.outside, edge.arm.side)[1]
         dx, dy = STEPS[edge.arm.side]
         if not sites.world.number_at(catcher.x + dx, catcher.y + dy, 0):
             words = (
-                "Hold Ctrl, and drag from a catcher into the vortex. That lays all twelve belts."
+                "Hold Ctrl, and drag from a catcher into the vortex. That lays all twelve belts. "
+                "{HOME} flies there while you drag."
             )
             fetch = "Belts go on from the catchers. Take the belt: {slot}."
             return Lesson(words, "belt", (catcher.x, catcher.y), VORTEX, fetch)
@@ -104,8 +105,8 @@ def line(sites: Sites, job: str, supplies: Sequence[Supply]) -> Lesson:
 def mining(sites: Sites, supply: Supply) -> Lesson:
     job = "pump" if isinstance(supply.product, int) else "mine"
     words = (
-        f"Hold it over a field of {supply.name}, and it fits itself. Turn its port towards home "
-        "with {ROTATE}, and click."
+        f"Hold it over a field of {supply.name}, and it fits itself. {{ROTATE}} turns its port. "
+        "Click to build it."
     )
     lesson = _from_library(job, f"This needs a whole port of {supply.name}.", words, None)
     return lesson._replace(at=sites.free_field(supply.product))
