@@ -75,6 +75,17 @@ class Step:
         return apply(int(self.method.operation), first, second, sum(colours))[0]
 
     @cached_property
+    def turn_for_spare(self) -> Operation | None:
+        """The turn that makes a cut's or a swap's second result the same as its first, if any."""
+        if self.method.operation not in (Operation.CUT, Operation.SWAP) or self.method.further:
+            return None
+        shapes = (each.product for each in self.inputs)
+        first, second, *_ = *(each for each in shapes if not isinstance(each, int)), NOTHING
+        kept, spare = apply(int(self.method.operation), first, second, 0)
+        turns = Operation.ROTATE_180, Operation.ROTATE_CW, Operation.ROTATE_CCW
+        return next((t for t in turns if apply(int(t), spare, NOTHING, 0)[0] == kept), None)
+
+    @cached_property
     def size(self) -> tuple[int, int]:
         """How many steps it has, and how many of them follow one another."""
         sizes = [each.size for each in self.inputs if isinstance(each, Step)]

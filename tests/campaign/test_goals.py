@@ -112,8 +112,18 @@ def test_every_milestone_has_a_reward_and_several_are_open_after_the_first_act()
 def test_the_research_costs_far_more_than_the_milestones_earn():
     played = campaign()
     needed = [each for each in played.before(MILESTONES[-1]) if each in played.research]
-    assert len(played.goals) < sum(each.cost for each in needed) < 1.5 * len(played.goals)
+    assert 2 * len(played.goals) < sum(each.cost for each in needed) < 3 * len(played.goals)
     assert sum(each.cost for each in played.research) > 5 * len(played.goals)
+
+
+def test_three_goals_wait_for_work_on_standing_orders_and_the_first_trunks_for_none():
+    def lacking(goal):
+        before = campaign().before(goal)
+        return sum(each.cost if each in campaign().research else -1 for each in before)
+
+    short = {goal.name: lacking(goal) for goal in MILESTONES if goal.needs}
+    assert max(short["highways"], short["tiles"]) <= 0
+    assert 15 <= short["descent"] <= short["orb"] - 15 <= short["wheel"] - 30
 
 
 def test_every_building_with_a_wire_is_unlocked_once():

@@ -166,7 +166,7 @@ def test_a_standing_order_earns_a_point_for_each_doubling_and_keeps_it():
 
 
 def test_research_needs_its_points_and_its_forerunners():
-    simulation = supplied([], NAMES[: NAMES.index("highways") + 1])
+    simulation = supplied([], NAMES[: NAMES.index("tiles") + 1])
     points, trunk = standing(simulation).points, Build(Layout.of([in_block("trunk", 2, 2)]))
     for name in ("mains", "nonsense", "circles"):
         simulation.execute(Study(name))
@@ -178,7 +178,7 @@ def test_research_needs_its_points_and_its_forerunners():
         simulation.execute(Study(name))
     again = reloaded(simulation)
     assert [research.name for research in standing(again).studied] == ["trunks", "rich-fields"]
-    assert (standing(again).points, again.world.judge(trunk)[0]) == (points - 14, Verdict.FITS)
+    assert (standing(again).points, again.world.judge(trunk)[0]) == (points - 20, Verdict.FITS)
     assert (again.world.upgrades.extraction, again.world.most_intakes) == (2, 1)
     assert again.hash() == simulation.hash()
 

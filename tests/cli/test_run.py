@@ -148,7 +148,10 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     monkeypatch.setattr(edit_bench, "_SINGLE_EDITS", 20)
     parts = [name for name in suite.PARTS if name not in ("start", "scale")]
     monkeypatch.setattr(suite, "time_saving", lambda *_: {})
-    every = report("bench", "--buildings=200", *(f"--only={name}" for name in parts))
+    options = "--buildings=200", f"--endgame={save}"
+    every = report("bench", *options, *(f"--only={name}" for name in parts))
+    assert every["endgame"]["cpu_ms_a_second_no_rest"] > 0 < every["endgame"]["edit_ms_p50"]
+    assert list(every["endgame"]["frames"]["levels"]) == ["near", "middle", "far"]
     assert list(every) == parts
     assert every["mixed"]["frames"]["autosave"]["longest_frame_ms"] > 0
     assert every["trunk-frames"]["levels"]["far"]["frame_ms_p50"] > 0
@@ -170,7 +173,7 @@ def test_a_save_is_timed_and_opened_in_a_fresh_process(save):
 
 def test_an_unknown_benchmark_is_named(command):
     status, _, err = command("bench", "--only=mixd")
-    assert status == 2 and "'mixd' is none of lines, mixed" in err
+    assert status == 2 and "'mixd' is none of endgame, lines" in err
 
 
 @pytest.mark.parametrize(

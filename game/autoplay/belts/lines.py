@@ -5,8 +5,7 @@ from game.autoplay.belts.parts import Gate
 from game.autoplay.belts.plan import Plan
 from game.campaign.goals import Goal
 from game.campaign.recipes import METHODS, FromField, Recipe, Step
-from game.shapes.operations import Operation, apply
-from game.shapes.value import NOTHING
+from game.shapes.operations import Operation
 from game.world.site import Spot
 
 _NAMES = {method: name for name, method in METHODS.items()}
@@ -14,11 +13,12 @@ _NAMES = {method: name for name, method in METHODS.items()}
 
 def lay_lines(plan: Plan, goal: Goal, belt_speed: int) -> None:
     belts = -(-goal.amount // belt_speed) if goal.is_rate else 1
+    turn = goal.recipe.turn_for_spare if isinstance(goal.recipe, Step) else None
     while belts > 0:
         first, *spare = _outlets(plan, goal.recipe, plan.aim)
         plan.link(first, None)
         belts -= 1
-        if spare and belts and _is_alike_when_turned(goal.recipe):
+        if spare and belts and turn == Operation.ROTATE_180:
             plan.link(plan.work(parts.starter("rotate-180"), spare, plan.aim)[0], None)
             belts -= 1
         elif spare:
@@ -42,12 +42,3 @@ def _outlets(plan: Plan, recipe: Recipe, towards: Spot) -> tuple[Gate, ...]:
     return plan.work(
         parts.west_halves() if name == "cut-west" else parts.starter(name), sources, towards
     )
-
-
-def _is_alike_when_turned(recipe: Recipe) -> bool:
-    """Whether a half turn makes a swap's second result the same as its first."""
-    assert isinstance(recipe, Step)
-    one, other = (each.product for each in recipe.inputs)
-    assert isinstance(one, tuple) and isinstance(other, tuple)
-    first, second = apply(int(Operation.SWAP), one, other, 0)
-    return apply(int(Operation.ROTATE_180), second, NOTHING, 0)[0] == first

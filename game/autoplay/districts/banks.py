@@ -7,13 +7,15 @@ from math import ceil
 import numpy as np
 
 from game.campaign.recipes import FromField, Product, Recipe, Step
-from game.catalog.kind import BLOCK, Carries
+from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, WEST, Carries
 from game.catalog.kinds import NUMBER
 from game.planning.starter.design import FULL_LANE, JOBS, Design, Scale
 from game.planning.starter.designs import design
 from game.planning.starter.trunks import trunk_design
+from game.shapes.operations import Operation
 from game.world.blocks import port_lanes
 from game.world.layout import Layout
+from game.world.trunk_pieces import Arm, piece_in
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,11 @@ def sized(recipe: Recipe, ports: float) -> Bank | Need:
     """No feed is shared, since a full trunk that is split and joined again loses rate."""
     if isinstance(recipe, FromField):
         return Need(recipe.product, ports)
+    # One module fills one port without its second result, so a rotator would add nothing there.
+    turn = recipe.turn_for_spare if ports > 1 else None
+    ports = ports / 2 if turn else ports
     count = ceil(ports)
-    bank = _bank(_job_of(recipe), count)
+    bank = _bank(_job_of(recipe), count, turn)
     shares = (end.rate / FULL_LANE[end.carries] / Scale.PORT.value / count for end in bank.inputs)
     feeds = (
         sized(recipe.inputs[end.number], ports * share)
@@ -56,9 +61,30 @@ def _job_of(step: Step) -> str:
 
 
 @cache
-def _bank(job: str, count: int) -> Design:
-    module = _with_one_output(design(job, Scale.PORT))
+def _bank(job: str, count: int, turn: Operation | None) -> Design:
+    module = design(job, Scale.PORT)
+    module = _with_spare_turned(module, turn) if turn else _with_one_output(module)
     return module if count == 1 else trunk_design(module, count)
+
+
+def _with_spare_turned(module: Design, turn: Operation) -> Design:
+    """The second result goes through a rotating module and joins the first, which doubles it."""
+    kept, spare = sorted(module.outputs, key=lambda end: end.number)
+    rotator = design(next(name for name, job in JOBS.items() if job.operation == turn), Scale.PORT)
+    side = SOUTH if spare.y > kept.y else NORTH
+    pieces = [
+        piece_in((1, kept.y), Carries.TRUNK, [Arm(WEST)], [Arm(EAST)]),
+        piece_in((2, spare.y), Carries.TRUNK, [Arm(WEST)], [Arm(side ^ 2)]),
+        piece_in((2, kept.y), Carries.TRUNK, [Arm(WEST), Arm(side)], [Arm(EAST)]),
+    ]
+    layout = module.layout.joined(rotator.layout.moved(BLOCK, spare.y * BLOCK))
+    flows = tuple(flow._replace(lanes=2) for flow in module.job.outputs if flow.number == 0)
+    return replace(
+        module,
+        job=module.job._replace(outputs=flows),
+        layout=layout.joined(Layout.of(filter(None, pieces))),
+        outputs=(kept._replace(x=2, rate=2 * kept.rate),),
+    )
 
 
 def _with_one_output(module: Design) -> Design:

@@ -8,7 +8,7 @@ from game.autoplay.districts.banks import Bank, Need, sized
 from game.autoplay.districts.fields import Fields
 from game.autoplay.districts.floor_plans import floor_plan
 from game.autoplay.districts.gates import Gates
-from game.autoplay.districts.itinerary import ITINERARY, Move
+from game.autoplay.districts.itinerary import ITINERARY, Move, goal_of
 from game.autoplay.districts.land import CENTRE, Land, Mouth, Works, apart, joined
 from game.autoplay.districts.railways import Service, lay_railway, pit_for, yard_for
 from game.autoplay.districts.routing import NoWayError, Terms, link
@@ -87,7 +87,7 @@ class MasterPlan:
         """Those that stay get the nearest sites, and small ones fill the gaps among large ones."""
         leaving, banks = {name for move in self._moves for name in move.retire}, {}
         for name, ports in (line for move in moves for line in move.lines.items()):
-            goal = self._campaign.named[name]
+            goal = self._campaign.named[goal_of(name)]
             assert isinstance(goal, Goal)
             self._lines[name] = _Line(goal, ports, Works(self._land), Works(self._land))
             if isinstance(bank := sized(goal.recipe, ports), Bank):

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from game.cli.bench.edits import WARMUP_SECONDS, time_edits
+from game.cli.bench.endgame import time_endgame
 from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
 from game.cli.bench.trains import time_trains
@@ -39,6 +41,10 @@ def bench(
     only: Annotated[
         list[str] | None, typer.Option(metavar="PART", help="Run just this part. Repeatable.")
     ] = None,
+    endgame: Annotated[
+        Path | None,
+        typer.Option(metavar="SAVE", help="Autoplay's last factory. Otherwise it is played anew."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run every benchmark on the built-in scenes, or one of the commands below."""
@@ -47,15 +53,20 @@ def bench(
     if unknown := [name for name in only or () if name not in PARTS]:
         raise InputError(f"--only: {unknown[0]!r} is none of {', '.join(PARTS)}")
     if context.invoked_subcommand is None:
+        parts = PARTS | {"endgame": partial(_bench_endgame, endgame)}
         with progress() as announce:
             report = {
-                name: PARTS[name](buildings, _naming(name, announce)) for name in only or PARTS
+                name: parts[name](buildings, _naming(name, announce)) for name in only or PARTS
             }
         show(report, as_json)
 
 
 def _naming(part: str, announce: Announce) -> Announce:
     return lambda doing, share: announce(f"{part}: {doing.lower()}", share)
+
+
+def _bench_endgame(save: Path | None, _buildings: int, announce: Announce) -> Report:
+    return time_endgame(save, FRAMES, announce)
 
 
 def _bench_scene(name: str, buildings: int, announce: Announce) -> Report:
@@ -121,6 +132,7 @@ def _ms_a_second(seconds: float) -> float:
 
 
 PARTS: dict[str, Callable[[int, Announce], Report]] = {
+    "endgame": partial(_bench_endgame, None),
     **{name: partial(_bench_scene, name) for name in SCENES},
     "scale": _bench_scale,
     "segments": _bench_segments,

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from typer import Argument
+from typer import Argument, Option
 
+from game.campaign.games import resume
 from game.cli.examples import layouts
 from game.cli.examples.to_order import FIRST_GOAL, wired_to_order
 from game.cli.files.overwriting import keep_old_file
@@ -13,7 +14,7 @@ from game.errors import naming
 from game.render.view.camera import Camera
 from game.sim.simulation import Simulation
 from game.sim.tick.live import TICKS_A_MINUTE
-from game.storage.saves.read_write import SUFFIX, Marker, Save, Viewpoint, write_save
+from game.storage.saves.read_write import SUFFIX, Marker, Save, Viewpoint, read_save, write_save
 from game.world.commands import Build, SetGoal
 from game.world.layout import Layout
 
@@ -69,22 +70,40 @@ EXAMPLES = {
         FIRST_GOAL,
     ),
 }
+STAGE = "working-mill"
+"""This example is a stage of autoplay, which takes too long to play whenever the rest are built."""
+_STAGE_CAMERA = Viewpoint(0, 0, 1, 0)
 
 
 def examples(
     folder: Annotated[Path, Argument(help="Where to write them: `saves` in the source.")],
+    stage: Annotated[
+        Path | None, Option(metavar="SAVE", help="Also make “Working mill” from autoplay's save.")
+    ] = None,
 ) -> None:
     """Build the example factories anew."""
+    if stage:
+        with naming(stage):
+            simulation = resume(read_save(stage).state, 1)
+        _write(folder / f"{STAGE}{SUFFIX}", simulation, _STAGE_CAMERA, (), coached=False)
+    for name, example in EXAMPLES.items():
+        _write(folder / f"{name}{SUFFIX}", example.running(), example.camera, example.markers)
+
+
+def _write(
+    path: Path,
+    simulation: Simulation,
+    at: Viewpoint,
+    markers: tuple[Marker, ...],
+    coached: bool = True,
+) -> None:
     import pygame  # other commands never load it
 
     from game.render.photo import photograph, png_of
 
-    for name, example in EXAMPLES.items():
-        simulation, at = example.running(), example.camera
-        picture = photograph(simulation, Camera(_WINDOW, at.x, at.y, at.zoom, at.floor))
-        thumbnail = png_of(pygame.transform.smoothscale(picture, _THUMBNAIL))
-        path = folder / f"{name}{SUFFIX}"
-        with naming(path):
-            keep_old_file(path)
-            write_save(path, Save(simulation.state(), thumbnail, at, example.markers))
-        print(path)
+    picture = photograph(simulation, Camera(_WINDOW, at.x, at.y, at.zoom, at.floor))
+    thumbnail = png_of(pygame.transform.smoothscale(picture, _THUMBNAIL))
+    with naming(path):
+        keep_old_file(path)
+        write_save(path, Save(simulation.state(), thumbnail, at, markers, coached=coached))
+    print(path)

@@ -19,12 +19,13 @@ _WIDE = {SHAPES: Carries.TRUNK, PAINT: Carries.MAIN}
 
 def trunk_design(module: Design, count: int = BELTS_A_LANE) -> Design:
     """`count` is of modules, and is at least two."""
-    job, height = module.job, module.size[1]
+    job, (width, height) = module.job, module.size
     x = len(job.inputs)
-    last = x + len(job.outputs)
+    east = x + width - 1
+    last = east + len(job.outputs)
     site, tops = Site(has_vortex=False), range(0, count * height, height)
     for y in range(tops.stop):
-        for column in (-1, x, last + 1):
+        for column in (-1, x, east, last + 1):
             site.leave_open((column, y))
     ends = []
     for flows, ports, edge, side in (
@@ -35,7 +36,7 @@ def trunk_design(module: Design, count: int = BELTS_A_LANE) -> Design:
         for flow in flows:
             rows = sorted(top + end.y for top in tops for end in ports if end.number == flow.number)
             is_raised = flow != flows[0]
-            for run in _manifold(rows, x, edge, is_raised):
+            for run in _manifold(rows, x if side == WEST else east, edge, is_raised):
                 site.run(_WIDE[flow.carries], *(run if side == WEST else run[::-1]))
             found.append(end_for(flow, edge, rows[-is_raised], side, count * Scale.PORT.value))
         ends.append(tuple[End, ...](found))

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from game.autoplay.districts.banks import Bank, Need, sized
-from game.autoplay.districts.itinerary import ITINERARY, Move
+from game.autoplay.districts.itinerary import ITINERARY, Move, goal_of
 from game.autoplay.districts.land import ahead
 from game.autoplay.districts.master_plan import MasterPlan
 from game.campaign.reading import campaign
@@ -58,7 +58,7 @@ def test_the_whole_plan_fits_and_joins_up_and_ends_with_half_a_million_buildings
     for move, game in zip(ITINERARY, built(3, ITINERARY), strict=True):
         counts[move.goal] = game.world.count
         assert not loose_ends(game.world.layout()), move.goal
-    assert counts["freight"] < 60_000 and counts["wheel"] > 500_000
+    assert counts["freight"] < 60_000 and 500_000 < counts["wheel"] < 600_000
 
 
 def test_a_trunk_that_is_cut_has_two_loose_ends():
@@ -77,8 +77,12 @@ def test_a_trunk_that_is_cut_has_two_loose_ends():
             [Move("tiles", study=SURFACE), Move("halves", study=MINE, ports=2)],
             {"tiles": 12, "halves": 24},
         ),
+        (
+            [Move("cutting", study=MINE, ports=2, also={"quarters": 4})],
+            {"cutting": 24, "quarters": 48},
+        ),
     ],
-    ids=["fields", "railway", "drills"],
+    ids=["fields", "railway", "drills", "second results"],
 )
 def test_lines_deliver_all_that_their_ports_carry(moves, belts):
     *_, game = built(2, moves)
@@ -95,12 +99,31 @@ def test_each_mixer_needs_half_of_what_it_gives_from_each_side():
     assert [part.ports for part in daisies if isinstance(part, Need)] == [4, 1, 1, 2]
 
 
+def test_a_second_result_that_is_the_first_one_turned_halves_all_before_it():
+    def mined(feed):
+        return [feed.ports] if isinstance(feed, Need) else [n for f in feed.feeds for n in mined(f)]
+
+    assert mined(sized(CAMPAIGN.named["cutting"].recipe, 4)) == [2]
+    assert mined(sized(CAMPAIGN.named["quarters"].recipe, 4)) == [1, 1, 1, 0.5, 0.5] * 2
+    assert CAMPAIGN.named["shattering"].recipe.turn_for_spare is None
+
+
+def test_only_the_last_goals_own_lines_stand_at_the_end_and_none_has_a_port_to_spare():
+    standing, ports = {}, defaultdict(int)
+    for move in ITINERARY:
+        standing = {n: p for n, p in standing.items() if n not in move.retire} | move.lines
+    for line, count in standing.items():
+        ports[CAMPAIGN.named[goal_of(line)].shape] += count
+    demands = CAMPAIGN.milestones[-1].demands
+    assert ports == {each.shape: -(-each.amount // (12 * 180)) for each in demands}
+
+
 def test_the_itinerary_takes_each_goal_and_research_after_what_it_needs():
-    planned = {name for move in ITINERARY for name in (*move.lines, *move.study)}
+    planned = {goal_of(name) for move in ITINERARY for name in (*move.lines, *move.study)}
     done = {name for name in CAMPAIGN.named if name not in planned}
     done |= {goal.name for goal in CAMPAIGN.goals if goal.act == 0 and goal.place}
     for move in ITINERARY:
-        for name in (*move.study, *move.lines):
+        for name in (*move.study, *map(goal_of, move.lines)):
             wanted = CAMPAIGN.named[name]
             assert done >= {*wanted.after, *getattr(wanted, "needs", ())}, name
             done.add(name)

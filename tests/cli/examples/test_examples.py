@@ -4,7 +4,8 @@ from importlib.resources import files
 import pygame
 import pytest
 
-from game.cli.examples.command import EXAMPLES
+from game.campaign.games import referee_of, resume
+from game.cli.examples.command import EXAMPLES, STAGE
 from game.cli.factories.running import measure
 from game.cli.main import main
 from game.sim.simulation import Simulation
@@ -33,8 +34,21 @@ def rebuilt(tmp_path_factory):
 
 def test_the_shipped_examples_are_these_and_small():
     saves = list(SHIPPED.glob("*.shapemill"))
-    assert {save.stem for save in saves} == EXAMPLES.keys() == PRODUCTS.keys()
-    assert sum(save.stat().st_size for save in saves) < 300_000
+    sizes = {save.stem: save.stat().st_size for save in saves}
+    assert sizes.pop(STAGE) < 350_000
+    assert sizes.keys() == EXAMPLES.keys() == PRODUCTS.keys()
+    assert sum(sizes.values()) < 300_000
+
+
+def test_the_working_mill_has_finished_act_two_and_keeps_its_lines_up():
+    simulation = resume(read_save(SHIPPED / f"{STAGE}.shapemill").state, 1)
+    simulation.advance(120 * 60)
+    standing = referee_of(simulation).standing()
+    assert {goal.name for goal in standing.campaign.goals if goal.act < 2} <= {
+        *standing.finished_at
+    }
+    met = {o.goal.name for o in standing.orders if o.reading.lasting >= o.goal.rate_for(1)}
+    assert met >= {"highways", "tiles", "valves", "pins", "black", "overhangs", "freight"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

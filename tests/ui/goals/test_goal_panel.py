@@ -122,7 +122,7 @@ def test_a_goal_that_needs_research_says_so_until_it_is_bought(player):
     player.screen.goals.panel.choose(NAMED["highways"])
     player.frames()
     player.choose("Needs research")
-    player.choose("Research for 6 points")
+    player.choose("Research for 8 points")
     run(player, 0)
     player.press("ESCAPE")
     assert "Needs research" not in player.spots()

@@ -89,7 +89,7 @@ def test_research_and_trunks(player):
     begin(player, "highways", without=["trunks"])
     assert lesson(player).research is NAMED["trunks"]
     player.choose("Open it")
-    player.choose("Research for 6 points")
+    player.choose("Research for 8 points")
     player.press("ESCAPE")
     mine(player, "port of squares")
     mine(player, "diamonds")
@@ -235,7 +235,9 @@ def test_changing_orders(player):
 
 def test_a_lack_of_points_leads_to_the_orders(player):
     done = [*reaching("tiles"), "rich-fields"]
-    begin_with(player, set(done) - {"mains"}).goals.panel.choose(NAMED["tiles"])
+    begin_with(player, set(done) - {"mains"}, levels={"circles": 9}).goals.panel.choose(
+        NAMED["tiles"]
+    )
     assert "you lack 3 points" in lesson(player).words
 
 

@@ -77,7 +77,7 @@ def test_the_roadmap_has_every_goal_and_a_click_opens_its_hint(player):
 
 
 def test_research_is_bought_only_by_its_button_and_only_once(player):
-    screen = begin_with(player, [*reaching("highways"), "highways"])
+    screen = begin_with(player, [*reaching("highways"), "highways"], levels={"circles": 5})
     points = screen.game.standing.points
     player.choose("Research")
     for _ in range(2):
@@ -88,15 +88,15 @@ def test_research_is_bought_only_by_its_button_and_only_once(player):
     player.choose("Richer fields")
     with player.lagging():
         for _ in range(2):
-            player.choose("Research for 8 points")
+            player.choose("Research for 12 points")
     assert studied(player) == ["trunks", "rich-fields"]
-    assert screen.game.standing.points == points - 8
+    assert screen.game.standing.points == points - 12
     player.choose("Mains")
     assert not [name for name in player.spots() if name.startswith("Research for")]
 
 
 def test_a_purchase_that_would_starve_an_open_goal_is_warned_of(player, written):
-    begin_with(player, [*reaching("highways"), "highways"])
+    begin_with(player, [*reaching("highways"), "highways"], levels={"circles": 5})
     player.choose("Research")
     player.choose("Richer fields")
     assert "too few for “Mains”" in " ".join(written) and "NEEDED" in written
