@@ -72,7 +72,7 @@ EXAMPLES = {
 }
 STAGE = "working-mill"
 """This example is a stage of autoplay, which takes too long to play whenever the rest are built."""
-_STAGE_CAMERA = Viewpoint(0, 0, 1, 0)
+_STAGE_CAMERA = Viewpoint(200, -40, 1.4, 0)
 
 
 def examples(

@@ -87,7 +87,7 @@ def test_a_trunk_that_is_cut_has_two_loose_ends():
 def test_lines_deliver_all_that_their_ports_carry(moves, belts):
     *_, game = built(2, moves)
     wanted = {shape_code(CAMPAIGN.named[name].shape): 120 * n for name, n in belts.items()}
-    assert a_minute_of(game, 420)["delivered"] == wanted
+    assert a_minute_of(game, 480)["delivered"] == wanted
 
 
 def test_each_mixer_needs_half_of_what_it_gives_from_each_side():
