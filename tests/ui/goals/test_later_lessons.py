@@ -236,9 +236,7 @@ def test_changing_orders(player):
 def test_a_lack_of_points_leads_to_the_orders(player):
     done = [*reaching("tiles"), "rich-fields"]
     screen = begin_with(player, set(done) - {"mains"}, levels={"circles": 9})
-    screen.goals.panel.choose(
-        NAMED["tiles"]
-    )
+    screen.goals.panel.choose(NAMED["tiles"])
     assert "you lack 3 points" in lesson(player).words
 
 
