@@ -7,6 +7,7 @@ import numpy as np
 
 from game.catalog.kind import BLOCK
 from game.catalog.tables import IS_PLATE
+from game.planning.modules.facing import meets_a_station
 from game.planning.proposal import Proposal
 from game.planning.refusals import refusal
 from game.planning.trunks.block_map import BlockMap
@@ -54,6 +55,9 @@ def proposal_for(copies: list[Copy], replacing: Replace, world: World) -> Propos
     """An extractor or a well that misses its field is left out, and spoils no copy. So is a
     plate that is still locked."""
     left_out, why = list[Layout](), ""
+    if len(copies) == 1 and any(meets_a_station(world, port) for port in copies[0].outline.ports):
+        why = "Leave a block between a port and a station, for a trunk"
+        return Proposal(NO_BUILDINGS, left_out=copies[0].layout, why=why)
     while True:
         layouts = [copy.layout for copy in copies]
         build = Build(together(layouts), replacing, together([copy.lifted for copy in copies]))

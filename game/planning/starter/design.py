@@ -161,7 +161,7 @@ JOBS = {
             "Stack",
             "stacker",
             Operation.STACK,
-            (Flow(SHAPES, "bottom"), Flow(SHAPES, "top", 1)),
+            (Flow(SHAPES, "bottom layer"), Flow(SHAPES, "top layer", 1)),
             _SHAPES,
             "The bottom shape goes straight through.",
         ),

@@ -11,7 +11,7 @@ from game.world.trunk_pieces import Arm
 
 
 def meanings_of(module: Module) -> dict[Edge, str]:
-    """Only ports that could be taken for each other get a word, such as “top” and “bottom”."""
+    """Only ports that could be taken for each other get a word, such as “top layer”."""
     if module.name not in _titles():
         return {}
     made, found = design(*_titles()[module.name]), {}

@@ -135,7 +135,10 @@ class _Layer:
         length = len(guide.blocks)
         while self._end.is_vortex and length > 1 and is_by_the_vortex(guide.blocks[length - 2]):
             length -= 1
-        return Guide(guide.blocks[:length], guide.levels[:length])
+        levels = guide.levels[:length]
+        if self._end.is_vortex and levels[-1] == MINE:  # its shaft was in the part that is cut off
+            levels[-2:] = [0] * len(levels[-2:])
+        return Guide(guide.blocks[:length], levels)
 
     def _untraced(self, guide: Guide) -> tuple[Guide, list[Block]]:
         """Leave out where the drag runs along the trunk that it starts or ends on, and give that

@@ -9,7 +9,7 @@ from game.planning.routing import Leg, line
 from game.planning.toolset import kind_named
 from game.planning.trunks.block_map import BlockMap
 from game.planning.trunks.joining import INTAKE, join, prune, with_edge
-from game.world.blocks import Block, block_of, in_block, port
+from game.world.blocks import Block, beside, block_of, in_block, port
 from game.world.commands import IS_REFUSED, Build, Replace
 from game.world.edges import Outline, edges_of, levels_of
 from game.world.layout import Building, Layout
@@ -28,6 +28,7 @@ _FITTING = {
     (Carries.MAIN, Role.IN): "pipe-entrance",
     (Carries.MAIN, Role.OUT): "pipe-exit",
 }
+_PIECES = {Carries.TRUNK: "trunk", Carries.MAIN: "main"}
 _FED = (INTAKE, "trunk-shaft", "main-shaft")
 """These turn their inlets to a trunk."""
 
@@ -66,7 +67,10 @@ def stations_along(
     world: World,
     giving_way: Callable[[Building], Iterable[Building]],
 ) -> Build:
-    """With no trunk to face, a station stands at the edge that is nearest to the mouse."""
+    """With no trunk to face, a station stands at the edge that is nearest to the mouse.
+
+    Only a trunk serves a station, so one that is put against a port steps back behind a piece.
+    """
     blocks, rotation = BlockMap(world), held.rotation
     if turns_to_match:
         (edge,) = edges_of(held._replace(rotation=0))
@@ -74,11 +78,17 @@ def stations_along(
     stations = [in_block(held.kind, *block, 0, rotation) for block in row_of(leg)]
     if turns_to_match:
         stations = [_facing_a_trunk(blocks, station) for station in stations]
+    between = []
     for place, new in enumerate(stations):
+        (edge,) = edges_of(new)
+        if blocks.is_linked(edge) and not blocks.beyond(edge):
+            between.append(in_block(_PIECES[edge.carries], *edge.block, 0, new.rotation))
+            behind = beside(edge.block, edge.arm.side ^ 2)
+            stations[place] = new = in_block(new.kind, *behind, 0, new.rotation)
         old = world.building_at(*new[1:4])
         if old and old[1:4] == new[1:4] and kind_named(old.kind).arms:
             stations[place] = new._replace(setting=old.setting)
-    return _joined(stations, giving_way, world)
+    return _joined([*stations, *between], giving_way, world)
 
 
 def ports_along(tool: str, leg: Leg, world: World) -> Build:

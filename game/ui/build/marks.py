@@ -132,7 +132,9 @@ class Marks(Feature):
         elif builder.preview and (words := builder.preview.refusal):
             layout = builder.preview.layout
             refused = layout.where(IS_REFUSED[builder.preview.verdicts]).count
-            is_whole = refused == layout.count and isinstance(builder.paste, GridPaste)
+            is_whole = refused == layout.count and (
+                builder.works_by_block or isinstance(builder.paste, GridPaste)
+            )
             if layout.count > 1 and not is_whole:
                 words = f"{refused:,} of {layout.count:,} will not fit. {words}"
             if builder.offer:

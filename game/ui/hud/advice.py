@@ -54,7 +54,8 @@ def report(outcome: Outcome, kind: EditKind) -> Words | None:
     if warnings:
         return Words(" ".join(warnings), "caution", "warning")
     if kind in (EditKind.UNDO, EditKind.REDO):
-        done = f"{kind.name.capitalize()}: {counted(changed)}"
+        count = max(outcome.placed.count, outcome.removed.count) or changed
+        done = f"{kind.name.capitalize()}: {counted(count)}"
         return Words(done if changed else f"Nothing to {kind.name.lower()}", "accent", "undo")
     return None
 

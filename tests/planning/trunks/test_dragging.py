@@ -262,6 +262,16 @@ def test_in_the_mine_it_goes_round_a_trunk_and_comes_up_by_a_shaft(sim):
     assert [found[x, 0] for x in (10, 11)] == [">-1:>", ">:>"]
 
 
+@pytest.mark.parametrize("end", [(0, 0), (-1, -1), (1, 0)])
+def test_a_shaft_that_is_asked_for_under_the_vortex_comes_up_before_it(sim, end):
+    x, y = (at - FAR for at in end)
+    outcome = drag(sim, (9 - FAR, 6 - FAR, -1), (x, y), (x, y, 0))
+    kinds = [building.kind for building in outcome.placed]
+    assert kinds.count("trunk-shaft") == kinds.count("intake") == 1
+    blocks = BlockMap(sim.world)
+    assert sum(len(blocks.linked_edges(piece)) for piece in outcome.placed) == 2 * len(kinds) - 2
+
+
 def test_a_drill_is_never_refitted_as_a_junction(sim):
     sim.world.place(Layout.of([in_block("drill", FAR + 1, FAR, -1)]))
     blocks = BlockMap(sim.world)

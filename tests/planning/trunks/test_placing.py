@@ -2,16 +2,17 @@
 
 import pytest
 
-from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, WEST, Carries
+from game.catalog.kind import BLOCK, EAST, NORTH, SOUTH, STEPS, WEST, Carries
 from game.planning.building import lay
 from game.planning.buses import Bus
 from game.planning.ground import Ground, lookup_in
+from game.planning.modules.pasting import paste_of
 from game.planning.moving import turn_one
 from game.planning.pointing import Pointer
 from game.planning.tools import Drag, Tool
 from game.world.blocks import in_block, port
 from game.world.layout import Building, Layout
-from tests.planning.blocks import FAR, a_minute, drag, pieces, put, sink, source, tile
+from tests.planning.blocks import FAR, a_minute, drag, module, pieces, put, sink, source, tile
 
 
 def standing(sim):
@@ -24,6 +25,22 @@ def test_a_piece_snaps_to_its_block_replaces_another_and_turns_in_place(sim):
     turn_one(Pointer(tile(0.4, 0.4), 0, is_near=False), 1, sim)
     expected = {in_block("trunk-splitter", 0, 0, 0, SOUTH), in_block("main-corner", 0, 1, 0, SOUTH)}
     assert standing(sim) == expected
+
+
+@pytest.mark.parametrize("way", range(4))
+def test_a_station_put_against_a_port_gets_a_trunk_between(sim, way):
+    put(sim, *source(0, 0, way))
+    station, piece = drag(sim, STEPS[way], hand="trunk-loader").placed
+    sim.advance(60 * 120)
+    assert piece.kind == "trunk" and sim.inspect(*station[1:4]).rate == 1440
+
+
+@pytest.mark.parametrize(("kind", "x"), [("trunk-unloader", 1), ("trunk-loader", -1)])
+def test_a_module_is_not_put_against_a_station(sim, kind, x):
+    put(sim, in_block(kind, 0, 0))
+    outcome = drag(sim, (x, 0), hand=paste_of(module(), 0).turned(0))
+    assert not outcome.placed and "for a trunk" in outcome.why
+    assert drag(sim, (2 * x, 0), hand=module()).placed
 
 
 def test_an_intake_turns_to_the_trunk_and_bends_its_end(sim):

@@ -211,8 +211,8 @@ def test_a_trunk_in_hand_shows_which_open_inlet_takes_what(player, scale, motion
     player.until(lambda: signs.signs)
     words = {word: edge for edge, word in signs.signs if word}
     (outlet,) = (e for e in Outline.of(layout).open_edges() if e.role == Role.OUT)
-    assert words.keys() == {"bottom", "top"}
+    assert words.keys() == {"bottom layer", "top layer"}
     across = 1 - outlet.arm.side % 2
-    assert words["bottom"].block[across] == FAR + outlet.block[across]
+    assert words["bottom layer"].block[across] == FAR + outlet.block[across]
     builder.hold("main")
     player.until(lambda: not signs.signs)

@@ -97,7 +97,7 @@ def line(sites: Sites, job: str, supplies: Sequence[Supply]) -> Lesson:
         inlet, name = _inlets(sites, site)[place], supplies[place].name
         words = f"Drag from the {name} to this port of the module."
         if job == "stack":
-            words += f" It takes the {JOBS[job].inputs[place].meaning} layer."
+            words += f" It takes the {JOBS[job].inputs[place].meaning}."
         return dragging(end, middle_of(inlet.block), words, f"The {name} must get to the module.")
     return delivering(sites.output(site), "All is fed.")
 
@@ -144,7 +144,7 @@ def descent(sites: Sites) -> Lesson:
         assert world.mine
         seam = seams_near(world.mine, GEODE, 0, 0, 1)[0]
         words = (
-            "Drag a row of them across the seam of geodes. Each adds to the trunk that runs "
+            "Drag a row of four across the seam of geodes. Each adds to the trunk that runs "
             "through it."
         )
         fetch = (

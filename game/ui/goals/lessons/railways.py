@@ -70,9 +70,9 @@ def freight(sites: Sites, simulation: Simulation) -> Lesson:
             return mining(sites, far)
         here = middle_of(end.block)
         if not len(loaders := near(loaders, here, 4 * _NEAR)):
-            words = "Put it near the mine. It snaps to a block's edge, and a rail runs through it."
+            words = "Put it at the mine's port. It snaps to a block, and a rail runs through it."
             fetch = "A station for trunks takes a whole port. Take the loading one: {slot}."
-            return Lesson(words, "trunk-loader", here, None, fetch, is_wide=True)
+            return Lesson(words, "trunk-loader", middle_of(end.outside), None, fetch, is_wide=True)
         words = "Drag from the mine to the station."
         return dragging(end, _cell(loaders), words, "The station waits for its shapes.")
     if not len(unloaders):
