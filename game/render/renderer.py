@@ -19,7 +19,8 @@ from game.catalog.kinds import PACKS
 from game.render.art import patterns
 from game.render.art.atlas import Atlas
 from game.render.art.sprites import all_sprites
-from game.render.scene.draw_list import DrawList, world_layers
+from game.render.pixels.vectors import ONE
+from game.render.scene.draw_list import DrawList, over_map, world_layers
 from game.render.scene.ghosts import Ghost, add_ghost
 from game.render.scene.ground import Ground
 from game.render.scene.scene import NOTHING_BUILT, Scene
@@ -28,16 +29,19 @@ from game.render.software.overdraw import Overdraw
 from game.render.software.rock import RockPainter
 from game.render.view.camera import Camera
 from game.render.view.detail import (
+    MAP_UNTIL,
     MIDDLE_PATIENCE,
     PRESENCE_PIXELS,
     above_at,
     ahead,
     coarser,
     detail_at,
-    line_opacity,
     lowest_moving,
+    shore_opacity,
+    sprite_opacity,
     step_at,
     still_area,
+    title_opacity,
 )
 from game.render.view.projection import Projection
 from game.sim.snapshot import Detail, Snapshot, View
@@ -65,6 +69,8 @@ class RenderOptions:
     parallel: bool = True
     bold_grid: bool = False
     """Draw the grid of blocks strongly, as while something that snaps to it is in hand."""
+    is_plain: bool = False
+    """Leave out the grid and all names, as the minimap does."""
 
 
 @dataclass
@@ -118,7 +124,9 @@ class Renderer:
         if detail != Detail.MIDDLE:
             return view
         lowest = lowest_moving(tile_size, camera.floor)
-        return view._replace(lowest_moving=lowest, patience=MIDDLE_PATIENCE)
+        return view._replace(
+            lowest_moving=lowest, patience=MIDDLE_PATIENCE, blends=tile_size < MAP_UNTIL
+        )
 
     def draw(
         self,
@@ -148,6 +156,17 @@ class Renderer:
         while edition < 0 or (finish and edition != self.atlas.edition):
             edition = self.atlas.edition
             self._draw(target, camera, snapshot, ghosts, finish)
+
+    def caption_rects(self) -> list[pygame.Rect]:
+        """Where the latest frame has names and signs in the window, which tags must keep off."""
+        zoom, x, y, width, height = self._projection
+        if not zoom:
+            return []
+        boxes = self.scene.captions(self._projection.tile_size).boxes
+        boxes = (boxes * zoom + (x, y, x, y)) / ONE
+        boxes = boxes[(boxes[:, 2:] > 0).all(1) & (boxes[:, :2] < (width, height)).all(1)]
+        boxes[:, 2:] -= boxes[:, :2]
+        return [pygame.Rect(box) for box in (boxes / self.options.scale).tolist()]
 
     def overdraw_rect(self) -> pygame.FRect:
         """Where the cached still layer lies in the window. It is empty while none is used."""
@@ -200,13 +219,15 @@ class Renderer:
         if snapshot:
             # An earlier view's snapshot may lack what a closer detail would draw.
             detail = coarser(detail, snapshot.view.detail)
-            self.scene.show(snapshot.still, detail, snapshot.traffic)
+            self.scene.show(snapshot.still, detail, snapshot.traffic, snapshot.presence)
         else:
             self.scene.show(NOTHING_BUILT, detail)
-        self.scene.bold_grid = self.options.bold_grid
+        self.scene.bold_grid, self.scene.is_plain = self.options.bold_grid, self.options.is_plain
         self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
         looks_up = self.scene.still.overhead is not None
         self._layers = world_layers(projection.tile_size, self.scene.floor, looks_up)
+        if self.scene.presence and detail == Detail.MIDDLE:
+            self._layers = over_map(self._layers, sprite_opacity(projection.tile_size))
         return resting
 
     def _cached_still(self, snapshot: Snapshot | None) -> Canvas | None:
@@ -215,16 +236,16 @@ class Renderer:
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
             self.overdraw.forget()
             return None
+        step = snapshot.presence.step if snapshot.presence else 0
         look: tuple[object, ...] = (
             self.atlas.zoom,
             self.scene.detail,
             still.floors,
-            still.step,
-            still.presence is None,
+            step,
             still.overhead is None,
         )
         look = *look, self.scene.bold_grid, self.scene.blocks_built
-        has_lines = line_opacity(self._projection.tile_size) > 0
+        has_lines = title_opacity(self._projection.tile_size) > 0
         edition = self.atlas.edition, self.scene.lines_changed * has_lines
         edits = [area for revision, area in snapshot.edits if revision > self._revision]
         # A snapshot lists only the latest edits. If all are new, earlier ones may be missing.
@@ -234,7 +255,7 @@ class Renderer:
         elif self._edition != edition:
             self.overdraw.outdate()
         self._cached_look, self._revision, self._edition = look, still.revision, edition
-        touched = [self._projection.plane_of(area.grown(still.step)).grown(2) for area in edits]
+        touched = [self._projection.plane_of(area.grown(step or 1)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)
 
     def _known_pixels(self) -> Area:
@@ -262,7 +283,7 @@ class Renderer:
             screen = projection.on_plane()
             yield from self.overdraw.fill_margins(screen, self._known_pixels(), self._paint_still)
             yield from self.overdraw.refresh(self._paint_still)
-        if land and self.scene.floor != MINE:
+        if land and self.scene.floor != MINE and shore_opacity(projection.tile_size):
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
         yield from self.scene.slots.evict_idle()
 

@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from game.catalog.kind import MINE
+from game.render.art.map_tiles import LARGEST, tiles_at
 from game.render.art.sprites import all_sprites
 from game.render.renderer import Renderer
 from game.render.scene.draw_list import DrawList
@@ -35,6 +36,8 @@ from game.world.terrain import Terrain
 
 def _draw_art() -> None:
     all_sprites()
+    for size in range(1, LARGEST + 1):
+        tiles_at(size)
 
 
 def _draw_a_frame() -> None:

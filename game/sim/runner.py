@@ -136,7 +136,7 @@ class Runner:
         began, taken = time.perf_counter(), []
         self._simulation.step(
             self._approach(asked_at),
-            lambda: self._gatherer.clusters_in(view),
+            lambda: self._gatherer.prepare(view),
             lambda: taken.append(self._gatherer.read(view, self._time)),
         )
         snapshot = taken[0]

@@ -154,6 +154,51 @@ NO_TRAFFIC = Traffic(
 )
 
 
+class Figure(IntEnum):
+    """What a cell of the presence map shows."""
+
+    NOTHING = 0
+    BELT = 1
+    PIPE = 2
+    WIRE = 3
+    RAIL = 4
+    MACHINE = 5  # one for each `Family`
+
+
+class Motion(IntEnum):
+    IDLE = 0
+    MOVING = 1
+    STUCK = 2
+
+
+CELL_PHASES, PULSE_PHASES = 16, 64
+"""A phase grows by the first across one cell downstream, and wraps round at the second."""
+NO_COLOUR = -1
+CELL = np.dtype(
+    [
+        ("figure", np.int8),
+        ("motion", np.int8),
+        ("colour", np.int8),  # of what it carries or makes
+        # A line has a bit for each side by which it comes, and four more for those by which it
+        # goes. A machine has a bit for each side on which it carries on in the next cell.
+        ("ways", np.uint8),
+        ("phase", np.uint8),
+        ("is_dim", np.bool_),  # it is on another floor than the player's
+    ]
+)
+
+
+class Presence(NamedTuple):
+    """The factory from afar, in cells of `step` × `step` tiles. It never changes."""
+
+    cells: Records
+    """[row, column]"""
+    area: Area
+    step: int
+    stations: Layout = NO_BUILDINGS
+    """All that the world has."""
+
+
 class Journey(IntEnum):
     STARTING = 0  # it is about to look for a route
     TRAVELLING = 1
@@ -207,13 +252,15 @@ class View(NamedTuple):
     """The mine is never in view with any other."""
     detail: Detail
     step: int = 1
-    """At far detail, the tiles along one side of a presence cell: a power of two that divides
-    the edges of `still_area`."""
+    """The tiles along one side of a presence cell: a power of two that divides the edges of
+    `still_area`."""
     lowest_moving: int = 0
     """Items and machines on floors below this one are too faint to see, and are not gathered."""
     patience: int = 0
     """Items and machines gathered less than this many ticks ago will do, from the area or more."""
     above: Above = Above.NOTHING
+    blends: bool = False
+    """The presence map is wanted though the detail is not far, as the one fades into the other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,9 +273,6 @@ class AreaSnapshot:
     """Counts the world's edits."""
     buildings: Layout
     """Those with a tile in the area on one of the floors, once each. Empty at far detail."""
-    presence: NDArray[np.uint8] | None = None
-    """At far detail only, [row, column]: 0, or 1 + the `Family` of a building in the cell."""
-    step: int = 1
     blocks: Layout = NO_BUILDINGS
     """Those that fill a block in the area or beside it, on every level and at every detail."""
     ends: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
@@ -279,3 +323,5 @@ class Snapshot:
     """How far a trunk's cargo has moved, in blocks, modulo 1."""
     work: Records = field(default_factory=lambda: np.empty(0, WORK))
     """Every open machine. Empty but at near detail."""
+    presence: Presence | None = None
+    """At far detail, or if the view `blends`. The mine has none."""

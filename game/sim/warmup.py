@@ -48,7 +48,6 @@ def _survey() -> None:
     numbers = world.place(scattered)
     world.building_at(0, 0, 0)
     world.buildings_in(_AREA, range(1))
-    world.grid.presence(_AREA, range(1), 1)
     world.lift(numbers)
     world.forget(numbers)
 
@@ -116,6 +115,10 @@ def _look(simulation: Simulation) -> None:
     Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
 
 
+def _look_from_afar(simulation: Simulation) -> None:
+    Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.FAR))
+
+
 EDITING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
@@ -129,4 +132,5 @@ RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Finding the rhythm", _with_factory(_rest)),
     ("Counting shapes", _with_factory(_inspect)),
     ("Setting up the camera", _with_factory(_look)),
+    ("Drawing the map", _with_factory(_look_from_afar)),
 )

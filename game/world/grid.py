@@ -7,9 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from game.catalog.kind import BLOCK, FLOORS
+from game.catalog.kind import BLOCK, FLOORS, Family
 from game.catalog.tables import linked_tiles, traits_of
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.world.area import Area
@@ -19,6 +18,8 @@ CHUNK_SHIFT = 4
 CHUNK = 1 << CHUNK_SHIFT
 GROUND_LEVEL = 8
 """The grid's floor for the blocks of level 0."""
+OWN_FLOOR = 5
+"""A leader has this rank or more if it stands on the floor that was asked for."""
 _FAMILY_SHIFT = 28
 """A cell holds its building's number, and above that its family, for the presence map."""
 _NUMBER = (1 << _FAMILY_SHIFT) - 1
@@ -62,12 +63,20 @@ class Grid:
         _collect(self.chunks, buildings, chosen, (*area, floors.start, floors.stop), found)
         return contents(found)
 
-    def presence(self, area: Area, floors: range, step: int) -> NDArray[np.uint8]:
-        """For each `step` × `step` tiles: 0, or 1 + the highest family that stands there."""
-        lit = np.zeros((-(-area.height // step), -(-area.width // step)), np.uint8)
-        chosen = self._chunks_in(area, floors)
-        _light(self.chunks, chosen, area.left, area.top, step.bit_length() - 1, lit)
-        return lit
+    def leaders(
+        self, buildings: Records, area: Area, floors: range, step: int
+    ) -> tuple[Ints, Ints]:
+        """For each `step` × `step` tiles, the building that stands for them, or 0, and its rank.
+
+        The last of the floors comes first, then those below it, and then those above. On one
+        floor, a machine comes before a belt or a pipe.
+        """
+        size = -(-area.height // step), -(-area.width // step)
+        numbers, ranks = np.zeros(size, np.int32), np.zeros(size, np.uint8)
+        chosen = self._chunks_in(area, range(floors.start, FLOORS))
+        place = area.left, area.top, step.bit_length() - 1, floors[-1]
+        _elect(self.chunks, buildings, chosen, place, numbers, ranks)
+        return numbers, ranks
 
     def _chunks_in(self, area: Area, floors: range) -> Ints:
         headers = self.chunks.headers[: self._headers.used]
@@ -206,14 +215,34 @@ def _first_tile_in(building: Record, box: tuple[int, ...]) -> tuple[int, int, in
 
 
 @kernel
-def _light(
-    chunks: Chunks, chosen: Ints, left: int, top: int, shift: int, lit: NDArray[np.uint8]
+def _elect(
+    chunks: Chunks,
+    buildings: Records,
+    chosen: Ints,
+    place: tuple[int, int, int, int],
+    numbers: Ints,
+    ranks: Ints,
 ) -> None:
+    left, top, shift, floor = place
     for chunk in chosen:
         header, cells = chunks.headers[chunk], chunks.cells[chunk].at
+        least = OWN_FLOOR if header.floor == floor else 3 if header.floor < floor else 1
         for index in range(CHUNK * CHUNK):
             if cells[index]:
                 row = (header.y * CHUNK + (index >> CHUNK_SHIFT) - top) >> shift
                 column = (header.x * CHUNK + (index & CHUNK - 1) - left) >> shift
-                if 0 <= row < lit.shape[0] and 0 <= column < lit.shape[1]:
-                    lit[row, column] = max(lit[row, column], 1 + (cells[index] >> _FAMILY_SHIFT))
+                is_inside = 0 <= row < ranks.shape[0] and 0 <= column < ranks.shape[1]
+                if is_inside and ranks[row, column] <= least:
+                    rank = least + _is_machine(buildings, cells[index])
+                    if rank > ranks[row, column]:
+                        numbers[row, column], ranks[row, column] = cells[index] & _NUMBER, rank
+
+
+@inlined
+def _is_machine(buildings: Records, cell: int) -> bool:
+    """The cell's family mostly tells, which saves a look at the building."""
+    family = cell >> _FAMILY_SHIFT
+    if family != Family.PAINT.value:
+        return bool(family != Family.TRANSPORT.value)
+    traits = traits_of(buildings[cell & _NUMBER].kind)
+    return bool(traits.litres and not traits.pairing)

@@ -8,10 +8,10 @@ from game.catalog.kind import turned
 from game.catalog.kinds import NUMBER, OWN_PACK
 from game.catalog.tables import EXTENTS
 from game.render.art.files import COLOURS
-from game.render.art.shape_art import main_colour
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
+from game.shapes.main_colour import main_colour
 
 
 def pixels(code, size=64):

@@ -44,6 +44,13 @@ def ink_over(image: pygame.Surface, key: pygame.Surface, pitch: float) -> None:
 
 
 @cache
+def pattern_tiles(pitch: int) -> NDArray[np.int64]:
+    """[colour, row, column]: how much a pattern covers of each pixel, out of 256."""
+    masks = _pattern_masks((pitch, pitch), pitch)
+    return np.array([(masks * primaries(c)).max(axis=2).T for c in range(len(COLOURS))], np.int64)
+
+
+@cache
 def seal_picture(colour: int) -> Picture:
     """A patterned disc of paint, since the stream in a pipe is too thin for a pattern."""
 

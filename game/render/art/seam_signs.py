@@ -1,4 +1,4 @@
-"""The signs of the mine: what a seam gives and its grade, and where the vortex lies overhead."""
+"""Round signs: what a seam gives or a module makes, and where the vortex lies over the mine."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,14 @@ import pygame
 
 from game.render.art.files import COLOURS, OUTLINE, UNITS
 from game.render.art.lettering import bold_for_now
+from game.render.art.map_tiles import LOADS
+from game.render.art.patterns import ink_over, primaries
 from game.render.art.pictures import Picture, load_svg, pixels_of
-from game.render.art.profiles import GLOW
-from game.render.art.shape_art import ICON_UNITS, main_colour, shape_image
+from game.render.art.profiles import GLOW, ROUTES
+from game.render.art.shape_art import ICON_UNITS, shape_image
 from game.render.art.tints import Colour
 from game.shapes.colours import parse_colour
+from game.shapes.main_colour import main_colour
 from game.shapes.value import Shape
 
 SIGN_TILES = (2, 4, 7, 11, 18, 30, 52, 90)
@@ -21,6 +24,7 @@ GLOWS = tuple(ORE if n == parse_colour("u") else colour for n, colour in enumera
 """By a colour's number."""
 
 _DROP = "M64 22 C76 42 91 56 91 75 A27 27 0 0 1 37 75 C37 56 52 42 64 22 Z"
+_FILLED_DROP = f'<path d="{_DROP}" fill="{{}}"/>'
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Sign:
     """A shape, or 0 and a colour. None marks the vortex."""
     grade: int = 0
     """Without one, it is the bare picture that each block of a seam has."""
+    is_product: bool = False
+    """It has a disc but no grade, and stands on the map above ground."""
 
 
 def colour_of(load: Shape) -> int:
@@ -36,7 +42,12 @@ def colour_of(load: Shape) -> int:
 
 
 def sign_picture(sign: Sign, patterned: bool) -> Picture:
-    image = _vortex() if sign.load is None else _seam(sign.load, sign.grade, patterned)
+    if sign.load is None:
+        image = _vortex()
+    elif sign.is_product:
+        image = _product(sign.load, patterned)
+    else:
+        image = _seam(sign.load, sign.grade, patterned)
     return Picture(pixels_of(image), UNITS)
 
 
@@ -54,6 +65,24 @@ def _vortex() -> pygame.Surface:
     arm = "M64 28 C88 34 88 60 68 64"
     arms = (f'<path d="{arm}" {ink} transform="rotate({by} 64 64)"/>' for by in (0, 120, 240))
     return _drawn(f'<circle cx="64" cy="64" r="54" {ink} stroke-dasharray="9 12.2"/>', *arms)
+
+
+def _product(load: Shape, patterned: bool) -> pygame.Surface:
+    """A sign is shown far smaller than it is drawn, so its paint's pattern is coarse."""
+    colour, dark = colour_of(load), _hex(OUTLINE)
+    image = _drawn(
+        f'<circle cx="64" cy="64" r="64" fill="{dark}"/>',
+        f'<circle cx="64" cy="64" r="55" fill="none" stroke="{_hex(ROUTES)}" stroke-width="5"/>',
+    )
+    if load[0]:
+        shape = shape_image(load, 96, ICON_UNITS, patterned)
+        image.blit(shape, shape.get_rect(center=image.get_rect().center))
+        return image
+    paint = '<circle cx="64" cy="64" r="53" fill="{}"/>' if patterned else _FILLED_DROP
+    image.blit(_drawn(paint.format(_hex(LOADS[colour]))))
+    if patterned:
+        ink_over(image, _drawn(paint.format(_hex(primaries(colour)))), 36)
+    return image
 
 
 def _seam(load: Shape, grade: int, patterned: bool) -> pygame.Surface:

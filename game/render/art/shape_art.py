@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import pygame
 
-from game.kernels import kernel
 from game.render.art.files import COLOURS, OUTLINE, UNITS
 from game.render.art.patterns import ink_over, primaries
 from game.render.art.pictures import load_svg
 from game.render.art.tints import BLACK, WHITE, Colour, mixed
 from game.shapes.codes import shape_layers
-from game.shapes.colours import LETTERS, UNCOLOURED
-from game.shapes.value import FIRST_CRYSTAL, PIN, Shape
+from game.shapes.colours import LETTERS
+from game.shapes.value import Shape
 
 ICON_UNITS = 60
 """The side of the square that holds any shape, in a tile of `UNITS`."""
@@ -55,24 +54,6 @@ def _svg(shape: Shape, canvas: int, draw: Callable[[str, float], str], behind: s
         f'viewBox="{-canvas / 2} {-canvas / 2} {canvas} {canvas}" stroke-linejoin="round">'
         f"{behind}{''.join(parts)}</svg>"
     ).encode()
-
-
-@kernel
-def main_colour(low: int, high: int) -> int:
-    """The colour that stands for a shape too small to see: its commonest paint, if it has any."""
-    counts, most, commonest = 0, 1, UNCOLOURED
-    for cell in range(16):
-        part = 0
-        for plane in range(4):
-            part |= (low >> 16 * plane + cell & 1) << plane
-        colour = part - 1
-        if part >= FIRST_CRYSTAL:
-            colour = 4 * (part - FIRST_CRYSTAL) + (high >> cell & 1) + (high >> 15 + cell & 2)
-        if part != PIN and colour > UNCOLOURED:
-            counts += 1 << 5 * colour
-            if counts >> 5 * colour & 31 >= most:
-                most, commonest = counts >> 5 * colour & 31, colour
-    return commonest
 
 
 def _part(part: str, radius: float) -> str:

@@ -23,9 +23,10 @@ from game.render.art.labels import (
 from game.render.art.pictures import Picture, pixels_of
 from game.render.art.recipes import STAY, in_tile, layered, shift, stamp, turn
 from game.render.art.seam_signs import SIGN_TILES, Sign, sign_picture
-from game.render.art.shape_art import main_colour, shape_image
+from game.render.art.shape_art import shape_image
 from game.render.art.sprites import NO_SPRITE, Sprites
 from game.render.art.tints import tint
+from game.shapes.main_colour import main_colour
 from game.shapes.value import Shape
 
 Key = Shape | str | Name | Title | Face | Sign

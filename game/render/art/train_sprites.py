@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from game.kernels import Ints
+from game.render.art.files import OUTLINE
+from game.render.art.map_tiles import RAILS
 from game.render.art.panes import PAINT_TINTS
 from game.render.art.recipes import in_tile, stamp, turn
 from game.render.art.tints import tint
@@ -19,6 +21,7 @@ MARK_TILES = np.unique(np.rint(2 ** (np.arange(37) / 4)).astype(np.int64))
 SIGNS = {Journey.NO_ROUTE: "sign-no-route", Journey.NO_STOPS: "sign-no-stops"}
 
 _CAR_BLEED = 0.1
+_ROUNDEL = (2.5, tint(OUTLINE)), (2.15, tint(RAILS)), (1.3, tint(OUTLINE))
 _CRATES = tint((74, 86, 110))
 _PIP = in_tile(turn(0, 0.3)), tint((232, 196, 128))
 
@@ -49,3 +52,8 @@ class TrainSprites:
         marks = [[art(SIGNS.get(status, "train-dot"))] for status in Journey]
         self.marks = add([stamp(marks, turn(0, MARK_TILES))], np.stack([MARK_TILES] * 2, -1))
         """[status, size]"""
+        rings = [
+            stamp(dot, turn(0, MARK_TILES) @ in_tile(turn(0, by)), ink) for by, ink in _ROUNDEL
+        ]
+        self.roundels = add(rings, np.stack([MARK_TILES] * 2, -1))
+        """[size]: a station from afar."""

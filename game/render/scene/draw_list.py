@@ -66,6 +66,9 @@ tops or the floors above.
 """
 SHADOW = -1
 """The level of a layer that only darkens."""
+PULSING = 128
+"""The presence map marks what moves with this plus its phase. Once all that is still has been
+drawn, those pixels are darkened by how long ago the beat had their phase, and get level 1."""
 _ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
@@ -148,6 +151,8 @@ class DrawList:
         self._ribbons = np.empty(256, RIBBON)
         self.count = self.ribbon_count = 0
         self.projection = Projection(ONE, 0, 0, 0, 0)
+        self.beat: int | None = None
+        """The phase at which `PULSING` pixels are brightest. With None, they keep their marks."""
 
     @property
     def nodes(self) -> Records:
@@ -159,6 +164,7 @@ class DrawList:
 
     def begin(self, projection: Projection, layers: Records) -> None:
         self.projection, self.layers = projection, layers
+        self.beat = None
         self.count = self.ribbon_count = 0
 
     def add_layer(self, shade: Tint, count: int = 1) -> int:
@@ -216,12 +222,12 @@ class DrawList:
 def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) -> Records:
     """A `LAYER` for each `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
-    fields = (*tint(towards=GROUND, by=0.8 * _DIMMING[player_floor]), _ANY_LEVEL, 0)
+    fields = (*tint(towards=GROUND, by=0.8 * _DIMMING[player_floor]), 0, 0)
     styles: dict[int, tuple[int, ...]] = {
         Layer.FIELDS: fields,
         Layer.LAKES: fields,
         Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0),
-        Layer.BADGES: (*tint(opacity=badge_opacity(tile_size)), _ANY_LEVEL, 0),
+        Layer.BADGES: (*tint(opacity=badge_opacity(tile_size)), 0, 0),
     }
     if player_floor == MINE:
         styles[Layer.FIELDS] = (*tint(opacity=seam_mark_opacity(tile_size)), _ANY_LEVEL, 0)
@@ -268,6 +274,18 @@ def _overhead_styles(tile_size: float, floor: int) -> dict[int, tuple[int, ...]]
         Layer.ARROWS.on(floor): (*tint(opacity=0.33 * opacity), bare, 0),
         Layer.TOPS.on(floor): (*tint(_GLASS, 0.3 * opacity), bare + 1, 0),
     }
+
+
+def over_map(layers: Records, opacity: float) -> Records:
+    """The same layers, with those faded that the presence map and the shores stand for."""
+    built = np.r_[Layer.FIELDS : Layer.LAKES + 1, Layer.SHADOWS : Layer.RAISED_TRUNKS]
+    moving = np.arange(Layer.TREADS, Layer.CARGO)
+    chosen = np.append(built, moving[~np.isin(moving, Layer.SIGNS.on(np.arange(FLOORS)))])
+    layers = layers.copy()
+    for name in ("keep", "wash"):
+        weights = layers[name][chosen].view(np.uint16).astype(np.int64) * round(256 * opacity) >> 8
+        layers[name][chosen] = weights.astype(np.uint16).view(np.int64)
+    return layers
 
 
 def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:

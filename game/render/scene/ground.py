@@ -1,44 +1,29 @@
-"""What the ground shows: the grid, the fields' colours and the presence map."""
+"""What the ground shows: the relief, the grid, the fields' shores and the presence map."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import BLOCK, Family
-from game.render.art.files import COLOURS, FAMILY_COLOURS, GRID, GROUND
-from game.render.art.pictures import Pixels
-from game.render.art.tints import WHITE, Colour, mixed
+from game.catalog.kind import BLOCK
+from game.render.art.files import COLOURS
+from game.render.scene.relief import Relief
+from game.sim.snapshot import CELL, Presence
 from game.world.area import Area
 
 Inks = NDArray[np.uint8]
-"""An ink is an index into `PALETTE`. Where several cover a pixel, the highest shows."""
 
-GRID_SHADES = 128
-TILE_SHADE, BLOCK_SHADE, BOLD_SHADE = 24, 42, GRID_SHADES - 1
+TILE_SHADE, BLOCK_SHADE, BOLD_SHADE = 24, 42, 127
 """Those of the lines between tiles, and between blocks: as they usually are, and while wanted."""
-SHAPE_INK = GRID_SHADES
+SHAPE_INK = 1
 PAINT_INK = SHAPE_INK + len(COLOURS)
-FAMILY_INK = PAINT_INK + len(COLOURS)
-TRUNK_INK = FAMILY_INK + len(FAMILY_COLOURS)
-"""A trunk's on the minimap, and after it a main's."""
+"""A field's ink is one of these plus a colour's number. Bare land has 0."""
 GRID_FADES = (6, 30)
 """Grid lines fade in between these spacings, in pixels. """
 GRID_SPACINGS = (1, 4, BLOCK, 4 * BLOCK, 16 * BLOCK)
 """In tiles."""
-
-
-def _pixels(colours: list[Colour]) -> Pixels:
-    return np.array([red << 16 | green << 8 | blue for red, green, blue in colours], np.uint32)
-
-
-PALETTE = _pixels(
-    [mixed(GROUND, GRID, shade / TILE_SHADE) for shade in range(GRID_SHADES)]
-    + [mixed(GROUND, colour, 0.24) for colour in COLOURS]
-    + [mixed(GROUND, colour, 0.42) for colour in COLOURS]
-    + [mixed(GROUND, FAMILY_COLOURS[0], 0.62), *FAMILY_COLOURS[1:]]  # machines stand out from belts
-    + [mixed(FAMILY_COLOURS[family], WHITE, 0.35) for family in (Family.TRANSPORT, Family.PAINT)]
-)
+SHORE = 112
+"""A field ends where its depth, which is blended between the cells' middles, falls to this."""
 
 
 class Tilemap(NamedTuple):
@@ -50,13 +35,19 @@ class Tilemap(NamedTuple):
 
 
 NO_TILEMAP = Tilemap(np.zeros((0, 0), np.uint8), Area(0, 0, 0, 0), 1)
+NO_SHORES = Tilemap(np.zeros((0, 0, 2), np.uint8), Area(0, 0, 0, 0), 1)
+NO_PRESENCE = Presence(np.zeros((0, 0), CELL), Area(0, 0, 0, 0), 1)
 
 
 class Ground(NamedTuple):
     """All that a back end needs to draw the ground under a draw list."""
 
-    land: Tilemap
-    """Its cells are inks."""
-    presence: Tilemap
-    """Its cells are those of `AreaSnapshot.presence`: 0, or one more than a family's number."""
-    block_shade: int = BLOCK_SHADE
+    relief: Relief
+    shores: Tilemap
+    """Each cell has a depth, and the ink of the field that it is in or beside."""
+    shore_opacity: float
+    presence: Presence
+    presence_opacity: float
+    block_shade: int
+    """With 0 there is no grid."""
+    patterned: bool

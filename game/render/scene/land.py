@@ -1,15 +1,16 @@
 """The terrain near the view, kept in square pages: its colours, its fields and its scenery."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from game.kernels import Ints, Records, kernel
-from game.render.art.shape_art import main_colour
 from game.render.scene.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
 from game.render.view.projection import blocks_of, in_steps
+from game.shapes.main_colour import main_colour
 from game.shapes.value import Shape
 from game.world.area import Area
 from game.world.terrain import NO_PAINT, Terrain
@@ -48,6 +49,7 @@ class Scenery(NamedTuple):
 
 class _Page(NamedTuple):
     inks: Inks
+    shores: Inks
     fields: list[FieldTiles]
     lakes: Lakes | None
     """Only a page whose cells are single tiles has fields and lakes."""
@@ -61,13 +63,23 @@ class Land:
         """The cache holds twice the most pages that a view has needed, however far one travels."""
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
+        """Its cells are inks."""
+        return self._joined(area, step, attrgetter("inks"))
+
+    def shores(self, area: Area, step: int) -> Tilemap:
+        """Its cells are those of `Ground.shores`. It reaches at least a cell beyond the area."""
+        return self._joined(area.grown(step), step, attrgetter("shores"))
+
+    def _joined(self, area: Area, step: int, part: Callable[[_Page], Inks]) -> Tilemap:
         pages = in_steps(area, PAGE * step)
         self._kept = max(self._kept, 2 * pages.width * pages.height)
-        inks = np.empty((pages.height, PAGE, pages.width, PAGE), np.uint8)
-        for x, y in blocks_of(area, PAGE * step):
-            inks[y - pages.top, :, x - pages.left] = self._page(x, y, step).inks
+        parts = [part(self._page(x, y, step)) for x, y in blocks_of(area, PAGE * step)]
+        rest = parts[0].shape[2:]
+        cells = np.empty((pages.height, PAGE, pages.width, PAGE, *rest), np.uint8)
+        for place, each in enumerate(parts):
+            cells[place // pages.width, :, place % pages.width] = each
         covered = Area(*(edge * PAGE * step for edge in pages))
-        return Tilemap(inks.reshape(pages.height * PAGE, pages.width * PAGE), covered, step)
+        return Tilemap(cells.reshape(pages.height * PAGE, pages.width * PAGE, *rest), covered, step)
 
     def fields(self, area: Area) -> Iterator[FieldTiles]:
         """The shape fields of every page that an area touches, row by row."""
@@ -117,9 +129,14 @@ class Land:
 
 
 def _make_page(terrain: Terrain, area: Area, step: int) -> _Page:
-    tiles = terrain.tiles(area, step).ravel()
-    inks = np.empty(len(tiles), np.uint8)
-    _ink(tiles, inks)
+    # A cell of several tiles has four samples, which keeps a small field's outline true.
+    each = min(step, 2)
+    samples = terrain.tiles(area.grown(step), step // each)
+    inks, shores = np.empty(samples.shape, np.uint8), np.zeros((PAGE, PAGE, 2), np.uint8)
+    _ink(samples.ravel(), inks.ravel())
+    _blur(inks, each, shores)
+    inks, tiles = inks[each:-each:each, each:-each:each].copy(), samples[1:-1, 1:-1]
+    tiles = tiles.ravel() if step == 1 else tiles
     fields, places = [], np.flatnonzero(tiles["low"] if step == 1 else ())
     while len(places):
         found = tiles[places]
@@ -128,11 +145,12 @@ def _make_page(terrain: Terrain, area: Area, step: int) -> _Page:
         rows, columns = np.divmod(places[same], PAGE)
         fields.append(FieldTiles((low, high), area.left + columns, area.top + rows))
         places = places[~same]
-    return _Page(inks.reshape(PAGE, PAGE), fields, _lakes(terrain, area) if step == 1 else None)
+    return _Page(inks, shores, fields, _lakes(samples, area) if step == 1 else None)
 
 
-def _lakes(terrain: Terrain, area: Area) -> Lakes | None:
-    paint = terrain.tiles(area.grown(1))["paint"][1:, 1:]
+def _lakes(tiles: Records, area: Area) -> Lakes | None:
+    """The tiles reach one beyond the area."""
+    paint = tiles["paint"][1:, 1:]
     around = np.stack([paint[:-1, :-1], paint[:-1, 1:], paint[1:, 1:], paint[1:, :-1]])
     rows, columns = np.nonzero(around.max(0) != NO_PAINT)
     around = around[:, rows, columns]
@@ -149,6 +167,20 @@ def _ink(tiles: Records, inks: Inks) -> None:
             inks[i] = SHAPE_INK + main_colour(tile.low, tile.high & 0xFFFFFFFF)
         else:
             inks[i] = 0 if tile.paint == NO_PAINT else PAINT_INK + tile.paint
+
+
+@kernel
+def _blur(inks: Inks, each: int, shores: Inks) -> None:
+    """A cell has `each` × `each` of the inks, which reach a cell beyond the page."""
+    for y in range(inks.shape[0]):
+        for x in range(inks.shape[1]):
+            for near in range(9 if inks[y, x] else 0):
+                row, column = y // each - near // 3, x // each - near % 3
+                if 0 <= row < PAGE and 0 <= column < PAGE:
+                    weight = (1 + near // 3 % 2) * (1 + near % 3 % 2) * 16 // each**2
+                    shores[row, column, 0] = min(shores[row, column, 0] + weight, 255)
+                    if near == 4 or not shores[row, column, 1]:
+                        shores[row, column, 1] = inks[y, x]
 
 
 def _scrambled(bits: Ints) -> Ints:

@@ -5,32 +5,50 @@ import numpy as np
 from game.catalog.kind import FLOORS, MINE, Setting
 from game.catalog.kinds import by_kind
 from game.render.art.atlas import Atlas
-from game.render.art.shape_art import main_colour
 from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
 from game.render.scene.badges import badges_near
 from game.render.scene.blocks.blocks import Blocks
 from game.render.scene.buildings import Buildings, Looks, corners, within
+from game.render.scene.captions import Captions
 from game.render.scene.draw_list import DrawList, Layer
-from game.render.scene.ground import BLOCK_SHADE, BOLD_SHADE, NO_TILEMAP, Ground, Tilemap
+from game.render.scene.ground import BLOCK_SHADE, BOLD_SHADE, NO_PRESENCE, NO_SHORES, Ground
 from game.render.scene.items import add_items
 from game.render.scene.land import Land
 from game.render.scene.machines import add_machines
 from game.render.scene.paint import add_paint
+from game.render.scene.relief import relief_of
 from game.render.scene.signals import add_cores, add_faces, add_settings
 from game.render.scene.trains import add_names, add_trains
 from game.render.scene.underground import Rock, add_signs, rock_of
 from game.render.scene.work import add_work
-from game.render.view.detail import TERRAIN_PIXELS, step_at
+from game.render.view.detail import (
+    TERRAIN_PIXELS,
+    map_opacity,
+    shore_opacity,
+    step_at,
+    title_opacity,
+)
 from game.render.view.projection import Projection
+from game.shapes.main_colour import main_colour
 from game.shapes.value import Shape
-from game.sim.snapshot import NO_TRAFFIC, AreaSnapshot, Detail, Snapshot, Traffic
+from game.sim.snapshot import (
+    NO_TRAFFIC,
+    PULSE_PHASES,
+    AreaSnapshot,
+    Detail,
+    Presence,
+    Snapshot,
+    Traffic,
+)
 from game.world.area import Area
 from game.world.layout import Building, Layout
 from game.world.terrain import Terrain
 
 VORTEX_TICKS = 720
 """The vortex's moving parts take this many ticks for one loop."""
+PULSE_TICKS = 128
+"""A pulse of the presence map moves on to where the next one was in this many ticks."""
 NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 
 _HOME = Layout.of([Building("vortex", 0, 0)]).rows
@@ -51,7 +69,9 @@ class Scene:
         self._blocks = Blocks(self.still.blocks, self.still.ends)
         self.blocks_built = self.lines_changed = 0
         """These count the edits that changed what fills blocks, and the changes of traffic."""
-        self.bold_grid = False
+        self.bold_grid = self.is_plain = False
+        self.presence: Presence | None = None
+        self._captions: tuple[object, Captions] = None, Captions(1)
 
         shadows, bases, arrows, tops = (
             layer.on(_SHOWN) for layer in (Layer.SHADOWS, Layer.BASES, Layer.ARROWS, Layer.TOPS)
@@ -69,7 +89,13 @@ class Scene:
     def floor(self) -> int:
         return self.still.floors[-1]
 
-    def show(self, still: AreaSnapshot, detail: Detail, traffic: Traffic = NO_TRAFFIC) -> None:
+    def show(
+        self,
+        still: AreaSnapshot,
+        detail: Detail,
+        traffic: Traffic = NO_TRAFFIC,
+        presence: Presence | None = None,
+    ) -> None:
         if still is not self.still:
             self._buildings = Buildings(still.buildings, still.area)
             self._overhead = Buildings(still.overhead, still.area) if still.overhead else None
@@ -78,20 +104,44 @@ class Scene:
                 self._blocks.follow(traffic)
                 self.blocks_built += still.revision != self.still.revision
                 self.lines_changed += not self._blocks.looks_like(before)
+                self.lines_changed += not set(self._blocks.modules()) <= set(before.modules())
         self.lines_changed += self._blocks.follow(traffic)
-        self.still, self.detail = still, detail
+        self.lines_changed += presence is not self.presence
+        self.still, self.detail, self.presence = still, detail, presence
 
     def ground(self, projection: Projection) -> Ground:
-        land = presence = NO_TILEMAP
-        if self.land and self.detail == Detail.FAR:
-            land = self.land.tilemap(projection.area(), self.land_step(projection))
-        if self.still.presence is not None:
-            presence = Tilemap(self.still.presence, self.still.area, self.still.step)
-        return Ground(land, presence, BOLD_SHADE if self.bold_grid else BLOCK_SHADE)
+        size, shores = projection.tile_size, NO_SHORES
+        opacity = 1.0 if self.detail == Detail.FAR else map_opacity(size) * bool(self.presence)
+        if self.land and opacity and shore_opacity(size):
+            shores = self.land.shores(projection.area(), self.land_step(projection))
+        return Ground(
+            relief_of(self.land.terrain.seed if self.land else None, projection),
+            shores,
+            opacity * shore_opacity(size),
+            self.presence if self.presence and opacity else NO_PRESENCE,
+            opacity,
+            self._block_shade,
+            self._sprites.patterned,
+        )
 
     def rock(self, projection: Projection) -> Rock:
-        seed = self.land.terrain.seed if self.land else None
-        return rock_of(seed, projection, BOLD_SHADE if self.bold_grid else BLOCK_SHADE)
+        return rock_of(self.land.terrain.seed if self.land else None, projection, self._block_shade)
+
+    @property
+    def _block_shade(self) -> int:
+        return 0 if self.is_plain else BOLD_SHADE if self.bold_grid else BLOCK_SHADE
+
+    def captions(self, tile_size: float) -> Captions:
+        about = tile_size, self._blocks, self.lines_changed, self.is_plain
+        if about != self._captions[0]:
+            self._captions = about, (captions := Captions(tile_size))
+            if not self.is_plain and title_opacity(tile_size):
+                captions.add_modules(self._blocks.modules())
+            if self.presence and len(self.presence.stations):
+                captions.add_stations(self.presence.stations, is_named=not self.is_plain)
+            if self.presence and self._sprites.patterned:
+                captions.add_seals(self.presence, self._blocks.colours())
+        return self._captions[1]
 
     def land_step(self, projection: Projection) -> int:
         return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
@@ -106,7 +156,10 @@ class Scene:
         if self._overhead:
             self._overhead.add(nodes, self._glass, self.floor + 1)
         if self._blocks:
-            self._blocks.add_still(nodes, self._sprites.trunks, self.slots, self.floor)
+            self._blocks.add_still(nodes, self._sprites.trunks, self.floor)
+        if nodes.shows(Layer.TITLES):
+            captions = self.captions(nodes.projection.tile_size)
+            captions.draw(nodes, self.slots, self._sprites.trains.roundels)
         if near and nodes.shows(Layer.WORDS):
             lettered = self._buildings.with_settings(nodes)
             if len(lettered):
@@ -115,6 +168,8 @@ class Scene:
                 add_names(nodes, lettered, self.slots)
 
     def add_moving(self, nodes: DrawList, snapshot: Snapshot) -> None:
+        if self.presence:
+            nodes.beat = int(snapshot.time * PULSE_PHASES / PULSE_TICKS) % PULSE_PHASES
         if len(snapshot.items):
             add_items(
                 nodes,
@@ -154,9 +209,8 @@ class Scene:
             self._add_scenery(nodes, land)
         if nodes.shows(Layer.BADGES):
             self._add_badges(nodes, land.terrain)
-        if self.still.presence is not None:
-            layer = Layer.TOPS.on(self.floor)
-            nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], layer)
+        if self.presence:
+            nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], Layer.PLATES)
 
     def _add_scenery(self, nodes: DrawList, land: Land) -> None:
         xs, ys, varieties = land.scenery(nodes.projection.area().grown(1))

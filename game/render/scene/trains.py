@@ -16,6 +16,7 @@ from game.render.art.slots import Slots
 from game.render.art.sprites import NO_SPRITE
 from game.render.art.train_sprites import HEADINGS, LOADS, MARK_TILES, SIGNS, TrainSprites
 from game.render.scene.draw_list import DrawList, Layer
+from game.render.view.detail import sprite_opacity
 from game.shapes.value import Shape
 from game.sim.snapshot import Detail, Journey, Snapshot
 from game.world.area import Area
@@ -50,7 +51,8 @@ def add_trains(
     if detail != Detail.FAR and len(snapshot.cars):
         _add_cars(nodes, snapshot, sprites, look)
     if len(snapshot.trains):
-        _add_marks(nodes, snapshot, sprites, detail, floor)
+        is_far = detail == Detail.FAR or sprite_opacity(nodes.projection.tile_size) < 0.7
+        _add_marks(nodes, snapshot, sprites, is_far, floor)
 
 
 def add_names(nodes: DrawList, layout: Layout, slots: Slots) -> None:
@@ -117,7 +119,7 @@ def _add_silos(
 
 
 def _add_marks(
-    nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, detail: Detail, floor: int
+    nodes: DrawList, snapshot: Snapshot, sprites: TrainSprites, is_far: bool, floor: int
 ) -> None:
     """A train in trouble has a sign, and so has its depot. From afar the others are dots."""
     trains, floors = snapshot.trains, snapshot.view.floors
@@ -132,7 +134,7 @@ def _add_marks(
         marks, layer = sprites.marks[rows["status"][seen], size], Layer.SIGNS.on(floor)
         nodes.add_centred(xs[seen], ys[seen] - raised * tiles, marks, layer, tiles)
 
-    if detail == Detail.FAR:
+    if is_far:
         dots = trains[is_shown & ~is_signed]
         add(dots, dots["x"], dots["y"], _DOT_SHARE, 0)
     if len(signed := trains[is_shown & is_signed]):

@@ -15,13 +15,14 @@ from game.render.art.pictures import Pixels
 from game.render.art.profiles import profiles_at
 from game.render.pixels.sharing import share
 from game.render.pixels.vectors import DAB, LANES, blend
-from game.render.scene.draw_list import DrawList
+from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import Ground
 from game.render.software.brushes import Brushes, Kit
-from game.render.software.ground import NO_GROUND, SampledGround, paint_ground, sample_ground
+from game.render.software.ground import SampledGround, no_ground, paint_ground, pulse, sample_ground
 from game.render.software.ribbons import SCRATCH_ROWS, Bundle, draw_ribbons, sort_ribbons
 
 BAND_ROWS = 32
+_FIRST_MOVING = int(Layer.TREADS)
 _STROKE = np.dtype([("left", np.int16), ("top", np.int16), ("brush", np.uint32)], align=True)
 """A stroke is one node in one band, placed by its brush's top left corner."""
 
@@ -58,6 +59,8 @@ class _Job(NamedTuple):
     """These bits are set in every pixel that is written."""
     columns: Pixels
     """For a target of another size, the picture's column for each of its own."""
+    beat: int
+    """It is -1 if nothing is to pulse."""
 
 
 class Blitter:
@@ -85,10 +88,16 @@ class Blitter:
         if isinstance(behind, Ground):
             ground, canvas = sample_ground(nodes.projection, behind), NO_CANVAS
         else:
-            ground, canvas = NO_GROUND, behind
+            ground, canvas = no_ground(), behind
         job = _Job(
             *(width, height, self._strokes, starts, layers, kit, self._bundle(nodes, len(starts))),
-            *(canvas, target, 0xFF000000 * final, columns),
+            *(
+                canvas,
+                target,
+                0xFF000000 * final,
+                columns,
+                -1 if nodes.beat is None else nodes.beat,
+            ),
         )
         if self._bands.shape[1] < pitch * (BAND_ROWS + SCRATCH_ROWS):
             self._bands = np.zeros((2, pitch * (BAND_ROWS + SCRATCH_ROWS)), np.uint32)
@@ -169,10 +178,12 @@ def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -
             paint_ground(ground, top, rows, band, LANES, pitch)
         first, last = job.starts[number * job.layers], job.starts[(number + 1) * job.layers]
         for entry in range(number * job.layers, (number + 1) * job.layers):
-            if job.bundle.starts[entry] != job.bundle.starts[entry + 1]:
+            pulses = job.beat >= 0 and entry == number * job.layers + _FIRST_MOVING
+            if pulses or job.bundle.starts[entry] != job.bundle.starts[entry + 1]:
                 _draw_strokes(
                     job.strokes[first : job.starts[entry]], job.kit, job.width, rows, band
                 )
+                pulse(band, rows * pitch * pulses, job.beat)
                 draw_ribbons(job.bundle, entry, top, rows, pitch, band)
                 first = job.starts[entry]
         _draw_strokes(job.strokes[first:last], job.kit, job.width, rows, band)

@@ -11,11 +11,13 @@ from game.world.area import Area
 
 NEAR_FROM = 16
 MIDDLE_FROM = 8
+MAP_UNTIL = 10
+"""The map of the far detail lies under the middle one up to here."""
 _SHOWN_FROM = {Detail.NEAR: NEAR_FROM, Detail.MIDDLE: MIDDLE_FROM, Detail.FAR: 0}
 MIDDLE_PATIENCE = 3
 """At middle detail an item moves less than a pixel in this many ticks."""
 PRESENCE_PIXELS = 2
-TERRAIN_PIXELS = 3
+TERRAIN_PIXELS = 4
 """A cell of the presence map or of the terrain's is this wide, or wider but under twice as wide."""
 
 
@@ -35,8 +37,23 @@ def step_at(tile_size: float, cell_pixels: int) -> int:
     return 1 << (math.ceil(cell_pixels / tile_size) - 1).bit_length()
 
 
+def sprite_opacity(tile_size: float) -> float:
+    """Fields' tiles, buildings and their loads fade in over the map."""
+    return _fade(tile_size, MIDDLE_FROM - 0.3, MAP_UNTIL - 0.7)
+
+
+def map_opacity(tile_size: float) -> float:
+    """The map fades out only once the sprites over it can stand for themselves."""
+    return _fade(tile_size, MAP_UNTIL, MAP_UNTIL - 1.2)
+
+
+def shore_opacity(tile_size: float) -> float:
+    """Fields sink into the land as they become too small to tell apart."""
+    return _fade(math.log2(tile_size), -2.2, 0.8) ** 1.5
+
+
 def scenery_opacity(tile_size: float) -> float:
-    return _fade(tile_size, NEAR_FROM, 24)
+    return 0.085 * _fade(tile_size, NEAR_FROM, 24)
 
 
 def badge_opacity(tile_size: float) -> float:

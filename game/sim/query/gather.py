@@ -15,6 +15,7 @@ from game.sim.core import Core
 from game.sim.query.gather_paint import is_paintworks, read_paint
 from game.sim.query.gather_work import IS_OPEN, read_work
 from game.sim.query.inspection import stall_of
+from game.sim.query.presence import PresenceReader
 from game.sim.snapshot import (
     ITEM,
     MACHINE,
@@ -135,11 +136,13 @@ class Gatherer:
         self._work: list[Records] = [np.empty(0, WORK)] * _BUFFERS
         self._timetable = TrainArrays(simulation.railway)
         self._trunks = TrunkGatherer(simulation.world, simulation.tables, simulation.networks)
+        self._presence = PresenceReader(simulation)
 
     def gather(self, view: View) -> Snapshot:
         """A snapshot of the present."""
         self._recent = None
         self._simulation.catch_up(self.clusters_in(view))
+        self._presence.follow(view, is_whole=True)
         return self.read(view, self._simulation.tick)
 
     def clusters_in(self, view: View) -> Ints:
@@ -149,6 +152,11 @@ class Gatherer:
         if not self._reusable(view):
             _list_clusters(tables.live, tables.wiring, self._sight(_roomy(view), 0.0), listed)
         return contents(listed)
+
+    def prepare(self, view: View) -> Ints:
+        """Do what may not run beside the workers, and list the clusters as `clusters_in` does."""
+        self._presence.follow(view)
+        return self.clusters_in(view)
 
     def read(self, view: View, time: float) -> Snapshot:
         """`time` is at most a tick before the present."""
@@ -173,6 +181,7 @@ class Gatherer:
             simulation.world.count,
             carried=self._trunks.carried(view, simulation.tick, time),
             traffic=self._trunks.traffic(),
+            presence=self._presence.latest,
             trunk_travel=time / (2 * ARM_CELLS * live.headway) % 1,
             work=moving.work,
         )
@@ -248,17 +257,10 @@ class Gatherer:
     def _read_still(self, view: View) -> AreaSnapshot:
         world, revision = self._simulation.world, self._simulation.revision
         area, floors, far = view.still_area, view.floors, view.detail == Detail.FAR
-        key = (area, floors, revision, far and view.step, bool(view.above))
+        key = (area, floors, revision, far, bool(view.above))
         if not self._still or self._still[0] != key:
             if far:
-                still = AreaSnapshot(
-                    area,
-                    floors,
-                    revision,
-                    NO_BUILDINGS,
-                    world.grid.presence(area, floors, view.step),
-                    view.step,
-                )
+                still = AreaSnapshot(area, floors, revision, NO_BUILDINGS)
             else:
                 buildings = world.layout_of(world.numbers_in(area, floors))
                 overhead = world.layout_of(self._overhead(area, floors)) if view.above else None

@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 
 from game.catalog.kind import MINE
+from game.render.art import patterns
 from game.render.art.files import GROUND
 from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.view.camera import Camera
@@ -30,6 +31,7 @@ SPARE = 0.25
 """The picture reaches this share of the map's size past each edge, so that panning reuses it."""
 EDIT_DELAY = 0.5
 """Edits redraw the minimap no more often than this, in seconds."""
+REFRESH_SECONDS = 10
 _BUTTONS = (
     ("home", "Home", Action.HOME),
     ("marker", "Add a marker", Action.MARKER),
@@ -144,13 +146,12 @@ class MinimapPanel(Panel[bool], Feature):
         floor = min(camera.floor, 0)
         if self._revision != self._game.revision and time.monotonic() > self._revised_at:
             self._revision, self._revised_at = self._game.revision, time.monotonic() + EDIT_DELAY
+        # Colours and jams change without any edit.
+        age = self._game.played // REFRESH_SECONDS
         return self._picture.ask(
-            (aim, floor, self._revision),
+            (aim, floor, self._revision, age, patterns.shown),
             lambda sim: self._survey(Camera(*aim, floor), Gatherer(sim)),
         )
 
     def _survey(self, camera: Camera, gatherer: Gatherer) -> MinimapPicture:
-        still = gatherer.gather(self._minimap.view(camera)).still
-        opaque = pygame.Surface(camera.size, depth=32)
-        opaque.blit(self._minimap.image(camera, still))
-        return MinimapPicture(camera, opaque)
+        return MinimapPicture(camera, self._minimap.image(camera, gatherer))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from game.catalog.kind import MINE, Family
 from game.catalog.kinds import by_kind
 from game.render.view.camera import Camera
-from game.sim.snapshot import TRAIN, Journey, Passage, Snapshot, Stall
+from game.sim.snapshot import TRAIN, Detail, Journey, Passage, Snapshot, Stall
 from game.ui.sound.textures import Source
 from game.ui.sound.waves import Wave, panned
 
@@ -95,12 +95,12 @@ class Listener:
             np.add.at(power, sources, each * self._power(blocks["x"], blocks["y"]))
 
     def _add_distance(self, power: Wave, snapshot: Snapshot) -> None:
-        still = snapshot.still
-        if still.presence is not None:
-            stride = max(still.presence.shape) // 48 + 1
-            rows, columns = np.nonzero(still.presence[::stride, ::stride])
-            side = stride * still.step
-            sides = self._power(columns * side, rows * side, *still.area[:2])
+        if snapshot.presence and snapshot.view.detail == Detail.FAR:
+            cells, area, step, _ = snapshot.presence
+            stride = max(cells.shape) // 48 + 1
+            rows, columns = np.nonzero(cells["figure"][::stride, ::stride])
+            side = stride * step
+            sides = self._power(columns * side, rows * side, *area[:2])
             power[Source.DISTANCE] += side**2 * sides.sum(0)
 
     def _add_trains(self, power: Wave, snapshot: Snapshot) -> Wave:

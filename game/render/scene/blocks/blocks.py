@@ -1,28 +1,29 @@
 """All that fills the blocks of an area or of a ghost, ready to be drawn again and again."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from game.catalog.kind import BLOCK, STEPS, Behaviour, Role
 from game.catalog.tables import CONNECTORS, TRAITS
 from game.kernels import Ints, Records
-from game.render.art.slots import Slots
 from game.render.art.tints import PLAIN, Tint
 from game.render.art.train_sprites import MARK_TILES
 from game.render.art.trunk_sprites import TrunkSprites
 from game.render.scene.blocks.cargo import add_cargo, add_swirls
 from game.render.scene.blocks.heights import ghost_heights, world_heights
-from game.render.scene.blocks.lines import add_flow, add_lines, lines_of
+from game.render.scene.blocks.lines import PASSAGE_SHIFT, add_flow, add_lines, lines_of
 from game.render.scene.blocks.mineworks import add_mineworks
 from game.render.scene.blocks.pieces import Pieces, add_pieces
 from game.render.scene.blocks.plates import Plates
 from game.render.scene.blocks.stretches import in_rows, stretches_of
 from game.render.scene.buildings import each_of, unjoined, within
+from game.render.scene.captions import Module
 from game.render.scene.draw_list import STOREYS, DrawList, Layer, Part
 from game.render.view.detail import raised_opacity
 from game.shapes.value import Shape
-from game.sim.snapshot import MOST_ARMS, NO_TRAFFIC, Passage, Snapshot, Traffic
+from game.sim.snapshot import DOCKED, MOST_ARMS, NO_TRAFFIC, Passage, Snapshot, Traffic
 from game.world.layout import Layout
 
 _JAM_PIXELS, _ARROW_PIXELS = (13, 44), (44, 150)
@@ -43,6 +44,8 @@ class Blocks:
         """These are the drills and shafts."""
         self._order = in_rows(self._rows)
         self._pieces = self._stretched()
+        self._products: dict[int, Shape] = {}
+        """By module: what it last gave to a trunk."""
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -56,8 +59,18 @@ class Blocks:
         _, here, there = np.intersect1d(mine, theirs, return_indices=True)
         return np.array_equal(own[here], others[there])
 
+    def modules(self) -> list[Module]:
+        both = zip(self._plates.boxes, self._plates.names, strict=True) if self._plates else ()
+        return [Module(box, name, self._products.get(n)) for n, (box, name) in enumerate(both)]
+
+    def colours(self) -> Ints:
+        """The x and y of each trunk's middle that has cargo, and the first of its colours."""
+        bits = self._lines[:, 0] & (1 << PASSAGE_SHIFT) - 1
+        rows, bits = self._rows[bits != 0], bits[bits != 0]
+        return np.array([*_middles(rows), np.frexp(bits & -bits)[1] - 1], np.int64)
+
     def follow(self, traffic: Traffic) -> bool:
-        """Returns whether a line has changed."""
+        """Returns whether a line or a module's product has changed."""
         if traffic is self._traffic or len(traffic.passages) != len(self):
             return False
         self._traffic, before, self._lines = traffic, self._lines, lines_of(traffic)
@@ -68,15 +81,42 @@ class Blocks:
         ]
         if is_changed := not np.array_equal(before, self._lines):
             self._pieces = self._stretched()
-        return is_changed
+        return self._note_products(traffic) or is_changed
 
-    def add_still(self, nodes: DrawList, sprites: TrunkSprites, slots: Slots, floor: int) -> None:
+    def _note_products(self, traffic: Traffic) -> bool:
+        """Of several loads the greatest is taken, so that it does not change with their turns."""
+        pieces, arms, modules = self._outlets
+        loads = traffic.loads[traffic.runs[pieces, arms]]
+        is_lit = np.broadcast_to(traffic.passages[pieces, arms, None] > 0, loads.shape)
+        modules, loads = np.broadcast_to(modules[:, None], loads.shape)[is_lit], loads[is_lit]
+        order = np.lexsort((loads["high"], loads["low"], modules))
+        last = order[np.diff(modules[order], append=-1) != 0]
+        before = self._products
+        self._products = before | dict(
+            zip(modules[last].tolist(), loads[last].tolist(), strict=True)
+        )
+        return self._products != before
+
+    @cached_property
+    def _outlets(self) -> tuple[Ints, Ints, Ints]:
+        """The pieces and arms that take cargo from a port, and the module that has that port."""
+        arms, kinds = np.arange(MOST_ARMS), self._rows["kind"]
+        is_fed = (self._ends[:, None] & DOCKED << arms > 0) & (
+            arms < TRAITS["arm_inlets"][kinds, None]
+        )
+        pieces, arms = np.nonzero(is_fed & bool(self._plates))
+        rows = self._rows[pieces]
+        sides = CONNECTORS[TRAITS["first_arm"][rows["kind"]] + arms, rows["rotation"]]["side"]
+        blocks = np.stack([rows["x"], rows["y"]], -1) // BLOCK + np.array(STEPS)[sides]
+        modules = self._plates.modules_at(blocks) if self._plates else pieces
+        return pieces[modules >= 0], arms[modules >= 0], modules[modules >= 0]
+
+    def add_still(self, nodes: DrawList, sprites: TrunkSprites, floor: int) -> None:
         heights = world_heights(floor, raised_opacity(nodes.projection.tile_size))
         add_pieces(nodes, self._pieces, heights, sprites.chevrons)
         add_lines(nodes, self._pieces, self._lines, heights)
         if self._plates:
             self._plates.add(nodes, Layer.PLATES, PLAIN)
-            self._plates.add_titles(nodes, slots)
 
     def add_moving(
         self,

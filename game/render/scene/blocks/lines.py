@@ -11,7 +11,6 @@ from game.kernels import Ints, Record, Records, inner, kernel, lowest_bit
 from game.render.art.files import COLOURS, FAMILY_COLOURS
 from game.render.art.panes import PAINT_TINTS
 from game.render.art.profiles import LINE_EDGE, LINE_PIXELS, Profile
-from game.render.art.shape_art import main_colour
 from game.render.art.tints import PLAIN, tint
 from game.render.art.trunk_sprites import CHEVRON_TILES, DARK, HEADINGS
 from game.render.pixels.vectors import ONE
@@ -31,6 +30,7 @@ from game.render.scene.blocks.pen import (
 from game.render.scene.blocks.pieces import NO_FALL, Pieces
 from game.render.scene.draw_list import DrawList, Part
 from game.render.view.detail import line_opacity
+from game.shapes.main_colour import main_colour
 from game.sim.snapshot import Passage, Traffic
 
 PASSAGE_SHIFT = len(COLOURS)

@@ -1,0 +1,146 @@
+"""The names and signs that a distant view has on modules, stations and lines. None covers another."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.catalog.tables import EXTENTS
+from game.kernels import Ints
+from game.render.art.labels import TITLE_LETTERS, TITLE_SCALES, TITLE_TILES, Title
+from game.render.art.seam_signs import SIGN_TILES, Sign
+from game.render.art.slots import Slots
+from game.render.art.sprites import NO_SPRITE
+from game.render.art.train_sprites import MARK_TILES
+from game.render.scene.draw_list import DrawList, Layer
+from game.shapes.value import Shape
+from game.sim.snapshot import NO_COLOUR, Figure, Presence
+from game.world.layout import Layout
+
+Boxes = NDArray[np.float64]
+"""[caption, left or top or right or bottom], in tiles."""
+
+_TITLE_PIXELS = 7.5, 19
+"""A module's name is as large as the module allows, with letters between these heights."""
+_SIGN_PIXELS = 15, 46
+_NAME_PIXELS, _ROUNDEL_PIXELS = 11, (9, 22)
+_SEAL_PIXELS, _SEAL_PITCH = 16, 5
+"""A seal is about so wide, and there is at most one in a square of so many widths."""
+_MOST_NAMES = 200
+_SCALES, _SIGNS = np.array(TITLE_SCALES), np.array(SIGN_TILES)
+
+
+class Module(NamedTuple):
+    box: tuple[int, int, int, int]
+    name: str
+    product: Shape | None
+    """A shape, or 0 and a colour."""
+
+
+class Captions:
+    """They are laid out for a whole snapshot at one zoom, so strips that are drawn apart agree."""
+
+    def __init__(self, tile_size: float) -> None:
+        self._size = tile_size
+        self._keys: list[tuple[Title | Sign | None, int]] = []
+        """Each one's picture and which of its sizes. Without a picture, it is a roundel."""
+        self._boxes: list[tuple[float, ...]] = []
+        self._array: Boxes = np.empty((0, 4))
+
+    @property
+    def boxes(self) -> Boxes:
+        if len(self._array) != len(self._boxes):
+            self._array = np.vstack([self._array, self._boxes[len(self._array) :]])
+        return self._array
+
+    def add_modules(self, modules: list[Module]) -> None:
+        """The product stands beside the name or over it. With room for one, the name gives way."""
+        size, (across, down) = self._size, TITLE_TILES
+        scales = [s for s in TITLE_SCALES if s == 1 or s * TITLE_LETTERS * size < _TITLE_PIXELS[1]]
+        scales = [s for s in scales if s * TITLE_LETTERS * size >= _TITLE_PIXELS[0]][::-1]
+        signs = [s for s in SIGN_TILES if _SIGN_PIXELS[0] <= s * size <= _SIGN_PIXELS[1]][::-1]
+        for (left, top, right, bottom), name, product in modules if scales or signs else ():
+            width, height, x, y = right - left, bottom - top, (left + right) / 2, (top + bottom) / 2
+            fitting = [s for s in signs if s <= min(width, height)] if product else []
+            titles = [s for s in scales if across * s <= width and down * s <= height]
+            pairs = ((t, s) for t in titles for s in fitting)
+            pairs = ((t, s) for t, s in pairs if across * t + s <= width or down * t + s <= height)
+            alone = (0, fitting[0]) if fitting else (titles[0] if titles else 0, 0)
+            scale, sign = next(pairs, alone)
+            dx, dy = (1, 0) if across * scale + sign <= width else (0, 1)
+            if scale:
+                self._add_title(name, scale, x + dx * sign / 2, y + dy * sign / 2)
+            if sign:
+                self._add_sign(product, sign, x - dx * across * scale / 2, y - dy * scale)
+
+    def add_stations(self, stations: Layout, is_named: bool) -> None:
+        """A station is a roundel, with its name on the first side that is free."""
+        rows, size = stations.rows, self._size
+        extents = EXTENTS[rows["kind"], rows["rotation"]]
+        xs, ys = (rows[n] + extents[:, i::2].mean(1) for i, n in enumerate("xy"))
+        mark = int(np.abs(MARK_TILES - np.clip(5 * size, *_ROUNDEL_PIXELS) / size).argmin())
+        places, tiles = list(zip(xs.tolist(), ys.tolist(), strict=True)), int(MARK_TILES[mark])
+        for x, y in places:
+            self._add(None, mark, x, y, tiles, tiles)
+        scale = int(_SCALES[np.abs(_SCALES * TITLE_LETTERS * size - _NAME_PIXELS).argmin()])
+        if not is_named or scale * TITLE_LETTERS * size < _TITLE_PIXELS[0]:
+            return
+        wide, tall = np.multiply(TITLE_TILES, scale / 2)
+        sides = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)]) * (wide + tiles / 2, tall + tiles / 2)
+        for place, setting in zip(places[:_MOST_NAMES], rows["setting"].tolist(), strict=False):
+            for x, y in (
+                (sides * 1.01 + place).tolist() if stations.settings[setting].strip() else ()
+            ):
+                if not _meeting(self.boxes, (x - wide, y - tall, x + wide, y + tall)).any():
+                    self._add_title(stations.settings[setting], scale, x, y)
+                    break
+
+    def add_seals(self, presence: Presence, trunks: Ints) -> None:
+        """A line is too thin for a pattern, so patterned discs name its colour here and there.
+
+        `trunks` has the x, y and colour of points on trunks, which come before belts and pipes.
+        """
+        cells, area, step, _ = presence
+        tiles = int(_SIGNS[np.abs(np.log(_SIGNS * self._size / _SEAL_PIXELS)).argmin()])
+        figures, pitch = cells["figure"], tiles * _SEAL_PITCH
+        rows, columns = np.nonzero((figures == Figure.BELT) | (figures == Figure.PIPE))
+        lines = area.left + columns * step, area.top + rows * step, cells["colour"][rows, columns]
+        xs, ys, colours = np.hstack([trunks, lines])
+        is_clear = (xs % pitch < pitch - tiles) & (ys % pitch < pitch - tiles)
+        xs, ys, colours = (each[is_clear & (colours > NO_COLOUR + 1)] for each in (xs, ys, colours))
+        taken, half = self.boxes, tiles / 2
+        for each in np.unique((ys // pitch << 32) + xs // pitch, return_index=True)[1].tolist():
+            x, y = float(xs[each]) + 0.5, float(ys[each]) + 0.5
+            if not _meeting(taken, (x - half, y - half, x + half, y + half)).any():
+                self._add_sign((0, int(colours[each])), tiles, x, y)
+
+    def draw(self, nodes: DrawList, slots: Slots, roundels: Ints) -> None:
+        seen = nodes.projection.area().grown(1)
+        placed: dict[tuple[int, int], list[tuple[float, float, int]]] = {}
+        for each in np.flatnonzero(_meeting(self.boxes, seen)).tolist():
+            (key, size), (left, top, right, bottom) = self._keys[each], self._boxes[each]
+            if (first := slots.sprite(key) if key else int(roundels[0])) != NO_SPRITE:
+                span = round(right - left), round(bottom - top)
+                middle = (left + right) / 2, (top + bottom) / 2
+                placed.setdefault(span, []).append((*middle, first + size))
+        for span, points in placed.items():
+            xs, ys, sprites = np.array(points).T
+            nodes.add_centred(xs, ys, sprites, Layer.TITLES, span)
+
+    def _add_title(self, text: str, scale: int, x: float, y: float) -> None:
+        width, height = TITLE_TILES
+        self._add(Title(text), TITLE_SCALES.index(scale), x, y, width * scale, height * scale)
+
+    def _add_sign(self, load: Shape | None, tiles: int, x: float, y: float) -> None:
+        self._add(Sign(load, is_product=True), SIGN_TILES.index(tiles), x, y, tiles, tiles)
+
+    def _add(
+        self, key: Title | Sign | None, size: int, x: float, y: float, width: int, height: int
+    ) -> None:
+        self._keys.append((key, size))
+        self._boxes.append((x - width / 2, y - height / 2, x + width / 2, y + height / 2))
+
+
+def _meeting(boxes: Boxes, box: tuple[float, ...]) -> NDArray[np.bool_]:
+    left, top, right, bottom = boxes.T
+    return np.asarray((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1]))
