@@ -16,10 +16,13 @@ from game.cli.terminal.options import Copies, File, Packs, check_seconds, parse_
 from game.cli.terminal.output import progress
 from game.errors import InputError, naming
 from game.render.view.camera import MAX_ZOOM, Camera, Point
+from game.sim.query.gather import Gatherer
+from game.storage.disk.replacing import check_unused, creating
 from game.storage.saves.read_write import is_save
-from game.world.area import WORLD_LIMIT
+from game.world.area import WORLD_LIMIT, Area
 from game.world.layout import Layout
 
+DEFAULT_SIZE = "1920x1080"
 MIN_ZOOM = 0.01
 """A shot can zoom further out than the game, so that a scattered factory fits."""
 BLUEPRINT_SECONDS = 120
@@ -29,7 +32,13 @@ BLUEPRINT_SECONDS = 120
 def shot(
     file: File,
     out: Annotated[Path, Option(metavar="X.png", help="The PNG file to write.")],
-    size: Annotated[str, Option(metavar="WxH", help="In pixels.")] = "1920x1080",
+    size: Annotated[
+        str | None, Option(metavar="WxH", help="In pixels; 1920x1080 by default.")
+    ] = None,
+    poster: Annotated[
+        int | None,
+        Option(metavar="PIXELS", help="Draw the whole factory to a new file, up to 16000 a side."),
+    ] = None,
     at: Annotated[
         str | None, Option(metavar="X,Y", help="The centre, in tiles; the factory's by default.")
     ] = None,
@@ -50,8 +59,19 @@ def shot(
 ) -> None:
     """Draw the world with the game's renderer."""
     from game.render.photo import photograph, png_of  # other commands never load pygame
+    from game.render.poster import LONGEST, SHORTEST, Poster, built_area
 
-    pixels, centre = parse_size(size), None if at is None else _parse_point(at)
+    if poster is not None:
+        if not SHORTEST <= poster <= LONGEST:
+            raise InputError(f"--poster: {poster} is not between {SHORTEST} and {LONGEST}")
+        if (size, at, zoom) != (None, None, None):
+            raise InputError(
+                "--poster shows the whole factory, so it takes no --size, --at or --zoom"
+            )
+        with naming(out):
+            check_unused(out)
+    pixels = parse_size(DEFAULT_SIZE if size is None else size)
+    centre = None if at is None else _parse_point(at)
     if zoom is not None and not MIN_ZOOM <= zoom <= MAX_ZOOM:
         raise InputError(f"--zoom: {zoom:g} is not between {MIN_ZOOM:g} and {MAX_ZOOM:g}")
     with progress() as announce:
@@ -61,8 +81,16 @@ def shot(
             seconds = BLUEPRINT_SECONDS if factory.is_blueprint else 0
         run_for(factory.simulation, seconds, False, announce, "Running")
         announce("Drawing", None)
-        camera = _aim(factory.simulation.world.layout(), pixels, centre, zoom, floor)
-        picture = png_of(photograph(factory.simulation, camera))
+        simulation, layout = factory.simulation, factory.simulation.world.layout()
+        floor = _lowest_floor(layout) if floor is None else floor
+        area = built_area(layout, floor)
+        if poster is not None:
+            sheet, gather = Poster.of(area, floor, poster), Gatherer(simulation).gather
+            with naming(out), creating(out) as png:
+                for share in sheet.write(png, simulation.world.terrain, gather):
+                    announce("Drawing", share)
+            return
+        picture = png_of(photograph(simulation, _aim(area, pixels, centre, zoom, floor)))
     with naming(out):
         _write(out, picture, file)
 
@@ -77,20 +105,16 @@ def _parse_point(text: str) -> Point:
     return x, y
 
 
-def _aim(
-    layout: Layout,
-    size: tuple[int, int],
-    centre: Point | None,
-    zoom: float | None,
-    floor: int | None,
-) -> Camera:
+def _lowest_floor(layout: Layout) -> int:
     floors = layout.rows["floor"]
-    if floor is None:
-        floor = min(np.unique(floors[floors > MINE]).tolist(), default=MINE if len(layout) else 0)
-    if len(in_sight := layout.where((floors == MINE) == (floor == MINE))):
-        layout = in_sight
+    return int(min(np.unique(floors[floors > MINE]).tolist(), default=MINE if len(layout) else 0))
+
+
+def _aim(
+    area: Area, size: tuple[int, int], centre: Point | None, zoom: float | None, floor: int
+) -> Camera:
     camera = Camera(size, floor=floor, widest=max(size) / MIN_ZOOM)
-    camera.fit(layout.area())
+    camera.fit(area)
     x, y = centre or (camera.x, camera.y)
     camera.jump_to(x, y, zoom)
     return camera

@@ -35,16 +35,18 @@ class Find(NamedTuple):
     grade: int = 0
 
 
-def fields_near(terrain: Terrain, product: Product, x: int, y: int, count: int) -> list[Find]:
-    """Up to `count` of those within `REACH`, the nearest first."""
+def fields_near(
+    terrain: Terrain, product: Product, x: int, y: int, count: int, within: int = REACH
+) -> list[Find]:
+    """Up to `count` of those `within` so many tiles, the nearest first."""
     reach = _FIRST_REACH
     while True:
         spots = _sampled(terrain, product, Area.of_tile(x, y).grown(reach + _WIDEST))
         middles = sorted((math.dist(middle, (x, y)), middle) for middle in _middles(spots))
         near = [middle for distance, middle in middles if distance <= reach][:count]
-        if len(near) == count or reach >= REACH:
+        if len(near) == count or reach >= within:
             return [Find(*middle, 0, _size(terrain, product, middle)) for middle in near]
-        reach = min(2 * reach, REACH)
+        reach = min(2 * reach, within)
 
 
 def seams_near(mine: Mine, product: Product, x: int, y: int, count: int) -> list[Find]:

@@ -73,6 +73,16 @@ def test_the_mine_is_drawn_on_request_and_framed_on_what_stands_there(tmp_path):
         assert np.array_equal(shot(file, "--size", "200x90", *options), expected)
 
 
+def test_a_poster_is_as_wide_as_asked_and_replaces_no_file(tmp_path, capsys):
+    file = saved(tmp_path, diagram("R>").repeated([(0, 0), (4000, 0)]))
+    assert shot(file, "--poster", "16000").shape[0] == 16_000
+    before = (out := tmp_path / "shot.png").read_bytes()
+    assert main(["shot", str(file), "--out", str(out), "--poster", "300"]) == 2
+    assert "exists already" in capsys.readouterr().err
+    assert out.read_bytes() == before
+    assert main(["shot", str(file), "--out", f"{out}2", "--poster", "300", "--zoom", "2"]) == 2
+
+
 def test_an_empty_factory_is_bare_ground(tmp_path):
     assert shot(saved(tmp_path, diagram(".")), "--size", "64x64").max() < 60
 
@@ -92,6 +102,8 @@ def test_an_empty_factory_is_bare_ground(tmp_path):
         "--floor=3",
         "--floor=-2",
         "--seconds=-1",
+        "--poster=16001",
+        "--poster=0",
     ],
 )
 def test_a_bad_option_is_named_in_one_line(option, tmp_path, capsys):

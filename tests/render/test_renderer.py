@@ -133,7 +133,9 @@ def test_a_belt_has_no_seam_while_zooming(rotation, running):
     for zoom in np.geomspace(128, 3, 150):
         camera.jump_to(0.5, 0.5, zoom)
         frame = drawn(renderer, camera, Gatherer(simulation).gather(renderer.view(camera)), False)
-        along = frame[150] if rotation % 2 else frame[:, 150]
+        # From afar a line keeps to whole pixels, and may lie one beside the tile's middle.
+        across = slice(150 - (zoom < 8), 151)
+        along = frame[across].max(0) if rotation % 2 else frame[:, across].max(1)
         assert (along.sum(axis=1) > sum(GRID) + 20).all(), zoom
 
 
@@ -217,19 +219,20 @@ def test_machines_belts_and_the_vortex_move(running):
         assert not np.array_equal(afresh(simulation, camera), before)
 
 
-def test_nothing_grows_on_a_building():
+def test_nothing_grows_on_a_building(monkeypatch):
     simulation, camera = Simulation.new(seed=1, threads=1), Camera((640, 640), 0, 20, 32)
     area = camera.area()
     tiles = [(x, y) for x in range(area.left, area.right) for y in range(area.top, area.bottom)]
 
-    def terrain_shows():
-        renderer = Renderer(None)
-        snapshot = Gatherer(simulation).gather(renderer.view(camera))
-        return (drawn(renderer, camera, snapshot) != afresh(simulation, camera)).any()
+    def scenery_shows():
+        with monkeypatch.context() as patch:
+            patch.setattr("game.render.scene.scene.Scene._add_scenery", lambda *_: None)
+            without = afresh(simulation, camera)
+        return (without != afresh(simulation, camera)).any()
 
-    assert terrain_shows()
+    assert scenery_shows()
     simulation.execute(Build(diagram(">").repeated(tiles)))
-    assert not terrain_shows()
+    assert not scenery_shows()
 
 
 def test_two_threads_draw_what_one_does(town):

@@ -501,6 +501,12 @@ def library(player):
     player.finish_jobs()
 
 
+@scene("PosterDialog")
+def poster(player):
+    factory(player).press("Escape")
+    player.choose("Poster")
+
+
 @scene("Prompt")
 def prompt(player):
     factory(player).choose("Add a marker")

@@ -17,7 +17,7 @@ from game.sim.snapshot import CELL_PHASES, NO_COLOUR, Figure, Motion
 
 LARGEST = 10
 BODY, CORE, PHASE = range(3)
-"""A tile's pixel has the shares of its two colours, out of 256, and its lead on the cell's phase."""
+"""A tile's pixel has a share out of 256 for each colour, and its lead on the cell's phase."""
 FIGURES = Figure.MACHINE + len(Family)
 LOADS = tuple(mixed(c, WHITE, 0.24 * (n == BLACK)) for n, c in enumerate(COLOURS))
 RAILS: Colour = (236, 222, 190)

@@ -1,4 +1,4 @@
-"""The names and signs that a distant view has on modules, stations and lines. None covers another."""
+"""The names and signs that modules, stations and lines have from afar. None covers another."""
 
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Where a player's files live. A folder is made when it is first asked for."""
 
+import os
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -26,6 +28,12 @@ def packs_folder() -> Path:
 
 def screenshots_folder() -> Path:
     return _folder("screenshots")
+
+
+def new_picture_path(stem: str) -> Path:
+    """The first name in the screenshots' folder that is free, with a number after the stem."""
+    paths = (screenshots_folder() / f"{stem} {number}.png" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def logs_folder() -> Path:

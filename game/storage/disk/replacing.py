@@ -50,6 +50,20 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     _sync_folder(target.parent)
 
 
+@contextmanager
+def creating(path: Path) -> Iterator[BinaryIO]:
+    """Like `replacing`, but it refuses a name that is taken, before the writing or after it."""
+    check_unused(path)
+    with replacing(path) as file:
+        yield file
+        check_unused(path)
+
+
+def check_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError("it exists already, and will not be replaced")
+
+
 def copy_whole(source: Path, target: Path) -> None:
     """The copy is as private as the source, but never read-only, so that it can be deleted."""
     try:

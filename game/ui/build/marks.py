@@ -21,6 +21,7 @@ from game.ui.build.selecting import Box, Purpose
 from game.ui.factory.edits import EditKind
 from game.ui.factory.playthrough import Playthrough
 from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.tags import Tags
 from game.ui.hud.markers import Markers
 from game.ui.input.keys import Action, key_names
 from game.ui.widgets.sheet import Sheet, note
@@ -98,23 +99,20 @@ class Marks(Feature):
             self._outline(window, self._rect_of(Building("belt", *builder.cell)), "danger", 2)
         elif builder.hovered:
             self._outline(window, self._rect_of(builder.hovered), "quiet", theme.px(1.5))
-        self.draw_markers(window, theme, self._markers.in_sight)
+        self.draw_markers(window, theme, self._markers.in_sight, frame.tags)
 
     def draw_markers(
-        self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...]
+        self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...], tags: Tags
     ) -> None:
-        """Where names would cover each other, the later markers show only their pins."""
+        """A marker whose name would cover another tag shows only its pin."""
         seen = self._camera.area().grown(4)
-        plates: list[pygame.Rect] = []
         for marker in markers:
             if seen.left <= marker.x < seen.right and seen.top <= marker.y < seen.bottom:
                 flag, foot = _flag(theme, marker.name), (marker.x + 0.5, marker.y + 0.5)
                 rect = flag.get_rect(midbottom=self._camera.to_screen(foot))
                 plate = pygame.Rect(rect.topleft, (rect.width, theme.px(_PLATE_HEIGHT)))
-                hidden = 0 if plate.collidelist(plates) < 0 else plate.height + 1
+                hidden = 0 if tags.claim(plate) else plate.height + 1
                 window.blit(flag, rect.move(0, hidden), (0, hidden, *rect.size))
-                if not hidden:
-                    plates.append(plate)
 
     def draw_over(self, window: pygame.Surface, frame: Frame) -> None:
         """Say beside the mouse what a box holds, or why what is in hand cannot go there."""

@@ -1,7 +1,7 @@
 """The life cycle that every part of the playing screen follows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pygame
@@ -9,6 +9,7 @@ import pygame
 from game.render.scene.ghosts import Ghost
 from game.sim.snapshot import Snapshot
 from game.ui.factory.edits import EditKind
+from game.ui.framework.tags import Tags
 from game.ui.input.hints import Hint
 from game.ui.input.keys import Action
 from game.ui.widgets.panel import Panel, Pixel
@@ -26,6 +27,7 @@ class Frame:
     theme: Theme
     mouse: Pixel | None
     """The mouse is None while a panel or a dialog has it."""
+    tags: Tags = field(default_factory=Tags)
 
 
 class Feature:

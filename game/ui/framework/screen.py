@@ -87,8 +87,10 @@ class FeatureScreen(Screen):
         if (dialog := self._app.dialog) and dialog.is_alone:
             features = []
         game.draw(window, [ghost for feature in features for ghost in feature.ghosts(frame)])
+        frame.tags.taken += game.renderer.caption_rects()
         for feature in features:
             feature.draw(window, frame)
+        frame.tags.draw_offered(window)
 
     def draw_over(self, window: pygame.Surface) -> None:
         if frame := self._frame:

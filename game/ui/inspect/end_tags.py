@@ -11,6 +11,7 @@ from game.sim.query.ahead.foresight import SLICE, Prospect
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.tags import in_a_row
 from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Theme, Type
@@ -50,7 +51,7 @@ class EndTags(Feature):
 
     def draw(self, window: pygame.Surface, frame: Frame) -> None:
         theme, wanted = frame.theme, wanted_shapes(self._game.standing)
-        zoom, tags = self._camera.zoom / theme.scale, []
+        zoom = self._camera.zoom / theme.scale
         pointed = frame.mouse and block_of(*self._camera.tile_at(frame.mouse))
         for end, prospect in self.ends:
             if not end.is_wide and zoom < LEAST_TILE:
@@ -65,8 +66,9 @@ class EndTags(Feature):
             centre = x + dx * tag.width / 2, y + dy * tag.height / 2
             if end.is_wide and block_of(*self._camera.tile_at(centre)) == pointed:
                 tag = _faint(tag)
-            tags.append((tag, tag.get_rect(center=centre)))
-        window.fblits(tags)
+            # The clear rim round a tag may overlap that of the next lane's.
+            place = tag.get_rect(center=centre)
+            frame.tags.offer(tag, *in_a_row(place, (dx, dy)), rim=theme.px(_rim(size)) + 1)
 
     def _answered(self, ends: Foreseen | None) -> None:
         """A large factory takes several slices. The old tags stay meanwhile, and do not blink."""
@@ -84,6 +86,10 @@ def _faint(tag: pygame.Surface) -> pygame.Surface:
     return faint
 
 
+def _rim(size: int) -> float:
+    return max(size * 0.42, 11) * 0.3
+
+
 @lru_cache(maxsize=512)
 def _tag(
     theme: Theme, prospect: Prospect, match: Match | None, size: int, most: int
@@ -91,7 +97,7 @@ def _tag(
     """A goal's mark sits on its top right corner, and a count of the rest on the one below."""
     loads = loads_of(prospect, match)
     badge, width = max(size * 0.42, 11), size * max(min(len(loads), most), 1)
-    rim = badge * 0.3
+    rim = _rim(size)
     sheet = Sheet(theme, width + 2 * rim, size + 2 * rim, "", "")
     sheet.box((rim, rim, width, size), "panel", match.colour if match else "quiet", size / 2)
     for place, load in enumerate(loads[:most]):

@@ -41,9 +41,9 @@ class Inspector(Feature):
         reading, preview = self._probe.reading, self._builder.preview
         if reading:
             building = reading.inspection.building
-            draw_tags(window, frame.theme, self._camera, building, reading.signals)
+            draw_tags(window, frame, self._camera, building, reading.signals)
         elif preview and preview.named:
-            draw_tags(window, frame.theme, self._camera, preview.named)
+            draw_tags(window, frame, self._camera, preview.named)
 
     def _pointed_at(self, frame: Frame) -> Building | None:
         """From afar, only trunks and their stations are large enough to be meant."""

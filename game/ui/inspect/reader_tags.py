@@ -10,6 +10,7 @@ from game.sim.query.belts import reader_rates
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.tags import in_a_row
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.figures import figure
@@ -47,7 +48,9 @@ class ReaderTags(Feature):
             (plug,) = ports_of(reader, Carries.SIGNAL)
             down = 0.1 if plug.side == SOUTH else 0.9
             x, y = self._camera.to_screen((reader.x + 0.5, reader.y + down))
-            window.blit(tag, tag.get_rect(center=(x, y)))
+            frame.tags.offer(
+                tag, *in_a_row(tag.get_rect(center=(x, y)), (0, -1 if down > 0.5 else 1), 2)
+            )
 
 
 @lru_cache(maxsize=256)

@@ -18,6 +18,7 @@ from game.sim.snapshot import Detail, Stall
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
+from game.ui.framework.tags import in_a_row
 from game.ui.hud.floors import FLOOR_NAMES
 from game.ui.inspect.probe import Probe
 from game.ui.widgets.panel import Pixel
@@ -115,7 +116,7 @@ class Signs(Feature):
         if reading and not has_room_to_spare(reading.inspection):
             self._draw_ports(window, theme, reading.inspection)
         if self.spotlight:
-            self._draw_spotlight(window, theme, self.spotlight)
+            self._draw_spotlight(window, frame, self.spotlight)
 
     def _size(self, theme: Theme, tiles: float) -> int:
         """Sizes come in few steps, so that a zoom finds its pictures already made."""
@@ -141,8 +142,8 @@ class Signs(Feature):
                 tag = _tag(theme, FLOOR_NAMES[floor], trouble_colour(inspection))
                 window.blit(tag, tag.get_rect(midbottom=spot.midtop))
 
-    def _draw_spotlight(self, window: pygame.Surface, theme: Theme, light: Spotlight) -> None:
-        camera, inspection = self._camera, light.inspection
+    def _draw_spotlight(self, window: pygame.Surface, frame: Frame, light: Spotlight) -> None:
+        camera, inspection, theme = self._camera, light.inspection, frame.theme
         area = Layout.of([inspection.building]).area()
         if not area.meets(camera.area()):
             return
@@ -157,7 +158,8 @@ class Signs(Feature):
         self._draw_ports(window, theme, inspection)
         title = kind_named(inspection.building.kind).title
         callout = _callout(theme, title, inspection.reason, trouble_colour(inspection))
-        window.blit(callout, callout.get_rect(midtop=(rect.centerx, rect.bottom + theme.px(22))))
+        below = callout.get_rect(midtop=(rect.centerx, rect.bottom + theme.px(22)))
+        window.blit(callout, frame.tags.insist(*in_a_row(below, (0, 1), 2)))
 
 
 def troubled_ports(inspection: Inspection) -> list[Connector]:

@@ -9,6 +9,8 @@ from game.catalog.kind import IS_GATE, STEPS, Connector
 from game.planning.toolset import kind_named
 from game.render.view.camera import Camera
 from game.shapes.signals import Signal
+from game.ui.framework.feature import Frame
+from game.ui.framework.tags import in_a_row
 from game.ui.inspect.signs import edge_of
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Theme, Type
@@ -20,18 +22,18 @@ _ICON = 22
 
 def draw_tags(
     window: pygame.Surface,
-    theme: Theme,
+    frame: Frame,
     camera: Camera,
     building: Building,
     signals: Sequence[Signal] = (),
 ) -> None:
     """A ghost has no signals. A wire has one tag, over its tile."""
-    kind = kind_named(building.kind)
+    kind, theme = kind_named(building.kind), frame.theme
     if not IS_GATE[kind.logic]:
         if len(signals) == 1:
             tag = _tag(theme, "", signals[0])
             x, y = camera.to_screen((building.x + 0.5, building.y))
-            window.blit(tag, tag.get_rect(midbottom=(x, y - theme.px(4))))
+            window.blit(tag, frame.tags.insist(tag.get_rect(midbottom=(x, y - theme.px(4)))))
         return
     carried: dict[Connector, Signal] = dict(zip(plugs_of(kind), signals, strict=False))
     for connector in kind.connectors:
@@ -42,7 +44,7 @@ def draw_tags(
             dx, dy = STEPS[(connector.side + building.rotation) % 4]
             clear = camera.zoom / 6
             centre = x + dx * (size[0] / 2 + clear), y + dy * (size[1] / 2 + clear)
-            window.blit(tag, tag.get_rect(center=centre))
+            window.blit(tag, frame.tags.insist(*in_a_row(tag.get_rect(center=centre), (dx, dy))))
 
 
 @lru_cache(maxsize=32)

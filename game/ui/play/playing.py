@@ -32,6 +32,7 @@ from game.ui.framework.screen import FeatureScreen
 from game.ui.goals.coach import Shortcuts
 from game.ui.goals.goal_hint import Offers
 from game.ui.goals.goals import Goals
+from game.ui.goals.needed_fields import NeededFields
 from game.ui.guide.guide_key import GuideKey
 from game.ui.hud.advice import EditReports, skipped_message
 from game.ui.hud.deliveries import Deliveries
@@ -56,6 +57,7 @@ from game.ui.inspect.shape_key import ShapeKey
 from game.ui.inspect.signs import Signs
 from game.ui.inspect.trials import Trials
 from game.ui.menus.pause import PauseMenu
+from game.ui.menus.poster_dialog import PosterDialog
 from game.ui.menus.save_cards import play_time
 from game.ui.play.saving import Saver
 from game.ui.progress.progress import Progress
@@ -112,6 +114,7 @@ class Playing(FeatureScreen):
         offers = Offers(add(Finder(context, fly_to)).visit, items.take, self.open_guide)
         shortcuts = Shortcuts(items.take, self._show_research, self.floors.go_to)
         self.goals = add(Goals(context, self.toolbar, offers, shortcuts))
+        self.needed_fields = add(NeededFields(context))
         add(self.pace)
         self.deliveries = add(Deliveries(context))
         add(StatisticsKey(context, self.deliveries, self.signs.fly_to))
@@ -178,6 +181,7 @@ class Playing(FeatureScreen):
             ("Save", "save", self.saver.save),
             ("Guide", "help", partial(self.perform, Action.GUIDE)),
             ("Statistics", "graph", partial(self.perform, Action.STATISTICS)),
+            ("Poster", "camera", lambda: self._app.ask(PosterDialog(self.context))),
             ("Keys", "keys", partial(self.perform, Action.HELP)),
             ("Leave without saving", "undo", partial(self.saver.ask_to_abandon, self._to_menu)),
             ("Save and go to the menu", "menu", partial(self.leave, self._to_menu)),

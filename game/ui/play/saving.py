@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from math import inf
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pygame
 
 from game.errors import InputError
 from game.storage.disk.file_names import stem_for
-from game.storage.disk.folders import screenshots_folder
+from game.storage.disk.folders import new_picture_path
 from game.storage.disk.replacing import replacing
 from game.storage.saves.save_file import Written
 from game.storage.saves.shelf import save_name
@@ -188,8 +187,7 @@ class Saver(Feature):
 
 
 def _write_screenshot(picture: pygame.Surface, name: str) -> Path:
-    paths = (screenshots_folder() / f"{stem_for(name)} shot {number}.png" for number in count(1))
-    path = next(path for path in paths if not path.exists())
+    path = new_picture_path(f"{stem_for(name)} shot")
     try:
         with replacing(path) as file:
             pygame.image.save(picture, file, path.name)

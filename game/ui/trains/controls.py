@@ -70,7 +70,7 @@ class TrainControls(Feature):
         if table.depot and table.report and (train := train_at(snapshot, table.depot)) is not None:
             calls = table.choices if table.is_picking else table.calls
             place = float(train["x"]), float(train["y"])
-            draw_route(window, frame.theme, self._game.camera, table.report, place, calls)
+            draw_route(window, frame, self._game.camera, table.report, place, calls)
 
     def click(self, pixel: Pixel) -> bool:
         """Open the train under the mouse, and tell whether there was one."""

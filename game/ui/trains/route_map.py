@@ -8,6 +8,7 @@ import pygame
 
 from game.render.view.camera import Camera, Point
 from game.sim.trains.inspection import TrainReport
+from game.ui.framework.feature import Frame
 from game.ui.trains.timetable import Call
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import COLOURS, Theme, Type, rounded
@@ -23,12 +24,13 @@ _MOST_TAGS = 60
 
 def draw_route(
     window: pygame.Surface,
-    theme: Theme,
+    frame: Frame,
     camera: Camera,
     report: TrainReport,
     train: Point,
     calls: Sequence[Call],
 ) -> None:
+    theme = frame.theme
     size = theme.px(7 if camera.zoom >= theme.px(16) else 5)
     dot, clear = rounded((size, size), size // 2, "accent"), report.schedule.wagons / 2 + 1.2
     dots = zip(range(_MOST_DOTS), route_dots(report.route, train, camera, theme), strict=False)
@@ -41,19 +43,17 @@ def draw_route(
         ring = camera.to_screen(train), theme.px(11), theme.px(2)
         pygame.draw.aacircle(window, COLOURS["accent"], *ring)
     if camera.zoom < theme.px(_LEGIBLE_ZOOM):
-        _draw_tags(window, theme, camera, calls)
+        _offer_tags(frame, camera, calls)
 
 
-def _draw_tags(window: pygame.Surface, theme: Theme, camera: Camera, calls: Sequence[Call]) -> None:
-    taken: list[pygame.Rect] = []
-    for call in calls:
-        if call.station and _is_seen(camera, call.station[1:3]) and len(taken) < _MOST_TAGS:
-            area, tag = Layout.of([call.station]).area(), _tag(theme, call.name)
-            x, y = camera.to_screen(((area.left + area.right) / 2, area.top))
-            rect = tag.get_rect(midbottom=(x, y - theme.px(6)))
-            if rect.collidelist(taken) < 0:
-                taken.append(rect)
-                window.blit(tag, rect)
+def _offer_tags(frame: Frame, camera: Camera, calls: Sequence[Call]) -> None:
+    """A station that is called at twice has one tag."""
+    named = {call.station: call.name for call in calls if call.station}
+    seen = [station for station in named if _is_seen(camera, station[1:3])]
+    for station in seen[:_MOST_TAGS]:
+        area, tag = Layout.of([station]).area(), _tag(frame.theme, named[station])
+        x, y = camera.to_screen(((area.left + area.right) / 2, area.top))
+        frame.tags.offer(tag, tag.get_rect(midbottom=(x, y - frame.theme.px(6))))
 
 
 def route_dots(

@@ -61,9 +61,9 @@ def test_far_away_a_cell_is_lit_by_its_buildings_and_nothing_moves():
     simulation = factory("I> > > > > > > > R>")
     simulation.advance(500)
     snapshot = Gatherer(simulation).gather(View(AREA, AREA, range(1), Detail.FAR, 4))
-    families = [Family.MINING, Family.TRANSPORT, Family.TURNING]
-    assert snapshot.still.presence[0].tolist() == [1 + family for family in families] + [0]
-    assert not snapshot.still.presence[1:].any()
+    figures = Figure.MACHINE + Family.MINING, Figure.BELT, Figure.MACHINE + Family.TURNING
+    assert snapshot.presence.cells["figure"][0].tolist() == [*figures, Figure.NOTHING]
+    assert not snapshot.presence.cells["figure"][1:].any()
     assert len(snapshot.items) == len(snapshot.machines) == 0
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from game.storage.saves.read_write import Marker
 from game.storage.settings import read_settings
+from game.ui.framework.tags import Tags
 from game.ui.input.keys import DEFAULTS, Action, key_names
 
 
@@ -125,7 +126,9 @@ def test_a_markers_name_gives_way_to_an_earlier_one_that_it_would_cover(player):
 
     def picture(x, name):
         window = pygame.Surface(player.app.window.size)
-        marks.draw_markers(window, theme, (Marker("First of all", 0, 0), Marker(name, x, 0)))
+        marks.draw_markers(
+            window, theme, (Marker("First of all", 0, 0), Marker(name, x, 0)), Tags()
+        )
         return pygame.image.tobytes(window, "RGB")
 
     assert picture(1, "Mine") == picture(1, "Mill") != picture(0, "Mill")

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from game.shapes.colours import parse_colour
+from game.sim.query.gather import Gatherer
+from game.sim.snapshot import CELL_PHASES, NO_COLOUR, PULSE_PHASES, Detail, Figure, Motion, View
+from game.world.area import Area
+from game.world.commands import Clear
+from tests.sim.factories import factory
+
+AREA = Area(0, 0, 16, 16)
+FAR = View(AREA, AREA, range(1), Detail.FAR)
+RED, BLUE = map(parse_colour, "rb")
+
+
+def cells_of(simulation):
+    return Gatherer(simulation).gather(FAR).presence.cells
+
+
+def steps(cells):
+    return set(np.diff(cells["phase"].astype(int)) % PULSE_PHASES)
+
+
+@pytest.mark.parametrize("may_rest", [False, True])
+def test_a_belt_has_its_loads_colour_and_moves_or_is_stuck_or_empty(may_rest):
+    simulation = factory(".\nI> > R> > T>\nT> > > > T>", shape="CrCrCrCr")
+    moving = factory("I> > > > T>", shape="CrCrCrCr")
+    simulation.execute(Clear(Area(4, 0, 5, 3), 0))
+    for each in (simulation, moving):
+        each.may_rest = may_rest
+        each.advance(3600)
+        assert (each.resting.share > 0) == may_rest
+    belts, cells = cells_of(moving)[0, 1:4], cells_of(simulation)
+    assert set(belts[["figure", "motion", "colour"]].tolist()) == {
+        (Figure.BELT, Motion.MOVING, RED)
+    }
+    assert steps(belts) == {CELL_PHASES}
+    assert cells[1, 1:4][["motion", "colour"]].tolist() == [(Motion.STUCK, RED)] * 3
+    assert cells[2, 1:4][["motion", "colour"]].tolist() == [(Motion.IDLE, NO_COLOUR)] * 3
+
+
+def test_paint_spreads_from_its_source_even_where_a_pipe_turns_back():
+    simulation = factory(
+        """
+        .  .  I> F> T>
+        Q> -> .  .  .
+        """,
+        Q=("paint-source", "b"),
+    )
+    bend = factory(
+        """
+        Q> -> -> -> +>
+        .  -> -> -> +>
+        """,
+        Q=("paint-source", "b"),
+    )
+    for each in (simulation, bend):
+        each.advance(600)
+    cells = cells_of(bend)
+    assert set(cells[:2, 1:4][["figure", "colour"]].ravel().tolist()) == {(Figure.PIPE, BLUE)}
+    assert steps(cells[0, 1:4]) == steps(cells[1, 3:0:-1]) == {CELL_PHASES}
+    assert cells_of(simulation)[0, 3]["motion"] == Motion.STUCK  # its paint never arrives
+
+
+def test_a_distant_view_brings_no_resting_cluster_to_the_present():
+    simulation = factory("I> > R> > T>")
+    simulation.advance(3600)
+    before = simulation.tables.clusters.rows["time"].copy()
+    assert before.min() < simulation.tick - 600
+    cells_of(simulation)
+    assert np.array_equal(simulation.tables.clusters.rows["time"], before)
+
+
+def test_a_map_is_read_again_in_slices_and_is_new_only_when_it_differs(monkeypatch):
+    monkeypatch.setattr("game.sim.query.presence.SLICE", 2)
+    simulation = factory("I> > > > > > T>", shape="CrCrCrCr")
+    gatherer, maps = Gatherer(simulation), []
+    for tick in range(1, 900):
+        simulation.step(tick, lambda: gatherer.prepare(FAR))
+        maps.append(gatherer.read(FAR, tick).presence)
+    assert (maps[0].cells["colour"][0, 1:6] == NO_COLOUR).all()
+    assert (maps[-1].cells["colour"][0, 1:6] == RED).all()
+    assert maps[-1] is maps[-300]
+
+
+def test_another_floor_shows_dimly_where_the_players_is_bare():
+    cells = cells_of(factory("> .", "-> ->"))[0, :2]
+    assert cells[["figure", "is_dim"]].tolist() == [(Figure.BELT, False), (Figure.PIPE, True)]
