@@ -22,7 +22,7 @@ from game.render.art.sprites import all_sprites
 from game.render.pixels.vectors import ONE
 from game.render.scene.draw_list import DrawList, over_map, world_layers
 from game.render.scene.ghosts import Ghost, add_ghost
-from game.render.scene.ground import Ground
+from game.render.scene.ground import Ground, changed_between
 from game.render.scene.scene import NOTHING_BUILT, Scene
 from game.render.software.blitter import Blitter, Canvas
 from game.render.software.overdraw import Overdraw
@@ -44,7 +44,7 @@ from game.render.view.detail import (
     title_opacity,
 )
 from game.render.view.projection import Projection
-from game.sim.snapshot import Detail, Snapshot, View
+from game.sim.snapshot import Detail, Presence, Snapshot, View
 from game.world.area import Area
 from game.world.terrain import Terrain
 
@@ -108,6 +108,7 @@ class Renderer:
         self._projection = Projection(0, 0, 0, 0, 0)
         self._cached_look: tuple[object, ...] = ()
         self._revision, self._edition = 0, (0, 0)
+        self._presence: Presence | None = None
 
     def view(self, camera: Camera) -> View:
         """The view to ask the simulation for. Call this once a frame: it tracks camera motion."""
@@ -253,7 +254,11 @@ class Renderer:
         if look != self._cached_look or missed:
             self.overdraw.forget()
         elif self._edition != edition:
-            self.overdraw.outdate()
+            self.overdraw.outdate(self.overdraw.area)
+        elif self._presence and snapshot.presence and self._presence is not snapshot.presence:
+            changed = changed_between(self._presence, snapshot.presence)
+            self.overdraw.outdate(self._projection.plane_of(changed))
+        self._presence = snapshot.presence
         self._cached_look, self._revision, self._edition = look, still.revision, edition
         touched = [self._projection.plane_of(area.grown(step or 1)).grown(2) for area in edits]
         return self.overdraw.cover(screen, known, touched, self._paint_still)

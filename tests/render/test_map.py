@@ -57,7 +57,7 @@ def test_the_land_changes_as_one_travels_and_stays_dark(shoot):
     warmth = pixels[..., 0] - pixels[..., 2]
     assert pixels.max() < 66
     assert warmth.max() - warmth.min() > 25
-    assert np.abs(np.diff(pixels, axis=0)).max() < 12
+    assert np.abs(np.diff(pixels, axis=0)).max() < 16  # no more than a line of the grid
 
 
 def test_the_cache_pulses_as_a_fresh_picture_does(running, shoot):

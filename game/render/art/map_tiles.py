@@ -97,10 +97,8 @@ def _lines(size: int, core: int, body: float) -> Floats:
     sides = (ways | ways >> 4) & 15
     outwards = np.take_along_axis(along[None], nearest[:, None], 1)[:, 0]
     signs = 1 - 2 * (ways[:, None, None] >> nearest[sides] & 1)
-    covers = (_cover(distances, width) for width in (body, core))
-    return _layers(
-        *(cover[sides] for cover in covers), outwards[sides] * signs * CELL_PHASES / size
-    )
+    phases = outwards[sides] * signs * CELL_PHASES / size
+    return _layers(_cover(distances, body)[sides], _cover(distances, core)[sides], phases)
 
 
 def _boxes(size: int) -> Floats:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from game.catalog.kind import BLOCK
 from game.render.art.files import COLOURS
 from game.render.scene.relief import Relief
+from game.render.view.projection import overlap
 from game.sim.snapshot import CELL, Presence
 from game.world.area import Area
 
@@ -51,3 +52,20 @@ class Ground(NamedTuple):
     block_shade: int
     """With 0 there is no grid."""
     patterned: bool
+
+
+def changed_between(before: Presence, now: Presence) -> Area:
+    """The tiles round all cells that differ, of those that two maps of one step both have."""
+    both, step = overlap(before.area, now.area), now.step
+    old, new = (
+        cells[(both.top - area.top) // step :, (both.left - area.left) // step :][
+            : both.height // step, : both.width // step
+        ].view(np.uint16)
+        for cells, area, _, _ in (before, now)
+    )
+    differs = old != new
+    if not len(rows := np.flatnonzero(differs.any(1))):
+        return Area(0, 0, 0, 0)
+    columns = np.flatnonzero(differs[rows].any(0)) // (CELL.itemsize // 2)
+    edges = columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+    return Area(*(both[side % 2] + int(edge) * step for side, edge in enumerate(edges)))

@@ -106,7 +106,10 @@ class Scene:
                 self.lines_changed += not self._blocks.looks_like(before)
                 self.lines_changed += not set(self._blocks.modules()) <= set(before.modules())
         self.lines_changed += self._blocks.follow(traffic)
-        self.lines_changed += presence is not self.presence
+        if presence is not self.presence:
+            # Stations and seals are captions, which may move anywhere when one of them does.
+            old, new = (list(each.stations) if each else None for each in (self.presence, presence))
+            self.lines_changed += self._sprites.patterned or old != new
         self.still, self.detail, self.presence = still, detail, presence
 
     def ground(self, projection: Projection) -> Ground:

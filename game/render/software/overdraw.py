@@ -32,9 +32,11 @@ class Overdraw:
     def forget(self) -> None:
         self.area = self._outdated = _NOWHERE
 
-    def outdate(self) -> None:
-        """Note that the cached pixels will do for now, but `refresh` should draw them again."""
-        self._outdated = self.area
+    def outdate(self, area: Area) -> None:
+        """Note that some cached pixels will do for now, but `refresh` should draw them again."""
+        if _size(area := overlap(area, self.area)):
+            old = self._outdated if _size(self._outdated) else area
+            self._outdated = Area(*map(min, old[:2], area[:2]), *map(max, old[2:], area[2:]))
 
     def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Canvas:
         """Bring the pixels on screen up to date. `paint` works only in `known`, which has them."""

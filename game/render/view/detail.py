@@ -49,7 +49,7 @@ def map_opacity(tile_size: float) -> float:
 
 def shore_opacity(tile_size: float) -> float:
     """Fields sink into the land as they become too small to tell apart."""
-    return _fade(math.log2(tile_size), -2.2, 0.8) ** 1.5
+    return math.pow(_fade(math.log2(tile_size), -2.2, 0.8), 1.5)
 
 
 def scenery_opacity(tile_size: float) -> float:

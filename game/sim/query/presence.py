@@ -111,8 +111,8 @@ class PresenceReader:
             self._trace = simulation.revision, _Trace(distances, is_traced, queue)
         if not self._done:
             self._began = simulation.tick
-        work, place = pipework(simulation.world, tables), (left, top, presence.step)
-        sight = _Sight(work, tables.pieces.rows, self._trace[1], *map(int, place), simulation.tick)
+        work, place = pipework(simulation.world, tables), (int(left), int(top), int(presence.step))
+        sight = _Sight(work, tables.pieces.rows, self._trace[1], *place, simulation.tick)
         places, numbers = self._places[part], self._numbers[part]
         self._is_changed |= _read(tables.live, sight, places, numbers, self._cells)
         self._done += count

@@ -6,7 +6,7 @@ from game.catalog.kinds import NUMBER
 from game.shapes.colours import LETTERS
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
-from game.sim.snapshot import Above, Detail, Stall, View
+from game.sim.snapshot import Above, Detail, Figure, Stall, View
 from game.world.area import Area
 from game.world.commands import Build, Clear
 from game.world.diagrams import diagram

@@ -3,9 +3,11 @@ import pytest
 
 from game.shapes.colours import parse_colour
 from game.sim.query.gather import Gatherer
+from game.sim.simulation import Simulation
 from game.sim.snapshot import CELL_PHASES, NO_COLOUR, PULSE_PHASES, Detail, Figure, Motion, View
 from game.world.area import Area
-from game.world.commands import Clear
+from game.world.diagrams import diagram
+from game.world.rig import Rig
 from tests.sim.factories import factory
 
 AREA = Area(0, 0, 16, 16)
@@ -23,9 +25,9 @@ def steps(cells):
 
 @pytest.mark.parametrize("may_rest", [False, True])
 def test_a_belt_has_its_loads_colour_and_moves_or_is_stuck_or_empty(may_rest):
-    simulation = factory(".\nI> > R> > T>\nT> > > > T>", shape="CrCrCrCr")
+    stuck = diagram(".\nI> > R> >\n. > > >", shape="CrCrCrCr")
+    simulation = Simulation.on_rig(stuck, Rig(), threads=1)
     moving = factory("I> > > > T>", shape="CrCrCrCr")
-    simulation.execute(Clear(Area(4, 0, 5, 3), 0))
     for each in (simulation, moving):
         each.may_rest = may_rest
         each.advance(3600)
