@@ -80,7 +80,7 @@ def _ramp(thirds: int) -> Pixels:
         light += strength / each**0.5 * (2.2 * edge * (1 - within) ** 2 + np.minimum(rim, 1) - 0.8)
     places = np.arange(len(_REGIONS)) * _TERRACES / len(_REGIONS)
     hues = [np.interp(stepped, places, channel, period=_TERRACES) for channel in _REGIONS.T]
-    return _packed(np.transpose(hues) + light[:, None] * (1.5, 1.8, 1.8))
+    return _packed(np.transpose(hues) + light[:, None] * (1.9, 2.4, 2.4))
 
 
 @kernel
