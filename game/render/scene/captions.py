@@ -42,8 +42,10 @@ class Captions:
 
     def __init__(self, tile_size: float) -> None:
         self._size = tile_size
-        self._keys: list[tuple[Title | Sign | None, int]] = []
-        """Each one's picture and which of its sizes. Without a picture, it is a roundel."""
+        self._pictures: dict[Title | Sign | None, int] = {}
+        """Each has its number. None stands for a station's roundel."""
+        self._looks: list[tuple[int, int, int, int]] = []
+        """Each caption's picture, which of that one's sizes, and its width and height."""
         self._boxes: list[tuple[float, ...]] = []
         self._array: Boxes = np.empty((0, 4))
 
@@ -115,17 +117,19 @@ class Captions:
                 self._add_sign((0, int(colours[each])), tiles, x, y)
 
     def draw(self, nodes: DrawList, slots: Slots, roundels: Ints) -> None:
-        seen = nodes.projection.area().grown(1)
-        placed: dict[tuple[int, int], list[tuple[float, float, int]]] = {}
-        for each in np.flatnonzero(_meeting(self.boxes, seen)).tolist():
-            (key, size), (left, top, right, bottom) = self._keys[each], self._boxes[each]
-            if (first := slots.sprite(key) if key else int(roundels[0])) != NO_SPRITE:
-                span = round(right - left), round(bottom - top)
-                middle = (left + right) / 2, (top + bottom) / 2
-                placed.setdefault(span, []).append((*middle, first + size))
-        for span, points in placed.items():
-            xs, ys, sprites = np.array(points).T
-            nodes.add_centred(xs, ys, sprites, Layer.TITLES, span)
+        shown = np.flatnonzero(_meeting(self.boxes, nodes.projection.area().grown(1)))
+        if not len(shown):
+            return
+        pictures, sizes, widths, heights = np.array([self._looks[n] for n in shown.tolist()]).T
+        firsts, keys = np.zeros(len(self._pictures), int), list(self._pictures)
+        for number in np.unique(pictures).tolist():
+            firsts[number] = slots.sprite(key) if (key := keys[number]) else roundels[0]
+        boxes, spans = self.boxes[shown], (widths << 16 | heights) * (firsts[pictures] != NO_SPRITE)
+        xs, ys = (boxes[:, :2] + boxes[:, 2:]).T / 2
+        for span in np.unique(spans[spans > 0]).tolist():
+            own = spans == span
+            sprites = firsts[pictures[own]] + sizes[own]
+            nodes.add_centred(xs[own], ys[own], sprites, Layer.TITLES, divmod(span, 1 << 16))
 
     def _add_title(self, text: str, scale: int, x: float, y: float) -> None:
         width, height = TITLE_TILES
@@ -137,7 +141,8 @@ class Captions:
     def _add(
         self, key: Title | Sign | None, size: int, x: float, y: float, width: int, height: int
     ) -> None:
-        self._keys.append((key, size))
+        picture = self._pictures.setdefault(key, len(self._pictures))
+        self._looks.append((picture, size, width, height))
         self._boxes.append((x - width / 2, y - height / 2, x + width / 2, y + height / 2))
 
 

@@ -1,5 +1,7 @@
 """What there is to draw: decides which nodes a snapshot and the terrain give."""
 
+import math
+
 import numpy as np
 
 from game.catalog.kind import FLOORS, MINE, Setting
@@ -53,6 +55,7 @@ NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 
 _HOME = Layout.of([Building("vortex", 0, 0)]).rows
 """The vortex is drawn even from afar, where the presence map would show a plain square."""
+_CAPTION_SIZES = 5
 _SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
 _WORDY = by_kind(lambda kind: kind.setting == Setting.TEXT)
 
@@ -135,10 +138,13 @@ class Scene:
         return 0 if self.is_plain else BOLD_SHADE if self.bold_grid else BLOCK_SHADE
 
     def captions(self, tile_size: float) -> Captions:
-        about = tile_size, self._blocks, self.lines_changed, self.is_plain
+        """They are laid out for a few sizes to the octave, so that a zoom seldom redoes it."""
+        has_titles = not self.is_plain and title_opacity(tile_size) > 0
+        tile_size = 2 ** (round(_CAPTION_SIZES * math.log2(tile_size)) / _CAPTION_SIZES)
+        about = tile_size, has_titles, self._blocks, self.lines_changed, self.is_plain
         if about != self._captions[0]:
             self._captions = about, (captions := Captions(tile_size))
-            if not self.is_plain and title_opacity(tile_size):
+            if has_titles:
                 captions.add_modules(self._blocks.modules())
             if self.presence and len(self.presence.stations):
                 captions.add_stations(self.presence.stations, is_named=not self.is_plain)

@@ -37,7 +37,7 @@ _SHADES = (
 ).astype(np.uint32)
 """The light that a grid line adds, by its shade."""
 _FIELD_INKS = np.array([(0, 0, 0), *COLOURS, *COLOURS]) @ [1 << 32, 1 << 16, 1]
-_PITCH = 6
+_PITCH = 8
 _FADING = 9
 """A pulse loses so many 1024ths of its light for each phase behind its head."""
 
