@@ -503,7 +503,7 @@ def library(player):
 
 @scene("PosterDialog")
 def poster(player):
-    factory(player).press("Escape")
+    factory(player).press("ESCAPE")
     player.choose("Poster")
 
 

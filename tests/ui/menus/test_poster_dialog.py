@@ -7,7 +7,7 @@ from game.storage.disk.folders import screenshots_folder
 
 
 def begin(player):
-    player.press("Escape")
+    player.press("ESCAPE")
     player.choose("Poster")
     player.choose("Small")
     player.choose("Draw")
