@@ -118,12 +118,14 @@ class Scene:
     def ground(self, projection: Projection) -> Ground:
         size, shores = projection.tile_size, NO_SHORES
         opacity = 1.0 if self.detail == Detail.FAR else map_opacity(size) * bool(self.presence)
-        if self.land and opacity and shore_opacity(size):
+        # A minimap is there to show where fields lie, so they fade later on it.
+        fields = opacity * shore_opacity(size * (4 if self.is_plain else 1))
+        if self.land and fields:
             shores = self.land.shores(projection.area(), self.land_step(projection))
         return Ground(
             relief_of(self.land.terrain.seed if self.land else None, projection),
             shores,
-            opacity * shore_opacity(size),
+            fields,
             self.presence if self.presence and opacity else NO_PRESENCE,
             opacity,
             self._block_shade,

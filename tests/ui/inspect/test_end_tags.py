@@ -1,7 +1,5 @@
 """What will come out of an open end, on the map and on the card."""
 
-import pygame
-
 from game.campaign import games
 from game.shapes.codes import parse_shape
 from game.ui.factory.opening import Opening
@@ -14,6 +12,7 @@ from game.world.layout import Building, Layout
 from tests.fields import nearest_field
 from tests.sim.trunks.test_trunks import giving
 from tests.ui.conftest import SEED
+from tests.ui.inspect.drawn_tags import drawn_alone
 
 HALF = parse_shape("CuCu----")
 
@@ -26,9 +25,8 @@ def test_an_open_end_shows_its_shape_while_the_game_is_paused(player, monkeypatc
     player.until(lambda: tags.ends)
     ((end, prospect),) = (pair for pair in tags.ends if not pair[0].is_wide)
     assert prospect.shapes == (HALF,)
-    blank = pygame.Surface(player.app.window.size, pygame.SRCALPHA)
     tags.ends = [(end, prospect)]
-    tags.draw(blank, player.screen._frame)
+    blank = drawn_alone(player, tags)
     assert player.camera.tile_at(blank.get_bounding_rect().center) == (10, -8)
     player.hover((9, -8))
     assert player.screen.inspector.card.shows().outlook == (prospect, None)
@@ -47,8 +45,7 @@ def test_the_tag_of_a_port_lets_the_block_under_the_mouse_show_through(player):
 
     def opacity(cell):
         player.hover(cell)
-        blank = pygame.Surface(player.app.window.size, pygame.SRCALPHA)
-        tags.draw(blank, player.screen._frame)
+        blank = drawn_alone(player, tags)
         return blank.get_at(blank.get_bounding_rect().center).a
 
     assert opacity((30, 30)) < 128 < opacity((10, 30))

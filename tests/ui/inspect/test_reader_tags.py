@@ -3,6 +3,7 @@
 import pygame
 
 from game.world.diagrams import diagram
+from tests.ui.inspect.drawn_tags import drawn_alone
 
 FACTORY = """
 I> > > V> > T>
@@ -18,9 +19,8 @@ def test_readers_show_their_rates_up_close_and_on_hover(player):
     tags = player.screen.reader_tags
     assert {reader.y + 8: rate for reader, rate in tags.rates} == {0: 120, 1: 60, 2: 0}
     tile = pygame.Rect(player.pixel((7.5, -7.5)), (player.camera.zoom,) * 2)
-    blank = pygame.Surface(player.app.window.size, pygame.SRCALPHA)
     tags.rates = [(reader, rate) for reader, rate in tags.rates if rate == 60]
-    tags.draw(blank, player.screen._frame)
+    blank = drawn_alone(player, tags)
     assert tile.collidepoint(blank.get_bounding_rect().center)
     player.hover((8, -7))
     assert player.screen.inspector.card.shows().rate[0].figure == "60 of 120"
