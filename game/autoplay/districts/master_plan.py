@@ -1,7 +1,9 @@
 """Works out what each move pulls down and builds. All of it follows from the seed."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import NamedTuple
 
 from game.autoplay.districts.banks import Bank, Need, sized
@@ -18,11 +20,11 @@ from game.campaign.goals import Campaign, Goal, Research
 from game.catalog.kind import LANES, Carries
 from game.sim.tick.live import HEADWAYS
 from game.world.area import Area
-from game.world.blocks import PORT_WIDTH
+from game.world.blocks import PORT_WIDTH, Block
 from game.world.layout import Layout
 from game.world.upgrades import NO_UPGRADES
 
-_TRIES = 12
+_TRIES, _FRESH_STARTS = 12, 3
 _LEAST_HAUL = 16
 """In blocks from the yard to the source, which leaves the stations a long haul apart."""
 
@@ -54,16 +56,36 @@ class _Line:
 
 class MasterPlan:
     def __init__(self, seed: int, campaign: Campaign, moves: Sequence[Move] = ITINERARY) -> None:
-        self._campaign, self._moves, self._land = campaign, moves, Land()
-        self._gates, self._seams = Gates(self._land), Seams(self._land, seed)
-        self._sources: Fields | Seams = Fields(self._land, seed)
-        self._lines: dict[str, _Line] = {}
-        self._done: list[Goal | Research] = []
+        self._seed, self._campaign, self._moves = seed, campaign, moves
         self._hauled = {d.shape for goal in campaign.goals for d in goal.demands if d.by_rail}
+        self._descent = next((n for n, m in enumerate(moves) if "mine" in m.study), None)
 
     def changes(self) -> Iterator[Change]:
+        """The long trunks from the fields can shut in a district that is yet to be joined up. Then
+        all the moves before the mine are planned again, and keep further from that place."""
+        crowded = Counter[Block]()
+        for tries_left in reversed(range(_FRESH_STARTS)):
+            self._clear(crowded)
+            changes = self._changes()
+            try:
+                on_the_surface = list(islice(changes, self._descent))
+                break
+            except NoWayError:
+                if not tries_left:
+                    raise
+        return chain(on_the_surface, changes)
+
+    def _clear(self, crowded: Counter[Block]) -> None:
+        self._land = Land()
+        self._land.crowded = crowded
+        self._gates, self._seams = Gates(self._land), Seams(self._land, self._seed)
+        self._sources: Fields | Seams = Fields(self._land, self._seed)
+        self._lines: dict[str, _Line] = {}
+        self._done: list[Goal | Research] = []
+
+    def _changes(self) -> Iterator[Change]:
         """Districts are sited an era at a time, so that no trunk is laid where one is to stand."""
-        descent = next((n for n, m in enumerate(self._moves) if "mine" in m.study), None)
+        descent = self._descent
         for number, move in enumerate(self._moves):
             gates, retired = self._gates.buildings(), [self._lines.pop(n) for n in move.retire]
             removed, added = list(map(self._retire, retired)), list[Layout]()
