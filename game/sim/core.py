@@ -39,10 +39,20 @@ class Core:
         self.tables.strode = tick - tick % WINDOW
         self.networks = Networks(world, self.tables, self.ledger)
         self.resting = Resting(self.tables, self.ledger, self.networks)
-        self.may_rest = True
-        """Whether what repeats may begin to rest."""
+        self._may_rest = True
         self._editor = Editor(world, self.tables, self.networks, self.disturb)
         self.railway = self._editor.railway
+
+    @property
+    def may_rest(self) -> bool:
+        """Whether what repeats may rest. Turning it off wakes all that does."""
+        return self._may_rest
+
+    @may_rest.setter
+    def may_rest(self, is_allowed: bool) -> None:
+        self._may_rest = is_allowed
+        if not is_allowed:
+            self.disturb_all()
 
     @property
     def goals(self) -> tuple[str, ...]:

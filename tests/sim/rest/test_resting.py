@@ -182,3 +182,11 @@ def test_a_card_shows_the_rate_at_which_a_cluster_came_to_rest():
     simulation.advance(MINUTE)
     assert simulation.resting.share == 1
     assert simulation.inspect(1, 0, 0).rate == pytest.approx(60)
+
+
+def test_forbidding_rest_wakes_what_rests_already():
+    simulation = factory("E> > L>")
+    simulation.advance(MINUTE)
+    simulation.may_rest = False
+    simulation.advance(MINUTE)
+    assert simulation.resting.share == 0
