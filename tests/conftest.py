@@ -1,5 +1,6 @@
 import sys
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 
 import pytest
@@ -17,12 +18,22 @@ def pytest_addoption(parser):
     parser.addoption(
         "--renew-pictures", action="store_true", help="replace the tests' pictures/*.png"
     )
+    parser.addoption("--long", action="store_true", help="run only the tests that are marked long")
     parser.addoption(
         "--desktop",
         choices=("x11", "wayland", "wine"),
         default="x11",
         help="where test_real_window.py plays; .ci/wayland and .ci/wine set up the last two",
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    """The long tests are a run of their own, so that the usual one stays within minutes."""
+    is_wanted = [
+        bool(item.get_closest_marker("long")) == config.getoption("--long") for item in items
+    ]
+    config.hook.pytest_deselected(items=[i for i, w in zip(items, is_wanted, strict=True) if not w])
+    items[:] = compress(items, is_wanted)
 
 
 def warm_up():

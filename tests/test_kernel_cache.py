@@ -34,6 +34,7 @@ def launch(folder):
 
 
 @pytest.mark.parametrize("share", [0, 0.5])
+@pytest.mark.long
 def test_a_file_that_was_cut_short_is_compiled_again(tmp_path, share):
     assert launch(tmp_path) == (1, 42, 0)
     [file] = tmp_path.glob("kernels/*/*")

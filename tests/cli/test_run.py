@@ -57,6 +57,7 @@ def test_real_blueprints_deliver_what_is_expected(shapez2, report):
         assert result["paint"] == pytest.approx(row["litres"], rel=0.01), row["file"]
 
 
+@pytest.mark.long
 def test_every_real_blueprint_runs_and_reloads(shapez2, report, tmp_path):
     saved = tmp_path / "out.shapemill"
     for path in sorted((shapez2 / "blueprints").iterdir()):
@@ -143,6 +144,7 @@ def test_shape_prints_one_result_a_line(command):
     assert command("shape", "cut", "--", "----CuCu") == (0, "----CuCu\n--------\n", "")
 
 
+@pytest.mark.long
 def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     monkeypatch.setattr(suite, "FRAMES", 4)
     monkeypatch.setattr(edit_bench, "_SINGLE_EDITS", 20)
@@ -166,6 +168,7 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     assert edits["delete_ms"] > 0
 
 
+@pytest.mark.long
 def test_a_save_is_timed_and_opened_in_a_fresh_process(save):
     figures = time_saving(Simulation.restore(read_save(save).state), lambda *_: None)
     assert list(figures) == ["save_seconds", "save_mb", "load_seconds", "resident_bytes_a_building"]

@@ -27,6 +27,7 @@ def test_the_worked_operations_hold(shapez2):
 
 @settings(max_examples=1000, deadline=None, derandomize=True)
 @given(codes, codes, st.sampled_from(COLOURS))
+@pytest.mark.long
 def test_the_packed_operations_agree_with_the_plain_rules(one, other, colour):
     first, second = plain.read(one), plain.read(other)
     assert shape_code(parse_shape(one)) == plain.write(first)

@@ -172,7 +172,8 @@ def test_recordings(tmp_path):
 
 
 def test_blueprints(tmp_path):
-    buildings = json.loads(unpack(blueprint_string(EVERY_KIND).encode()))
+    on_tiles = EVERY_KIND.where(TRAITS["snaps"][EVERY_KIND.rows["kind"]] == 0)
+    buildings = json.loads(unpack(blueprint_string(on_tiles).encode()))
     carrying = [entry for entry in buildings["BP"]["Entries"] if "C" in entry]
     ports = [{"T": "BeltPortSenderInternalVariant", "X": 17, "Y": y} for y in range(8, 12)]
     platform = {"T": "Foundation_1x1", "X": 0, "Y": 0, "Z": 0, "B": {"Entries": {"$values": ports}}}

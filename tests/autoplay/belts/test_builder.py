@@ -1,5 +1,7 @@
 """The belt builder plays on real terrain."""
 
+import pytest
+
 from game.autoplay.belts.builder import BeltBuilder
 from game.autoplay.player import Player
 from game.autoplay.playing import play
@@ -29,6 +31,7 @@ def test_act_one_is_finished_by_building_alone_and_its_lines_keep_working() -> N
     assert all(o.reading.lasting >= o.goal.rate_for(1) for o in standing.orders if o.goal.is_rate)
 
 
+@pytest.mark.long
 def test_what_leaves_no_room_is_taken_down() -> None:
     player = Player(new_game(2, threads=1))
     wall = Layout.of([Building("belt", 0, 0)]).repeated(

@@ -53,6 +53,7 @@ def loose_ends(layout):
     return (gives ^ takes) - optional
 
 
+@pytest.mark.long
 def test_the_whole_plan_fits_and_joins_up_and_ends_with_half_a_million_buildings():
     counts = {}
     for move, game in zip(ITINERARY, built(3, ITINERARY), strict=True):
@@ -129,6 +130,7 @@ def test_the_itinerary_takes_each_goal_and_research_after_what_it_needs():
             done.add(name)
 
 
+@pytest.mark.long
 def test_a_mouth_that_was_shut_in_gets_its_trunk_on_another_try():
     moves = ITINERARY[: [move.goal for move in ITINERARY].index("descent") + 1]
     *_, game = built(174, moves)

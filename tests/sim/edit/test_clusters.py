@@ -32,6 +32,7 @@ def test_clusters_merge_at_once_and_split_in_a_chore():
 
 def test_clusters_in_view_follow_every_tick_and_the_rest_take_even_turns():
     simulation = factory(lines(20_000))
+    simulation.may_rest = False
     simulation.advance(40)
     gatherer, area = Gatherer(simulation), Area(0, 0, 1, 1)
     view = View(area, area, range(1), Detail.NEAR)

@@ -56,6 +56,7 @@ def test_each_machine_gives_what_is_foreseen(kind):
     assert foreseen == {*minute["delivered"], *minute["paint"]} != set()
 
 
+@pytest.mark.long
 def test_real_blueprints_deliver_only_what_is_foreseen(shapez2):
     exact = 0
     for path in sorted((shapez2 / "blueprints").glob("*.spz2bp")):

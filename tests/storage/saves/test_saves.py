@@ -173,6 +173,7 @@ def test_every_truncation_is_called_cut_short(path):
         assert "cut short" in refusal(path)
 
 
+@pytest.mark.long
 def test_changed_bytes_are_refused_or_change_nothing(path):
     whole, rng, refused = path.read_bytes(), random.Random(1), 0
     for place in range(len(whole)):

@@ -65,6 +65,7 @@ def history(path):
     return [read_save(version.path).played for version in versions_of(path)]
 
 
+@pytest.mark.long
 def test_a_kill_at_any_moment_leaves_the_save_and_every_version_whole(path, harm):
     played, steps, most_drafts = read_save(path).played, set(), 0
     for moment in count():

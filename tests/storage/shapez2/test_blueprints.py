@@ -301,6 +301,7 @@ def test_limits_are_exact(module, limit, exact, monkeypatch):
     assert "limit" in refusal(CLEAN)
 
 
+@pytest.mark.long
 def test_a_million_buildings_load():
     row = json.dumps(platform(*(entry("belt", X=x) for x in range(1000))))[1:]
     rows = ",".join(f'{{"Y": {y}, {row}' for y in range(1000))

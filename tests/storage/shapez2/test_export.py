@@ -163,6 +163,7 @@ def test_what_could_not_be_read_back_is_refused(monkeypatch, module, limit, valu
         blueprint_string(Layout.of(Building("belt", x, 0) for x in range(3)))
 
 
+@pytest.mark.long
 def test_real_blueprints_come_back_the_same(shapez2):
     paths = list((shapez2 / "blueprints").iterdir())
     assert paths

@@ -117,7 +117,8 @@ def test_update_order_is_counted_within_each_cluster():
 def test_random_input_never_breaks_the_game_or_removes_the_vortex(player, seed):
     rolls = random.Random(seed)
     names = {getattr(pygame, name): name[6:] for name in dir(pygame) if name.startswith("KSCAN_")}
-    keys = [names[key.code] for keys in DEFAULTS.values() for key in keys if not key.ctrl]
+    plain = (key for keys in DEFAULTS.values() for key in keys if not key.ctrl)
+    keys = [names[key.code] for key in plain if key.code > 0]
     keys += [*"123456789", "RETURN"]
     player.start(*LINE)
     for _ in range(250):
