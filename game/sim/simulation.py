@@ -177,6 +177,10 @@ class Simulation(Core):
             self.listener(command)
         return outcome
 
+    def reenact(self, build: Build) -> None:
+        """Make an edit that was allowed once, as a time-lapse does. It cannot be undone."""
+        self._build(build, restoring=True)
+
     def change_speed(self, landing: int, shapes_a_minute: int) -> None:
         """At the start of a window to come, or of the one whose effects are landing."""
         headway_at(shapes_a_minute)

@@ -4,7 +4,7 @@ import math
 
 import pygame
 
-from game.ui.framework.context import Context
+from game.render.view.camera import Camera
 from game.ui.framework.feature import Feature
 from game.ui.input.events import PRESSES, RELEASES
 from game.ui.input.keys import Action, action_of, plain_key_of
@@ -24,12 +24,12 @@ STEERING = {*_PULLS, *_ZOOMS}
 
 
 class Steering(Feature):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, camera: Camera) -> None:
         self.held: dict[int, Action] = {}
         """Held keys are kept by their code, so that W stays held when Up is let go."""
         self.grip: Pixel | None = None
         """This is where the mouse last was, while it drags the map."""
-        self._camera = context.game.camera
+        self._camera = camera
         self._velocity = (0.0, 0.0)
 
     def handle(self, event: pygame.Event) -> bool:

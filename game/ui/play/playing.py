@@ -80,7 +80,7 @@ class Playing(FeatureScreen):
 
         # Features follow, draw, stack their panels and answer Esc in the order of this list.
         ride = add(Ride(game))
-        self.steering = Steering(context)
+        self.steering = Steering(game.camera)
         mouse = add(Mouse(context, self.steering, builder, self.click, self.open))
         add(self.steering)
         self.floors = Floors(context, lambda: BELT.lift in builder.locked)
