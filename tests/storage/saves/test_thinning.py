@@ -3,7 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from game.storage.saves.thinning import BUDGET, Occasion, Version, is_big_loss, surplus
+from game.storage.saves.thinning import (
+    BUDGET,
+    MOMENTS,
+    MOMENTS_BUDGET,
+    Occasion,
+    Version,
+    is_big_loss,
+    moments_among,
+    surplus,
+)
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -30,7 +39,8 @@ def test_versions_lie_further_apart_the_older_they_are():
     ages = [history.now - version.written for version in history.versions]
     bounds = 1, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, 7 * DAY, 56 * DAY
     assert all(sum(low <= age < high for age in ages) >= 2 for low, high in pairwise(bounds))
-    assert len(ages) <= 36
+    moments = moments_among(history.versions)
+    assert len(moments) == MOMENTS and len(set(history.versions) - moments) <= 34
 
 
 def test_a_world_that_only_runs_pushes_nothing_out_however_long_or_often_it_is_open():
@@ -72,6 +82,41 @@ def test_a_script_that_writes_one_save_all_day_does_not_push_out_what_was_played
     for _ in range(300):
         history.add(5 * MINUTE, 500, Occasion.REPLACED)
     assert played in history.versions
+
+
+def thirty_hours(largest):
+    """With a save each minute. The first hour ends with 300 buildings."""
+    history = History()
+    for minute in range(30 * 60):
+        late = max(minute - 60, 0) / (29 * 60)
+        buildings = 1 + 5 * min(minute, 60) + round(largest * late**3)
+        history.size = 50_000 + 6 * buildings
+        history.add(MINUTE, buildings)
+    return history.versions[::-1]
+
+
+def test_a_long_game_keeps_moments_of_its_first_hour_and_of_every_later_stretch():
+    versions = thirty_hours(500_000)
+    minutes = [version.number for version in versions]
+    assert minutes[0] == 0 and sum(minute < 60 for minute in minutes) >= 6
+    assert max(later - earlier for earlier, later in pairwise(minutes)) < 100
+    assert all(b.buildings + 20 < 2.5 * (a.buildings + 20) for a, b in pairwise(versions))
+
+
+def test_a_huge_factory_keeps_its_beginning_within_the_bytes_that_are_stated():
+    versions = thirty_hours(10_000_000)
+    moments = moments_among(versions[::-1])
+    assert sum(version.size for version in versions) <= BUDGET
+    assert sum(moment.size for moment in moments) <= MOMENTS_BUDGET
+    assert sum(moment.number < 60 for moment in moments) >= 6
+
+
+def test_a_factory_that_is_rebuilt_at_one_size_keeps_moments_evenly():
+    history = History()
+    for _ in range(1000):
+        history.add(5)
+    gaps = [a.number - b.number for a, b in pairwise(history.versions)]
+    assert max(gaps) < 2 * 1000 / MOMENTS
 
 
 def test_what_counts_as_a_big_loss():
