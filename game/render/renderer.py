@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pygame
@@ -22,11 +23,12 @@ from game.render.art.sprites import all_sprites
 from game.render.pixels.vectors import ONE
 from game.render.scene.draw_list import DrawList, over_map, world_layers
 from game.render.scene.ghosts import Ghost, add_ghost
-from game.render.scene.ground import Ground, changed_between
+from game.render.scene.ground import changed_between
 from game.render.scene.scene import NOTHING_BUILT, Scene
-from game.render.software.blitter import Blitter, Canvas
-from game.render.software.overdraw import Overdraw
-from game.render.software.rock import RockPainter
+from game.render.software.back_end import SoftwareBackEnd, SoftwareWindow
+from game.render.target.back_end import BackEnd, Behind
+from game.render.target.overdraw import Overdraw
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.render.view.detail import (
     MAP_UNTIL,
@@ -52,7 +54,6 @@ CHORE_SECONDS = 0.0015
 """A frame may spend this long on chores, which are work that could wait for a later frame."""
 _LOOK_AHEAD = (2, 6)
 """A view reaches ahead of a moving camera by this many frames: for items, and for buildings."""
-_MASKS = (0xFF0000, 0xFF00, 0xFF)
 
 
 @dataclass
@@ -101,8 +102,7 @@ class Renderer:
         self.atlas = Atlas(self._sprites)
         self.overdraw = Overdraw()
         self.scene = Scene(self._terrain, self._sprites, self.atlas)
-        self._blitter = Blitter(self.atlas)
-        self._rock = RockPainter()
+        self._back_end: BackEnd[Any] = SoftwareBackEnd(self.atlas)
         self._nodes = DrawList()
         self._layers = world_layers(1, 0)
         self._projection = Projection(0, 0, 0, 0, 0)
@@ -131,32 +131,36 @@ class Renderer:
 
     def draw(
         self,
-        surface: pygame.Surface,
+        window: Window | pygame.Surface,
         camera: Camera,
         snapshot: Snapshot | None,
         ghosts: Sequence[Ghost] = (),
         finish: bool = False,
     ) -> None:
-        """Fill a surface of the camera's size. With no snapshot yet, there is only the terrain.
+        """Fill a window of the camera's size. With no snapshot yet, there is only the terrain.
 
         The snapshot may be of an earlier view. With `finish`, no work is put off to later frames,
         and the picture depends on nothing that was drawn before.
         """
-        if 0 in surface.get_size():
+        if isinstance(window, pygame.Surface):
+            window = SoftwareWindow(window)
+        if 0 in window.size or not window.is_seen:
             return
         if (self._sprites.patterned, self._sprites.packs) != (patterns.shown, PACKS):
             self._start_afresh()
-        if surface.get_bitsize() != 32 or surface.get_masks()[:3] != _MASKS:
-            own = pygame.Surface(surface.get_size(), 0, 32, (*_MASKS, 0))
-            self.draw(own, camera, snapshot, ghosts, finish)
-            surface.blit(own)
-            return
-        pixels = np.frombuffer(surface.get_buffer(), np.uint32)  # type: ignore[call-overload]
-        target = Canvas(pixels, surface.get_pitch() // 4, *surface.get_size())
+        if not self._back_end.serves(window):
+            self._back_end = window.back_end(self.atlas)
+            self.overdraw.forget()
         edition = -1
         while edition < 0 or (finish and edition != self.atlas.edition):
             edition = self.atlas.edition
-            self._draw(target, camera, snapshot, ghosts, finish)
+            self._draw(window, camera, snapshot, ghosts, finish)
+
+    def picture(self, camera: Camera, snapshot: Snapshot | None) -> pygame.Surface:
+        """Draw as for the window, with its back end and caches, but on a new surface."""
+        window = self._back_end.unseen_window(camera.size) or SoftwareWindow.unseen(camera.size)
+        self.draw(window, camera, snapshot)
+        return window.picture()
 
     def caption_rects(self) -> list[pygame.Rect]:
         """Where the latest frame has names and signs in the window, which tags must keep off."""
@@ -179,7 +183,7 @@ class Renderer:
 
     def _draw(
         self,
-        target: Canvas,
+        window: Window,
         camera: Camera,
         snapshot: Snapshot | None,
         ghosts: Sequence[Ghost],
@@ -199,13 +203,16 @@ class Renderer:
         for ghost in ghosts:
             add_ghost(self._nodes, ghost, self._sprites, max(camera.floor, 0))
         sprites, blitting = self._nodes.count + self._nodes.ribbon_count, time.perf_counter()
-        self._blitter.draw(self._nodes, cached or self._ground(self._projection), target, True)
+        self._back_end.draw(self._nodes, None if cached else self._ground(self._projection), window)
         drawn = time.perf_counter()
+        moment = snapshot and (snapshot.time, snapshot.still.revision)
+        work = self.overdraw.painted, self.atlas.edition, self.atlas.used
+        window.world = self._projection, moment, work, sprites, self._nodes.layers.tobytes()
         if finish:
             _do_chores(chain(self.scene.slots.admit(), self.atlas.sharpen()))
-        elif self.overdraw.painted - painted < target.width * target.height // 4:
+        elif self.overdraw.painted - painted < window.width * window.height // 4:
             # A frame that had to redraw much of the cache has no time left for chores.
-            _do_chores(self._chores(resting, bool(cached)), drawn + CHORE_SECONDS)
+            _do_chores(self._chores(resting, cached), drawn + CHORE_SECONDS)
         spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
         self.timings = Timings(self.scene.detail, sprites, *spans.tolist())
 
@@ -214,7 +221,7 @@ class Renderer:
         projection = Projection.of(camera, self.options.scale)
         resting = finish or projection.zoom == self._projection.zoom
         self._projection = projection.snapped() if resting else projection
-        self._blitter.parallel = self.options.parallel
+        self._back_end.parallel = self.options.parallel
         self.atlas.set_zoom(projection.zoom)
         detail = self._detail(projection.tile_size)
         if snapshot:
@@ -231,12 +238,12 @@ class Renderer:
             self._layers = over_map(self._layers, sprite_opacity(projection.tile_size))
         return resting
 
-    def _cached_still(self, snapshot: Snapshot | None) -> Canvas | None:
-        """The cached still layer, or None if the frame must draw its own, as while zooming."""
+    def _cached_still(self, snapshot: Snapshot | None) -> bool:
+        """Bring the cache up to date, unless the frame must draw its own, as while zooming."""
         screen, known, still = self._projection.on_plane(), self._known_pixels(), self.scene.still
         if not (snapshot and self.options.overdraw_cache and known.holds(screen)):
             self.overdraw.forget()
-            return None
+            return False
         step = snapshot.presence.step if snapshot.presence else 0
         look: tuple[object, ...] = (
             self.atlas.zoom,
@@ -261,21 +268,23 @@ class Renderer:
         self._presence = snapshot.presence
         self._cached_look, self._revision, self._edition = look, still.revision, edition
         touched = [self._projection.plane_of(area.grown(step or 1)).grown(2) for area in edits]
-        return self.overdraw.cover(screen, known, touched, self._paint_still)
+        self.overdraw.cover(screen, known, touched, self._paint_still)
+        return True
 
     def _known_pixels(self) -> Area:
         """The pixels that can be drawn whole, as no building outside the snapshot reaches them."""
         return self._projection.plane_of(self.scene.still.area.grown(-1)).grown(-2)
 
-    def _paint_still(self, pixels: Area, canvas: Canvas) -> None:
+    def _paint_still(self, pixels: Area) -> None:
         projection = self._projection.showing(pixels)
         self._nodes.begin(projection, self._layers)
         self.scene.add_still(self._nodes)
-        self._blitter.draw(self._nodes, self._ground(projection), canvas, False)
+        self._back_end.size_cache(self.overdraw.size)
+        self._back_end.paint_cache(self._nodes, self._ground(projection))
 
-    def _ground(self, projection: Projection) -> Ground | Canvas:
+    def _ground(self, projection: Projection) -> Behind:
         if self.scene.floor == MINE:
-            return self._rock.paint(projection, self.scene.rock(projection), self.options.parallel)
+            return self.scene.rock(projection)
         return self.scene.ground(projection)
 
     def _chores(self, resting: bool, cached: bool) -> Iterator[None]:

@@ -8,6 +8,7 @@ import pygame
 
 from game.catalog.kinds import use_packs
 from game.errors import InputError
+from game.render.target.window import Window
 from game.storage.saves.shelf import Shelved, shelved_saves
 from game.ui.factory.opening import (
     Opening,
@@ -69,7 +70,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         if not self._buttons.takes(event):
             super().handle(event)
 
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: Window, seconds: float) -> None:
         self.backdrop.draw(window, self._app.settings, seconds, self._app.theme.px(SHADE))
 
     def open_dropped(self, path: Path) -> None:

@@ -535,7 +535,7 @@ def test_a_screen(still, check, name):
     setup(still)
     still.frames()
     if app.dialog:
-        app.screen.draw, app.screen.board = lambda window, _: window.fill(0), Board([])
+        app.screen.draw, app.screen.board = lambda window, _: window.fill("black"), Board([])
     for scale, size in SIZES.items():
         app.adopt(replace(app.settings, interface_scale=scale))
         if hasattr(still.screen, "game"):
@@ -543,7 +543,8 @@ def test_a_screen(still, check, name):
         if app.mouse:
             still.point(tuple(scale * at for at in app.mouse))
         still.resize(size)
-        picture = app.window.subsurface(app.dialog.rect) if app.dialog else app.window
+        picture = app.window.picture()
+        picture = picture.subsurface(app.dialog.rect) if app.dialog else picture
         check(f"{name}-{scale}00", pygame.surfarray.array3d(picture), palette=True)
         assert_laid_out(app, wanted)
     if hasattr(still.screen, "game"):

@@ -94,8 +94,8 @@ class Atlas:
             self.cells["made"][held] &= recipes["width"] * recipes["height"] == 1
         self.zoom = zoom
 
-    def supply(self, sprites: Ints, parallel: bool = False) -> None:
-        """Make a cell for each of the sprites that has none."""
+    def supply(self, sprites: Ints, parallel: bool = False) -> Ints:
+        """Make a cell for each of the sprites that has none, and return those sprites."""
         tables, fresh = self._tables, self.used == 0
         while True:
             self._asked[sprites], missing = True, new_list(len(sprites))
@@ -113,6 +113,7 @@ class Atlas:
                 size,
                 parallel,
             )
+        return new
 
     def restamp(self, sprite: int, stamps: Records) -> None:
         first = self._tables.recipes["first"][sprite]

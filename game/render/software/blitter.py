@@ -17,8 +17,9 @@ from game.render.pixels.sharing import share
 from game.render.pixels.vectors import DAB, LANES, blend
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import Ground
+from game.render.scene.sampling import SampledGround, sample_ground
 from game.render.software.brushes import Brushes, Kit
-from game.render.software.ground import SampledGround, no_ground, paint_ground, pulse, sample_ground
+from game.render.software.ground import no_ground, paint_ground, pulse
 from game.render.software.ribbons import SCRATCH_ROWS, Bundle, draw_ribbons, sort_ribbons
 
 BAND_ROWS = 32

@@ -7,6 +7,7 @@ import pygame
 from game.catalog.kind import BLOCK, MINE, STEPS, Carries, Role
 from game.planning.starter.meanings import meanings_of
 from game.planning.trunks.block_map import BlockMap
+from game.render.target.window import Window
 from game.sim.simulation import Simulation
 from game.ui.build.builder import Builder
 from game.ui.factory.asking import Question
@@ -42,16 +43,15 @@ class InletSigns(Feature):
             self.signs = []
             self._question.forget()
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         theme = frame.theme
         for edge, meaning in self.signs:
             out = pygame.Vector2(STEPS[edge.arm.side])
             x, y = (pygame.Vector2(edge.block) + (0.5, 0.5) + out / 2) * BLOCK
             mouth, size = pygame.Vector2(self._camera.to_screen((x, y))), theme.px(7)
             if edge.role == Role.IN:
-                back = mouth + out * size * 1.6
-                corners = mouth, back + out.rotate(90) * size, back - out.rotate(90) * size
-                pygame.draw.polygon(window, COLOURS["accent"], corners)
+                arrow = _arrow(edge.arm.side, size)
+                window.blit(arrow, [int(at) - 2 * size for at in mouth])
             if meaning:
                 word = _word(theme, meaning)
                 away = out.elementwise() * pygame.Vector2(word.size) / 2 + out * size * 2
@@ -85,3 +85,13 @@ def _word(theme: Theme, word: str) -> pygame.Surface:
     sheet.box((0, 0, width, 18), "panel", "edge", 9)
     sheet.text(word, (width / 2, 9), Type.CAPTION, "accent", 0.5)
     return sheet.image
+
+
+@lru_cache(maxsize=8)
+def _arrow(side: int, size: int) -> pygame.Surface:
+    """It points from a side to the image's middle."""
+    image, out = pygame.Surface((4 * size,) * 2, pygame.SRCALPHA), pygame.Vector2(STEPS[side])
+    tip = pygame.Vector2(2 * size, 2 * size)
+    back, across = tip + out * size * 1.6, out.rotate(90) * size
+    pygame.draw.polygon(image, COLOURS["accent"], (tip, back + across, back - across))
+    return image

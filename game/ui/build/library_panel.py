@@ -10,6 +10,7 @@ from game.planning.modules.grouping import as_kept
 from game.planning.starter.design import Design, Scale
 from game.render.art.files import GROUND
 from game.render.icons import kind_icon
+from game.render.target.window import Window
 from game.storage.disk.file_names import checked
 from game.storage.disk.folders import blueprints_folder
 from game.storage.disk.trash import trash_folder
@@ -103,7 +104,7 @@ class LibraryPanel(Prompt):
         self._paint_foot(sheet)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         super().draw_live(window, theme)
         if not self._text:
             words = theme.lettering("Search names and folders", Type.BODY, "quiet")

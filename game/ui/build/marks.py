@@ -13,6 +13,7 @@ from game.planning.building import Preview
 from game.planning.lines import RAIL
 from game.planning.modules.pasting import GridPaste
 from game.render.scene.ghosts import Ghost
+from game.render.target.window import Mix, Window
 from game.sim.snapshot import Detail
 from game.storage.saves.read_write import Marker
 from game.ui.build.builder import Builder
@@ -81,7 +82,7 @@ class Marks(Feature):
             is_move = bool(builder.paste and builder.paste.moving)
             yield from _preview_ghosts(builder.preview, known, is_move)
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         builder, zoom, theme = self._builder, self._camera.zoom, frame.theme
         for ripple in self.ripples:
             eased = 1 - (1 - ripple.age) ** 2
@@ -92,7 +93,7 @@ class Marks(Feature):
         for leg in builder.route.legs[1:] if builder.route else ():
             centre = self._camera.to_screen((leg.start[0] + 0.5, leg.start[1] + 0.5))
             radius = max(zoom * 0.6, theme.px(4))
-            pygame.draw.aacircle(window, COLOURS["text"], centre, radius, theme.px(1.5))
+            window.circle(COLOURS["text"], centre, radius, theme.px(1.5))
         if builder.box:
             self._draw_box(window, theme, builder.box)
         elif builder.erasing:
@@ -102,7 +103,7 @@ class Marks(Feature):
         self.draw_markers(window, theme, self._markers.in_sight, frame.tags)
 
     def draw_markers(
-        self, window: pygame.Surface, theme: Theme, markers: tuple[Marker, ...], tags: Tags
+        self, window: Window, theme: Theme, markers: tuple[Marker, ...], tags: Tags
     ) -> None:
         """A marker whose name would cover another tag shows only its pin."""
         seen = self._camera.area().grown(4)
@@ -112,9 +113,11 @@ class Marks(Feature):
                 rect = flag.get_rect(midbottom=self._camera.to_screen(foot))
                 plate = pygame.Rect(rect.topleft, (rect.width, theme.px(_PLATE_HEIGHT)))
                 hidden = 0 if tags.claim(plate) else plate.height + 1
-                window.blit(flag, rect.move(0, hidden), (0, hidden, *rect.size))
+                window.set_clip(rect.move(0, hidden))
+                window.blit(flag, rect)
+                window.set_clip(None)
 
-    def draw_over(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw_over(self, window: Window, frame: Frame) -> None:
         """Say beside the mouse what a box holds, or why what is in hand cannot go there."""
         if not (mouse := frame.mouse):
             return
@@ -148,13 +151,13 @@ class Marks(Feature):
         below = mouse[0], mouse[1] + max(theme.px(28), self._camera.zoom)
         window.blit(image, image.get_rect(midtop=below).clamp(window.get_rect()))
 
-    def _draw_box(self, window: pygame.Surface, theme: Theme, box: Box) -> None:
+    def _draw_box(self, window: Window, theme: Theme, box: Box) -> None:
         area, seen = box.area, window.get_rect().inflate(16, 16)
         (left, top), (right, bottom) = map(self._camera.to_screen, (area[:2], area[2:]))
         rect = pygame.FRect(left, top, right - left, bottom - top).clip(seen)
         colour = pygame.Color(COLOURS[_BOX_COLOURS[box.purpose]])
-        window.fill(colour.lerp("black", 0.92), rect.clip(window.get_rect()), pygame.BLEND_RGB_ADD)
-        pygame.draw.rect(window, colour, rect, theme.px(1.5), theme.px(3))
+        window.fill(colour.lerp("black", 0.92), rect, Mix.ADD)
+        window.outline(colour, rect, theme.px(1.5), theme.px(3))
 
     def _rect_of(self, building: Building) -> pygame.FRect:
         left, top, right, bottom = EXTENTS[NUMBER[building.kind], building.rotation].tolist()
@@ -164,12 +167,10 @@ class Marks(Feature):
         )
         return pygame.FRect(corner, ((right - left) * zoom, (bottom - top) * zoom))
 
-    def _outline(
-        self, window: pygame.Surface, rect: pygame.FRect, colour: str, width: float
-    ) -> None:
+    def _outline(self, window: Window, rect: pygame.FRect, colour: str, width: float) -> None:
         if width >= 0.5 and rect.colliderect(window.get_rect()):
             radius = round(self._camera.zoom / 7)
-            pygame.draw.rect(window, COLOURS[colour], rect, max(round(width), 1), radius)
+            window.outline(COLOURS[colour], rect, max(round(width), 1), radius)
 
 
 @lru_cache(maxsize=1)

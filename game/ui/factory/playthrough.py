@@ -11,6 +11,7 @@ from game.campaign.games import referee_of
 from game.catalog.kinds import use_packs
 from game.render.renderer import Renderer
 from game.render.scene.ghosts import Ghost
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
@@ -93,14 +94,12 @@ class Playthrough:
         assert self.snapshot
         return self.snapshot
 
-    def draw(self, window: pygame.Surface, ghosts: Sequence[Ghost] = ()) -> None:
+    def draw(self, window: Window, ghosts: Sequence[Ghost] = ()) -> None:
         self.renderer.draw(window, self.camera, self.snapshot, ghosts)
 
     def picture(self) -> pygame.Surface:
         """Draw the world as it is on screen, without the panels."""
-        picture = pygame.Surface(self.camera.size)
-        self.draw(picture)
-        return picture
+        return self.renderer.picture(self.camera, self.snapshot)
 
     def is_untouched_copy(self, markers: tuple[Marker, ...], waits: bool = True) -> bool:
         """Unless it `waits` for the simulation, it may miss an edit of the last frame."""

@@ -7,6 +7,7 @@ from typing import Any
 import pygame
 
 from game.render.scene.ghosts import Ghost
+from game.render.target.window import Window
 from game.sim.snapshot import Snapshot
 from game.ui.factory.edits import EditKind
 from game.ui.framework.tags import Tags
@@ -90,14 +91,14 @@ class Feature:
         """Give the tinted buildings that are drawn with the world."""
         return ()
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         """Draw on the map, under the panels."""
 
     def hints(self) -> Iterable[Hint]:
         """Give the keys that apply now, for the key guide."""
         return ()
 
-    def draw_over(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw_over(self, window: Window, frame: Frame) -> None:
         """Draw what no panel may hide."""
 
     # This one ends its life.

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import pygame
 
+from game.render.target.window import Window
 from game.ui.factory.edits import EditKind
 from game.ui.factory.playthrough import Playthrough
 from game.ui.framework.context import Context
@@ -73,7 +74,7 @@ class FeatureScreen(Screen):
             if (action := action_of(event)) and action in acts:
                 acts[action]()
 
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: Window, seconds: float) -> None:
         game, features = self.game, self.features
         game.camera.resize(window.size)
         game.adopt(self._app.settings)
@@ -92,7 +93,7 @@ class FeatureScreen(Screen):
             feature.draw(window, frame)
         frame.tags.draw_offered(window)
 
-    def draw_over(self, window: pygame.Surface) -> None:
+    def draw_over(self, window: Window) -> None:
         if frame := self._frame:
             # The panels have just taken their places, and one may now lie under the mouse.
             frame.mouse = self._mouse_on_map()

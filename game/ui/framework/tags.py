@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import pygame
 
+from game.render.target.window import Window
+
 
 class Tags:
     """It lasts for one frame. A claimed tag is drawn at once, and offered ones fit round it."""
@@ -33,7 +35,7 @@ class Tags:
         """
         self._offered.append((image, [place.inflate(-2 * rim, -2 * rim) for place in places]))
 
-    def draw_offered(self, window: pygame.Surface) -> None:
+    def draw_offered(self, window: Window) -> None:
         seen = window.get_rect()
         for image, places in self._offered:
             if seen.colliderect(places[0]) and (place := self.claim(*places)):

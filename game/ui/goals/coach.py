@@ -14,6 +14,7 @@ from game.planning.ground import Cell
 from game.planning.starter.design import Design
 from game.planning.starter.holding import Fitting
 from game.planning.toolset import GROUPS, SHELVES, Group, kind_named, shelf_of
+from game.render.target.window import Window
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
 from game.ui.factory.playthrough import Playthrough
@@ -102,7 +103,7 @@ class Coach(Panel[tuple[Lesson, str]]):
         _paint_button(sheet, (_WIDTH - 60, middle, 50), "Skip", "quiet", self.skip)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         """The coach comes after the toolbar on the board, and so can ring a slot."""
         if self.lesson and self.lesson.take and self._toolbar.sheet:
             group = _group(self.lesson.take)
@@ -110,7 +111,7 @@ class Coach(Panel[tuple[Lesson, str]]):
                 if spot.name in group or spot.name == shelf_of(group) != self._toolbar.shelf():
                     self._ring(window, theme, pygame.FRect(spot.rect))
 
-    def point(self, window: pygame.Surface, theme: Theme) -> None:
+    def point(self, window: Window, theme: Theme) -> None:
         """Point on the map at the cells that the lesson speaks of."""
         lesson, camera = self.lesson, self._game.camera
         if not lesson or not lesson.at or (camera.floor == MINE) != (lesson.floor == MINE):
@@ -126,7 +127,7 @@ class Coach(Panel[tuple[Lesson, str]]):
             for dot in range(dots):
                 centre = here.lerp(there, (dot + self._phase) / dots)
                 if window.get_rect().collidepoint(centre):
-                    pygame.draw.aacircle(window, COLOURS["caution"], centre, theme.px(3.5))
+                    window.circle(COLOURS["caution"], centre, theme.px(3.5))
 
     def _look(self, attempt: Attempt) -> Lesson | None:
         moment = self._clock // _LOOK_SECONDS if self._goal in later.RUNS_BY_ITSELF else 0
@@ -185,11 +186,11 @@ class Coach(Panel[tuple[Lesson, str]]):
         corner = cell[0] // size * size, cell[1] // size * size
         return pygame.FRect(camera.to_screen(corner), (camera.zoom * size, camera.zoom * size))
 
-    def _ring(self, window: pygame.Surface, theme: Theme, rect: pygame.FRect) -> None:
+    def _ring(self, window: Window, theme: Theme, rect: pygame.FRect) -> None:
         growth = theme.px(8) * (1 + 0.6 * math.sin(math.tau * self._phase))
         ring = rect.inflate(growth, growth)
         if ring.colliderect(window.get_rect()):
-            pygame.draw.rect(window, COLOURS["caution"], ring, theme.px(3), theme.px(9))
+            window.outline(COLOURS["caution"], ring, theme.px(3), theme.px(9))
 
 
 def _paint_button(

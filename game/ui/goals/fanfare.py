@@ -6,10 +6,9 @@ It is a panel and not a dialog, so that it cannot spoil a drag.
 from collections.abc import Callable
 from functools import partial
 
-import pygame
-
 from game.campaign.goals import Goal, Research
 from game.render.icons import kind_icon, shape_icon
+from game.render.target.window import Window
 from game.ui.widgets.gauges import paint_tick
 from game.ui.widgets.panel import Anchor, Panel
 from game.ui.widgets.sheet import LINE, Sheet, Tip
@@ -84,7 +83,7 @@ class Fanfare(Panel[Shown]):
             sheet.spot((6, 94, _WIDTH - 12, height), "Next", partial(self._explain, following))
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         if self._waiting:
             centre = self.rect.left + theme.px(50), self.rect.top + theme.px(46)
             spark = shape_icon(self._waiting[0][0].shape, theme.px(22))

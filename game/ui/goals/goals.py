@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import pygame
-
 from game.campaign.games import referee_of
 from game.campaign.goals import Goal
 from game.campaign.standing import Attempt, Standing
+from game.render.target.window import Window
 from game.ui.build.toolbar import Toolbar
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
@@ -59,7 +58,7 @@ class Goals(Feature):
     def dismiss(self) -> bool:
         return self.fanfare.dismiss()
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         self.coach.point(window, frame.theme)
 
     def follow(self, frame: Frame) -> None:

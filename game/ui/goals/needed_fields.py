@@ -8,6 +8,7 @@ from game.campaign.recipes import FromField, Product, Recipe, unfolded
 from game.catalog.kind import MINE
 from game.planning.prospecting import Find, fields_near
 from game.render.art import patterns
+from game.render.target.window import Window
 from game.shapes.colours import LETTERS
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature, Frame
@@ -44,7 +45,7 @@ class NeededFields(Feature):
 
             self._app.in_background(search, self._found, self._notice.warn)
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         opacity = self._opacity(frame.theme)
         for product, find in self.marks if opacity else ():
             mark = _mark(frame.theme, product, opacity, patterns.shown)

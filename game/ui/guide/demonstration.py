@@ -40,7 +40,7 @@ class Demonstration:
         self._gatherer = Gatherer(simulation)
         options = RenderOptions(overdraw_cache=False, detail_levels=False, parallel=False)
         self._renderer = Renderer(simulation.world.terrain, options)
-        self._picture = pygame.Surface((0, 0))
+        self._size = 0, 0
 
     def advance(self, seconds: float) -> None:
         self._time += seconds * TICKS_A_SECOND
@@ -51,20 +51,18 @@ class Demonstration:
             self.simulation.advance(min(left, TURN_TICKS - into))
 
     def picture(self, size: Pixel) -> pygame.Surface:
-        """The next call draws over the surface that this one returns."""
         plan, area = self._plan, shown_of(self._plan)
         floor = plan.lowest + (0 if plan.seen_below else len(plan.floors) - 1)
         centre = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         camera = Camera(size, *centre, floor=floor)
         # A large interface goes past the closest zoom that a player's camera allows.
         camera.zoom = math.ceil(size[0] / area.width)
-        if is_new := self._picture.size != size:
-            self._picture = pygame.Surface(size, 0, 32)
+        picture, is_new, self._size = pygame.Surface(size, 0, 32), self._size != size, size
         view = self._renderer.view(camera)
         self.simulation.catch_up(self._gatherer.clusters_in(view))
         snapshot = self._gatherer.read(view, self._time)
-        self._renderer.draw(self._picture, camera, snapshot, finish=is_new)
-        return self._picture
+        self._renderer.draw(picture, camera, snapshot, finish=is_new)
+        return picture
 
     def _take_turn(self, turn: int) -> None:
         plan = self._plan

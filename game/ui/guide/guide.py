@@ -12,6 +12,7 @@ from game.catalog.kinds import KINDS, kinds_in_use
 from game.catalog.pages import Page
 from game.planning.toolset import kind_named, rate
 from game.render.icons import kind_icon
+from game.render.target.window import Window
 from game.ui.guide.demonstration import Demonstration
 from game.ui.guide.figures import paint_example, paint_mixtures, paint_rules, paint_signals
 from game.ui.guide.pages import CHAPTERS, PAGES, layout_of, page_of
@@ -93,7 +94,7 @@ class Guide(Dialog[Page]):
             paint_mixtures(sheet, shown.mixtures, rest)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         if self.sheet and self.demonstration:
             stage = self.sheet.rect(self.stage).move(self.rect.topleft)
             window.blit(self.demonstration.picture(stage.size), stage)

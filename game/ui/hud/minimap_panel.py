@@ -13,6 +13,7 @@ from game.catalog.kind import MINE
 from game.render.art import patterns
 from game.render.art.files import GROUND
 from game.render.minimap import CLOSEST_BELOW, Minimap
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.ui.factory.asking import Question
@@ -84,7 +85,7 @@ class MinimapPanel(Panel[bool], Feature):
             sheet.icon_button((MAP[0] + place * pitch, below, pitch, BUTTON), glyph, act, tip)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         assert self.sheet
         self._map = self.sheet.rect(MAP).move(self.rect.topleft)
         picture, camera = self._latest_picture(theme), self._game.camera
@@ -101,7 +102,7 @@ class MinimapPanel(Panel[bool], Feature):
         if self._app.mouse:
             self._fly_to(*self.place_at(self._app.mouse))
 
-    def _draw_map(self, window: pygame.Surface, theme: Theme, picture: MinimapPicture) -> None:
+    def _draw_map(self, window: Window, theme: Theme, picture: MinimapPicture) -> None:
         camera, zoom, within = self._game.camera, picture.camera.zoom, self._map
 
         def pixel_of(x: float, y: float) -> pygame.Vector2:
@@ -115,7 +116,7 @@ class MinimapPanel(Panel[bool], Feature):
             window.blit(picture.image, corner)
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
-        pygame.draw.rect(window, COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
+        window.outline(COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
         if (snapshot := self._game.snapshot) and len(snapshot.trains) and camera.floor != MINE:
             xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
             dots = np.stack([xs, ys], -1) * zoom

@@ -13,6 +13,7 @@ import pygame
 from game.kernels import Ints, Records
 from game.render.art.tints import Colour
 from game.render.scene.ghosts import Ghost
+from game.render.target.window import Window
 from game.sim.snapshot import Snapshot
 from game.sim.tick.live import TICKS_A_SECOND, WINDOW
 from game.ui.factory.playthrough import Playthrough
@@ -65,7 +66,7 @@ class Debug(Panel[Readings], Feature):
             self.on -= {Action.SHOW_CLUSTERS, Action.SHOW_ORDER} - {overlay}
         self._read_at = 0.0
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         theme, snapshot = frame.theme, frame.snapshot
         if Action.SHOW_PAINT in self.on:
             self.paint_overlay.draw(window, theme, snapshot)
@@ -79,7 +80,7 @@ class Debug(Panel[Readings], Feature):
             image = theme.lettering(text, Type.CAPTION, "text")
             centre = area.left + int(machine["x"]) + 0.5, area.top + int(machine["y"]) + 0.5
             rect = image.get_rect(center=camera.to_screen(centre))
-            window.fill(COLOURS["well"], rect.inflate(4, 0).clip(window.get_rect()))
+            window.fill(COLOURS["well"], rect.inflate(4, 0))
             window.blit(image, rect)
         if Action.SHOW_OVERDRAW in self.on:
             self._draw_overdraw(window, theme)
@@ -159,14 +160,17 @@ class Debug(Panel[Readings], Feature):
             return []
         return list(zip(chosen, texts, strict=True)) if len(chosen) <= MOST_LABELS else []
 
-    def _draw_overdraw(self, window: pygame.Surface, theme: Theme) -> None:
+    def _draw_overdraw(self, window: Window, theme: Theme) -> None:
         """The cache reaches past the window, so both are drawn at half their size."""
         centre = pygame.Vector2(window.get_rect().center)
-        rects = {"text": window.get_frect(), "caution": self._game.renderer.overdraw_rect()}
+        rects = {
+            "text": pygame.FRect(window.get_rect()),
+            "caution": self._game.renderer.overdraw_rect(),
+        }
         for colour, rect in rects.items():
             if rect.width:
                 half = pygame.FRect((centre + rect.topleft) / 2, pygame.Vector2(rect.size) / 2)
-                pygame.draw.rect(window, COLOURS[colour], half, theme.px(2))
+                window.outline(COLOURS[colour], half, theme.px(2))
                 label = theme.lettering(
                     "Window" if colour == "text" else "Cache", Type.STRONG, colour
                 )

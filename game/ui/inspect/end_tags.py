@@ -6,6 +6,7 @@ import pygame
 
 from game.catalog.kind import BLOCK, MINE, STEPS
 from game.render.icons import shape_icon
+from game.render.target.window import Window
 from game.sim.query.ahead.ends import End
 from game.sim.query.ahead.foresight import SLICE, Prospect
 from game.ui.factory.asking import Question
@@ -49,7 +50,7 @@ class EndTags(Feature):
                 lambda simulation: simulation.foresight.ends_in(area, floor, SLICE),
             )
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         theme, wanted = frame.theme, wanted_shapes(self._game.standing)
         zoom = self._camera.zoom / theme.scale
         pointed = frame.mouse and block_of(*self._camera.tile_at(frame.mouse))

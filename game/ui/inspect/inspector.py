@@ -3,10 +3,9 @@
 from functools import partial
 from typing import Any
 
-import pygame
-
 from game.planning.building import building_at
 from game.planning.toolset import kind_named
+from game.render.target.window import Window
 from game.sim.snapshot import Detail
 from game.ui.build.builder import Builder
 from game.ui.factory.asking import Question
@@ -37,7 +36,7 @@ class Inspector(Feature):
         hovered = self._pointed_at(frame) if not self._signs.mouse_was_left else None
         self._probe.follow(hovered, self._camera.floor, frame.snapshot.still.area, frame.seconds)
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         reading, preview = self._probe.reading, self._builder.preview
         if reading:
             building = reading.inspection.building

@@ -7,6 +7,7 @@ import pygame
 from game.catalog.tables import EXTENTS
 from game.render.art.files import COLOURS as PAINTS
 from game.render.art.tints import WHITE, mixed
+from game.render.target.window import Window
 from game.render.view.camera import Camera, Point
 from game.shapes.colours import LETTERS
 from game.sim.snapshot import Snapshot
@@ -29,7 +30,7 @@ class PaintOverlay:
         self._flows = Averages()
         self._read_for: object = None
 
-    def draw(self, window: pygame.Surface, theme: Theme, snapshot: Snapshot) -> None:
+    def draw(self, window: Window, theme: Theme, snapshot: Snapshot) -> None:
         camera = self._camera
         self.is_legible = camera.zoom >= theme.px(LEAST_ZOOM)
         if not self.is_legible:

@@ -6,6 +6,7 @@ import pygame
 
 from game.catalog.kind import SOUTH, Carries
 from game.planning.ground import ports_of
+from game.render.target.window import Window
 from game.sim.query.belts import reader_rates
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
@@ -41,7 +42,7 @@ class ReaderTags(Feature):
         subject = still.area, floor, still.revision, self._age // _INTERVAL
         self.rates = self._question.ask(subject, work) or []
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         """A tag lies at the foot of its tile, unless the reader's signal shows there."""
         for reader, rate in self.rates:
             tag = _tag(frame.theme, figure(round(rate) if rate >= 10 else rate))

@@ -12,6 +12,7 @@ from game.catalog.kind import BLOCK, STEPS, Carries, Connector, Role, turned
 from game.kernels import Ints
 from game.planning.toolset import kind_named
 from game.render.scene.ghosts import Ghost
+from game.render.target.window import Window
 from game.render.view.camera import Point
 from game.sim.query.diagnosis.findings import Inspection
 from game.sim.snapshot import Detail, Stall
@@ -104,7 +105,7 @@ class Signs(Feature):
             colour = rgb(trouble_colour(light.inspection))
             yield Ghost(Layout.of([light.inspection.building]), colour, 0.45, wash=0.6)
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         theme, reading = frame.theme, self._probe.reading
         runs = [(run.here, run.anywhere) for run in reading.runs] if reading else []
         for here, anywhere in [*runs, *reading.nets] if reading else ():
@@ -122,7 +123,7 @@ class Signs(Feature):
         """Sizes come in few steps, so that a zoom finds its pictures already made."""
         return round(min(max(self._camera.zoom, theme.px(32)), theme.px(56)) * tiles / 2) * 2
 
-    def _draw_lines(self, window: pygame.Surface, lines: Ints, colour: str, width: int) -> None:
+    def _draw_lines(self, window: Window, lines: Ints, colour: str, width: int) -> None:
         camera, (across, down) = self._camera, window.size
         pixels = (lines - [camera.x, camera.y] * 2) * camera.zoom + [across / 2, down / 2] * 2
         pixels = np.rint(pixels + np.array([-1, -1, 1, 1]) * width / 2).clip(0, window.size * 2)
@@ -131,7 +132,7 @@ class Signs(Feature):
         for rect in pixels[pixels[:, 2:].all(axis=1)][:_MOST_LINES].tolist():
             window.fill(ink, rect)
 
-    def _draw_ports(self, window: pygame.Surface, theme: Theme, inspection: Inspection) -> None:
+    def _draw_ports(self, window: Window, theme: Theme, inspection: Inspection) -> None:
         building, size = inspection.building, self._size(theme, 0.55)
         for port in troubled_ports(inspection):
             heading = (port.side + building.rotation + 2 * (port.role != Role.OUT)) % 4
@@ -142,7 +143,7 @@ class Signs(Feature):
                 tag = _tag(theme, FLOOR_NAMES[floor], trouble_colour(inspection))
                 window.blit(tag, tag.get_rect(midbottom=spot.midtop))
 
-    def _draw_spotlight(self, window: pygame.Surface, frame: Frame, light: Spotlight) -> None:
+    def _draw_spotlight(self, window: Window, frame: Frame, light: Spotlight) -> None:
         camera, inspection, theme = self._camera, light.inspection, frame.theme
         area = Layout.of([inspection.building]).area()
         if not area.meets(camera.area()):
@@ -150,11 +151,11 @@ class Signs(Feature):
         size = area.width * camera.zoom, area.height * camera.zoom
         rect = pygame.FRect(camera.to_screen(area[:2]), size).inflate(theme.px(6), theme.px(6))
         ink, radius = COLOURS[trouble_colour(inspection)], round(camera.zoom / 6)
-        pygame.draw.rect(window, ink, rect, theme.px(3), radius)
+        window.outline(ink, rect, theme.px(3), radius)
         pulse = light.age / _PULSE_SECONDS % 1
         growth = theme.px(32) * math.sin(pulse * math.pi / 2)
         if width := round(theme.px(3) * (1 - pulse)):
-            pygame.draw.rect(window, ink, rect.inflate(growth, growth), width, radius * 2)
+            window.outline(ink, rect.inflate(growth, growth), width, radius * 2)
         self._draw_ports(window, theme, inspection)
         title = kind_named(inspection.building.kind).title
         callout = _callout(theme, title, inspection.reason, trouble_colour(inspection))

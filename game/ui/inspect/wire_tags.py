@@ -7,6 +7,7 @@ import pygame
 
 from game.catalog.kind import IS_GATE, STEPS, Connector
 from game.planning.toolset import kind_named
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.shapes.signals import Signal
 from game.ui.framework.feature import Frame
@@ -21,7 +22,7 @@ _ICON = 22
 
 
 def draw_tags(
-    window: pygame.Surface,
+    window: Window,
     frame: Frame,
     camera: Camera,
     building: Building,

@@ -12,6 +12,8 @@ from msgspec.structs import replace
 from game.errors import InputError
 from game.render.art.files import GROUND
 from game.render.renderer import Renderer
+from game.render.software.back_end import SoftwareWindow
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.sim.runner import Runner
 from game.sim.simulation import Simulation
@@ -40,7 +42,7 @@ class Backdrop:
     def factory(self) -> "_Factory | None":
         return self._loading.result() if self._loading.done() else None
 
-    def draw(self, window: pygame.Surface, settings: Settings, seconds: float, shade: int) -> None:
+    def draw(self, window: Window, settings: Settings, seconds: float, shade: int) -> None:
         """The leftmost `shade` pixels are darkened, for the menu to stand on."""
         if not self.factory:
             window.fill(GROUND)
@@ -48,10 +50,7 @@ class Backdrop:
             self.factory.draw(window, settings, self._age, shade)
             self._age += seconds
             if self._age < FADE_SECONDS:
-                veil = pygame.Surface(window.size)
-                veil.fill(GROUND)
-                veil.set_alpha(round(255 * (1 - self._age / FADE_SECONDS)))
-                window.blit(veil)
+                window.fill((*GROUND, round(255 * (1 - self._age / FADE_SECONDS))))
         window.blit(_shade(shade, window.height))
 
     def close(self) -> None:
@@ -70,7 +69,7 @@ class _Factory:
 
     def draw(
         self,
-        window: pygame.Surface,
+        window: Window,
         settings: Settings,
         age: float,
         shade: int,
@@ -98,7 +97,7 @@ def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory |
     # A frame that nobody sees makes the sprites, which would otherwise appear one by one.
     # The game may be quitting by now, and then the second drawing thread takes no work.
     alone = replace(settings, parallel_rendering=False)
-    factory.draw(pygame.Surface(size, 0, 32), alone, 0, shade, first=True)
+    factory.draw(SoftwareWindow.unseen(size), alone, 0, shade, first=True)
     return factory
 
 

@@ -1,9 +1,8 @@
 """The title card with which an act begins."""
 
-import pygame
-
 from game.campaign.goals import Campaign
 from game.render.icons import shape_icon
+from game.render.target.window import Window
 from game.ui.widgets.dialogs import BUTTON, INSET, Dialog
 from game.ui.widgets.sheet import Act, Sheet
 from game.ui.widgets.sparks import draw_sparks
@@ -61,6 +60,6 @@ class ActCard(Dialog[int]):
         sheet.button((middle + 4, top, 160, BUTTON), "Begin", self.close, main=True)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         sparks = [shape_icon(shape, theme.px(26)) for shape in self._shapes]
         draw_sparks(window, theme, sparks, self.rect.midtop, self._age, size=2)

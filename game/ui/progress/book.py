@@ -7,6 +7,7 @@ import pygame
 
 from game.campaign.standing import Standing
 from game.campaign.unfolding import knows_orders, knows_research
+from game.render.target.window import Window
 from game.ui.factory.playthrough import Playthrough
 from game.ui.input.keys import Action, action_of
 from game.ui.progress.page import HEIGHT, LEFT, RIGHT, WIDTH, Page
@@ -64,7 +65,7 @@ class ProgressBook(Dialog[object]):
         self.page.paint(sheet, self._game.standing)
         return sheet
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         self.page.draw_live(window, theme, self.rect.topleft, self._seconds)
 
 

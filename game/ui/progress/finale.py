@@ -8,6 +8,7 @@ import pygame
 
 from game.campaign.standing import Standing
 from game.render.icons import shape_icon
+from game.render.target.window import Window
 from game.ui.factory.playthrough import Playthrough
 from game.ui.progress.sights import Survey
 from game.ui.widgets.dialogs import BUTTON, INSET, Dialog
@@ -96,7 +97,7 @@ class Finale(Dialog[tuple[int, float]]):
         self.anchor = Anchor.CENTRE if self.has_landed else Anchor.BOTTOM
         return self._paint_figures(theme) if self.has_landed else self._paint_sight(theme, shown[1])
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         if self.has_landed and self._age < 2 * BURST_SECONDS:
             sparks = [shape_icon(g.shape, theme.px(28)) for g in self._standing.finished[-16:]]
             for number, (across, down) in enumerate(_BURSTS):

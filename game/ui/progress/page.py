@@ -7,6 +7,7 @@ import pygame
 from game.campaign.goals import Campaign
 from game.campaign.standing import Standing
 from game.render.icons import shape_icon
+from game.render.target.window import Window
 from game.shapes.value import Shape
 from game.ui.input.keys import Action
 from game.ui.widgets.dialogs import INSET
@@ -36,9 +37,7 @@ class Page:
     def paint(self, sheet: Sheet, standing: Standing) -> None:
         raise NotImplementedError
 
-    def draw_live(
-        self, window: pygame.Surface, theme: Theme, corner: Point, seconds: float
-    ) -> None:
+    def draw_live(self, window: Window, theme: Theme, corner: Point, seconds: float) -> None:
         """`corner` is the sheet's in the window, and `seconds` have passed since the last frame."""
 
     def turn(self, steps: int) -> None:

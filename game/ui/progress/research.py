@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-import pygame
-
 from game.campaign.goals import Campaign, Goal, Research
 from game.campaign.standing import Standing
 from game.campaign.unfolding import affordable, lacking
 from game.planning.toolset import kind_named
 from game.render.icons import kind_icon
+from game.render.target.window import Window
 from game.ui.input.keys import Action
 from game.ui.progress.page import BOTTOM, LEFT, RIGHT, ROOM, TOP, Page, faded, paint_shape
 from game.ui.progress.tree import Grid, side_by_side
@@ -70,9 +69,7 @@ class ResearchTree(Page):
         else:
             _paint_advice(sheet, standing)
 
-    def draw_live(
-        self, window: pygame.Surface, theme: Theme, corner: Point, seconds: float
-    ) -> None:
+    def draw_live(self, window: Window, theme: Theme, corner: Point, seconds: float) -> None:
         self._age += seconds
         if self._bought and self._age < SECONDS:
             left, top, width, height = self._grid().box(self._tree.places[self._bought.name])

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.render.art import patterns
+from game.render.target.window import Mix, Window
 from game.storage.saves.rescue import Rescued
 from game.storage.settings import Settings, write_settings
 from game.ui.input import keys
@@ -41,10 +42,10 @@ class Screen:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.board.click(event.pos)
 
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: Window, seconds: float) -> None:
         """Advance by so much time, and draw what lies under the panels."""
 
-    def draw_over(self, window: pygame.Surface) -> None:
+    def draw_over(self, window: Window) -> None:
         """Draw what no panel may hide."""
 
     def open_dropped(self, path: Path) -> None:
@@ -70,7 +71,7 @@ class App:
         # By default a busy thread keeps the interpreter for 5 ms at a time, a third of a frame.
         sys.setswitchinterval(0.001)
         self.display = Display(size)
-        self.window = self.display.surface()
+        self.window = self.display.begin_frame()
         self.theme = Theme.for_window(self.window.size, density=self.display.density)
         _set_typing(False)
         self.settings = Settings()
@@ -98,7 +99,7 @@ class App:
         """Put settings into force. A factory on screen looks at them for itself."""
         if settings.fullscreen != self.settings.fullscreen:
             self.display.fill_monitor(settings.fullscreen)
-            self.window = self.display.surface()
+            self.window = self.display.begin_frame()
         self.settings, self._edition = settings, self._edition + 1
         keys.bindings.update(bindings_from(settings.keys))
         patterns.shown = settings.colour_patterns
@@ -175,7 +176,7 @@ class App:
             self._handle(event)
         self._finish_jobs()
         self._follow_typing()
-        self.window = self.display.surface()
+        self.window = self.display.begin_frame()
         self.theme = Theme.for_window(
             self.window.size, self.settings.interface_scale, self._edition, self.display.density
         )
@@ -188,7 +189,7 @@ class App:
         if dialog:
             dialog.advance(seconds)
             if not dialog.is_alone:
-                self.window.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
+                self.window.fill(_SHADE, mix=Mix.MULTIPLY)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
         self.display.window.flip()
 

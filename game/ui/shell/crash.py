@@ -13,6 +13,7 @@ from time import monotonic
 import pygame
 
 from game.errors import InputError
+from game.render.target.window import Window
 from game.storage.disk.logs import log_error
 from game.storage.saves.rescue import Rescued
 from game.storage.saves.shelf import save_name
@@ -27,7 +28,7 @@ _FRAME = 1 / 30
 
 
 class _Blank(Screen):
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: Window, seconds: float) -> None:
         window.fill(COLOURS["well"])
 
 

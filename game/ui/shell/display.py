@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 import pygame
 
 from game.errors import InputError
+from game.render.software.back_end import SoftwareWindow
+from game.render.target.window import Window
 from game.ui.input.events import MOUSE_EVENTS
 from game.ui.widgets.panel import Pixel
 from game.ui.widgets.theme import first_window_size, icon
@@ -30,7 +32,7 @@ class Display:
                 resizable=True,
                 allow_high_dpi=True,
             )
-            self.surface()
+            self.begin_frame()
         except pygame.error as error:
             raise InputError(f"cannot open a window: {error}") from error
         self.window.set_icon(icon("logo", 64))
@@ -47,12 +49,12 @@ class Display:
         """The rate of the window's monitor, or 0 if the desktop does not tell."""
         return self._rates[self._monitor] if self._monitor < len(self._rates) else 0
 
-    def surface(self) -> pygame.Surface:
-        """Give the surface to draw on. A resize replaces it, so each frame asks again."""
+    def begin_frame(self) -> Window:
+        """Give what the next frame is drawn in."""
         surface = self.window.get_surface()
         # On macOS it has an alpha channel, which the renderer does not fill and blits must ignore.
         surface.set_alpha(None)
-        return surface
+        return SoftwareWindow(surface)
 
     def events(self) -> Iterator[pygame.Event]:
         """Give what has happened since the last call, with the mouse's places in pixels."""

@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 
-import pygame
-
 from game.errors import InputError
+from game.render.target.window import Window
 from game.ui.shell.app import App, Screen
 from game.ui.widgets.panel import Board, Panel
 from game.ui.widgets.sheet import Act, Sheet
@@ -29,7 +28,7 @@ class Loading(Screen, Panel[tuple[str, int, bool]]):
         self._began = self._step_began = time.monotonic()
         self._start_step()
 
-    def draw(self, window: pygame.Surface, seconds: float) -> None:
+    def draw(self, window: Window, seconds: float) -> None:
         window.fill(COLOURS["well"])
         # Each frame takes the interpreter from the compiler, and a bar needs few.
         if time.monotonic() - self._step_began > 1:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pygame
 
 from game.catalog.kind import Setting, Tile
 from game.catalog.kinds import NUMBER
@@ -13,6 +12,7 @@ from game.catalog.schedule import MAX_NAME_LENGTH
 from game.errors import InputError
 from game.planning.stations import rename
 from game.planning.toolset import kind_named
+from game.render.target.window import Window
 from game.ui.build.builder import Builder
 from game.ui.factory.asking import Work
 from game.ui.factory.edits import EditKind
@@ -65,7 +65,7 @@ class TrainControls(Feature):
     def follow(self, frame: Frame) -> None:
         self.timetable.follow(frame.snapshot.still.revision, frame.seconds)
 
-    def draw(self, window: pygame.Surface, frame: Frame) -> None:
+    def draw(self, window: Window, frame: Frame) -> None:
         table, snapshot = self.timetable, frame.snapshot
         if table.depot and table.report and (train := train_at(snapshot, table.depot)) is not None:
             calls = table.choices if table.is_picking else table.calls

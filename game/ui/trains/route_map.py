@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pygame
 
+from game.render.target.window import Window
 from game.render.view.camera import Camera, Point
 from game.sim.trains.inspection import TrainReport
 from game.ui.framework.feature import Frame
@@ -23,7 +24,7 @@ _MOST_TAGS = 60
 
 
 def draw_route(
-    window: pygame.Surface,
+    window: Window,
     frame: Frame,
     camera: Camera,
     report: TrainReport,
@@ -41,7 +42,7 @@ def draw_route(
     )
     if clear * camera.zoom < theme.px(24) and _is_seen(camera, train):
         ring = camera.to_screen(train), theme.px(11), theme.px(2)
-        pygame.draw.aacircle(window, COLOURS["accent"], *ring)
+        window.circle(COLOURS["accent"], *ring)
     if camera.zoom < theme.px(_LEGIBLE_ZOOM):
         _offer_tags(frame, camera, calls)
 

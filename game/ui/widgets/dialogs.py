@@ -7,6 +7,7 @@ import pygame
 
 from game.errors import InputError
 from game.render.art.lettering import plain
+from game.render.target.window import Window
 from game.ui.widgets.line_editor import LineEditor
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.sheet import LINE, Act, Sheet, Tip, note
@@ -161,7 +162,7 @@ class Prompt(Dialog[str]):
         else:
             self.close()
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         assert self.sheet
         rect = self.sheet.rect(self.FIELD).move(self.rect.topleft)
         rect.inflate_ip(-theme.px(16), -theme.px(8))

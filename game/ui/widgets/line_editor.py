@@ -4,10 +4,11 @@ import pygame
 import pygame_gui
 
 from game.render.art.lettering import plain
+from game.render.target.window import Window
 from game.ui.input.events import MOUSE_EVENTS
 from game.ui.input.keys import Key, key_of, latin_code
 from game.ui.widgets.desktop_clipboard import clipboard_text
-from game.ui.widgets.theme import THEME, Theme
+from game.ui.widgets.theme import COLOURS, THEME, Theme
 from game.ui.widgets.typeface import EveryScript
 
 _PASTE = Key(pygame.K_v, ctrl=True)
@@ -25,6 +26,7 @@ class LineEditor:
     ) -> None:
         self.rect = rect
         self._draft = ""
+        self._image = pygame.Surface((1, 1))
         self._clock = pygame.Clock()
         self._gui = _PixelGui(size, THEME, enable_live_theme_updates=False)
         self._line = pygame_gui.elements.UITextEntryLine(rect, self._gui)
@@ -68,9 +70,16 @@ class LineEditor:
         else:
             self._line.process_event(event)
 
-    def draw(self, window: pygame.Surface) -> None:
+    def draw(self, window: Window) -> None:
         self._gui.update(self._clock.tick() / 1000)
-        self._gui.draw_ui(window)
+        # pygame_gui's pictures are premultiplied, and change in place.
+        image = pygame.Surface(self.rect.size, 0, 32)
+        image.fill(COLOURS["panel"])
+        if self._line.image:
+            image.blit(self._line.image, special_flags=pygame.BLEND_PREMULTIPLIED)
+        if image.get_buffer().raw != self._image.get_buffer().raw:
+            self._image = image
+        window.blit(self._image, self.rect)
 
     def _compose(self, draft: str) -> None:
         line = self._line

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import pygame
 
+from game.render.target.window import Window
 from game.ui.input.keys import bindings, key_names
 from game.ui.widgets.sheet import LINE, PAD, Sheet, Spot, Tip
 from game.ui.widgets.theme import Theme, Type, rounded
@@ -47,7 +48,7 @@ class Panel(Generic[Shown]):
     def paint(self, theme: Theme, shown: Shown) -> Sheet:
         raise NotImplementedError
 
-    def draw_live(self, window: pygame.Surface, theme: Theme) -> None:
+    def draw_live(self, window: Window, theme: Theme) -> None:
         """Draw, over the sheet, what may move in every frame."""
 
     def catches(self, pixel: Pixel) -> bool:
@@ -80,7 +81,7 @@ class Board:
         if spot := self.spot_at(pixel):
             spot.act()
 
-    def draw(self, window: pygame.Surface, theme: Theme, mouse: Pixel | None) -> None:
+    def draw(self, window: Window, theme: Theme, mouse: Pixel | None) -> None:
         room = window.get_rect().inflate(-2 * theme.px(MARGIN), -2 * theme.px(MARGIN))
         stacked = dict.fromkeys(Anchor, 0)
         for panel in self.panels:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pygame
 
+from game.render.target.window import Window
 from game.ui.widgets.theme import Theme
 
 SECONDS = 1.6
@@ -12,7 +13,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def draw_sparks(
-    window: pygame.Surface,
+    window: Window,
     theme: Theme,
     pictures: Sequence[pygame.Surface],
     centre: tuple[float, float],

@@ -371,11 +371,14 @@ def test_a_drag_can_start_under_the_description_which_steps_aside(player):
     player.start().press("1")
     panel = next(panel for panel in player.screen.board.panels if isinstance(panel, Variants))
     pixel = panel.rect.centerx, panel.rect.top + 8
-    covered = player.app.window.get_at((panel.rect.right - 20, panel.rect.bottom - 20))
+    covered = player.app.window.picture().get_at((panel.rect.right - 20, panel.rect.bottom - 20))
     x, y = player.camera.tile_at(pixel)
     player.point(pixel)
     player.frames()
-    assert player.app.window.get_at((panel.rect.right - 20, panel.rect.bottom - 20)) != covered
+    assert (
+        player.app.window.picture().get_at((panel.rect.right - 20, panel.rect.bottom - 20))
+        != covered
+    )
     player.button(True, pixel)
     player.button(False, player.pixel((x + 2, y)))
     assert set(player.buildings()) == {(x + step, y, 0) for step in range(3)}

@@ -13,4 +13,4 @@ def test_from_afar_the_fields_that_the_first_goal_needs_are_marked(player):
     fields = screen.game.terrain.fields_at([f.x for f in finds], [f.y for f in finds])
     assert fields[["low", "high"]].tolist() == list(products)
     x, y = map(round, player.camera.to_screen((finds[0].x + 0.5, finds[0].y + 0.5)))
-    assert max(player.app.window.get_at((x + 3, y + 3))[:3]) > 150
+    assert max(player.app.window.picture().get_at((x + 3, y + 3))[:3]) > 150

@@ -242,7 +242,9 @@ def test_the_demonstration_moves_while_the_factory_waits(player):
     player.start().app.ask(Guide(120, "belt"))
     player.frames()
     dialog, tick = player.app.dialog, player.ask(lambda simulation: simulation.tick)
-    before = pygame.image.tobytes(player.app.window.subsurface(dialog.rect), "RGB")
+    before = pygame.image.tobytes(player.app.window.picture().subsurface(dialog.rect), "RGB")
     player.frames(6)
-    assert pygame.image.tobytes(player.app.window.subsurface(dialog.rect), "RGB") != before
+    assert (
+        pygame.image.tobytes(player.app.window.picture().subsurface(dialog.rect), "RGB") != before
+    )
     assert player.ask(lambda simulation: simulation.tick) == tick

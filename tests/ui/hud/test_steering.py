@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from game.render.software.back_end import SoftwareWindow
 from game.storage.saves.read_write import Marker
 from game.storage.settings import read_settings
 from game.ui.framework.tags import Tags
@@ -93,10 +94,10 @@ def test_a_click_on_the_minimap_flies_to_what_it_showed_there(player):
 def test_the_minimap_shows_an_edit(player):
     spot = player.start().spots()["Minimap"].rect
     pixel = spot.centerx, spot.centery - 7
-    bare = player.app.window.get_at(pixel)
+    bare = player.app.window.picture().get_at(pixel)
     player.press("5")
     player.drag((-2, -7), (2, -7))
-    player.until(lambda: player.app.window.get_at(pixel) != bare)
+    player.until(lambda: player.app.window.picture().get_at(pixel) != bare)
 
 
 def test_markers_are_added_renamed_flown_to_and_deleted(player):
@@ -125,11 +126,11 @@ def test_a_markers_name_gives_way_to_an_earlier_one_that_it_would_cover(player):
     marks, theme = player.start().screen.marks, player.app.theme
 
     def picture(x, name):
-        window = pygame.Surface(player.app.window.size)
+        window = SoftwareWindow.unseen(player.app.window.size)
         marks.draw_markers(
             window, theme, (Marker("First of all", 0, 0), Marker(name, x, 0)), Tags()
         )
-        return pygame.image.tobytes(window, "RGB")
+        return pygame.image.tobytes(window.picture(), "RGB")
 
     assert picture(1, "Mine") == picture(1, "Mill") != picture(0, "Mill")
     assert picture(6, "Mine") != picture(6, "Mill")

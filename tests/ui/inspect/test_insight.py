@@ -52,12 +52,16 @@ def said(player):
 
 
 def colour_at(player, point):
-    return tuple(player.app.window.get_at([int(at) for at in player.camera.to_screen(point)]))[:3]
+    return tuple(
+        player.app.window.picture().get_at([int(at) for at in player.camera.to_screen(point)])
+    )[:3]
 
 
 def is_marked(player, point):
     x, y = map(int, player.camera.to_screen(point))
-    return rgb("danger") in [player.app.window.get_at((x + i, y + 2))[:3] for i in range(-8, 9)]
+    return rgb("danger") in [
+        player.app.window.picture().get_at((x + i, y + 2))[:3] for i in range(-8, 9)
+    ]
 
 
 def tick(player):
@@ -195,7 +199,9 @@ def test_the_paint_overlay_gives_litres_in_green_and_flow_in_blue(player):
     assert figures[4.5, 1.5][1] == "300" and 8 < float(figures[4.5, 1.5][0]) <= 10
     x, y = player.pixel((4, 1))
     for top, colour in ((y - 12, GREEN), (y, BLUE)):
-        pixels = pygame.surfarray.array3d(player.app.window.subsurface((x - 9, top, 18, 12)))
+        pixels = pygame.surfarray.array3d(
+            player.app.window.picture().subsurface((x - 9, top, 18, 12))
+        )
         assert abs(pixels.astype(int) - colour).max(axis=2).min() < 12
 
 

@@ -90,9 +90,9 @@ def test_on_a_scaled_desktop_panels_keep_their_size_and_the_mouse_its_place(play
 def test_a_window_with_an_alpha_channel_shows_the_same_picture(player):
     player.start().press("ESCAPE")
     player.frames(20)
-    opaque = pygame.surfarray.array3d(player.app.window).astype(int)
+    opaque = pygame.surfarray.array3d(player.app.window.picture()).astype(int)
     scale_by(player, 1)
-    assert np.abs(pygame.surfarray.array3d(player.app.window) - opaque).mean() < 0.1
+    assert np.abs(pygame.surfarray.array3d(player.app.window.picture()) - opaque).mean() < 0.1
 
 
 def chord(letter, position):
@@ -147,7 +147,9 @@ def test_a_prompt_takes_chords_in_any_alphabet(player, answers):
 
 def test_text_is_shown_while_it_is_composed_and_entered_once(player, answers):
     def field():
-        return pygame.surfarray.array3d(player.app.window.subsurface(player.app.dialog._entry.rect))
+        return pygame.surfarray.array3d(
+            player.app.window.picture().subsurface(player.app.dialog._entry.rect)
+        )
 
     before = field()
     assert compose(player, "こう", 2) == "Mill こう"

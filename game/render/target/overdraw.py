@@ -6,9 +6,7 @@ is drawn. All areas here are rectangles of the plane, in pixels.
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from game.render.software.blitter import NO_CANVAS, Canvas
+from game.render.target.back_end import Size
 from game.render.view.projection import overlap
 from game.world.area import Area
 
@@ -16,8 +14,8 @@ MARGIN = 160
 _STRIP_ROWS = 192
 _NOWHERE = Area(0, 0, 0, 0)
 
-Paint = Callable[[Area, Canvas], None]
-"""Draws the still layer of an area into a canvas."""
+Paint = Callable[[Area], None]
+"""Draws the still layer of an area into the cache, whose pixels the back end holds."""
 
 
 class Overdraw:
@@ -26,7 +24,7 @@ class Overdraw:
         """The part of the plane that the cache holds."""
         self.painted = 0
         """Counts the pixels drawn into the cache."""
-        self._canvas = NO_CANVAS
+        self.size: Size = (0, 0)
         self._outdated = _NOWHERE
 
     def forget(self) -> None:
@@ -38,11 +36,10 @@ class Overdraw:
             old = self._outdated if _size(self._outdated) else area
             self._outdated = Area(*map(min, old[:2], area[:2]), *map(max, old[2:], area[2:]))
 
-    def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> Canvas:
+    def cover(self, screen: Area, known: Area, edits: list[Area], paint: Paint) -> None:
         """Bring the pixels on screen up to date. `paint` works only in `known`, which has them."""
-        width, height = screen.width + 2 * MARGIN, screen.height + 2 * MARGIN
-        if (self._canvas.width, self._canvas.height) != (width, height):
-            self._canvas = Canvas(np.empty(width * height, np.uint32), width, width, height)
+        if self.size != (size := (screen.width + 2 * MARGIN, screen.height + 2 * MARGIN)):
+            self.size = size
             self.forget()
         self.area = overlap(self.area, overlap(screen.grown(MARGIN), known))
         touched = [overlap(edit, self.area) for edit in edits if edit.meets(self.area)]
@@ -52,7 +49,6 @@ class Overdraw:
             self._paint(area, paint)
         for side in range(4):
             self._extend(side, screen, paint)
-        return self._at(screen)
 
     def fill_margins(self, screen: Area, known: Area, paint: Paint) -> Iterator[None]:
         """A chore: draw ahead of the view, on the side with the least to spare first."""
@@ -79,11 +75,8 @@ class Overdraw:
             self.area = Area(*edges)
 
     def _paint(self, area: Area, paint: Paint) -> None:
-        paint(area, self._at(area))
+        paint(area)
         self.painted += _size(area)
-
-    def _at(self, area: Area) -> Canvas:
-        return self._canvas._replace(x=area.left, y=area.top)
 
 
 def _shortfall(held: Area, goal: Area, side: int) -> int:

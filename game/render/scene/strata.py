@@ -1,0 +1,203 @@
+"""Surveys the mine's ground: strata of rock, and the seams that glow in it.
+
+Two numbers are worked out at the corners of cells a few pixels wide: the *height* in the strata,
+and the *depth* in a seam. Each pixel blends them and looks its colour up, so edges are sharp at any
+zoom. The cells keep their places on the plane, so strips that are painted apart fit together.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from game.catalog.kind import BLOCK
+from game.kernels import Ints, fetch_and_add, inlined, kernel
+from game.render.art.pictures import Pixels
+from game.render.art.seam_signs import GLOWS
+from game.render.pixels.sharing import share
+from game.render.pixels.vectors import ONE
+from game.render.scene.ground import GRID_FADES, Inks
+from game.render.scene.underground import Rock
+from game.render.view.projection import Projection
+
+_STRATA = np.array([0.0, 0.5, 0.2, 0.75, 1.0, 0.55, 0.8, 0.3])
+"""How pale each stratum is. They repeat."""
+_DARK, _PALE, _CRACK = (19, 16, 24), (38, 31, 43), (9, 7, 12)
+HEIGHTS, _DEPTHS = 1 << 14, 1 << 12
+_RELIEF = np.array([(520, 26), (130, 7), (34, 1.7), (9, 0.4), (2.5, 0.09)])
+"""The width of each size of facet in tiles, and its height in strata."""
+_STRATUM_TILES = 17
+"""A stratum is about so wide."""
+_SHORE, _SHORE_SLOPE = 0.42, 0.9 / BLOCK
+"""The depth at a seam's edge, and about how fast it grows there for each tile."""
+SEAM_INKS = np.array([0, *(r << 16 | g << 8 | b for r, g, b in GLOWS * 2)], np.uint32)
+GRID_INK = 0xB8A8D0
+
+
+class Tables(NamedTuple):
+    rock: Pixels
+    veins: Inks
+    """These two are by height."""
+    glow: Inks
+    veined: Inks
+    """[whether it is paint, depth]: how much of the seam's colour shows, and of its veins."""
+
+
+class _Ground(NamedTuple):
+    seams: Inks
+    left: int
+    top: int
+    """The first block of `seams`."""
+    seed: int
+    size: float
+    """Pixels a tile."""
+
+
+class Corners(NamedTuple):
+    heights: Ints
+    depths: Ints
+    seams: Inks
+    """Each is by row and column."""
+    left: int
+    top: int
+    """The first one's pixel, on the plane."""
+    shift: int
+    """A cell is 1 << shift pixels wide."""
+
+
+class Grid(NamedTuple):
+    columns: Ints
+    """The pixels that have a line down them."""
+    rows: np.ndarray
+    """For each row of pixels, whether it has one."""
+    shade: int
+
+
+class Strata(NamedTuple):
+    """The rock under a picture, in whole cells."""
+
+    corners: Corners
+    tables: Tables
+    grid: Grid
+    width: int
+    height: int
+    x: int
+    y: int
+    """The picture's corner lies so far into the cells, in pixels."""
+
+
+def strata_of(projection: Projection, rock: Rock, parallel: bool) -> Strata:
+    size, screen = projection.tile_size, projection.snapped().on_plane()
+    shift = 4 if size >= 6 else 3 if size >= 0.4 else 2 if size >= 0.12 else 0
+    left, top = (edge >> shift << shift for edge in screen[:2])
+    columns, rows = (screen.right - left >> shift) + 2, (screen.bottom - top >> shift) + 2
+    width, height = columns - 1 << shift, rows - 1 << shift
+    heights, depths = np.empty((2, rows, columns), np.int64)
+    corners = Corners(heights, depths, np.empty((rows, columns), np.uint8), left, top, shift)
+    (cells, area, _), (faint, full) = rock.seams, GRID_FADES
+    ground = _Ground(cells, area.left, area.top, rock.seed % 2**31, size)
+    shade = round(rock.block_shade / 3 * min(max((size * BLOCK - faint) / (full - faint), 0), 1))
+    across, down = _lines(projection.zoom, left, width), _lines(projection.zoom, top, height)
+    grid = Grid(np.flatnonzero(across), down, shade)
+    tables = _tables(2 ** (round(2 * math.log2(size)) / 2))  # a few serve every zoom
+    share(lambda claimed, _: _survey(corners, ground, claimed), width * height, parallel)
+    return Strata(corners, tables, grid, width, height, screen.left - left, screen.top - top)
+
+
+def _lines(zoom: int, first: int, count: int) -> np.ndarray:
+    return np.diff((np.arange(first, first + count + 1) * ONE - 1) // (zoom * BLOCK)) > 0
+
+
+def _ramp(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.clip(values, 0, 1))
+
+
+@lru_cache(maxsize=32)
+def _tables(size: float) -> Tables:
+    """Strata fade into their mean as they become too narrow to draw."""
+    height, pixels = np.arange(HEIGHTS) * len(_STRATA) / HEIGHTS, size * _STRATUM_TILES
+    strength = min(max((pixels - 4) / 14, 0), 1)
+    swell = 0.5 - 0.4 * min(pixels / 4, 1) * np.cos(height * 2 * math.pi / len(_STRATA))
+    within, apart = height % 1, np.abs((height + 0.5) % 1 - 0.5) * pixels
+    ledge = 0.3 * (1 - within) ** 3 - 0.25 * within**6
+    paleness = swell + strength * (_STRATA[height.astype(int)] + ledge - swell)
+    crack = strength * _ramp(1.1 + 0.05 * size - apart)
+    rock = _DARK + paleness[:, None] * np.subtract(_PALE, _DARK)
+    rock += 0.8 * crack[:, None] * (_CRACK - rock)
+    veins = 0.9 * crack + strength * 0.3 * (1 - within) ** 4 + 0.2 * _ramp(paleness)
+
+    depth = np.arange(_DEPTHS + 1) / _DEPTHS
+    inland = (depth - _SHORE) / _SHORE_SLOPE * size
+    inside, rim = _ramp(inland + 0.5), _ramp(0.9 + 0.14 * size - abs(inland))
+    halo = 0.2 * _ramp(depth / _SHORE) ** 2.5
+    shallows = _ramp((1 - depth) / (1 - _SHORE)) ** 3
+    fills = np.array([0.1 + 0.22 * shallows, 0.24 + 0.2 * shallows])
+    glow = np.maximum(halo + inside * (fills - halo), 0.85 * rim)
+    veined = np.outer([0.3, 0.06], inside * (1 - rim))
+    packed = np.rint(rock).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
+    veins, glow, veined = (np.rint(_ramp(a) * 255).astype(np.uint8) for a in (veins, glow, veined))
+    return Tables(packed, veins, glow, veined)
+
+
+@kernel
+def _survey(corners: Corners, ground: _Ground, claimed: Ints) -> None:
+    seams, left, top, seed, size = ground
+    while True:
+        row = fetch_and_add(claimed, 1)
+        if row >= corners.heights.shape[0]:
+            return
+        y = (corners.top + (row << corners.shift) + 0.5) / size
+        for column in range(corners.heights.shape[1]):
+            x = (corners.left + (column << corners.shift) + 0.5) / size
+            height, u, v = 0.03 * y + 0.012 * x, x, y
+            for octave in range(len(_RELIEF)):
+                width = _RELIEF[octave, 0]
+                if width * size > 2 << corners.shift:
+                    height += _RELIEF[octave, 1] * (_facet(u / width, v / width, seed) - 0.5)
+                u, v = 0.8 * u - 0.6 * v, 0.6 * u + 0.8 * v
+            corners.heights[row, column] = int(height * HEIGHTS / len(_STRATA))
+            depth, seam = _depth(seams, x / BLOCK - left, y / BLOCK - top)
+            corners.depths[row, column], corners.seams[row, column] = int(depth * _DEPTHS), seam
+
+
+@inlined
+def _facet(x: float, y: float, seed: int) -> float:
+    """Noise that is flat over triangles, which makes the strata angular."""
+    x += y / 2
+    column, row = math.floor(x), math.floor(y)
+    east, south = x - column, y - row
+    is_upper = int(east > south)
+    first, last = _roll(column, row, seed), _roll(column + 1, row + 1, seed)
+    between = _roll(column + is_upper, row + 1 - is_upper, seed)
+    return first + (between - first) * max(east, south) + (last - between) * min(east, south)
+
+
+@inlined
+def _roll(x: int, y: int, seed: int) -> float:
+    bits = (x * 0x2545F491 + y * 0x1B873593 + seed) & 0xFFFFFFFF
+    bits = (bits ^ bits >> 15) * 0x2C1B3C6D & 0xFFFFFFFF
+    return ((bits ^ bits >> 13) * 0x297A2D39 >> 16 & 0xFFFF) / 0xFFFF
+
+
+@inlined
+def _depth(seams: Inks, x: float, y: float) -> tuple[float, int]:
+    """The blocks round a point are blurred, and the heaviest says which seam it is."""
+    column, row, depth, heaviest, seam = math.floor(x), math.floor(y), 0.0, 0.0, 0
+    if 1 <= row < seams.shape[0] - 1 and 1 <= column < seams.shape[1] - 1:
+        for dy in range(-1, 2):
+            for dx in range(-1, 2):
+                if seams[row + dy, column + dx]:
+                    weight = _weight(x - column, dx) * _weight(y - row, dy)
+                    depth += weight
+                    if weight > heaviest:
+                        heaviest, seam = weight, seams[row + dy, column + dx] + 0
+    return min(depth, 1.0), seam
+
+
+@inlined
+def _weight(within: float, step: int) -> float:
+    """A quadratic B-spline."""
+    if step:
+        return (within if step > 0 else 1 - within) ** 2 / 2
+    return 0.75 - (within - 0.5) ** 2
