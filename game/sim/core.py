@@ -11,10 +11,11 @@ from game.shapes.value import Shape
 from game.sim.edit.editing import Editor
 from game.sim.rest.resting import Resting
 from game.sim.tick.ledger import Ledger
-from game.sim.tick.live import HEADWAYS, WINDOW, Tables
+from game.sim.tick.live import HEADWAYS, NEVER, WINDOW, Tables
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trunks.networks import Networks
 from game.world.area import Area
+from game.world.history import History
 from game.world.world import World
 
 _EDITS_KEPT = 64
@@ -30,6 +31,9 @@ class Core:
         self.belt_speed = belt_speed
         self.tables = Tables(headway_at(belt_speed))
         self.ledger = Ledger()
+        self.history = History()
+        self.commands = 0
+        """How many it has been given."""
         self.revision = 0
         self.edits: deque[tuple[int, Area]] = deque(maxlen=_EDITS_KEPT)
         self.speed_changes: dict[int, int] = {}
@@ -68,8 +72,14 @@ class Core:
     def catch_up(self, listed: Ints) -> None:
         self._scheduler.catch_up(listed, self.tick)
 
+    def look_back(self, resting: Ints, tick: int) -> None:
+        """Put clusters as they were at a tick of their present rest."""
+        self._scheduler.catch_up(resting, tick)
+
     def disturb(self, listed: Ints) -> None:
         """Bring clusters to the present, to be changed."""
+        if self._scheduler.before_advance:
+            self._scheduler.before_advance(listed, NEVER)
         self.resting.disturb(self._scheduler, listed, self.tick)
 
     def disturb_all(self) -> None:

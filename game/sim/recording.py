@@ -10,7 +10,8 @@ from game.sim.tick.live import TICKS_A_SECOND
 from game.world.commands import Command
 
 CHANGED_RULES = {
-    2: "launchers throw into the vortex, statistics count what is made and used, "
+    2: "launchers throw into the vortex, undo brings back what buildings held, "
+    "statistics count what is made and used, "
     "and the campaign has new goals, whose rates no stock can meet"
 }
 """What each set of rules changed. A change that can alter any recording's hashes adds a line."""
@@ -36,11 +37,10 @@ class Recording:
 
 class Recorder:
     def __init__(self, simulation: Simulation) -> None:
-        """The simulation must have nothing to undo yet, as a replay of it will not."""
         self._simulation, self._start = simulation, simulation.state()
         self._events: list[Event] = []
         self._check()
-        simulation.listener = self._note
+        simulation.listeners.append(self._note)
 
     def recording(self) -> Recording:
         """All that has happened so far."""

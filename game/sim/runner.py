@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from game.errors import InputError
+from game.sim.persist.copying import Copy
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot, View
@@ -22,6 +23,8 @@ _IDLE_SECONDS = 0.1
 _LONGEST_STEP_SECONDS = 0.1
 """Game time that cannot be made up within this is dropped, so that commands are never kept
 waiting: an overloaded simulation slows the game, not the window."""
+_COPYING_SECONDS = 0.002
+"""A copy goes on for this long before the thread sees whether a frame is wanted."""
 _FLAT_OUT_SECONDS = 0.015
 """At top speed, the time spent simulating between two snapshots."""
 
@@ -35,6 +38,8 @@ class Runner:
         self._thread = threading.Thread(target=self._run, name="simulation", daemon=True)
         self._changed = threading.Condition()
         self._questions: deque[tuple[Callable[[Simulation], Any], Future[Any]]] = deque()
+        self._copies: deque[Future[Copy]] = deque()
+        self._copy: Copy | None = None
         self._wanted: tuple[View, float] | None = None
         self._finished: Snapshot | None = None
         self._gathering = False
@@ -92,6 +97,17 @@ class Runner:
                 self._changed.notify_all()
         return answer
 
+    def copy(self) -> Future[Copy]:
+        """Copy the world without stopping it, at a tick after all that has been asked so far."""
+        answer: Future[Copy] = Future()
+        with self._changed:
+            if self._error:
+                answer.set_exception(self._error)
+            else:
+                self._copies.append(answer)
+                self._changed.notify_all()
+        return answer
+
     def _run(self) -> None:
         try:
             while self._turn():
@@ -100,17 +116,18 @@ class Runner:
         except BaseException as error:
             with self._changed:
                 self._error = error
-                for _, answer in self._questions:
+                for answer in (*(answer for _, answer in self._questions), *self._copies):
                     answer.set_exception(error)
                 self._changed.notify_all()
 
     def _turn(self) -> bool:
         with self._changed:
             self._changed.wait_for(
-                lambda: self._wanted or self._questions or self._stopping, _IDLE_SECONDS
+                lambda: self._wanted or self._questions or self._copies or self._stopping,
+                _IDLE_SECONDS,
             )
             wanted, self._wanted, stopping = self._wanted, None, self._stopping
-            self._gathering = wanted is not None
+            self._gathering, is_copying = wanted is not None, bool(self._copies)
         for _ in range(len(self._questions)):
             self._answer(*self._questions.popleft())
         if wanted:
@@ -120,7 +137,18 @@ class Runner:
                 self._changed.notify_all()
         elif time.perf_counter() - self._wall >= _IDLE_SECONDS:
             self._simulation.step(self._approach(time.perf_counter()))
-        return not stopping
+        if is_copying:
+            self._go_on_copying()
+        return not stopping or bool(self._copies)
+
+    def _go_on_copying(self) -> None:
+        copy = self._copy = self._copy or self._simulation.start_copy()
+        deadline = time.perf_counter() + _COPYING_SECONDS
+        while copy.proceed():
+            if time.perf_counter() > deadline:
+                return
+        self._copy = None
+        self._copies.popleft().set_result(copy)
 
     def _answer(self, question: Callable[[Simulation], Any], answer: Future[Any]) -> None:
         if answer.set_running_or_notify_cancel():

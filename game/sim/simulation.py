@@ -20,8 +20,10 @@ from game.sim.core import Core, headway_at
 from game.sim.edit import plumbing
 from game.sim.edit.chores import ChoreContext, do_chores
 from game.sim.edit.editing import NOBODY
+from game.sim.edit.salvage import put_back
 from game.sim.edit.splitting import split_clusters
 from game.sim.persist import freezing
+from game.sim.persist.copying import Copy
 from game.sim.query import inspection
 from game.sim.query.ahead.foresight import Foresight
 from game.sim.query.belts import wrong_ways
@@ -55,7 +57,7 @@ from game.world.commands import (
     Undo,
     Verdict,
 )
-from game.world.history import History
+from game.world.history import Contents, contents_where
 from game.world.layout import NO_BUILDINGS, Building, Layout
 from game.world.rig import Rig
 from game.world.upgrades import Upgrades
@@ -65,10 +67,10 @@ from game.world.world import World
 class Simulation(Core):
     def __init__(self, world: World, belt_speed: int, threads: int | None, tick: int = 0) -> None:
         super().__init__(world, belt_speed, threads, tick)
-        self.listener: Callable[[Command], None] | None = None
-        """It is told of each command once that has been carried out."""
+        self.listeners: list[Callable[[Command], None]] = []
+        """They are told of each command once that has been carried out."""
         self.foresight = Foresight(self)
-        self._history = History()
+        self._copy: Copy | None = None
 
     @classmethod
     def new(cls, seed: int, threads: int | None = None, packs: Sequence[Pack] = ()) -> Self:
@@ -102,6 +104,7 @@ class Simulation(Core):
         self.synchronise()
         self._scheduler.close()
         self._scheduler = Scheduler(self.tables, self.ledger, threads, self.tick)
+        self._scheduler.before_advance = self._copy.keep if self._copy else None
 
     def advance(self, ticks: int, every_tick: bool = False) -> None:
         """Run with nothing in view, or with `every_tick` as if everything were."""
@@ -123,6 +126,7 @@ class Simulation(Core):
         beside the workers that advance the rest.
         """
         since, self.tick = self.tick, min(int(towards), self.tick // WINDOW * WINDOW + WINDOW)
+        may_split = not (self._copy and self._copy.has_begun)
         if self.tick > since and self.tick % WINDOW == 0:
             self._land_delayed_effects()
         referee = self.ledger.referee
@@ -132,22 +136,24 @@ class Simulation(Core):
             self.catch_up(in_view())
         if self.tick > since:
             self._scheduler.sweep(self.tick, gather)
-            do_chores(
-                ChoreContext(self.tables, self.ledger, self.tick, self._scheduler.slowest), since
-            )
+            slowest = self._scheduler.slowest
+            do_chores(ChoreContext(self.tables, self.ledger, self.tick, slowest, may_split), since)
         elif gather:
             gather()
 
     def execute(self, command: Command) -> Outcome:
         """Carry out a command now, before the nodes of the present tick run."""
         world = self.world
+        self.commands += 1
+        if self._copy:
+            self._copy.keep_trunks()
         match command:
             case Build():
                 outcome = self._build(command)
             case Undo():
-                outcome = self._build(self._history.undo(), restoring=True)
+                outcome = self.history.undo(self._build)
             case Redo():
-                outcome = self._build(self._history.redo(), restoring=True)
+                outcome = self.history.redo(self._build)
             case Remove(layout):
                 outcome = self._edit(world.numbers_under(layout), NO_BUILDINGS)
             case Clear(area, floor):
@@ -172,14 +178,14 @@ class Simulation(Core):
                 outcome = Outcome(self.tick)
         if isinstance(command, Build | Remove | Clear):
             motion = command.motion if isinstance(command, Build) else None
-            self._history.note(outcome.placed, outcome.removed, command.continues, motion)
-        if self.listener:
-            self.listener(command)
+            self.history.note(outcome, command.continues, motion)
+        for listener in self.listeners:
+            listener(command)
         return outcome
 
     def reenact(self, build: Build) -> None:
         """Make an edit that was allowed once, as a time-lapse does. It cannot be undone."""
-        self._build(build, restoring=True)
+        self._build(build, held={})
 
     def change_speed(self, landing: int, shapes_a_minute: int) -> None:
         """At the start of a window to come, or of the one whose effects are landing."""
@@ -199,10 +205,15 @@ class Simulation(Core):
         self.synchronise()
         return freezing.state_of(self)
 
-    def state_later(self) -> Callable[[], State]:
-        """The state as it is now, for another thread to work out while the world moves on."""
-        self.synchronise()
-        return freezing.state_later(self)
+    def start_copy(self) -> Copy:
+        """The caller has it proceed until it is whole, and starts no other meanwhile."""
+
+        def finished() -> None:
+            self._copy = self._scheduler.before_advance = None
+
+        copy = self._copy = Copy(self, finished)
+        self._scheduler.before_advance = copy.keep
+        return copy
 
     def hash(self) -> str:
         self.synchronise()
@@ -248,6 +259,8 @@ class Simulation(Core):
 
     def census(self) -> tuple[int, int]:
         """How many nodes and clusters there are, with no split left waiting."""
+        if self._copy:
+            self._copy.keep(np.arange(self.tables.clusters.used), NEVER)
         split_clusters(self.tables, NEVER - 1)
         sizes = self.tables.clusters.rows["size"][: self.tables.clusters.used]
         return int(sizes.sum()), int(np.count_nonzero(sizes))
@@ -261,25 +274,36 @@ class Simulation(Core):
             self.catch_up(inspection.clusters_of(self.world, self.tables, number))
         return number
 
-    def _build(self, build: Build, restoring: bool = False) -> Outcome:
-        verdicts, removed = self.world.plan(build, restoring)
+    def _build(self, build: Build, held: Contents | None = None) -> Outcome:
+        """An undo or a redo gives what the buildings held."""
+        verdicts, removed = self.world.plan(build, restoring=held is not None)
         if build.removing and IS_REFUSED[verdicts].any():
             return Outcome(self.tick, verdicts=verdicts)
-        placed = build.layout.where(IS_PLACED[verdicts])
-        return replace(self._edit(removed, placed, build.motion), verdicts=verdicts)
+        fits = IS_PLACED[verdicts]
+        held = contents_where(held or {}, fits)
+        outcome = self._edit(removed, build.layout.where(fits), build.motion, held)
+        return replace(outcome, verdicts=verdicts)
 
-    def _edit(self, removed: Ints, placed: Layout, motion: Motion | None = None) -> Outcome:
-        removed = self.world.removable(removed)
+    def _edit(
+        self,
+        removed: Ints,
+        placed: Layout,
+        motion: Motion | None = None,
+        held: Contents | None = None,
+    ) -> Outcome:
+        removed, held = self.world.removable(removed), held or {}
         if not len(removed) and not len(placed):
             return Outcome(self.tick)
         taken = self.world.layout_of(removed)
-        _, dropped, lost = self._editor.edit(removed, placed, self.tick, motion=motion)
+        edited = self._editor.edit(removed, placed, self.tick, held.get("cargo"), motion=motion)
+        put_back(self.world, self.tables, self.railway, edited.added, held, self.tick)
         self.revision += 1
         if self.ledger.referee:
             self.ledger.referee.edited(len(removed) > 0)
         self.edits.extend((self.revision, part.area()) for part in (placed, taken) if len(part))
+        dropped = plumbing.litres_by_letter(edited.dropped)
         return Outcome(
-            self.tick, placed, taken, dropped=plumbing.litres_by_letter(dropped), lost=lost
+            self.tick, placed, taken, dropped=dropped, lost=edited.lost, held=edited.held
         )
 
     def _flush(self, numbers: Ints, dropped: Counter[int]) -> Outcome:
@@ -288,6 +312,8 @@ class Simulation(Core):
 
     def _land_delayed_effects(self) -> None:
         tables, ledger = self.tables, self.ledger
+        if self._copy:
+            self._copy.keep_trunks()
         if ledger.sent or len(tables.board):
             tables.board = on_air(tables.board, ledger.sent, self.tick - DELAY)
             ledger.sent.clear()

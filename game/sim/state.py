@@ -9,6 +9,7 @@ from game.catalog.pack import Pack
 from game.kernels import Records
 from game.shapes.value import SHAPE_FIELDS
 from game.sim.tick.live import BROADCAST, GOALS
+from game.world.history import NO_PAST, Past
 from game.world.layout import Layout
 from game.world.rig import Rig
 from game.world.upgrades import NO_UPGRADES, Upgrades
@@ -136,3 +137,5 @@ class State:
     """The referee's state: goals and statistics."""
     packs: tuple[Pack, ...] = ()
     """The players' packs that it was started with."""
+    past: Past = NO_PAST
+    """What can be undone. It is no part of the hash, and a save's journal keeps it."""

@@ -15,7 +15,7 @@ from game.sim.snapshot import Detail, View
 from game.sim.tick.live import DELAY
 from game.world.area import Area
 from game.world.blocks import in_block
-from game.world.commands import Build, Remove, SetBeltSpeed
+from game.world.commands import Build, Remove, SetBeltSpeed, Undo
 from game.world.layout import Building, Layout
 from game.world.world import World
 
@@ -111,6 +111,17 @@ def _inspect(simulation: Simulation) -> None:
     apply_chain(0, (NOTHING, NOTHING, NOTHING), 0)
 
 
+def _keep(simulation: Simulation) -> None:
+    simulation.execute(Build(_PIPES))
+    simulation.advance(DELAY)
+    simulation.execute(Remove(_LINE.joined(_PIPES)))
+    simulation.execute(Undo())
+    copy = simulation.start_copy()
+    while copy.proceed():
+        pass
+    copy.state()
+
+
 def _look(simulation: Simulation) -> None:
     Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.NEAR))
 
@@ -131,6 +142,7 @@ RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Raising trunks", _with_factory(_lay_trunk)),
     ("Finding the rhythm", _with_factory(_rest)),
     ("Counting shapes", _with_factory(_inspect)),
+    ("Keeping records", _with_factory(_keep)),
     ("Setting up the camera", _with_factory(_look)),
     ("Drawing the map", _with_factory(_look_from_afar)),
 )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import among
+from game.kernels import Records
 from game.world.area import Area
 from game.world.arranging import Motion
 from game.world.blocks import INTAKE_REACH
@@ -134,7 +135,7 @@ class Empty:
 
 @dataclass(frozen=True)
 class Undo:
-    """Take back the last edit. Moved buildings keep their contents, and others come back empty."""
+    """Take back the last edit. Buildings come back with what they held, as far as it still fits."""
 
 
 @dataclass(frozen=True)
@@ -158,3 +159,5 @@ class Outcome:
     """Litres of paint by colour letter: flushed, left with no room, or met by another colour."""
     lost: int = 0
     """Shapes that went with a station or a train, or that a move had no place for."""
+    held: dict[str, Records] = field(default_factory=dict)
+    """The `Contents` that went with the removed buildings."""

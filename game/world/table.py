@@ -43,12 +43,19 @@ class Table:
             self.rows = _zeros((self.used + extra) * 3 // 2, self.rows.dtype)
             self.rows.view(np.uint8)[: len(kept)] = kept
 
-    def frozen(self) -> Self:
-        """A copy that can be read while this one changes."""
-        twin = copy(self)
-        twin.free_list = self.free_list.copy()
-        twin.rows = self.rows[: self.used].view(np.uint8).copy().view(self.rows.dtype)
+    def twin(self, fields: tuple[str, ...] = ()) -> Self:
+        """A blank table with as many rows, and with only some of the fields if any are named."""
+        twin, dtype = copy(self), self.rows.dtype
+        narrow = np.dtype([(name, dtype[name]) for name in fields]) if fields else dtype
+        twin.free_list, twin.rows = self.free_list.copy(), _zeros(self.used, narrow)
         return twin
+
+    def copy_into(self, twin: Self, rows: slice) -> None:
+        if twin.rows.dtype == self.rows.dtype:
+            twin.rows[rows].view(np.uint8)[:] = self.rows[rows].view(np.uint8)
+        else:
+            for name in twin.rows.dtype.names:
+                twin.rows[name][rows] = self.rows[name][rows]
 
     def take_row(self) -> int:
         """As `take` does in a kernel."""

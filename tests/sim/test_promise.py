@@ -10,12 +10,13 @@ import pytest
 
 from game.catalog.kind import Behaviour
 from game.cli.factories.scenes import loop
+from game.sim.persist import copying
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation, landing_after
 from game.sim.snapshot import Detail, Journey, View
 from game.sim.tick import scheduler
 from game.sim.tick.holds import ONE_SHAPE
-from game.sim.tick.live import DELAY, SHUT
+from game.sim.tick.live import DELAY, SEATS, SHUT
 from game.storage.saves.read_write import Save, read_save, write_save
 from game.world.area import Area
 from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed, SetGoal
@@ -23,6 +24,7 @@ from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
 from tests.sim.audit import check_order, lanes_by_place
+from tests.sim.copier import Copier
 from tests.sim.model import Model, summary
 from tests.sim.stories import RADIO, RAILWAY, SIZE
 from tests.sim.stories import story as belt_story
@@ -219,16 +221,12 @@ def test_saving_and_reloading_changes_nothing(seed, tmp_path):
 
 
 @each_seed
-def test_a_state_worked_out_later_is_the_one_that_was_asked_for(seed):
-    tale, asked = story(seed), []
-
-    def asking(simulation, ticks):
-        simulation.advance(ticks)
-        asked.append((simulation.state_later(), simulation.hash()))
-
-    hashes(tale, start(tale), asking)
-    for later, then in asked[::4]:
-        assert Simulation.restore(later(), 1).hash() == then
+def test_a_copy_made_bit_by_bit_is_of_one_tick_and_changes_nothing(seed, monkeypatch):
+    monkeypatch.setattr(copying, "NODES_AT_ONCE", SEATS)
+    monkeypatch.setattr(copying, "BYTES_AT_ONCE", 2000)
+    tale, copier = story(seed), Copier(seed)
+    assert hashes(tale, start(tale), copier.advance) == plainly(tale)
+    copier.check()
 
 
 @each_seed

@@ -17,11 +17,18 @@ class ChoreContext(NamedTuple):
     ledger: Ledger
     now: int
     slowest: int
+    may_split: bool
+    """A copy that is under way goes by the clusters as they were."""
+
+
+def _split(context: ChoreContext) -> None:
+    if context.may_split:
+        split_clusters(context.tables, context.now)
 
 
 CHORES: dict[int, Callable[[ChoreContext], None]] = {
     3: lambda context: context.ledger.settle(context.slowest),
-    11: lambda context: split_clusters(context.tables, context.now),
+    11: _split,
 }
 """By phase. None of them changes what the world does, so one may run late."""
 

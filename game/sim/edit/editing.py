@@ -16,6 +16,7 @@ from game.catalog.tables import TRAITS
 from game.kernels import Ints, Records
 from game.sim.edit import graph, joints, patterns, pieces, plumbing
 from game.sim.edit.pairing import pair
+from game.sim.edit.salvage import cap_paint, salvage
 from game.sim.edit.succession import Succession
 from game.sim.tick.holds import contents_of
 from game.sim.tick.live import SEATS, Tables
@@ -24,6 +25,7 @@ from game.sim.trunks.editing import TrunkEdit
 from game.sim.trunks.networks import Networks
 from game.sim.wires import circuits, terminals
 from game.world.arranging import Motion
+from game.world.history import Contents
 from game.world.layout import Layout
 from game.world.rig import Rig
 from game.world.table import contents, new_list
@@ -43,6 +45,8 @@ class Edited(NamedTuple):
     """Paint, by colour."""
     lost: int
     """As `Outcome.lost`."""
+    held: Contents
+    """What went with the removed buildings."""
 
 
 class Editor:
@@ -111,9 +115,13 @@ class Editor:
         self._disturb(
             np.union1d(clusters, docked) if len(docked := trunks.clusters()) else clusters
         )
+        held = trunks.held
+        if len(doomed := succession.without_successor(removed)):
+            held |= salvage(world, tables, self.railway, removed, doomed, now)
         timers = succession.take_stores()
         lost = int(tables.lanes.rows["count"][contents(retired)].sum()) if motion else 0
         dropped = self._rebuild(site, edit, slots, pipes, wires)
+        cap_paint(held, dropped)
         if motion:
             lost -= int(tables.lanes.rows["count"][contents(self._lists["lanes"])].sum())
         succession.take_timers(timers)
@@ -126,7 +134,7 @@ class Editor:
         world.forget(removed)
         if len(removed) + len(added) > _BULK:
             self._lists.clear()
-        return Edited(added, dropped, lost)
+        return Edited(added, dropped, lost, {k: rows for k, rows in held.items() if len(rows)})
 
     def segments_of(self, numbers: Ints) -> plumbing.PipeSurvey:
         """The segments that buildings are part of, brought to the present."""

@@ -31,6 +31,12 @@ class Succession:
         """In a move, the old buildings and the new one that follows each."""
         return (self._old, self._new) if self._motion else (self._old[:0], self._new[:0])
 
+    def without_successor(self, removed: Ints) -> Ints:
+        """The places among the removed buildings of those that nothing follows."""
+        if not len(self._old):
+            return np.arange(len(removed))
+        return np.flatnonzero(~np.isin(removed, self._old))
+
     def take_lanes(self) -> None:
         if not len(self._old):
             return

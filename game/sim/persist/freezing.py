@@ -2,10 +2,8 @@
 
 import json
 from collections.abc import Callable
-from copy import copy
 from dataclasses import astuple, replace
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +13,7 @@ from game.shapes.codes import by_code, parse_shape
 from game.shapes.colours import LETTERS, parse_colour
 from game.shapes.value import NOTHING
 from game.sim.core import Core
-from game.sim.persist import capture
+from game.sim.edit import capture
 from game.sim.persist.digest import digest
 from game.sim.state import State
 from game.sim.tick.live import DELAY, HEADWAYS, WINDOW
@@ -23,30 +21,19 @@ from game.sim.trains import capture as trains
 from game.sim.trunks.capture import read_trunks, write_trunks
 from game.sim.wires.channels import on_air
 from game.sim.wires.circuits import read_signals, write_signals
+from game.world.history import History
 from game.world.layout import NO_BUILDINGS, Layout
-from game.world.table import Table
 from game.world.upgrades import NO_UPGRADES
-
-Owner = TypeVar("Owner")
 
 _HASHED_AT_ONCE = 1 << 15
 
 
 def state_of(simulation: Core) -> State:
-    return _filled(_header(simulation), simulation)
-
-
-def state_later(simulation: Core) -> Callable[[], State]:
-    """Copying the tables is several times quicker than reading them, which can then wait."""
-    twin = copy(simulation)
-    twin.world, twin.tables = _frozen(simulation.world), _frozen(simulation.tables)
-    twin.railway = copy(simulation.railway)
-    twin.railway.trains = {at: copy(train) for at, train in simulation.railway.trains.items()}
-    return partial(_filled, _header(simulation), twin)
+    return filled(header_later(simulation)(), simulation)
 
 
 def hash_of(simulation: Core) -> str:
-    state, numbers = _header(simulation), simulation.world.numbers()
+    state, numbers = header_later(simulation)(), simulation.world.numbers()
     rules = state.seed, state.rig and astuple(state.rig), state.belt_speed, state.speed_changes
     counts = state.tick, state.delivered, state.trashed, state.poured
     wires = state.goals, state.goal_changes, state.broadcasts.tolist()
@@ -83,6 +70,7 @@ def _thaw_header(simulation: Core, state: State) -> None:
         (heard % WINDOW > 0) | (heard <= state.tick - WINDOW) | (heard >= state.tick + DELAY)
     ).any():
         raise InputError("a signal is on the air at an impossible time")
+    simulation.history = History(state.past)
     simulation.speed_changes.update(state.speed_changes)
     simulation.goal_changes.update(state.goal_changes)
     simulation.announce([parse_shape(code) if code else NOTHING for code in state.goals])
@@ -92,17 +80,18 @@ def _thaw_header(simulation: Core, state: State) -> None:
     ledger.poured.update({parse_colour(letter): n for letter, n in state.poured.items()})
 
 
-def _header(simulation: Core) -> State:
-    """The state, less its buildings."""
+def header_later(simulation: Core) -> Callable[[], State]:
+    """The state, less its buildings. Naming a great many shapes is slow, so that can wait."""
     ledger, now = simulation.ledger, simulation.tick
-    return State(
+    delivered, trashed = dict(ledger.delivered), dict(ledger.trashed)
+    header = State(
         simulation.world.seed,
         simulation.world.rig,
         now,
         simulation.belt_speed,
         tuple(sorted(simulation.speed_changes.items())),
-        by_code(ledger.delivered),
-        by_code(ledger.trashed),
+        {},
+        {},
         NO_BUILDINGS,
         broadcasts=on_air(simulation.tables.board, ledger.sent, now - now % WINDOW),
         goals=simulation.goals,
@@ -111,16 +100,12 @@ def _header(simulation: Core) -> State:
         poured=dict(sorted((LETTERS[colour], n) for colour, n in ledger.poured.items())),
         progress=ledger.referee.saved() if ledger.referee else None,
         packs=simulation.world.packs,
+        past=simulation.history.past,
     )
+    return lambda: replace(header, delivered=by_code(delivered), trashed=by_code(trashed))
 
 
-def _frozen(owner: Owner) -> Owner:
-    twin = copy(owner)
-    vars(twin).update({k: v.frozen() for k, v in vars(owner).items() if isinstance(v, Table)})
-    return twin
-
-
-def _filled(header: State, simulation: Core) -> State:
+def filled(header: State, simulation: Core) -> State:
     layout, tables = _read(simulation, simulation.world.numbers())
     return replace(header, layout=layout, **tables)
 

@@ -34,6 +34,8 @@ class Scheduler:
         """The calling thread counts as one of them."""
         self.slowest = now
         """Every cluster has reached this tick."""
+        self.before_advance: Callable[[Ints, int], None] | None = None
+        """It is told of the clusters that are awake and about to run, and up to which tick."""
         self._tables, self._ledger = tables, ledger
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="worker")
         self._tallies = [new_tally(1, 1, 1) for _ in range(self.threads)]
@@ -102,6 +104,8 @@ class Scheduler:
     def _advance(self, queue: Ints, to: int, meanwhile: Callable[[], None] | None = None) -> None:
         if not len(queue) and not meanwhile:
             return
+        if self.before_advance:
+            self.before_advance(queue, to)
         nodes = int(self._tables.clusters.rows["size"][queue].sum())
         workers = self._workers(len(queue) if meanwhile else len(queue) - 1, nodes)
         tallies = [self._tally(index, nodes) for index in range(workers + 1)]

@@ -32,7 +32,7 @@ def read_trains(
 
 
 def read_stock(railway: Railway, tables: Tables, buildings: Records, numbers: Ints) -> Records:
-    owned = _holds_of(railway, tables, buildings, numbers)
+    owned = holds_of(railway, tables, buildings, numbers)
     owners = np.flatnonzero(owned)
     holds = tables.holds.rows[owned[owners]]
     row, rank = np.nonzero(np.arange(LOADS) < holds["count"][:, None])
@@ -75,7 +75,7 @@ def write_stock(
     railway: Railway, tables: Tables, buildings: Records, numbers: Ints, stock: Records
 ) -> None:
     holds, rows = (
-        _holds_of(railway, tables, buildings, numbers)[stock["building"]],
+        holds_of(railway, tables, buildings, numbers)[stock["building"]],
         tables.holds.rows,
     )
     counts, totals = np.bincount(holds), np.bincount(holds, stock["amount"])
@@ -100,7 +100,7 @@ def _trains_of(railway: Railway, buildings: Records, numbers: Ints) -> dict[int,
     return {row: railway.trains[place] for row, place in zip(rows.tolist(), places, strict=True)}
 
 
-def _holds_of(railway: Railway, tables: Tables, buildings: Records, numbers: Ints) -> Ints:
+def holds_of(railway: Railway, tables: Tables, buildings: Records, numbers: Ints) -> Ints:
     """Each building's, or 0."""
     holds = np.zeros(len(numbers), np.int64)
     stations = np.flatnonzero((TRAITS["track"] > 0)[buildings["kind"][numbers]])

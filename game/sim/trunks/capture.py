@@ -42,6 +42,11 @@ def lay_cargo(tables: Tables, cargo: Records) -> np.ndarray:
 
 def read_trunks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> dict[str, Records]:
     arms, owners = arms_of(buildings, numbers)
+    return read_arms(tables, arms, owners) | {"docked": read_docks(tables, buildings, numbers, now)}
+
+
+def read_arms(tables: Tables, arms: Ints, owners: Ints) -> dict[str, Records]:
+    """`owners` has the `building` that each arm's rows get."""
     freight = cargo_on(tables, arms)
     owner_of = np.zeros(tables.arms.used, np.int32)
     owner_of[arms] = owners
@@ -50,25 +55,35 @@ def read_trunks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> 
     turns = np.empty(len(row), TURN)
     turns["building"], turns["lane"] = owners[row], lane
     turns["turn"] = tables.arms.rows["turns"][arms[row], lane]
-    return {
-        "freight": freight,
-        "turns": turns,
-        "docked": read_docks(tables, buildings, numbers, now),
-    }
+    return {"freight": freight, "turns": turns}
 
 
 def write_trunks(tables: Tables, buildings: Records, numbers: Ints, state: State) -> None:
     arms, firsts = tables.arms.rows, buildings["arm"][numbers]
     freight, turns = state.freight.copy(), state.turns
     own = freight["building"] = firsts[freight["building"]] + freight["arm"]
-    spots = arms["offset"][own].astype(np.int64) * BELTS_A_LANE + freight["spot"]
     in_mouth = freight["spot"] >= ARM_CELLS * BELTS_A_LANE
     astray = tables.runs.rows["first"][arms["run"][own[in_mouth]]] != own[in_mouth]
-    order = np.argsort(arms["run"][own].astype(np.int64) << 32 | spots, kind="stable")
-    if astray.any() or not lay_cargo(tables, freight[order]).all():
+    if astray.any() or not lay_cargo(tables, _foremost_first(arms, freight)).all():
         raise InputError("its shapes do not fit on their trunks")
     arms["turns"][firsts[turns["building"]], turns["lane"]] = turns["turn"]
-    _write_docks(tables, buildings["dock"][numbers[state.docked["building"]]], state)
+    docks = buildings["dock"][numbers[state.docked["building"]]]
+    write_docks(tables, docks, state.docked, state.tick)
+
+
+def return_freight(tables: Tables, own: Ints, freight: Records) -> None:
+    """Lay it, on the arm given for each row, among what the runs hold by now."""
+    arms, given = tables.arms.rows[: tables.arms.used], freight.copy()
+    given["building"], runs = own, np.unique(arms["run"][own])
+    cargo = np.concatenate((cargo_on(tables, np.flatnonzero(np.isin(arms["run"], runs))), given))
+    tables.runs.rows["count"][runs] = 0
+    lay_cargo(tables, _foremost_first(arms, cargo))
+
+
+def _foremost_first(arms: Records, cargo: Records) -> Records:
+    own = cargo["building"]
+    spots = arms["offset"][own].astype(np.int64) * BELTS_A_LANE + cargo["spot"]
+    return cargo[np.argsort(arms["run"][own].astype(np.int64) << 32 | spots, kind="stable")]
 
 
 def read_docks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> Records:
@@ -84,13 +99,13 @@ def read_docks(tables: Tables, buildings: Records, numbers: Ints, now: int) -> R
     return slots[(slots["is_full"] > 0) | (slots["wait"] > 0)]
 
 
-def _write_docks(tables: Tables, own: Ints, state: State) -> None:
-    docks, slots = tables.docks.rows, state.docked
+def write_docks(tables: Tables, own: Ints, slots: Records, now: int) -> None:
+    docks = tables.docks.rows
     if not own.all():
         raise InputError("a port holds shapes for a trunk that is not there")
     for field in ("low", "high", "is_full"):
         docks[field][own, slots["rank"]] = slots[field]
-    docks["stamp"][own, slots["rank"]] = slots["wait"].astype(np.int64) + state.tick
+    docks["stamp"][own, slots["rank"]] = slots["wait"].astype(np.int64) + now
     if (np.diff(docks["is_full"][own]) > 0).any():
         raise InputError("a port's shapes are out of order")
     docks["put"][own] = docks["is_full"][own].sum(1) % DOCK_SLOTS

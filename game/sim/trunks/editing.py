@@ -13,6 +13,7 @@ from game.sim.trunks import arms, capture, docking
 from game.sim.trunks.networks import Networks
 from game.world.arranging import Motion
 from game.world.blocks import PORT_WIDTH
+from game.world.history import Contents
 from game.world.table import contents, new_list
 from game.world.world import World
 
@@ -38,6 +39,8 @@ class TrunkEdit:
         self._removed, self._added, self._emptied = removed, added, emptied
         self._spent = self._cleared = _NONE
         self._lost: list[Records] = []
+        self.held: Contents = {}
+        """What goes with the removed pieces."""
 
     def rebuild(self, motion: Motion | None, moved: tuple[Ints, Ints]) -> None:
         """Make a run of each changed chain, and lay on it what its arms held."""
@@ -57,7 +60,10 @@ class TrunkEdit:
         _, old, heirs = np.intersect1d(keys, self._keys(new, Motion()), return_indices=True)
         for field in ("run", "offset"):
             rows[field][new[heirs]] = rows[field][gone[old]]
-        self._lost.append(capture.cargo_on(tables, np.union1d(np.delete(gone, old), emptied)))
+        owners = np.delete(capture.arms_of(self._world.buildings.rows, removed)[1], old)
+        places = np.flatnonzero(np.isin(self._removed, removed))[owners]
+        self.held = capture.read_arms(tables, np.delete(gone, old), places)
+        self._lost += self.held["freight"], capture.cargo_on(tables, emptied)
         flips = bool(motion and motion.flips)
         rows["flags"][new] = arms.FLIPPED * flips
         rows["flags"][emptied] = arms.EMPTIED

@@ -11,6 +11,7 @@ from game.storage.disk.folders import data_folder
 
 PATIENCE = 60
 """A process waits this many seconds for the lock: several times what the largest save takes."""
+_FAR = 2**31 - 2
 
 
 @contextmanager
@@ -21,7 +22,7 @@ def saves_locked() -> Iterator[None]:
             data_folder().mkdir(parents=True, exist_ok=True)
             file = stack.enter_context((data_folder() / "saves.lock").open("ab"))
             deadline = time.monotonic() + PATIENCE
-            while not _try_lock(file):
+            while not try_lock(file):
                 if time.monotonic() > deadline:
                     raise InputError("another Shapemill is still busy saving")
                 time.sleep(0.02)
@@ -29,10 +30,20 @@ def saves_locked() -> Iterator[None]:
         yield
 
 
+def try_lock_readable(file: BinaryIO) -> bool:
+    """Lock a file until it is closed. Windows lets nobody read the byte that is locked, so that is
+    one far past the end."""
+    here = file.tell()
+    file.seek(_FAR)
+    is_locked = try_lock(file)
+    file.seek(here)
+    return is_locked
+
+
 if sys.platform == "win32":
     import msvcrt
 
-    def _try_lock(file: BinaryIO) -> bool:
+    def try_lock(file: BinaryIO) -> bool:
         try:
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         except PermissionError:
@@ -45,7 +56,7 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-    def _try_lock(file: BinaryIO) -> bool:
+    def try_lock(file: BinaryIO) -> bool:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

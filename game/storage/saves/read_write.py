@@ -1,10 +1,11 @@
 """Writes and reads saves. Messages name the cause, and leave naming the file to the caller."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
@@ -33,6 +34,7 @@ from game.storage.saves.save_format import (
     MAX_TABLES_BYTES,
     MAX_THUMBNAIL_BYTES,
     THUMBNAIL,
+    UNDO,
     Header,
     Manifest,
     Marker,
@@ -50,12 +52,14 @@ __all__ = [
     "Summary",
     "Viewpoint",
     "is_save",
+    "keep_used",
     "read_save",
     "read_summary",
     "write_save",
 ]
 
 SUFFIX = ".shapemill"
+Item = TypeVar("Item")
 
 _ENCODER = msgspec.json.Encoder(enc_hook=np.generic.item)
 
@@ -81,6 +85,8 @@ class Save:
     """The open goal that the panel shows large."""
     skipped_lessons: tuple[str, ...] = ()
     """The goals after the opening whose advice has been skipped."""
+    undo: bytes = b""
+    """What a recording could undo at its start. Any other save leaves that to its journal."""
 
 
 @dataclass(frozen=True)
@@ -94,12 +100,17 @@ class Summary:
     """A digest of what the player has built and marked, which a running factory leaves as it is."""
 
 
-def write_save(path: Path, save: Save, mode: int | None = None) -> None:
-    """Write the whole save or nothing. One that could not be opened again is never written."""
+def write_save(
+    path: Path, save: Save, mode: int | None = None, drafted: Callable[[Path], None] | None = None
+) -> None:
+    """Write the whole save or nothing. One that could not be opened again is never written.
+
+    `drafted` is shown the finished file just before that takes its place.
+    """
     state = save.state
     buildings = state.layout.rows.copy()
-    kinds = _keep_used(buildings["kind"], [kind.name for kind in KINDS])
-    settings = _keep_used(buildings["setting"], state.layout.settings)
+    kinds = keep_used(buildings["kind"], [kind.name for kind in KINDS])
+    settings = keep_used(buildings["setting"], state.layout.settings)
     tables = {"buildings": buildings, **{name: getattr(state, name) for name in TABLES}}
     with _explained("cannot be saved"):
         delivered, trashed, tables["rare"] = set_apart(state.delivered, state.trashed)
@@ -108,18 +119,29 @@ def write_save(path: Path, save: Save, mode: int | None = None) -> None:
         check_size(MANIFEST, len(manifest), MAX_MANIFEST_BYTES)
         check_size(THUMBNAIL, len(save.thumbnail), MAX_THUMBNAIL_BYTES)
         check_size(EVENTS, len(save.events), MAX_EVENTS_BYTES)
+        check_size(UNDO, len(save.undo), MAX_EVENTS_BYTES)
         check_nesting(manifest)
         check_nesting(save.events)
         _decode_manifest(manifest)
         if not np.isin(state.layout.rows["kind"], list(numbers_of(state.packs).values())).all():
             raise InputError("one of its buildings is from a pack that it does not use")
         check_state(state)
-    with replacing(path, mode) as file, ZipFile(file, "w") as archive:
+    with replacing(path, mode) as file:
+        _write_archive(file, manifest, save, tables)
+        if drafted:
+            file.flush()
+            drafted(Path(file.name))
+
+
+def _write_archive(file: BinaryIO, manifest: bytes, save: Save, tables: dict[str, Records]) -> None:
+    with ZipFile(file, "w") as archive:
         write_member(archive, MANIFEST, manifest, ZIP_DEFLATED)
         write_member(archive, THUMBNAIL, save.thumbnail, ZIP_STORED)
-        write_packs(archive, state.packs)
+        write_packs(archive, save.state.packs)
         if save.events:
             write_member(archive, EVENTS, save.events, ZIP_DEFLATED)
+        if save.undo:
+            write_member(archive, UNDO, save.undo, ZIP_STORED)
         for name, rows in tables.items():
             for column, dtype in COLUMNS[name].items():
                 # A copy into `bytes` would keep the interpreter from the thread that draws.
@@ -131,8 +153,12 @@ def read_save(path: Path) -> Save:
     """The packs in use stay as they are, so any thread may read a save."""
     with _opened(path) as (archive, manifest):
         thumbnail = bytes(read_member(archive, THUMBNAIL, MAX_THUMBNAIL_BYTES))
-        recorded = EVENTS in archive.namelist()
-        events = bytes(read_member(archive, EVENTS, MAX_EVENTS_BYTES)) if recorded else b""
+        events, undo = (
+            bytes(read_member(archive, name, MAX_EVENTS_BYTES))
+            if name in archive.namelist()
+            else b""
+            for name in (EVENTS, UNDO)
+        )
         check_nesting(events)
         state = _read_state(archive, manifest, read_packs(archive, manifest.packs))
         check_state(state)
@@ -150,6 +176,7 @@ def read_save(path: Path) -> Save:
         manifest.rules,
         manifest.chosen_goal,
         manifest.skipped_lessons,
+        undo,
     )
 
 
@@ -166,14 +193,14 @@ def read_summary(path: Path) -> Summary:
     return Summary(thumbnail, manifest.played, buildings, manifest.seed, on_rig, plan)
 
 
-def _keep_used(indices: Ints, texts: Sequence[str]) -> tuple[str, ...]:
-    """The first text and those in use, with `indices` changed in place to match.
+def keep_used(indices: Ints, listed: Sequence[Item]) -> tuple[Item, ...]:
+    """The first item and those in use, with `indices` changed in place to match.
 
     A world remembers every setting that it has held, and a deleted label must not be passed on.
     """
     used = np.union1d(0, np.flatnonzero(np.bincount(indices)))
     indices[:] = used.searchsorted(indices)
-    return tuple(texts[index] for index in used)
+    return tuple(listed[index] for index in used)
 
 
 def _manifest(

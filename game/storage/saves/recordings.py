@@ -1,61 +1,24 @@
 """A recording is a save of its first moment, with one more member that lists its events."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
 
 from game.catalog.kinds import numbers_of
 from game.errors import InputError
 from game.sim.recording import Event, Recording
+from game.storage.saves.events import StoredEvent, meaning_of, stored_event
+from game.storage.saves.journal_format import PastPacker, read_entries
 from game.storage.saves.read_write import Save, read_save, write_save
-from game.world import commands
-from game.world.area import Area
-from game.world.arranging import Motion
-from game.world.layout import Building, Layout
-
-_Place = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
-_Floor = Annotated[int, Meta(ge=-128, le=127)]
-_Rotation = Annotated[int, Meta(ge=0, le=3)]
-_Shift = Annotated[int, Meta(ge=-(2**32), le=2**32)]
-_Building = tuple[str, _Place, _Place, _Floor, _Rotation, str]
-
-
-class _Event(Struct, omit_defaults=True):
-    """An event uses only the fields that its command has."""
-
-    tick: Annotated[int, Meta(ge=0, le=2**56)]
-    do: Literal[
-        "build",
-        "remove",
-        "empty",
-        "clear",
-        "flush",
-        "belt-speed",
-        "goal",
-        "study",
-        "undo",
-        "redo",
-        "check",
-    ]
-    buildings: tuple[_Building, ...] = ()
-    removing: tuple[_Building, ...] = ()
-    replace: commands.Replace = commands.Replace.NOTHING
-    continues: bool = False
-    motion: tuple[bool, _Rotation, _Shift, _Shift, _Floor] | None = None
-    area: tuple[_Place, _Place, _Place, _Place] = (0, 0, 0, 0)
-    floor: _Floor = 0
-    speed: Literal[120, 150, 180] = 120
-    code: str = "--------"
-    hash: str = ""
-    name: str = ""
 
 
 def write_recording(path: Path, recording: Recording) -> None:
-    events = msgspec.json.encode([_encoded(*event) for event in recording.events])
-    write_save(path, Save(recording.start, events=events, rules=recording.rules))
+    events = msgspec.json.encode([stored_event(*event) for event in recording.events])
+    past = recording.start.past
+    undo = PastPacker().packed(past) if past.done or past.undone else b""
+    write_save(path, Save(recording.start, events=events, undo=undo, rules=recording.rules))
 
 
 def is_recording(path: Path) -> bool:
@@ -69,73 +32,17 @@ def read_recording(path: Path) -> Recording:
     if not save.events:
         raise InputError("a save, but not a recording")
     try:
-        events = msgspec.json.decode(save.events, type=list[_Event])
+        events = msgspec.json.decode(save.events, type=list[StoredEvent])
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"the recording is damaged: {error!s:.200}") from None
     ticks = [save.state.tick, *(event.tick for event in events)]
     if ticks != sorted(ticks) or not events or events[-1].do != "check":
         raise InputError("the recording is damaged: its events are out of order")
     known = numbers_of(save.state.packs)
-    decoded = tuple(Event(event.tick, _decoded(event, known)) for event in events)
-    return Recording(save.state, decoded, save.rules)
-
-
-def _encoded(tick: int, what: commands.Command | str) -> _Event:
-    match what:
-        case commands.Build(layout, replace, removing, continues, motion):
-            lifted = _listed(removing) if removing else ()
-            return _Event(tick, "build", _listed(layout), lifted, replace, continues, motion)
-        case commands.Remove(layout, continues):
-            return _Event(tick, "remove", _listed(layout), continues=continues)
-        case commands.Empty(layout):
-            return _Event(tick, "empty", _listed(layout))
-        case commands.Clear(area, floor, continues):
-            return _Event(tick, "clear", area=_plain(area), floor=int(floor), continues=continues)
-        case commands.Flush(x, y, floor):
-            return _Event(tick, "flush", area=_plain(Area(x, y, x + 1, y + 1)), floor=int(floor))
-        case commands.SetBeltSpeed(speed):
-            return msgspec.convert({"tick": tick, "do": "belt-speed", "speed": speed}, _Event)
-        case commands.SetGoal(code):
-            return _Event(tick, "goal", code=code)
-        case commands.Study(name):
-            return _Event(tick, "study", name=name)
-        case commands.Undo():
-            return _Event(tick, "undo")
-        case commands.Redo():
-            return _Event(tick, "redo")
-        case str():
-            return _Event(tick, "check", hash=what)
-
-
-def _decoded(event: _Event, known: dict[str, int]) -> commands.Command | str:
-    layout, area = _layout(event.buildings, known), Area(*event.area)
-    lifted, motion = _layout(event.removing, known), event.motion and Motion(*event.motion)
-    meanings: dict[str, commands.Command | str] = {
-        "build": commands.Build(layout, event.replace, lifted, event.continues, motion),
-        "remove": commands.Remove(layout, event.continues),
-        "empty": commands.Empty(layout),
-        "clear": commands.Clear(area, event.floor, event.continues),
-        "flush": commands.Flush(area.left, area.top, event.floor),
-        "belt-speed": commands.SetBeltSpeed(event.speed),
-        "goal": commands.SetGoal(event.code),
-        "study": commands.Study(event.name),
-        "undo": commands.Undo(),
-        "redo": commands.Redo(),
-        "check": event.hash,
-    }
-    return meanings[event.do]
-
-
-def _listed(layout: Layout) -> tuple[_Building, ...]:
-    return tuple(layout)
-
-
-def _plain(area: Area) -> tuple[int, int, int, int]:
-    left, top, right, bottom = (max(-(2**31), min(int(edge), 2**31 - 1)) for edge in area)
-    return left, top, right, bottom
-
-
-def _layout(buildings: tuple[_Building, ...], known: dict[str, int]) -> Layout:
-    for name in {building[0] for building in buildings} - known.keys():
-        raise InputError(f"this version of Shapemill has no building called {name[:40]!r}")
-    return Layout.of(map(Building._make, buildings), known)
+    decoded = tuple(Event(event.tick, meaning_of(event, known)) for event in events)
+    start = save.state
+    if save.undo:
+        if not (found := read_entries(save.undo, known)):
+            raise InputError("the recording is damaged: its undo history cannot be read")
+        start = replace(start, past=found[0])
+    return Recording(start, decoded, save.rules)

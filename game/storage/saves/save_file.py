@@ -8,6 +8,7 @@ from typing import NamedTuple
 from game.errors import InputError, naming
 from game.storage.disk.locking import saves_locked
 from game.storage.disk.replacing import check_replaceable, mode_for_copies, replacing
+from game.storage.saves.journal import Journal
 from game.storage.saves.read_write import Save, write_save
 from game.storage.saves.shelf import delete_save, new_save_path, save_name
 from game.storage.saves.thinning import Occasion, is_big_loss
@@ -41,6 +42,7 @@ class SaveFile:
         """Take `digest` before reading the file. With no path, the first write names a new save,
         whose permissions are `mode`."""
         self.name, self.path, self._digest, self._mode = name, path, digest, mode
+        self.journal: Journal | None = None
         self._is_as_opened = True
         self._chosen: bytes | None = None
         """The bytes that the player last opened or saved, once an autosave has replaced them.
@@ -58,8 +60,16 @@ class SaveFile:
         """Every new file for this factory gets these permissions."""
         return (mode_for_copies(self.path) if self.path else None) or self._mode
 
-    def write(self, save: Save, *, is_autosave: bool = False, as_copy: bool = False) -> Written:
-        """A failure changes nothing here, so the next try goes to the same file."""
+    def write(
+        self,
+        save: Save,
+        *,
+        is_autosave: bool = False,
+        as_copy: bool = False,
+        commands: int = 0,
+    ) -> Written:
+        """A failure changes nothing here, so the next try goes to the same file. The save holds the
+        outcome of so many `commands`, and the journal goes on from there."""
         with saves_locked():
             path, avoided, chosen = None if as_copy else self.path, None, self._chosen
             found = digest_of(path) if path else ""
@@ -71,7 +81,7 @@ class SaveFile:
             with naming(path):
                 if is_autosave and chosen is None:
                     chosen = _bytes_of(path)
-                write_save(path, save, None if path.exists() else self.mode_of_copies)
+                self._replace(path, save, commands)
             self._chosen = chosen if is_autosave and not avoided else None
             self.path, self._digest, self._is_as_opened = path, digest_of(path), False
             # Should this copy fail, the next write makes it before it replaces the save.
@@ -94,6 +104,18 @@ class SaveFile:
                 self._digest, self._chosen = digest_of(path), None
                 return
         delete_save(path)
+
+    def _replace(self, path: Path, save: Save, commands: int) -> None:
+        mode, journal = None if path.exists() else self.mode_of_copies, self.journal
+        if not journal:
+            write_save(path, save, mode)
+            return
+
+        def follow(draft: Path) -> None:
+            journal.follow(path, digest_of(draft), save.state.past, commands, tuple(save.markers))
+
+        with journal.replacing_save():
+            write_save(path, save, mode, follow)
 
     def _keep_outgoing(self, path: Path, buildings: int) -> None:
         with naming(path):

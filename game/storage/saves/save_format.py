@@ -16,6 +16,7 @@ FORMAT = 2
 MANIFEST = "manifest.json"
 THUMBNAIL = "thumbnail.png"
 EVENTS = "events.json"
+UNDO = "undo.journal"
 
 COLUMNS = {
     "buildings": {

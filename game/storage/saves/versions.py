@@ -54,6 +54,11 @@ def versions_in(folder: Path) -> list[Version]:
     return sorted(found, key=lambda version: -version.number)
 
 
+def folder_beside(save: Path) -> Path:
+    """The folder of a save's versions, or the one that a version lies in."""
+    return save.parent if is_version(save) else _folder_of(save)
+
+
 def is_version(path: Path) -> bool:
     return _is_same(path.resolve().parent.parent, _root())
 

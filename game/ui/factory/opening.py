@@ -11,8 +11,9 @@ from game.catalog.pack import Pack
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
 from game.storage.disk.replacing import is_read_only, mode_for_copies
-from game.storage.saves.read_write import SUFFIX, Marker, Viewpoint, is_save, read_save
-from game.storage.saves.save_file import digest_of
+from game.storage.saves.journal import NOTHING_FOUND, Found
+from game.storage.saves.read_write import SUFFIX, Marker, Viewpoint, is_save
+from game.storage.saves.resuming import resume_save
 from game.storage.saves.shelf import save_name
 from game.storage.saves.versions import is_version, title_of_versions
 from game.storage.shapez2.importing import read_blueprint
@@ -43,6 +44,8 @@ class Opening:
     changed it."""
     mode: int | None = None
     """A copy is written with these permissions, so that it is as private as what was opened."""
+    journal: Found = NOTHING_FOUND
+    """The simulation has played its entries."""
 
     def __post_init__(self) -> None:
         games.watch(self.simulation)
@@ -68,10 +71,8 @@ def new_factory(
 
 def resume(path: Path) -> Opening:
     """The player gets a copy of an example, a recording, a read-only save or an earlier version."""
-    digest = digest_of(path)
     with naming(path.name):
-        save = read_save(path)
-        simulation = games.resume(save.state)
+        simulation, save, digest, found = resume_save(path)
     is_example = path.resolve().parent == _examples_folder().resolve()
     is_copy = is_example or bool(save.events) or is_read_only(path)
     name, own = title_of(path) if is_example else save_name(path), None if is_copy else path
@@ -88,8 +89,9 @@ def resume(path: Path) -> Opening:
         coached=save.coached,
         chosen_goal=save.chosen_goal,
         skipped_lessons=save.skipped_lessons,
-        is_copy=is_copy,
+        is_copy=is_copy and not found.entries,
         digest=digest,
+        journal=found,
         mode=None if is_example else mode_for_copies(path),
     )
 

@@ -16,6 +16,7 @@ from game.render.view.camera import Camera
 from game.shapes.codes import parse_shape, shape_code
 from game.sim.runner import Runner
 from game.sim.snapshot import Snapshot
+from game.storage.saves.journal import Journal
 from game.storage.saves.read_write import Marker, Save, Viewpoint
 from game.storage.saves.rescue import Rescued, rescue
 from game.storage.saves.save_file import SaveFile, Written
@@ -25,6 +26,7 @@ from game.ui.factory.asking import Asker
 from game.ui.factory.opening import Opening
 from game.ui.widgets.panel import Pixel
 from game.world.area import Area
+from game.world.commands import Command
 
 HOME_VIEW = Area(-18, -10, 18, 10)
 """The home view holds the vortex and the nearest fields."""
@@ -37,6 +39,12 @@ class Playthrough:
         use_packs(simulation.world.packs)
         self.name = opening.name
         self.file = SaveFile(opening.name, opening.path, opening.digest, opening.mode)
+        self.journal = self.file.journal = Journal(opening.path, opening.digest, opening.journal)
+        self.recovered = len(opening.journal.entries)
+        """So many edits came from the journal, and were not in the save."""
+        self.is_abandoned = False
+        """The player has chosen to leave without saving."""
+        simulation.listeners.append(self._note)
         self.saved_buildings = simulation.world.count
         """The factory had so many buildings when it was opened or last saved, which tells what a
         save costs."""
@@ -110,29 +118,45 @@ class Playthrough:
 
     def capture(self, markers: tuple[Marker, ...]) -> Callable[[], Save]:
         """Note how things stand. The slow part is returned, to run on another thread."""
-        picture, save_of = self.picture(), self._save_of(markers)
-        state = self.asker.ask(lambda simulation: simulation.state_later())
-
-        def finish() -> Save:
-            save = save_of(state.wait()(), _thumbnail(picture))
-            self.saved_buildings = save.state.layout.count
-            return save
-
-        return finish
+        finish = self._capture(markers)
+        return lambda: finish()[0]
 
     def saving(self, markers: tuple[Marker, ...], **how: bool) -> Callable[[], Written]:
         """Like `capture`, but the slow part also writes the file, `how` as `SaveFile` takes it."""
-        save = self.capture(markers)
-        return lambda: self.file.write(save(), **how)
+        finish = self._capture(markers)
+
+        def write() -> Written:
+            save, commands = finish()
+            return self.file.write(save, commands=commands, **how)
+
+        return write
 
     def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
         """A rescue draws nothing, since that may be what failed."""
         self.runner.stop()
+        self.journal.close()
         return rescue(self._simulation, self.name, self._save_of(markers), self.file.mode_of_copies)
 
     def close(self) -> None:
         self.runner.stop()
         self._simulation.close()
+        self._simulation.listeners.remove(self._note)
+        self.journal.close(keeps_entries=not self.is_abandoned)
+
+    def _note(self, command: Command) -> None:
+        simulation = self._simulation
+        self.journal.note_command(simulation.commands, simulation.tick, command)
+
+    def _capture(self, markers: tuple[Marker, ...]) -> Callable[[], tuple[Save, int]]:
+        picture, save_of, copying = self.picture(), self._save_of(markers), self.runner.copy()
+
+        def finish() -> tuple[Save, int]:
+            copy = copying.result()
+            save = save_of(copy.state(), _thumbnail(picture))
+            self.saved_buildings = save.state.layout.count
+            return save, copy.commands
+
+        return finish
 
     def _save_of(self, markers: tuple[Marker, ...]) -> Callable[..., Save]:
         camera, pinned = self.camera, tuple(map(shape_code, self.pinned))

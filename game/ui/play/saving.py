@@ -22,6 +22,8 @@ from game.ui.widgets.sheet import Act
 
 SOON = 5.0
 """In a small factory, an autosave follows an edit after so many seconds."""
+FIRST = 2.0
+"""A factory's first save comes sooner, since it has no journal until then."""
 BUILDINGS_A_SECOND = 20_000
 """So many buildings put that off by a second, which keeps saving to about 1% of the time."""
 RETRY = 20.0
@@ -35,7 +37,8 @@ class Saver(Feature):
         self._leaving: list[Act] = []
         """While the last save is written, this holds what the player most lately asked for after
         it."""
-        self._due = inf
+        self._noted_markers = markers.all
+        self._due = SOON if self._game.recovered else inf
         """In so many seconds, an edit or a failure calls for an autosave."""
         self._unsaved = 0.0
         """There has been something to save for so many seconds."""
@@ -44,6 +47,9 @@ class Saver(Feature):
         self._is_autosaving = self._is_failing = self._is_abandoning = False
         self._complaint: Message | None = None
         """This dialog tells of the latest failure, and is out of date after any other outcome."""
+        if count := self._game.recovered:
+            edits = "edit" if count == 1 else f"{count:,} edits"
+            self._notice.tell(f"Recovered the {edits} that came after the last save", "save")
 
     def acts(self) -> dict[Action, Act]:
         return {Action.SAVE: self.save, Action.SCREENSHOT: self.screenshot}
@@ -57,7 +63,11 @@ class Saver(Feature):
         if self._has_run or self._work() != self._work_saved:
             self._unsaved += seconds
         if self._work() != self._work_saved:
-            self._due = min(self._due, SOON + self._game.saved_buildings / BUILDINGS_A_SECOND)
+            soon = SOON + self._game.saved_buildings / BUILDINGS_A_SECOND
+            self._due = min(self._due, soon if self._game.path or self._is_failing else FIRST)
+        if self._markers.all != self._noted_markers:
+            self._noted_markers = self._markers.all
+            self._game.journal.note_markers(self._noted_markers)
         self._due -= seconds
         is_busy = self._is_autosaving or self._leaving or self._is_abandoning
         if interval and not is_busy and (self._due <= 0 or self._unsaved >= interval):
@@ -79,7 +89,7 @@ class Saver(Feature):
         def failed(cause: str) -> None:
             leave = self._leaving.pop()
             again = partial(self.save_and_leave, leave)
-            self._explain(again, Choice("Leave without saving", leave), cause)
+            self._explain(again, Choice("Leave without saving", partial(self._leave, leave)), cause)
 
         if self._is_abandoning or self._game.is_untouched_copy(self._markers.all):
             then()
@@ -98,7 +108,9 @@ class Saver(Feature):
 
         def abandon() -> None:
             self._is_abandoning, take_back = True, self._game.file.take_back_autosaves
-            self._app.wait_for("Leaving…", take_back, lambda _: then(), failed, saves=True)
+            self._app.wait_for(
+                "Leaving…", take_back, lambda _: self._leave(then), failed, saves=True
+            )
 
         lines = [
             "The save goes back to how it was when you last opened or saved it yourself.",
@@ -118,6 +130,10 @@ class Saver(Feature):
             self._app.complain("The screenshot was not saved"),
             saves=True,
         )
+
+    def _leave(self, then: Act) -> None:
+        self._game.is_abandoned = True
+        then()
 
     def _work(self) -> object:
         """This value changes with whatever the player does or wins, and not as the factory merely

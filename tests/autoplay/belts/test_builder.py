@@ -19,7 +19,7 @@ from game.world.layout import Building, Layout
 
 def test_act_one_is_finished_by_building_alone_and_its_lines_keep_working() -> None:
     player, commands = Player(new_game(1, threads=1)), list[Command]()
-    player.simulation.listener = commands.append
+    player.simulation.listeners.append(commands.append)
     stages = list(play(player, "modules", [BeltBuilder()]))
     standing = player.standing()
     assert standing.campaign

@@ -17,11 +17,12 @@ from game.sim.tick import scheduler
 from game.storage.saves.state_checks import check_state
 from game.world.area import Area
 from game.world.arranging import Motion
-from game.world.commands import Build, Redo, Remove, Undo
+from game.world.commands import Build, Clear, Redo, Remove, Undo
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import rig_for
 from game.world.upgrades import Upgrades
+from tests.sim.copier import Copier
 from tests.sim.factories import factory
 from tests.sim.test_promise import SEEDS, start, story
 
@@ -94,23 +95,24 @@ def test_resting_changes_nothing_under_any_camera_threads_and_reloads(seed, monk
 def meddled(seed, may_rest):
     """The hashes on the way through a story with moves, undos, upgrades and autosaves in it."""
     rng, tale = random.Random(seed), quiet_story(seed)
-    simulation, hashes = start(tale), []
+    simulation, hashes, copier = start(tale), [], Copier(seed)
     simulation.may_rest = may_rest
     watch(simulation)
     for _ in range(8):
-        simulation.advance(rng.choice((13, 700, 1500, 2407)))
-        saved, hashes = simulation.state_later(), [*hashes, simulation.hash()]
+        copier.advance(simulation, rng.choice((13, 700, 1500, 2407)))
+        hashes.append(simulation.hash())
         x, y = rng.choice((-100, 0, 10, 20)), rng.choice((-100, 0, 10, 20))
         lifted = simulation.world.buildings_in(Area(x, y, 100, 100), range(3))
         motion = Motion(rng.random() < 0.3, rng.randrange(4), 400, 0)
         move = Build(motion.of(lifted), removing=lifted, motion=motion)
-        for command in rng.choice(((move,), (move, Undo()), (Undo(),), (Redo(),), ())):
+        cut = Clear(Area(x, y, x + 15, y + 15), 0)
+        for command in rng.choice(((move,), (move, Undo()), (cut,), (Undo(),), (Redo(),), ())):
             simulation.execute(command)
         if rng.random() < 0.3:
             simulation.upgrade(Upgrades(rng.choice((2, 4)), 2, 48, 4))
-        simulation.advance(45)
-        check_state(state := saved())
-        assert resume(state, 1).hash() == hashes[-1]
+        copier.advance(simulation, 45)
+        check_state(simulation.state())
+    copier.check()
     return hashes
 
 

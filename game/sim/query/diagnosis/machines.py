@@ -26,7 +26,7 @@ from game.catalog.tables import THROWS, TRAITS
 from game.kernels import Record
 from game.shapes.colours import LETTERS
 from game.sim.core import Core
-from game.sim.persist import capture
+from game.sim.edit import capture
 from game.sim.query.belts import lane_rate
 from game.sim.query.diagnosis.findings import AT_ITS_LIMIT, FULL_RATE, WAITING, Inspection, Lead
 from game.sim.query.diagnosis.joins import port_misfit

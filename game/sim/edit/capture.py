@@ -5,7 +5,7 @@ import numpy as np
 from game.catalog.kind import Behaviour
 from game.catalog.tables import THROWS, TRAITS, traits_of
 from game.errors import InputError
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Record, Records, inner, kernel
 from game.sim.state import CARGO, PAINT, TIMER
 from game.sim.tick.lanes import lay, place_of, shape_in, shapes_on, slot_of, wake
 from game.sim.tick.live import LiveArrays, Tables
@@ -120,11 +120,15 @@ def _write_paint(live: LiveArrays, joints: Ints, paint: Records) -> bool:
     for row in range(len(paint)):
         held, joint = paint[row], live.joints[joints[row]]
         segment = live.segments[joint.segment]
-        has_tank = joint.dock or (joint.tap and joint.behaviour not in _RIG_PORTS)
-        if held.own and has_tank and held.amount <= capacity_of(joint):
+        if held.own and has_tank(joint) and held.amount <= capacity_of(joint):
             joint.amount, joint.colour = held.amount, held.colour
         elif not held.own and held.amount <= segment.volume:
             segment.amount, segment.colour = held.amount, held.colour
         else:
             return False
     return True
+
+
+@inner
+def has_tank(joint: Record) -> bool:
+    return bool(joint.dock or (joint.tap and joint.behaviour not in _RIG_PORTS))
