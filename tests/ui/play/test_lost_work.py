@@ -230,3 +230,13 @@ def test_every_copy_of_a_private_save_is_as_private(player, save, copy, mode):
     )
     assert written.path != save
     assert written.path.stat().st_mode & 0o777 == mode
+
+
+def test_a_window_that_ends_before_its_autosave_loses_no_edit(player, save):
+    build(player)
+    play(player.app, resume(save))
+    assert player.screen.game.saved_buildings == 1 + len(BELTS), "that window is still open"
+    play(player.app, resume(save))
+    player.frames()
+    assert player.screen.game.saved_buildings == 2 + len(BELTS) and belts(save) == len(BELTS)
+    assert player.screen.game.recovered == 1
