@@ -1,6 +1,6 @@
 """The main menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +9,16 @@ import pygame
 from game.catalog.kinds import use_packs
 from game.errors import InputError
 from game.render.target.window import Window
+from game.storage.saves.moments import Story, read_story
 from game.storage.saves.shelf import Shelved, shelved_saves
+from game.storage.saves.thinning import Version
 from game.ui.factory.opening import (
     Opening,
     examples,
     new_factory,
     open_file,
     resume,
+    resume_copy,
     showcase,
     title_of,
 )
@@ -25,8 +28,10 @@ from game.ui.menus.new_game import NewGame, Start
 from game.ui.menus.save_browser import SaveBrowser, Shelf
 from game.ui.menus.save_cards import CardGrid, date_and_time
 from game.ui.menus.settings_screen import SettingsScreen
+from game.ui.menus.version_browser import Uses
 from game.ui.play.playing import Playing
 from game.ui.shell.app import App, Screen
+from game.ui.timelapse.screen import TimeLapse
 from game.ui.widgets.buttons import HEIGHT, Button, Buttons
 from game.ui.widgets.dialogs import Choice, Message
 from game.ui.widgets.panel import Anchor, Board, Panel
@@ -58,9 +63,8 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
     anchor = Anchor.LEFT
 
     def __init__(self, app: App) -> None:
-        use_packs(())
         self.board = Board([self])
-        self.backdrop = Backdrop(showcase(), app.window.size, app.settings, app.theme.px(SHADE))
+        self.backdrop = _new_backdrop(app)
         self._app = app
         self._newest: Shelved | None = None
         self._buttons = Buttons([])
@@ -122,7 +126,25 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         return saves
 
     def _browse(self, shelf: Shelf) -> None:
-        self._app.ask(SaveBrowser(self._app, shelf, self._resume))
+        self._app.ask(SaveBrowser(self._app, shelf, Uses(self._resume, self._watch)))
+
+    def _watch(self, name: str, versions: Sequence[Version], save: Path | None) -> None:
+        """The menu waits behind the time-lapse, with its dialogs as they are."""
+        app, dialogs = self._app, self._app.dialogs
+
+        def open_copy(moment: Path) -> None:
+            self._open("Opening…", partial(resume_copy, moment, name))
+
+        def come_back() -> None:
+            self.backdrop, app.dialogs = _new_backdrop(app), dialogs
+            app.show(self)
+
+        def show(story: Story) -> None:
+            app.dialogs = []
+            app.show(TimeLapse(app, name, story, open_copy, come_back))
+
+        reading = partial(read_story, versions, save)
+        app.wait_for("Opening…", reading, show, app.complain("No moment could be opened"))
 
     def _start(self, start: Start) -> None:
         self._open("Making the map…", partial(new_factory, *start))
@@ -135,6 +157,11 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
         app.wait_for(
             doing, work, partial(play_or_offer, app), app.complain("It could not be opened")
         )
+
+
+def _new_backdrop(app: App) -> Backdrop:
+    use_packs(())
+    return Backdrop(showcase(), app.window.size, app.settings, app.theme.px(SHADE))
 
 
 def _examples() -> list[Shelved]:

@@ -27,10 +27,11 @@ from game.sim.simulation import Simulation
 from game.sim.snapshot import Snapshot
 from game.storage.disk.folders import blueprints_folder
 from game.storage.library import TOP, Library
+from game.storage.saves.moments import read_story
 from game.storage.saves.read_write import Marker, Save, Viewpoint, write_save
 from game.storage.saves.shelf import delete_save, new_save_path
 from game.storage.saves.thinning import Occasion
-from game.storage.saves.versions import keep_version
+from game.storage.saves.versions import keep_version, strays, versions_in
 from game.ui.factory.opening import Opening, new_factory
 from game.ui.framework.floating import Floating
 from game.ui.guide.guide import Guide
@@ -39,9 +40,10 @@ from game.ui.menu import MainMenu, play
 from game.ui.menus.preferences import PAGES
 from game.ui.menus.save_cards import CardGrid
 from game.ui.menus.settings_screen import SettingsScreen
-from game.ui.menus.version_browser import StrayBrowser
+from game.ui.menus.version_browser import StrayBrowser, Uses
 from game.ui.shell.loading import Loading
 from game.ui.statistics.page import Page
+from game.ui.timelapse.screen import TimeLapse
 from game.ui.widgets.dialogs import Dialog, Waiting
 from game.ui.widgets.panel import Board, Panel
 from game.world.blocks import in_block
@@ -190,7 +192,7 @@ def deleted_saves(player):
         os.utime(path, (0, datetime(2025, 3, 1, 9 + hour, 30).timestamp()))
         keep_version(path, Occasion(occasions[hour]))
     delete_save(path)
-    player.app.ask(StrayBrowser(player.app, lambda *_: None, lambda *_: None))
+    player.app.ask(StrayBrowser(player.app, Uses(*[lambda *_: None] * 2), lambda *_: None))
     player.frames()
 
 
@@ -198,6 +200,18 @@ def deleted_saves(player):
 def versions(player):
     deleted_saves(player)
     player.choose("Mill 1")
+
+
+@scene("LapseCaption", "LapseBar")
+def time_lapse(player):
+    deleted_saves(player)
+    app, story = player.app, read_story(versions_in(strays()[0].folder))
+    app.dialogs = []
+    app.show(lapse := TimeLapse(app, "Mill 1", story, lambda _: None, lambda: None))
+    lapse.is_playing = False
+    lapse.timeline.go_to(lapse.timeline.marks[3])
+    player.until(lambda: lapse.projector.is_settled)
+    player.point(lapse.bar.track.center)
 
 
 def settings_page(player, name):

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -94,6 +94,11 @@ def resume(path: Path) -> Opening:
         journal=found,
         mode=None if is_example else mode_for_copies(path),
     )
+
+
+def resume_copy(path: Path, name: str) -> Opening:
+    """Open a moment of the factory of this name as a new save, even if it is the save itself."""
+    return replace(resume(path), name=f"{name} restored", path=None, is_copy=False)
 
 
 def open_file(path: Path) -> Opening:

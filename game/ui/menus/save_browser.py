@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from game.errors import InputError
@@ -16,7 +15,7 @@ from game.ui.menus.save_cards import (
     paint_details,
     play_time,
 )
-from game.ui.menus.version_browser import STRAYS_TITLE, StrayBrowser, VersionBrowser
+from game.ui.menus.version_browser import STRAYS_TITLE, StrayBrowser, Uses, VersionBrowser
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import Choice, Message, Prompt
 from game.ui.widgets.sheet import Point, Sheet, Tip
@@ -34,13 +33,13 @@ class Shelf(NamedTuple):
 
 
 class SaveBrowser(CardGrid[Shelved]):
-    def __init__(self, app: App, shelf: Shelf, choose: Callable[[Path], None]) -> None:
+    def __init__(self, app: App, shelf: Shelf, uses: Uses) -> None:
         super().__init__(shelf.title, shelf.saves())
-        self._app, self._shelf, self._choose = app, shelf, choose
+        self._app, self._shelf, self._uses = app, shelf, uses
         self.if_empty = shelf.if_empty
 
     def open(self, card: Shelved) -> None:
-        self._choose(card.path)
+        self._uses.open(card.path)
 
     def ways_on(self) -> list[Choice]:
         if not (self._shelf.is_players and has_strays()):
@@ -65,12 +64,19 @@ class SaveBrowser(CardGrid[Shelved]):
             box = paint_badge(sheet, corner, f"{count} version{'s' * (count > 1)}", "history")
             tip = Tip("Earlier versions", ("Open this factory as it was before.",))
             sheet.spot(box, tip.title, partial(self._show_versions, card), tip)
+        if summary:
+            box = paint_badge(sheet, corner, "Time-lapse", "play", align=1)
+            tip = Tip("Time-lapse", ("Watch how this factory was built.",))
+            sheet.spot(box, tip.title, partial(self._watch, card), tip)
+
+    def _watch(self, save: Shelved) -> None:
+        self._uses.watch(save.name, versions_of(save.path), save.path)
 
     def _show_versions(self, save: Shelved) -> None:
-        self._app.ask(VersionBrowser(save.name, versions_of(save.path), self._choose))
+        self._app.ask(VersionBrowser(save.name, versions_of(save.path), self._uses, save.path))
 
     def _show_strays(self) -> None:
-        self._app.ask(StrayBrowser(self._app, self._choose, lambda: self.show(self.cards)))
+        self._app.ask(StrayBrowser(self._app, self._uses, lambda: self.show(self.cards)))
 
     def _ask_name(self, save: Shelved) -> None:
         def accept(name: str) -> None:

@@ -137,10 +137,13 @@ def paint_details(sheet: Sheet, corner: Point, *lines: str) -> None:
         sheet.text(line, at, Type.SMALL, "quiet", room=CARD[0] - 24)
 
 
-def paint_badge(sheet: Sheet, corner: Point, words: str, glyph: str, colour: str = "text") -> Box:
-    """Paint a label in the bottom left corner of a card's picture."""
-    left, top = corner[0] + 11, corner[1] + PICTURE[1] - 32
-    box = left, top, sheet.theme.width(words, Type.SMALL) + 39, 26
+def paint_badge(
+    sheet: Sheet, corner: Point, words: str, glyph: str, colour: str = "text", align: float = 0
+) -> Box:
+    """Paint a label in a bottom corner of a card's picture. `align` is 0 for left, 1 for right."""
+    width = sheet.theme.width(words, Type.SMALL) + 39
+    left, top = corner[0] + 11 + (CARD[0] - 22 - width) * align, corner[1] + PICTURE[1] - 32
+    box = left, top, width, 26
     sheet.box(box, "panel", "edge", radius=13)
     sheet.icon(glyph, (left + 15, top + 13), 15, colour)
     sheet.text(words, (left + 28, top + 13), Type.SMALL, colour)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from game.errors import InputError
 from game.storage.saves.thinning import Occasion, Version
@@ -30,21 +31,29 @@ _BADGES = {
 }
 
 
+class Uses(NamedTuple):
+    """What the player can do with a save that is listed."""
+
+    open: Callable[[Path], None]
+    watch: Callable[[str, Sequence[Version], Path | None], None]
+    """Show the time-lapse of a name's versions, and of the save itself if it is still there."""
+
+
 class VersionBrowser(CardGrid[Version]):
     advice = "A version opens as a new save, and leaves every other as it is."
     if_empty = "There are none."
 
     def __init__(
-        self, name: str, versions: Sequence[Version], choose: Callable[[Path], None]
+        self, name: str, versions: Sequence[Version], uses: Uses, save: Path | None = None
     ) -> None:
         super().__init__(f"Versions of “{name:.60}”", versions)
-        self._choose = choose
+        self._uses, self._watch = uses, partial(uses.watch, name, versions, save)
 
     def open(self, card: Version) -> None:
-        self._choose(card.path)
+        self._uses.open(card.path)
 
     def ways_on(self) -> list[Choice]:
-        return [Choice("Back", self.close)]
+        return [Choice("Back", self.close), Choice("Time-lapse", self._watch)]
 
     def paint_card(self, sheet: Sheet, corner: Point, card: Version) -> None:
         when = date_and_time(card.written, "%Y-%m-%d %H:%M:%S")
@@ -66,12 +75,12 @@ class StrayBrowser(CardGrid[Stray]):
     advice = "Saves that you deleted, and versions of files outside the saves folder."
     if_empty = "There are none."
 
-    def __init__(self, app: App, choose: Callable[[Path], None], on_erasing: Act) -> None:
+    def __init__(self, app: App, uses: Uses, on_erasing: Act) -> None:
         super().__init__(STRAYS_TITLE, strays())
-        self._app, self._choose, self._on_erasing = app, choose, on_erasing
+        self._app, self._uses, self._on_erasing = app, uses, on_erasing
 
     def open(self, card: Stray) -> None:
-        self._app.ask(VersionBrowser(card.name, versions_in(card.folder), self._choose))
+        self._app.ask(VersionBrowser(card.name, versions_in(card.folder), self._uses))
 
     def ways_on(self) -> list[Choice]:
         return [Choice("Back", self.close)]
