@@ -330,7 +330,7 @@ class Simulation(Core):
             change_headway(before, tables.live, self.tick)
         if (hauls := self.railway.land(self.tick)) and ledger.referee:
             ledger.referee.hauled(hauls)
-        self.networks.land(self.tick, self.disturb, self.may_rest)
+        self.networks.land(self._scheduler, self.tick, self.disturb, self.may_rest)
         if self.may_rest:
             self.resting.try_some(self._scheduler, self.tick)
 

@@ -43,6 +43,12 @@ def check_order(simulation):
             upstream, downstream = seats[lane["producer"]], seats[lane["consumer"]]
             assert upstream[0] == downstream[0]
             assert lane["capacity"] > lane["length"] or downstream < upstream
+    for loop in set(nodes["loop"].tolist()) - {0}:
+        places = sorted(seats[node] for node in (nodes["loop"] == loop).nonzero()[0].tolist())
+        assert places[0] == seats[loop] and places[-1] == (
+            places[0][0],
+            places[0][1] + len(places) - 1,
+        )
     _check_circuits(tables, seats)
     for joint in tables.joints.rows[: tables.joints.used]:
         assert not joint["group"]

@@ -19,7 +19,7 @@ from game.sim.tick.holds import ONE_SHAPE
 from game.sim.tick.live import DELAY, SEATS, SHUT
 from game.storage.saves.read_write import Save, read_save, write_save
 from game.world.area import Area
-from game.world.commands import Build, Clear, Empty, Flush, SetBeltSpeed, SetGoal
+from game.world.commands import Build, Clear, Empty, Flush, Remove, SetBeltSpeed, SetGoal
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
@@ -398,3 +398,25 @@ def test_the_hash_of_a_known_factory_never_changes():
     simulation = Simulation.on_rig(layout, Rig())
     simulation.advance(2000)
     assert simulation.hash() == "ef2340a7e8ead602ad755744b504b03f"
+
+
+@pytest.mark.parametrize("seed", range(len(SEEDS) // 8))
+def test_single_edits_to_one_large_loop_leave_its_loops_exact(seed, monkeypatch):
+    """Most of the loop keeps its seats. A small `HUGE` has it keep up with the present too."""
+    monkeypatch.setattr(scheduler, "HUGE", 50)
+    rng, mills = random.Random(seed), loop(1500)
+    simulation, gone = Simulation.on_rig(mills, rig_for(mills), threads=1), []
+    for _ in range(12):
+        for _ in range(5):
+            simulation.advance(rng.randint(0, 60))
+            if gone and rng.random() < 0.6:
+                simulation.execute(Build(gone.pop(rng.randrange(len(gone)))))
+            else:
+                one = mills.where([rng.randrange(len(mills))])
+                gone.append(simulation.execute(Remove(one)).removed)
+        check_order(simulation)
+        rebuilt = Simulation.restore(simulation.state(), 1)
+        assert lanes_by_place(simulation) == lanes_by_place(rebuilt)
+        for each in (simulation, rebuilt):
+            each.advance(100)
+        assert simulation.hash() == rebuilt.hash()

@@ -210,8 +210,8 @@ class Editor:
         tables.segments.reserve(segments)
         tables.clusters.reserve(fresh)
         nodes = tables.nodes.used + fresh + SEATS
-        # Each cluster that is sorted may start two blocks that it cannot fill.
-        tables.blocks.reserve(nodes // SEATS + 2 * (fresh + int(edit.retired[0])))
+        # Each cluster that is sorted may start four blocks that it cannot fill.
+        tables.blocks.reserve(nodes // SEATS + 4 * (fresh + int(edit.retired[0])))
         lanes, roots = self._list("lanes", chains), self._list("roots", nodes)
         live, dropped = tables.live, Counter[int]()
         patterns.detach(live, site, edit, roots)

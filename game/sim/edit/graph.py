@@ -5,12 +5,13 @@ the nodes of a loop are seated together. A new lane that breaks this, a new node
 lost a lane gives *roots*, and a *bound*: the earliest seat that is involved. Everything that the
 roots feed without passing the bound is sorted by Tarjan's algorithm, which finds the loops as it
 goes, and moved to just before the bound. Whatever those nodes feed is then before them, whatever
-feeds them is still after them, and the rest of the cluster is never visited.
+feeds them is still after them, and the rest of the cluster is never visited. What stays in a loop
+that was there before keeps its seats, and the rest is moved round it to the same effect.
 """
 
 from typing import NamedTuple
 
-from game.kernels import Ints, Record, inner, kernel
+from game.kernels import Ints, Record, inlined, inner, kernel, prefetch
 from game.sim.tick.lanes import wake
 from game.sim.tick.live import NEVER, LiveArrays
 from game.sim.tick.order import (
@@ -32,7 +33,7 @@ class Repair(NamedTuple):
 
     lanes: Ints
     nodes: Ints
-    """New nodes, which have no seat yet, and the nodes of loops that lost a lane."""
+    """New nodes, which have no seat yet, and each node of a loop whose inlet was cut."""
     clusters: Ints
     path: Ints
     cursors: Ints
@@ -160,28 +161,78 @@ def _resort(live: LiveArrays, work: Repair, number: int) -> None:
         anchor = node_from(live, live.nodes[cluster.bound].seat, -1)
     else:
         limit, anchor = NEVER, last_node(live, cluster)
-    work.sorted[0] = 0
+    work.sorted[0], largest = 0, (0, 0)
     while cluster.next:
         root = cluster.next
         node = live.nodes[root]
         cluster.next, node.next, node.queued = node.next, 0, 0
         if not node.mark:
-            _sort_from(live, work, root, limit)
+            found = _sort_from(live, work, root, limit)
+            largest = found if found[1] > largest[1] else largest
+    kept = _loop_to_keep(live, work, cluster.bound, largest[0], largest[1])
     cluster.bound = cluster.listed = 0
+    before, after, last = work.undecided, work.cursors, 0
+    own, latest, after[0] = live.nodes[kept].reach if kept else -1, -NEVER, 0
     for at in each(work.sorted):
-        node = live.nodes[work.sorted[at]]
-        node.mark = node.reach = 0
-        if node.seat:
-            unseat(live, work.sorted[at])
-        for port in range(node.inlets, node.ports):
-            _set_capacity(live, live.lanes[node.lanes[port]])
-    seat_after(live, number, anchor, work.sorted)
+        moved = work.sorted[at]
+        node = live.nodes[moved]
+        loop, node.mark, node.reach = kept if node.reach == own else node.reach, 0, 0
+        if kept and loop == kept == node.loop:
+            if position(live, moved) > latest:
+                last, latest = moved, position(live, moved)
+        else:
+            node.loop = loop
+            append(after if kept and at >= largest[0] else before, moved)
+    for at in each(work.path):
+        append(after, work.path[at])
+    work.path[0] = 0
+    for listed in (before, after):
+        for at in each(listed):
+            _lift(live, listed[at], cluster.time)
+    seat_after(live, number, anchor, before)
+    if after[0]:
+        seat_after(live, number, last, after)
+    before[0] = 0
 
 
 @inner
-def _sort_from(live: LiveArrays, work: Repair, root: int, limit: int) -> None:
-    """Tarjan's algorithm. `mark` is a node's place among the undecided, or -1 once sorted."""
-    entering = root
+def _loop_to_keep(live: LiveArrays, work: Repair, bound: int, start: int, size: int) -> int:
+    """The old loop that the largest new one goes on from, or 0. That one has a place and a size
+    among the sorted. The unsorted nodes between the bound and the old loop are left in `path`."""
+    member = live.nodes[work.sorted[start + size // 2] if size > 1 else 0]
+    loop, number = member.loop, bound
+    if not loop or live.nodes[loop].reach != member.reach:
+        return 0
+    for _ in range(size):
+        if number == loop:
+            return int(loop)
+        if not live.nodes[number].mark:
+            append(work.path, number)
+        number = node_from(live, live.nodes[number].seat, 1)
+    work.path[0] = 0
+    return 0
+
+
+@inner
+def _lift(live: LiveArrays, number: int, now: int) -> None:
+    """Take a node from its seat. Its lanes may have joined or left a loop."""
+    node = live.nodes[number]
+    if node.seat:
+        unseat(live, number)
+    for port in range(node.ports):
+        lane = live.lanes[node.lanes[port]]
+        _set_capacity(live, lane)
+        if live.nodes[lane.producer].seat:
+            wake(live, lane.producer, now)
+
+
+@inner
+def _sort_from(live: LiveArrays, work: Repair, root: int, limit: int) -> tuple[int, int]:
+    """Tarjan's algorithm. `mark` is a node's place among the undecided, or -1 once sorted.
+
+    Returns where the largest loop begins among the sorted, and its size.
+    """
+    entering, largest = root, (0, 0)
     while entering or work.path[0]:
         if entering:
             append(work.path, entering)
@@ -189,29 +240,37 @@ def _sort_from(live: LiveArrays, work: Repair, root: int, limit: int) -> None:
             fresh = live.nodes[entering]
             fresh.mark = fresh.reach = work.undecided[0]
             work.cursors[work.path[0]], entering = fresh.inlets, 0
+            for port in range(fresh.inlets + 1, fresh.ports):
+                prefetch(live.lanes, fresh.lanes[port])
         depth = work.path[0]
         node = live.nodes[work.path[depth]]
         if work.cursors[depth] < node.ports:
-            number = far_end(live, node, work.cursors[depth])
+            number = live.lanes[node.lanes[work.cursors[depth]]].consumer
             other = live.nodes[number]
-            if number and not other.mark and (not other.seat or position(live, number) >= limit):
-                entering = number
-                continue
+            if number and not other.mark:
+                # No bound lies within a loop.
+                is_mate = other.loop and other.loop == node.loop
+                if is_mate or not other.seat or position(live, number) >= limit:
+                    entering = number
+                    continue
             if other.mark > 0:
                 node.reach = min(node.reach, other.reach)
             work.cursors[depth] += 1
         else:
             work.path[0] -= 1
             if node.reach == node.mark:
+                size = work.undecided[0] - node.mark + 1
+                largest = (work.sorted[0] + 1, size) if size > largest[1] else largest
                 _close_loop(live, work, node.mark)
+    return largest
 
 
-@inner
+@inlined
 def _close_loop(live: LiveArrays, work: Repair, start: int) -> None:
-    """The undecided nodes from `start` on are one loop, or a single node."""
+    """The undecided nodes from `start` on are one loop, or a single node. `reach` names it."""
     top = work.undecided[0]
     for at in range(top, start - 1, -1):
         node = live.nodes[work.undecided[at]]
-        node.mark, node.loop = -1, work.undecided[top] if top > start else 0
+        node.mark, node.reach = -1, work.undecided[top] if top > start else 0
         append(work.sorted, work.undecided[at])
     work.undecided[0] = start - 1

@@ -84,11 +84,17 @@ def survey(live: LiveArrays, site: Worksite, edit: Edit, clusters: Ints) -> int:
 @kernel
 def detach(live: LiveArrays, site: Worksite, edit: Edit, roots: Ints) -> None:
     """Take the retired lanes and the removed buildings' nodes out of the graph."""
+    for number in edit.removed:
+        first = site.buildings[number].node
+        if first and live.nodes[first].loop == first:
+            _open_loop(live, first, roots)
     for at in each(edit.retired):
+        # Every node that is left of a loop can be reached from where one of its lanes was cut.
         lane = live.lanes[edit.retired[at]]
-        loop = live.nodes[lane.producer].loop
-        if loop and loop == live.nodes[lane.consumer].loop:
-            _open_loop(live, loop, roots)
+        fed = live.nodes[lane.consumer]
+        if fed.loop and fed.loop == live.nodes[lane.producer].loop and not fed.queued:
+            fed.queued = 1
+            append(roots, lane.consumer)
     for at in each(edit.retired):
         lane = live.lanes[edit.retired[at]]
         for end in (lane.producer, lane.consumer):
@@ -103,6 +109,7 @@ def detach(live: LiveArrays, site: Worksite, edit: Edit, roots: Ints) -> None:
             loosen(live, site.buildings[number].node, True, edit.now)
     kept = 0
     for at in each(roots):
+        live.nodes[roots[at]].queued = 0
         if live.nodes[roots[at]].seat:
             kept += 1
             roots[kept] = roots[at]
@@ -166,6 +173,7 @@ def _last_of_chain(site: Worksite, start: int) -> int:
 
 @inner
 def _open_loop(live: LiveArrays, loop: int, roots: Ints) -> None:
+    """A loop goes by its first node, so without that it has to be found anew."""
     number = loop
     while live.nodes[number].loop == loop:
         live.nodes[number].loop = 0

@@ -2,8 +2,9 @@
 
 Clusters in view are kept at the present. The others are swept once a window, three times a
 second, and brought to that window's start: a share of them on each tick, so that every frame
-costs about the same. None is ever more than two windows behind, but for those that
-rest, which advance only when someone asks.
+costs about the same. None is ever more than two windows behind, but for those that rest, which
+advance only when someone asks. A huge one keeps up with the present, so that no edit or look has to
+wait while it catches up.
 """
 
 import os
@@ -22,6 +23,8 @@ from game.world.table import append, contents, new_list
 
 WORTH_SHARING = 2000
 """For fewer nodes than this, waking a worker costs more than it saves."""
+HUGE = 50_000
+"""A window of so many nodes takes a few milliseconds."""
 _BATCHES_A_WORKER = 32
 _MOST_WINDOWS_BEHIND = 3
 _MOST_NOTED = 2048
@@ -42,6 +45,7 @@ class Scheduler:
         self._unheard = [new_tally(1, 1, 1) for _ in range(self.threads)]
         """For resting clusters, whose counts are discarded."""
         self._swept = 0
+        self._huge: Ints = np.empty(0, np.int32)
 
     def close(self) -> None:
         """The calling thread can still advance the world, alone."""
@@ -91,10 +95,26 @@ class Scheduler:
         # A split can put a cluster that is behind in a row already swept, so the last step looks
         # at all of them.
         finishing = now == start + WINDOW
+        is_whole_window = finishing and not self._swept
         self._advance(self._behind(0 if finishing else self._swept, stop, start), start, meanwhile)
         self._swept = 0 if finishing else stop
         if finishing:
             self.slowest = max(self.slowest, start)
+        rows = self._tables.clusters.rows
+        if finishing and now % (8 * WINDOW) == 0:
+            self._huge = np.flatnonzero(rows["size"][:count] >= HUGE).astype(np.int32)
+        # At high speed they share the workers with the rest, and a copy needs time to read them.
+        if len(self._huge) and not is_whole_window and not self.before_advance:
+            self._advance(self._huge[rows["size"][self._huge] >= HUGE], now)
+
+    def share(self, job: Callable[[int], None], parts: int) -> None:
+        """Have at most so many workers run a job at once. Each gets its own number."""
+        jobs = [self._pool.submit(job, own) for own in range(1, min(parts, self.threads))]
+        try:
+            job(0)
+        finally:
+            for each in jobs:
+                each.result()
 
     def _behind(self, first: int, stop: int, tick: int) -> Ints:
         found = new_list(stop - first)
@@ -138,14 +158,13 @@ class Scheduler:
     ) -> None:
         shared = queue, np.zeros(1, np.int64), len(queue) // (_BATCHES_A_WORKER * len(tallies)) + 1
         advance = partial(passes.advance, self._tables.live, self._tables.wiring)
-        jobs = [self._pool.submit(advance, own, *shared, to) for own in tallies[1:]]
-        try:
-            if meanwhile:
+
+        def work(own: int) -> None:
+            if meanwhile and not own:
                 meanwhile()
-            advance(tallies[0], *shared, to)
-        finally:
-            for job in jobs:
-                job.result()
+            advance(tallies[own], *shared, to)
+
+        self.share(work, len(tallies))
 
     def _room(self, nodes: int, windows: int) -> tuple[int, int, int]:
         """The entries, broadcasts and work that a tally needs. In each window every node may

@@ -11,8 +11,9 @@ import numpy as np
 
 from game.catalog.kind import BELTS_A_LANE, LANES
 from game.kernels import Ints, Record, Records, inner, kernel
+from game.sim.tick import scheduler as scheduling
 from game.sim.tick.fingerprints import fail, stirred
-from game.sim.tick.ledger import Ledger, new_tally
+from game.sim.tick.ledger import Ledger, Tally, new_tally
 from game.sim.tick.live import WINDOW, LiveArrays, Tables
 from game.sim.tick.output import RestingOutput
 from game.sim.tick.passes import REHEARSE
@@ -35,20 +36,32 @@ class Networks:
         """A stride counts in the tick before it, so this is credited up to `Tables.strode`."""
         self._world, self._tables, self._ledger = world, tables, ledger
         self._feeds = rig_fields(world.rig or Rig())[: 4 if world.rig else 0]
-        self._tally, self._is_grouped = new_tally(1, 1, 1), True
+        self._tallies: list[Tally] = []
+        self._is_grouped = True
 
-    def land(self, now: int, disturb: Callable[[Ints], None], may_rest: bool) -> None:
+    def land(
+        self,
+        scheduler: scheduling.Scheduler,
+        now: int,
+        disturb: Callable[[Ints], None],
+        may_rest: bool,
+    ) -> None:
         """Take the stride of a window, if it has one. No worker is running."""
         tables = self._tables
         if now % tables.headway >= WINDOW or tables.runs.used == 1:
             tables.strode = now
             return
         self._group()
-        awake, astray = self._survey(now)
-        if len(astray):
-            disturb(np.unique(astray))
-            awake, _ = self._survey(now)
-        self._advance(awake, now)
+        awake = self._awake()
+        if may_rest and len(awake):
+            astray = new_list(tables.docks.used)
+            strides.list_astray(tables.live, tables.trunks, awake, now, astray)
+            if astray[0]:
+                disturb(np.unique(contents(astray)))
+                awake = self._awake()
+        runs = int(tables.networks.rows["size"][awake].sum())
+        is_worth_sharing = runs * LANES >= scheduling.WORTH_SHARING
+        self._advance(awake, now, scheduler if is_worth_sharing else None)
         tables.strode = now
         if may_rest and len(awake):
             proven = new_list(len(awake))
@@ -90,26 +103,39 @@ class Networks:
             docks = tables.docks.rows[: tables.docks.used]
             _group(tables.trunks, tables.networks.free_list, tables.runs.used, docks)
 
-    def _survey(self, now: int) -> tuple[Ints, Ints]:
-        tables = self._tables
-        awake, astray = new_list(tables.networks.used), new_list(tables.docks.used)
-        strides.survey(tables.live, tables.trunks, tables.networks.used, now, awake, astray)
-        return contents(awake), contents(astray)
+    def _awake(self) -> Ints:
+        rows = self._tables.networks.rows[: self._tables.networks.used]
+        return np.flatnonzero((rows["first_run"] > 0) & (rows["period"] == 0)).astype(np.int32)
 
-    def _advance(self, listed: Ints, to: int) -> None:
-        if len(listed):
-            tables = self._tables
-            if len(self._tally.entries) < (most := tables.runs.used * _IN_A_STRIDE):
-                self._tally = new_tally(2 * most, 1, 2 * most)
-            strides.advance(tables.live, tables.trunks, self._tally, self._around, listed, to)
-            self._ledger.collect(self._tally)
-            self._ledger.collect_work(self._tally.work)
+    def _advance(
+        self, listed: Ints, to: int, scheduler: scheduling.Scheduler | None = None
+    ) -> None:
+        if not len(listed):
+            return
+        tables, count = self._tables, min(scheduler.threads if scheduler else 1, len(listed))
+        most = tables.runs.used * _IN_A_STRIDE
+        tallies = [tally for tally in self._tallies if len(tally.entries) >= most]
+        tallies += [new_tally(2 * most, 1, 2 * most) for _ in range(count - len(tallies))]
+        self._tallies, queue = tallies, strides.Queue(listed, np.zeros(1, np.int64))
+        live, trunks, around = tables.live, tables.trunks, self._around
+
+        def work(own: int) -> None:
+            strides.advance(live, trunks, tallies[own], around, queue, to)
+
+        if scheduler:
+            scheduler.share(work, count)
+        else:
+            work(0)
+        for tally in tallies[:count]:
+            self._ledger.collect(tally)
+            self._ledger.collect_work(tally.work)
 
     def _rehearse(self, listed: Ints, sign: int) -> None:
         tables, rows = self._tables, self._tables.networks.rows
         for index, (period, size) in enumerate(rows[["period", "size"]][listed].tolist()):
             room = size * period // tables.headway * _IN_A_STRIDE
-            tally, own = new_tally(room, 1, room, by_tick=True), listed[index : index + 1]
+            tally = new_tally(room, 1, room, by_tick=True)
+            own = strides.Queue(listed[index : index + 1], np.zeros(1, np.int64))
             strides.advance(tables.live, tables.trunks, tally, self._around, own, REHEARSE)
             self.output.change(period, tally, sign, tables.strode)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from game.catalog.kind import BELTS_A_LANE, BLOCK, LANES, STEPS, Behaviour
 from game.catalog.tables import traits_of
-from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, kernel
 from game.sim.tick.docks import PACKET, is_stride, put_in, recalled, take_from
 from game.sim.tick.holds import ONE_SHAPE, WAGON, load_in, stow, unstow
 from game.sim.tick.lanes import shape_in, wake
@@ -25,13 +25,24 @@ class Surroundings(NamedTuple):
     """The `FIELD` that the rig gives from each side. Without a rig there are none."""
 
 
+class Queue(NamedTuple):
+    networks: Ints
+    cursor: Ints
+    """Workers take their networks by adding to it."""
+
+
 @kernel
 def advance(
-    live: LiveArrays, trunks: TrunkArrays, tally: Tally, around: Surroundings, listed: Ints, to: int
+    live: LiveArrays, trunks: TrunkArrays, tally: Tally, around: Surroundings, queue: Queue, to: int
 ) -> None:
-    """One that is awake takes the stride of a tick. One that rests is moved as a cluster is."""
-    for number in listed:
-        network = trunks.networks[number]
+    """One that is awake takes the stride of a tick. One that rests is moved as a cluster is.
+
+    Each run, dock and station has one network. Two workers may wake one node or block at once, but
+    both write the same tick.
+    """
+    taken = fetch_and_add(queue.cursor, 1)
+    while taken < len(queue.networks):
+        network = trunks.networks[queue.networks[taken]]
         goal = network.time + network.period if to == REHEARSE else to
         if not network.period:
             network.time = to - WINDOW
@@ -43,24 +54,20 @@ def advance(
                 _take_stride(live, trunks, tally, around, network)
             if network.period and to != REHEARSE:
                 discard(tally)
+        taken = fetch_and_add(queue.cursor, 1)
 
 
 @kernel
-def survey(
-    live: LiveArrays, trunks: TrunkArrays, used: int, now: int, awake: Ints, astray: Ints
-) -> None:
-    """List the networks that are awake, and the resting clusters that the coming stride would serve
-    otherwise than their docks remember."""
-    for number in range(1, used):
-        network = trunks.networks[number]
-        if network.first_run and not network.period:
-            append(awake, number)
-            own = network.first_dock
-            while own:
-                dock = live.docks[own]
-                if dock.cluster and not _is_as_recalled(trunks, dock, now, live.headway):
-                    append(astray, dock.cluster)
-                own = dock.sibling
+def list_astray(live: LiveArrays, trunks: TrunkArrays, awake: Ints, now: int, astray: Ints) -> None:
+    """List the resting clusters that the coming stride would serve otherwise than their docks
+    remember."""
+    for number in awake:
+        own = trunks.networks[number].first_dock
+        while own:
+            dock = live.docks[own]
+            if dock.cluster and not _is_as_recalled(trunks, dock, now, live.headway):
+                append(astray, dock.cluster)
+            own = dock.sibling
 
 
 @inlined
