@@ -11,10 +11,11 @@ from typer import Argument, Option
 from game.cli.factories.opening import opening_of
 from game.cli.factories.packs import campaign_named, packs_named
 from game.cli.files.recording import recorded
-from game.cli.terminal.options import Copies, Packs, RenderScale, parse_size
+from game.cli.terminal.options import RENDERER_HELP, Copies, Packs, RenderScale, parse_size
 from game.errors import InputError, naming
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.saves.versions import versions_of
+from game.storage.settings import RendererName
 from game.storage.shapez2.importing import read_blueprint
 from game.ui.factory.opening import MAX_SEED, new_factory, random_seed
 from game.ui.factory.recovery import or_earlier_version
@@ -43,6 +44,9 @@ def play(
     copies: Copies = 1,
     size: Annotated[str | None, Option(metavar="WxH", help="The window's size.")] = None,
     render_scale: RenderScale = None,
+    renderer: Annotated[
+        RendererName | None, Option(help=f"{RENDERER_HELP} The settings' choice by default.")
+    ] = None,
     record: Annotated[
         Path | None, Option(metavar="RECORDING", help="Record this factory, for `replay`.")
     ] = None,
@@ -73,11 +77,11 @@ def play(
 
     if record:
         with recorded(opener or new_game, record, file) as recording:
-            launch(recording, window, render_scale)
+            launch(recording, window, render_scale, renderer)
     elif file and opener and can_recover:
-        launch(partial(or_earlier_version, file, opener), window, render_scale)
+        launch(partial(or_earlier_version, file, opener), window, render_scale, renderer)
     else:
-        launch(opener, window, render_scale)
+        launch(opener, window, render_scale, renderer)
 
 
 def _check_readable(file: Path) -> None:

@@ -12,9 +12,10 @@ from game.cli.factories.opening import RigOptions, open_factory
 from game.cli.factories.packs import packs_named
 from game.cli.factories.running import run_for
 from game.cli.files.overwriting import write_output
-from game.cli.terminal.options import Copies, File, Packs, check_seconds, parse_size
+from game.cli.terminal.options import Copies, File, Packs, Renderer, check_seconds, parse_size
 from game.cli.terminal.output import progress
 from game.errors import InputError, naming
+from game.render.gpu.opening import unseen_gpu
 from game.render.view.camera import MAX_ZOOM, Camera, Point
 from game.sim.query.gather import Gatherer
 from game.storage.disk.replacing import check_unused, creating
@@ -56,10 +57,12 @@ def shot(
     ] = None,
     copies: Copies = 1,
     packs: Packs = None,
+    renderer: Renderer = "software",
 ) -> None:
     """Draw the world with the game's renderer."""
     from game.render.photo import photograph, png_of  # other commands never load pygame
     from game.render.poster import LONGEST, SHORTEST, Poster, built_area
+    from game.render.software.back_end import SoftwareWindow
 
     if poster is not None:
         if not SHORTEST <= poster <= LONGEST:
@@ -74,7 +77,8 @@ def shot(
     centre = None if at is None else _parse_point(at)
     if zoom is not None and not MIN_ZOOM <= zoom <= MAX_ZOOM:
         raise InputError(f"--zoom: {zoom:g} is not between {MIN_ZOOM:g} and {MAX_ZOOM:g}")
-    with progress() as announce:
+    with unseen_gpu(renderer) as gpu, progress() as announce:
+        window_of = gpu.unseen_window if gpu else SoftwareWindow.unseen
         announce("Building", None)
         factory = open_factory(file, copies, options=RigOptions(packs=packs_named(packs)))
         if seconds is None:
@@ -87,10 +91,10 @@ def shot(
         if poster is not None:
             sheet, gather = Poster.of(area, floor, poster), Gatherer(simulation).gather
             with naming(out), creating(out) as png:
-                for share in sheet.write(png, simulation.world.terrain, gather):
+                for share in sheet.write(png, simulation.world.terrain, gather, window_of):
                     announce("Drawing", share)
             return
-        picture = png_of(photograph(simulation, _aim(area, pixels, centre, zoom, floor)))
+        picture = png_of(photograph(simulation, _aim(area, pixels, centre, zoom, floor), window_of))
     with naming(out):
         _write(out, picture, file)
 

@@ -1,10 +1,14 @@
 """Draws one finished picture with no window, for shots, thumbnails and tests."""
 
 import io
+from collections.abc import Callable
 
 import pygame
 
 from game.render.renderer import Renderer, RenderOptions
+from game.render.software.back_end import SoftwareWindow
+from game.render.target.back_end import Size
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
@@ -12,13 +16,16 @@ from game.sim.simulation import Simulation
 _LARGEST_PICTURE = 2048
 
 
-def photograph(simulation: Simulation, camera: Camera) -> pygame.Surface:
+def photograph(
+    simulation: Simulation,
+    camera: Camera,
+    window_of: Callable[[Size], Window] = SoftwareWindow.unseen,
+) -> pygame.Surface:
     """Draw what a camera sees. If a `Runner` has the simulation, call this in `Runner.ask`."""
     renderer = Renderer(simulation.world.terrain, RenderOptions(overdraw_cache=False))
     snapshot = Gatherer(simulation).gather(renderer.view(camera))
-    surface = pygame.Surface(camera.size, 0, 32)
-    renderer.draw(surface, camera, snapshot, finish=True)
-    return surface
+    renderer.draw(window := window_of(camera.size), camera, snapshot, finish=True)
+    return window.picture()
 
 
 def png_of(surface: pygame.Surface) -> bytes:

@@ -13,6 +13,9 @@ from game.catalog.kind import MINE
 from game.errors import InputError
 from game.render.pixels.vectors import ONE
 from game.render.renderer import Renderer, RenderOptions
+from game.render.software.back_end import SoftwareWindow
+from game.render.target.back_end import Size
+from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.render.view.detail import MIDDLE_FROM
 from game.sim.snapshot import Snapshot, View
@@ -52,7 +55,11 @@ class Poster(NamedTuple):
         return Camera((pixels.width, pixels.height), x, y, self.zoom, self.floor, math.inf)
 
     def write(
-        self, file: BinaryIO, terrain: Terrain | None, gather: Callable[[View], Snapshot]
+        self,
+        file: BinaryIO,
+        terrain: Terrain | None,
+        gather: Callable[[View], Snapshot],
+        window_of: Callable[[Size], Window] = SoftwareWindow.unseen,
     ) -> Iterator[float]:
         """Yields the share that is written after each strip. The world must stand still."""
         (left, top, right, bottom), width = self.pixels, self.pixels.width
@@ -62,9 +69,9 @@ class Poster(NamedTuple):
         packer, above = zlib.compressobj(3), np.zeros(3 * width, np.uint8)
         for row in range(top, bottom, STRIP_ROWS):
             camera = self.camera(Area(left, row, right, min(row + STRIP_ROWS, bottom)))
-            strip = pygame.Surface(camera.size, 0, 32)
+            strip = window_of(camera.size)
             renderer.draw(strip, camera, gather(renderer.view(camera)), finish=True)
-            rows = _rows_of(strip)
+            rows = _rows_of(strip.picture())
             filtered = np.full((len(rows), 1 + 3 * width), _UP, np.uint8)
             np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
             filtered[0, 1:], above = rows[0] - above, rows[-1]

@@ -9,6 +9,7 @@ import pygame
 from game.catalog.kind import MINE
 from game.render.art.map_tiles import LARGEST, tiles_at
 from game.render.art.sprites import all_sprites
+from game.render.gpu.batches import Batcher
 from game.render.renderer import Renderer
 from game.render.scene.draw_list import DrawList
 from game.render.scene.machines import add_machines
@@ -54,6 +55,7 @@ def _draw_a_frame() -> None:
     parts, pool = all_sprites().parts, renderer.atlas.poses
     add_work(DrawList(), snapshot.work, view.area, lambda _: (0, 0), parts, pool, 0)
     look_of(0, 0)
+    Batcher(renderer.atlas).batch(DrawList(), parallel=False)
 
 
 def _draw_blocks(floor: int = 0) -> None:

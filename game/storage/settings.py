@@ -3,7 +3,7 @@
 import json
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta
@@ -16,6 +16,7 @@ from game.storage.disk.replacing import copy_whole, replacing
 MIN_RENDER_SCALE = 0.25
 MAX_BYTES = 2**20
 
+RendererName = Literal["auto", "software", "gpu"]
 _Volume = Annotated[int, Meta(ge=0, le=100)]
 
 
@@ -48,6 +49,8 @@ class Settings(msgspec.Struct, frozen=True):
     path in the library."""
     floor_above: bool = True
     """The floor above the player's shows faintly."""
+    renderer: RendererName = "auto"
+    """`auto` takes the GPU where that is safe and worth it."""
 
 
 class Stored(NamedTuple):

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from game.errors import InputError
 from game.kernels import uncompiled
+from game.storage.disk.gpu_record import record_gpu
 from game.storage.disk.logs import logging_fatal_errors
-from game.storage.settings import Settings, aside_path, read_settings, settings_path
+from game.storage.settings import RendererName, Settings, aside_path, read_settings, settings_path
 from game.ui.factory.opening import Opening
 from game.ui.factory.recovery import Damaged
 from game.ui.menu import MainMenu, play_or_offer
@@ -27,8 +28,17 @@ Opener = Callable[[], Opening | Damaged]
 _STANDARD_ERROR = 2
 
 
-def launch(opener: Opener | None, size: Pixel | None, render_scale: float | None) -> None:
-    app = App(size, Settings())
+def launch(
+    opener: Opener | None,
+    size: Pixel | None,
+    render_scale: float | None,
+    renderer: RendererName | None = None,
+) -> None:
+    if renderer == "gpu":
+        record_gpu(None)
+    app = App(size, Settings(renderer=renderer or read_settings().settings.renderer))
+    if renderer == "gpu" and app.display.refusal:
+        app.ask(Message("Drawing on the CPU", f"The GPU cannot be used: {app.display.refusal}."))
     with quitting_with_terminal():
         _run(app, opener, size, render_scale)
 
@@ -39,7 +49,8 @@ def _run(app: App, opener: Opener | None, size: Pixel | None, render_scale: floa
             if last_log:
                 app.ask(_crash_notice(last_log))
             scaled = {"render_scale": render_scale} if render_scale else {}
-            start(app, opener, scaled | ({"fullscreen": False} if size else {}))
+            windowed = {"fullscreen": False} if size else {}
+            start(app, opener, {"renderer": app.settings.renderer, **scaled, **windowed})
             app.run()
     except Exception as error:
         if isinstance(error, InputError) and isinstance(app.screen, Loading):

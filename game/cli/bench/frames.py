@@ -15,17 +15,18 @@ from game.cli.bench.flight import Flight, Waypoint, flight_over
 from game.cli.bench.window import unseen_window
 from game.cli.factories.opening import opening_of
 from game.cli.factories.running import run_for
-from game.cli.terminal.options import AsJson, Copies, File, RenderScale, parse_size
+from game.cli.terminal.options import AsJson, Copies, File, Renderer, RenderScale, parse_size
 from game.cli.terminal.output import Announce, Report, progress, show
 from game.errors import InputError, naming
 from game.sim.snapshot import Detail
 from game.sim.tick.live import TICKS_A_SECOND
 from game.storage.saves.read_write import SUFFIX, write_save
-from game.storage.settings import Settings
+from game.storage.settings import RendererName, Settings
 from game.ui.factory.opening import Opening
 from game.world.layout import Layout
 
 if TYPE_CHECKING:
+    from game.render.gpu.device import Device
     from game.ui.factory.playthrough import Playthrough
     from game.ui.shell.app import App
 
@@ -57,6 +58,7 @@ def bench_frames(
     size: Annotated[str, Option(metavar="WxH", help="The window's size.")] = "1920x1080",
     copies: Copies = 1,
     render_scale: RenderScale = None,
+    renderer: Renderer = "auto",
     frames: Annotated[
         int, Option(min=2, max=100_000, help="Frames at each detail level.")
     ] = FRAMES,
@@ -74,7 +76,7 @@ def bench_frames(
                 raise InputError("there is no building to fly over")
         if not opening.simulation.tick:
             run_for(opening.simulation, _WARMUP_SECONDS, False, announce, "Warming up")
-        report = time_frames(opening, layout, window, settings, frames, savings, announce)
+        report = time_frames(opening, layout, window, settings, frames, savings, announce, renderer)
     show(report, as_json)
 
 
@@ -86,8 +88,9 @@ def time_frames(
     frames: int,
     savings: bool,
     announce: Announce,
+    renderer: RendererName = "software",
 ) -> Report:
-    with unseen_window(size, settings, announce) as app:
+    with unseen_window(size, settings, announce, renderer) as app:
         from game.ui.play.playing import Playing
 
         screen = Playing(app, opening, app.quit)
@@ -99,6 +102,12 @@ def time_frames(
         announce("Flying", None)
         levels = {detail: _fly(app, game, path) for detail, path in flight.items()}
         report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
+        gpu = app.display.outlet.gpu
+        report["renderer"] = "gpu" if gpu else "software"
+        if gpu:
+            announce("Flying without rasterising", None)
+            report["device"] = gpu.device.name
+            report["main_thread"] = _time_main_thread(app, game, flight, gpu.device)
         announce("Saving in flight", None)
         report["autosave"] = _save_in_flight(app, game, flight[Detail.NEAR])
         if savings:
@@ -132,6 +141,20 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
     game_seconds, wall_seconds = np.subtract(_clocks(game), began)
     frame_ms = (np.diff(stamps) * 1000).tolist()
     return _Timed(frame_ms, panel_ms, game_seconds / wall_seconds, len(moments) / wall_seconds)
+
+
+def _time_main_thread(app: "App", game: "Playthrough", flight: Flight, device: "Device") -> Report:
+    """Every upload and call is made, but each draw is cut to one triangle, which is discarded."""
+    device.rasterises, levels, sent = False, {}, {}
+    for detail, path in flight.items():
+        before = np.array([device.draw_calls, device.uploaded / 1000])
+        levels[detail] = _fly(app, game, path)
+        totals = [device.draw_calls, device.uploaded / 1000] - before
+        sent[detail.name.lower()] = totals / (len(path) + _SETTLING_FRAMES)
+    device.rasterises, report = True, _summary(levels)
+    for name, (calls, kilobytes) in sent.items():
+        report["levels"][name] |= {"draw_calls": _rounded(calls), "uploaded_kb": round(kilobytes)}
+    return report
 
 
 def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Report:

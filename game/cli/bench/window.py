@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from game.cli.terminal.output import Announce
-from game.storage.settings import Settings
+from game.render.gpu.opening import unseen_gpu
+from game.storage.settings import RendererName, Settings
 
 if TYPE_CHECKING:
     from game.ui.shell.app import App
@@ -17,12 +18,23 @@ FULL_HD = (1920, 1080)
 
 
 @contextmanager
-def unseen_window(size: tuple[int, int], settings: Settings, announce: Announce) -> Iterator["App"]:
+def unseen_window(
+    size: tuple[int, int],
+    settings: Settings,
+    announce: Announce,
+    renderer: RendererName = "software",
+) -> Iterator["App"]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from game.ui.shell.app import App
+    from game.ui.shell.outlets import UnseenGpuOutlet
     from game.ui.warmup import WARMUP
 
-    with closing(App(size, replace(settings, autosave_minutes=0))) as app:
+    with (
+        unseen_gpu(renderer) as gpu,
+        closing(App(size, replace(settings, autosave_minutes=0))) as app,
+    ):
+        if gpu:
+            app.display.outlet = UnseenGpuOutlet(app.display.window, gpu)
         for doing, step in WARMUP:
             announce(doing, None)
             step()

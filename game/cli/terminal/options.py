@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from game.errors import InputError
-from game.storage.settings import MIN_RENDER_SCALE
+from game.storage.settings import MIN_RENDER_SCALE, RendererName
 
 MAX_SECONDS = 10**9
 MAX_SIDE = 8192
@@ -45,3 +45,5 @@ RenderScale = Annotated[
     float | None,
     Option(callback=check_render_scale, help="Draw the world at this share of the window's size."),
 ]
+RENDERER_HELP = "What draws. `auto` takes the GPU if it is real and passes a test."
+Renderer = Annotated[RendererName, Option(help=RENDERER_HELP)]

@@ -69,7 +69,7 @@ SHADOW = -1
 PULSING = 128
 """The presence map marks what moves with this plus its phase. Once all that is still has been
 drawn, those pixels are darkened by how long ago the beat had their phase, and get level 1."""
-_ANY_LEVEL = 255
+ANY_LEVEL = 255
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
 _GLASS = (150, 190, 240)
@@ -169,7 +169,7 @@ class DrawList:
 
     def add_layer(self, shade: Tint, count: int = 1) -> int:
         """Add layers over all the others, and return the number of the first."""
-        added = np.array([(*shade, _ANY_LEVEL, _ANY_LEVEL)] * count, LAYER)
+        added = np.array([(*shade, ANY_LEVEL, ANY_LEVEL)] * count, LAYER)
         self.layers = np.append(self.layers, added)
         return len(self.layers) - count
 
@@ -226,24 +226,24 @@ def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) ->
     styles: dict[int, tuple[int, ...]] = {
         Layer.FIELDS: fields,
         Layer.LAKES: fields,
-        Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), _ANY_LEVEL, 0),
+        Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), ANY_LEVEL, 0),
         Layer.BADGES: (*tint(opacity=badge_opacity(tile_size)), 0, 0),
     }
     if player_floor == MINE:
-        styles[Layer.FIELDS] = (*tint(opacity=seam_mark_opacity(tile_size)), _ANY_LEVEL, 0)
-        styles[Layer.BADGES] = (*PLAIN, _ANY_LEVEL, 0)
+        styles[Layer.FIELDS] = (*tint(opacity=seam_mark_opacity(tile_size)), ANY_LEVEL, 0)
+        styles[Layer.BADGES] = (*PLAIN, ANY_LEVEL, 0)
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)
         dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
         shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
-        shadow = (*tint(opacity=shadow_opacity(tile_size, depth)), _ANY_LEVEL, SHADOW)
+        shadow = (*tint(opacity=shadow_opacity(tile_size, depth)), ANY_LEVEL, SHADOW)
         belts, tops = 2 * floor + 1, 2 * floor + 2
         overhead = overhead_item_opacity(tile_size) * (looks_up and floor == player_floor)
         for layer, style in (
             (Layer.SHADOWS, shadow),
             (Layer.ARROWS, (*dimmed(opacity=arrow_opacity(tile_size, depth)), belts, belts)),
-            (Layer.TOPS, (*shade, _ANY_LEVEL, tops)),
-            (Layer.WORDS, (*dimmed(opacity=words_opacity(tile_size)), _ANY_LEVEL, tops)),
+            (Layer.TOPS, (*shade, ANY_LEVEL, tops)),
+            (Layer.WORDS, (*dimmed(opacity=words_opacity(tile_size)), ANY_LEVEL, tops)),
             (Layer.TREADS, (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts)),
             (Layer.LOW_PARTS, (*shade, belts, belts)),
             (Layer.OVERHEAD, (*tint(opacity=overhead), belts, belts)),
@@ -255,7 +255,7 @@ def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) ->
         ):
             styles[layer.on(floor)] = style
         for foot in range(FLOORS):
-            styles[Layer.BASES.on(floor) + foot] = (*shade, _ANY_LEVEL, 2 * foot + 1)
+            styles[Layer.BASES.on(floor) + foot] = (*shade, ANY_LEVEL, 2 * foot + 1)
     if looks_up:
         styles |= _overhead_styles(tile_size, player_floor + 1)
     styles |= _block_styles(tile_size, player_floor)
@@ -291,9 +291,9 @@ def over_map(layers: Records, opacity: float) -> Records:
 def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:
     """A raised trunk lies over every building."""
     styles: dict[int, tuple[int, ...]] = {
-        Layer.PLATES: (*PLAIN, _ANY_LEVEL, 0),
-        Layer.TITLES: (*tint(opacity=title_opacity(tile_size)), _ANY_LEVEL, _ANY_LEVEL - 1),
-        Layer.JAMS: (*PLAIN, _ANY_LEVEL, _ANY_LEVEL),
+        Layer.PLATES: (*PLAIN, ANY_LEVEL, 0),
+        Layer.TITLES: (*tint(opacity=title_opacity(tile_size)), ANY_LEVEL, ANY_LEVEL - 1),
+        Layer.JAMS: (*PLAIN, ANY_LEVEL, ANY_LEVEL),
     }
     decks = {level: 2 * (FLOORS + level) if level > 0 else level + 1 for level in STOREYS}
     fade = raised_opacity(tile_size)
@@ -301,7 +301,7 @@ def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, .
         shade = tint(opacity=opacity_at(level, player_floor, fade))
         marks = SHADOW, deck - (deck > 0), deck, deck, deck + 1
         for part, mark in enumerate(marks, storey_layer(level)):
-            styles[part] = (*shade, _ANY_LEVEL, mark)
+            styles[part] = (*shade, ANY_LEVEL, mark)
         styles[Layer.GLOW + level + 1] = (*shade, deck + 1, deck + 1)
     for rise in range(RISES * FLOORS + 1):
         height = rise / RISES - 1

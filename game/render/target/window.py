@@ -59,6 +59,9 @@ class Window(ABC):
     def picture(self) -> pygame.Surface:
         """What has been drawn so far. A later frame may draw over it."""
 
+    def finish(self) -> None:  # noqa: B027
+        """Draw whatever has been put off, before the frame is shown."""
+
     def looks_like(self, other: "Window") -> bool:
         return (self.size, self.world, self.strokes) == (other.size, other.world, other.strokes)
 

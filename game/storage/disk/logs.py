@@ -15,10 +15,18 @@ from game.storage.disk.folders import logs_folder
 from game.storage.disk.replacing import replacing
 
 _PACKAGES = ("shapemill", "numba", "numpy", "pygame-ce")
+_PENDING = "pending.txt"
 
 
 def log_error(error: Exception) -> Path:
     return _write("".join(traceback.format_exception(error)))
+
+
+def has_fatal_error() -> bool:
+    """Whether one ended the last run. Ask before `logging_fatal_errors`, which takes it away."""
+    with suppress(InputError, OSError):
+        return (logs_folder() / _PENDING).stat().st_size > 0
+    return False
 
 
 @contextmanager
@@ -30,7 +38,7 @@ def logging_fatal_errors() -> Iterator[Path | None]:
     log = None
     with ExitStack() as stack:
         with suppress(InputError, OSError):
-            pending = logs_folder() / "pending.txt"
+            pending = logs_folder() / _PENDING
             file = stack.enter_context(pending.open("ab"))
             if stacks := pending.read_text(encoding="utf-8", errors="replace"):
                 log = _write(stacks)

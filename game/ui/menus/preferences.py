@@ -47,6 +47,12 @@ INTERFACE_SCALE = Preference(
     {None: "Auto", **_labelled("{:.0%}", 0.75, 1.0, 1.25, 1.5, 2.0, 3.0)},
     "{:.0%}",
 )
+RENDERER = Preference(
+    "renderer",
+    "Renderer",
+    "Auto draws on the graphics card if it passes a test.",
+    {"auto": "Auto", "gpu": "GPU", "software": "CPU"},
+)
 PAGES = {
     "Display": (
         Preference("fullscreen", "Fullscreen", "At the desktop's own resolution.", _SWITCH),
@@ -83,6 +89,7 @@ PAGES = {
         ),
     ),
     "Performance": (
+        RENDERER,
         Preference(
             "frame_cap",
             "Frame cap",

@@ -8,7 +8,7 @@ from game.render.icons import shape_icon
 from game.shapes.codes import parse_shape
 from game.storage.settings import Settings
 from game.ui.menus.key_settings import KeySettings
-from game.ui.menus.preferences import INTERFACE_SCALE, PAGES, PATTERNS, Preference
+from game.ui.menus.preferences import INTERFACE_SCALE, PAGES, PATTERNS, RENDERER, Preference
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Dialog
 from game.ui.widgets.sheet import Box, Sheet
@@ -18,7 +18,7 @@ from game.ui.words.figures import colour_name
 WIDTH, HEIGHT = 980, 500
 LEFT, RIGHT = 208, WIDTH - INSET
 ROW, TAB, BODY = 76, 30, 366
-CONTROL, SLIDER = 440, 300
+CONTROL, SLIDER, ADVICE = 440, 300, 530
 VOLUME_STEP = 5
 _SWATCHES = "urgbymcwk"
 
@@ -43,7 +43,7 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         super().handle(event)
 
     def shows(self) -> tuple[object, ...]:
-        return self._page, self._app.settings, self._keys.state()
+        return self._page, self._app.settings, self._keys.state(), self._renderer_advice()
 
     def paint(self, theme: Theme, shown: tuple[object, ...]) -> Sheet:
         sheet = self.frame(theme, "Settings", WIDTH, HEIGHT)
@@ -81,6 +81,8 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
         scale = sheet.theme.scale / sheet.theme.density
         if preference is INTERFACE_SCALE and value and scale < value - 0.05:
             advice = f"This window has room for {scale:.0%} at most."
+        if preference is RENDERER:
+            advice = sheet.theme.shortened(self._renderer_advice(), Type.SMALL, ADVICE)
         sheet.text(preference.title, (LEFT, top + 18), Type.STRONG)
         sheet.text(advice, (LEFT, top + 40), Type.SMALL, "quiet")
         if preference.choices is None:
@@ -89,6 +91,12 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
             self._paint_choices(sheet, top + 13, preference, value)
         if preference is PATTERNS:
             _paint_swatches(sheet, top + ROW)
+
+    def _renderer_advice(self) -> str:
+        display = self._app.display
+        if gpu := display.outlet.gpu:
+            return f"Drawing on {gpu.device.name}."
+        return f"Drawing on the CPU: {display.refusal}." if display.refusal else RENDERER.advice
 
     def _paint_choices(self, sheet: Sheet, top: float, about: Preference, value: object) -> None:
         assert about.choices

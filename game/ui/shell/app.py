@@ -20,6 +20,7 @@ from game.ui.input import keys
 from game.ui.input.events import MOUSE_EVENTS, PRESSES
 from game.ui.input.rebinding import bindings_from
 from game.ui.shell.display import Display
+from game.ui.shell.pacing import Pacer
 from game.ui.sound import speaker
 from game.ui.widgets.dialogs import Dialog, Message, Prompt, Waiting
 from game.ui.widgets.panel import Board, Pixel
@@ -30,8 +31,6 @@ Result = TypeVar("Result")
 
 FRAME_RATE = 60
 """This rate is used where the display does not tell its own."""
-LONGEST_FRAME = 0.1
-"""No frame counts as more seconds than this, so that motion does not leap after a stall."""
 _SHADE = (110, 110, 120)
 
 
@@ -70,7 +69,7 @@ class App:
     def __init__(self, size: Pixel | None, settings: Settings) -> None:
         # By default a busy thread keeps the interpreter for 5 ms at a time, a third of a frame.
         sys.setswitchinterval(0.001)
-        self.display = Display(size)
+        self.display = Display(size, settings.renderer)
         self.window = self.display.begin_frame()
         self.theme = Theme.for_window(self.window.size, density=self.display.density)
         _set_typing(False)
@@ -79,6 +78,8 @@ class App:
         self.dialogs: list[Dialog[Any]] = []
         self.mouse: Pixel | None = None
         self.running = True
+        self.is_still = False
+        """The latest frame had no input, and looked like the one before."""
         self.panel_seconds = 0.0
         """The screen's panels took this long in the latest frame."""
         self._worker = ThreadPoolExecutor(1, "files")
@@ -97,9 +98,10 @@ class App:
 
     def adopt(self, settings: Settings) -> None:
         """Put settings into force. A factory on screen looks at them for itself."""
+        self.display.use(settings.renderer)
         if settings.fullscreen != self.settings.fullscreen:
             self.display.fill_monitor(settings.fullscreen)
-            self.window = self.display.begin_frame()
+        self.window = self.display.begin_frame()
         self.settings, self._edition = settings, self._edition + 1
         keys.bindings.update(bindings_from(settings.keys))
         patterns.shown = settings.colour_patterns
@@ -107,6 +109,8 @@ class App:
 
     def change_settings(self, **changes: Any) -> None:
         """Adopt and keep them. A file that cannot be written is complained of only once."""
+        if "renderer" in changes:
+            self.display.forgive()
         self.adopt(replace(self.settings, **changes))
         try:
             write_settings(changes)
@@ -166,13 +170,15 @@ class App:
         self.screen.leave(lambda: setattr(self, "running", False))
 
     def run(self) -> None:
-        clock = pygame.Clock()
+        pacer = Pacer()
         while self.running:
-            rate = max(self.display.refresh_rate, FRAME_RATE)
-            self.frame(min(clock.tick(self.settings.frame_cap or rate) / 1000, LONGEST_FRAME))
+            rate = self.settings.frame_cap or self._monitor_rate()
+            self.frame(pacer.wait(rate, self.is_still, self.window.is_seen, self._wants_frame))
 
     def frame(self, seconds: float) -> None:
+        before, self.is_still = self.window, True
         for event in self.display.events():
+            self.is_still = False
             self._handle(event)
         self._finish_jobs()
         self._follow_typing()
@@ -191,7 +197,8 @@ class App:
             if not dialog.is_alone:
                 self.window.fill(_SHADE, mix=Mix.MULTIPLY)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
-        self.display.window.flip()
+        self.display.show(self.window, (self.settings.frame_cap or 0) <= self._monitor_rate())
+        self.is_still &= self.window.looks_like(before)
 
     def close(self) -> None:
         """The window goes at once, but a save or a kernel that is under way is finished."""
@@ -201,6 +208,12 @@ class App:
         self.screen.close()
         speaker.close_audio()
         self.display.close()
+
+    def _monitor_rate(self) -> int:
+        return max(self.display.refresh_rate, FRAME_RATE)
+
+    def _wants_frame(self) -> bool:
+        return bool(pygame.event.peek()) or any(job[0].done() for job in self._jobs)
 
     def _handle(self, event: pygame.Event) -> None:
         dialog = self.dialog

@@ -7,36 +7,60 @@ The rest of the game knows only pixels.
 import math
 import os
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pygame
 
 from game.errors import InputError
-from game.render.software.back_end import SoftwareWindow
+from game.render.gpu.opening import NoGpuError
 from game.render.target.window import Window
+from game.storage.disk.gpu_record import Stage, gpu_has_died, record_gpu
+from game.storage.settings import RendererName
 from game.ui.input.events import MOUSE_EVENTS
+from game.ui.shell.opengl import open_window
+from game.ui.shell.outlets import GpuOutlet, Outlet
 from game.ui.widgets.panel import Pixel
 from game.ui.widgets.theme import first_window_size, icon
 
+_TITLE = "Shapemill"
+_FLAGS: dict[str, Any] = {"resizable": True, "allow_high_dpi": True}
+_TRIAL_FRAMES = 3
+_GONE = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
+_BACK = (
+    pygame.WINDOWRESTORED,
+    pygame.WINDOWMAXIMIZED,
+    pygame.WINDOWSHOWN,
+    pygame.WINDOWFOCUSGAINED,
+)
+_DIED = "the game crashed on the GPU. Choose it to try again"
+
 
 class Display:
-    def __init__(self, size: Pixel | None) -> None:
+    def __init__(self, size: Pixel | None, renderer: RendererName = "software") -> None:
         """The `size` is in points. Without one, the window takes most of its monitor."""
+        self.is_minimised = False
+        self.refusal = ""
+        """This is why software draws although the GPU was wanted, in words to follow a colon."""
+        self._asked: RendererName | None = renderer
+        self._fills = False
+        self._trial_frames = 0
+        """The driver is on trial until so many more frames have been shown."""
+        self._has_died = gpu_has_died()
         try:
             _start_video()
             monitors = _monitors()
             self._monitor = _under_pointer(monitors)
-            self.window = pygame.Window(
-                "Shapemill",
-                size or first_window_size(_room(monitors, self._monitor)),
-                _centred_on(self._monitor),
-                resizable=True,
-                allow_high_dpi=True,
-            )
-            self.begin_frame()
+            size = size or first_window_size(_room(monitors, self._monitor))
+            self._place = size, _centred_on(self._monitor)
+            """This is the window's size and position while it does not fill the monitor."""
+            self._open(renderer)
         except pygame.error as error:
             raise InputError(f"cannot open a window: {error}") from error
-        self.window.set_icon(icon("logo", 64))
         self._rates = pygame.display.get_desktop_refresh_rates()
+
+    @property
+    def window(self) -> pygame.Window:
+        return self.outlet.window
 
     @property
     def density(self) -> float:
@@ -49,12 +73,38 @@ class Display:
         """The rate of the window's monitor, or 0 if the desktop does not tell."""
         return self._rates[self._monitor] if self._monitor < len(self._rates) else 0
 
+    def use(self, renderer: RendererName) -> None:
+        """A change of back end replaces the window, which cannot gain or lose OpenGL."""
+        if renderer == self._asked:
+            return
+        self._asked, gpu = renderer, self.outlet.gpu
+        on_gpu = renderer == "gpu" or (renderer == "auto" and (not gpu or gpu.device.is_hardware))
+        if on_gpu != bool(gpu) and not is_unseen():
+            self._reopen(renderer)
+        elif not on_gpu:
+            self.refusal = ""
+
+    def forgive(self) -> None:
+        """Let the next `use` try the GPU, whatever has happened on it before."""
+        if self._has_died:
+            record_gpu(None)
+        self._has_died, self._asked = False, None
+
     def begin_frame(self) -> Window:
         """Give what the next frame is drawn in."""
-        surface = self.window.get_surface()
-        # On macOS it has an alpha channel, which the renderer does not fill and blits must ignore.
-        surface.set_alpha(None)
-        return SoftwareWindow(surface)
+        if (gpu := self.outlet.gpu) and (fault := gpu.device.fault):
+            self._reopen("software")
+            self.refusal = f"the GPU failed with {fault}"
+        frame = self.outlet.begin_frame()
+        frame.is_seen = not self.is_minimised
+        return frame
+
+    def show(self, frame: Window, in_step: bool) -> None:
+        if frame.is_seen:
+            self.outlet.show(frame, in_step)
+            if self._trial_frames == 1:
+                record_gpu(Stage.DRAWING)
+            self._trial_frames = max(self._trial_frames - 1, 0)
 
     def events(self) -> Iterator[pygame.Event]:
         """Give what has happened since the last call, with the mouse's places in pixels."""
@@ -64,20 +114,67 @@ class Display:
             elif event.type == pygame.WINDOWDISPLAYCHANGED:
                 self._monitor = event.display_index
                 self._rates = pygame.display.get_desktop_refresh_rates()
+            elif event.type in (*_GONE, *_BACK) and event.window is self.window:
+                self.is_minimised = event.type in _GONE
             yield event
 
     def fill_monitor(self, fills: bool) -> None:
+        self._note_place()
+        self._fills = fills
         if fills:
             self.window.set_fullscreen(desktop=True)
         else:
             self.window.set_windowed()
 
     def close(self) -> None:
-        self.window.destroy()
+        self._close_outlet()
         pygame.display.quit()
 
+    def _open(self, renderer: RendererName) -> None:
+        self.refusal, self.is_minimised = "", False
+        gpu_outlet = None if renderer == "software" or is_unseen() else self._try_gpu(renderer)
+        self.outlet = gpu_outlet or Outlet(pygame.Window(_TITLE, *self._place, **_FLAGS))
+        self.outlet.pixels()  # A desktop that cannot show frames says so now.
+        self.window.set_icon(icon("logo", 64))
+        self.window.show()
+
+    def _try_gpu(self, renderer: RendererName) -> GpuOutlet | None:
+        if self._has_died:
+            self.refusal = _DIED
+            return None
+        # pygame converts images to the format of the first window's surface, and needs to have one.
+        (plain := pygame.Window(size=(1, 1), hidden=True)).get_surface()
+        plain.destroy()
+        record_gpu(Stage.TRYING)
+        try:
+            opened = open_window(renderer == "auto", _TITLE, *self._place, **_FLAGS)
+        except NoGpuError as error:
+            record_gpu(None)
+            self.refusal = str(error)
+            return None
+        self._trial_frames = _TRIAL_FRAMES
+        return GpuOutlet(*opened)
+
+    def _reopen(self, renderer: RendererName) -> None:
+        """The old window goes first, since its end would leave no OpenGL context current."""
+        self._note_place()
+        self._close_outlet()
+        self._open(renderer)
+        if self._fills:
+            self.window.set_fullscreen(desktop=True)
+
+    def _close_outlet(self) -> None:
+        self.outlet.close()
+        if isinstance(self.outlet, GpuOutlet):
+            self._trial_frames = 0
+            record_gpu(None)
+
+    def _note_place(self) -> None:
+        if not self._fills:
+            self._place = self.window.size, self.window.position
+
     def _stretch(self) -> float:
-        return self.window.get_surface().width / self.window.size[0]
+        return self.outlet.pixels()[0] / self.window.size[0]
 
 
 def is_unseen() -> bool:
@@ -93,7 +190,7 @@ def _start_video() -> None:
     if is_unseen() and not os.environ.get("SDL_VIDEODRIVER"):
         raise InputError("there is no display to open a window on")
     if pygame.display.get_driver() in ("x11", "offscreen"):
-        # Frames are drawn in software, and passing them through OpenGL only adds a slow copy.
+        # Passing software's frames through OpenGL only adds a slow copy.
         # Wayland and macOS have no other way to show them, and on Windows SDL knows better itself.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 

@@ -74,7 +74,7 @@ class ScaledWindow:
 
 
 def scale_by(player, density):
-    player.app.display.window = ScaledWindow(player.app.display.window, density)
+    player.app.display.outlet.window = ScaledWindow(player.app.display.window, density)
     player.frames()
 
 

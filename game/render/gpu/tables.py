@@ -1,0 +1,78 @@
+"""Arrays as shaders see them. OpenGL 3.3 has no storage buffers, so each is a texture of words."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+ROW_BITS = 12
+ROW = 1 << ROW_BITS
+"""A table's words lie in rows of this length."""
+
+
+class Table:
+    def __init__(self, context: moderngl.Context) -> None:
+        self.uploaded = 0
+        """Counts the bytes that have been written."""
+        self._context = context
+        self._held: Sequence[object] = ()
+        self._starts: list[int] = []
+        self.texture = self._texture(1)
+
+    @property
+    def capacity(self) -> int:
+        return ROW * self.texture.height
+
+    def reserve(self, words: int) -> bool:
+        """Returns whether the table had to grow, which loses all that it held."""
+        if grows := words > self.capacity:
+            self.texture = self._texture(1 << ((words - 1) >> ROW_BITS).bit_length())
+        return grows
+
+    def write(self, start: int, array: NDArray[Any]) -> None:
+        """Put an array's bytes at a word. They may begin and end in the middle of a row."""
+        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+        self.uploaded += len(data)
+        while len(data):
+            if len(data) < 4:
+                data = np.pad(data, (0, 4 - len(data)))
+            (row, column), words = divmod(start, ROW), len(data) // 4
+            width = min(words, ROW - column)
+            rows = words // ROW if width == ROW else 1
+            self.texture.write(data[: 4 * width * rows].data, (column, row, width, rows))
+            start, data = start + width * rows, data[4 * width * rows :]
+
+    def fill(self, *arrays: NDArray[Any]) -> list[int]:
+        """Replace the contents by arrays of whole words, and give the start of each."""
+        parts = [np.ascontiguousarray(array).reshape(-1).view(np.int32) for array in arrays]
+        *starts, words = accumulate(map(len, parts), initial=0)
+        self.reserve(words)
+        self.write(0, np.concatenate(parts))
+        return starts
+
+    def hold(self, *arrays: NDArray[Any]) -> list[int]:
+        """Like `fill`, for arrays that never change. The same ones are not uploaded again."""
+        if list(map(id, arrays)) != list(map(id, self._held)):
+            *self._starts, words = accumulate((-(-a.nbytes // 4) for a in arrays), initial=0)
+            self.reserve(words)
+            for start, array in zip(self._starts, arrays, strict=True):
+                self.write(start, array)
+            self._held = arrays
+        return self._starts
+
+    def _texture(self, rows: int) -> moderngl.Texture:
+        return new_texture(self._context, (ROW, rows), 1, "i4")
+
+
+def new_texture(
+    context: moderngl.Context, size: tuple[int, int], components: int, kind: str
+) -> moderngl.Texture:
+    """A driver that cannot make a texture only sets a flag, which this turns into an error."""
+    texture = context.texture(size, components, dtype=kind)
+    texture.filter = moderngl.NEAREST, moderngl.NEAREST
+    if (error := context.error) != "GL_NO_ERROR":
+        raise moderngl.Error(f"{error} for a texture of {size[0]}×{size[1]}")
+    return texture
