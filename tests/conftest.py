@@ -20,6 +20,9 @@ def pytest_addoption(parser):
     )
     parser.addoption("--long", action="store_true", help="run only the tests that are marked long")
     parser.addoption(
+        "--opengl", action="store_true", help="fail, and do not skip, where there is no OpenGL 3.3"
+    )
+    parser.addoption(
         "--desktop",
         choices=("x11", "wayland", "wine"),
         default="x11",
@@ -105,6 +108,35 @@ def check(request, tmp_path):
         pictures.compare(pixels, file, tmp_path / f"{name}-diff.png")
 
     return against_picture
+
+
+@pytest.fixture(scope="session")
+def opengl(request):
+    from game.render.gpu.opening import NoGpuError, open_gpu
+
+    try:
+        open_gpu(needs_hardware=False).device.close()
+    except NoGpuError as error:
+        is_missing = isinstance(error.__cause__, Exception)
+        (pytest.skip if is_missing and not request.config.getoption("--opengl") else pytest.fail)(
+            str(error)
+        )
+
+
+@pytest.fixture(scope="module")
+def gpu(opengl):
+    """A thread has one context at a time, so a module that makes its own must not use this."""
+    from game.render.gpu.opening import unseen_gpu
+
+    with unseen_gpu("gpu") as gpu:
+        yield gpu
+        assert gpu.device.context.error == "GL_NO_ERROR"
+
+
+@pytest.fixture(scope="module")
+def gpu_if_any(request):
+    with suppress(pytest.skip.Exception):
+        return request.getfixturevalue("gpu")
 
 
 @pytest.fixture(scope="session")

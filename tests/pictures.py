@@ -13,6 +13,10 @@ PALETTE_ERROR = 20
 """What a rare colour, such as that of a smoothed edge, may lose in a picture with a palette."""
 BROAD = 1 / 2000
 """A colour that covers this share of a picture is not rare."""
+GPU_TOLERANCE = 5
+"""Each blend rounds on a GPU, and rounds down in software."""
+GPU_STRAYS = 1 / 10_000
+"""So many pixels may differ by more: a GPU's square root may move a curve by a quarter pixel."""
 
 
 def compare(pixels, file, diff):
@@ -26,10 +30,21 @@ def compare(pixels, file, diff):
         is_broad = counts[colour] > 2 * BROAD * wrong.size
         wrong[wrong] = is_broad | (error[wrong] > TOLERANCE + PALETTE_ERROR)
     if wrong.any():
-        marked = np.where(wrong[..., None], (255, 0, 80), expected // 3)
-        side_by_side = np.concatenate([expected, pixels, marked])
-        pygame.image.save(pygame.surfarray.make_surface(side_by_side), diff)
-        pytest.fail(f"{wrong.sum()} pixels differ. Expected, drawn and difference: {diff}")
+        _fail(expected, pixels, wrong, diff)
+
+
+def compare_back_ends(software, gpu, diff):
+    assert software.shape == gpu.shape
+    wrong = _brightest(np.maximum(software, gpu) - np.minimum(software, gpu)) > GPU_TOLERANCE
+    if wrong.mean() > GPU_STRAYS:
+        _fail(software, gpu, wrong, diff)
+
+
+def _fail(expected, pixels, wrong, diff):
+    marked = np.where(wrong[..., None], (255, 0, 80), expected // 3)
+    side_by_side = np.concatenate([expected, pixels, marked])
+    pygame.image.save(pygame.surfarray.make_surface(side_by_side), diff)
+    pytest.fail(f"{wrong.sum()} pixels differ. Expected, drawn and difference: {diff}")
 
 
 def renew(pixels, file, palette):

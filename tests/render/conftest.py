@@ -2,10 +2,12 @@ import pygame
 import pytest
 
 from game.render.photo import photograph
+from game.render.renderer import Renderer
 from game.sim.simulation import Simulation
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from game.world.rig import Rig
+from tests import pictures
 
 WORKSHOP = (
     """
@@ -91,3 +93,26 @@ def running():
 def shoot():
     """The picture that a camera takes, as [x, y, channel]."""
     return lambda simulation, camera: pygame.surfarray.array3d(photograph(simulation, camera))
+
+
+@pytest.fixture
+def check(check, gpu_if_any, monkeypatch, tmp_path):
+    """Also draws the latest picture again on the GPU, and holds that to the software's."""
+    calls, draw = [], Renderer.draw
+
+    def noted(renderer, window, camera, *rest, **options):
+        calls.append((renderer, camera, rest, options))
+        draw(renderer, window, camera, *rest, **options)
+
+    def on_both(name, pixels):
+        check(name, pixels)
+        if gpu_if_any and calls:
+            renderer, camera, rest, options = calls[-1]
+            draw(
+                renderer, window := gpu_if_any.unseen_window(camera.size), camera, *rest, **options
+            )
+            again = pygame.surfarray.array3d(window.picture())
+            pictures.compare_back_ends(pixels, again, tmp_path / f"{name}-gpu.png")
+
+    monkeypatch.setattr(Renderer, "draw", noted)
+    return on_both

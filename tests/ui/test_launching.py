@@ -32,6 +32,7 @@ from game.ui.widgets.dialogs import Prompt
         (["play", "--copies", "2"], "--copies"),
         (["play", "--size", "large"], "--size"),
         (["play", "--render-scale", "nan"], "--render-scale"),
+        (["play", "--renderer", "vulkan"], "--renderer"),
         (["bench", "frames", "missing.spz2bp"], "missing.spz2bp"),
     ],
 )
@@ -74,11 +75,21 @@ def test_bench_frames_reports_each_level_and_saving_and_saves_nothing(
     folders, blueprint, capsys, monkeypatch
 ):
     monkeypatch.setenv("SDL_VIDEODRIVER", "no-such-display")
-    options = ["--size", "640x360", "--frames", "6", "--copies", "2", "--json"]
+    options = [
+        "--size",
+        "640x360",
+        "--frames",
+        "6",
+        "--copies",
+        "2",
+        "--renderer",
+        "software",
+        "--json",
+    ]
     assert main(["bench", "frames", str(blueprint), *options]) == 0
     report = json.loads(capsys.readouterr().out)
     levels = report["levels"]
-    assert report["buildings"] == 6
+    assert (report["buildings"], report["renderer"]) == (6, "software")
     assert {name: level["frames"] for name, level in levels.items()} == dict.fromkeys(
         ("near", "middle", "far"), 6
     )

@@ -64,9 +64,9 @@ class X11:
         self._afterwards.callback(process.send_signal, ending)
         return process
 
-    def launch(self, program=COMMAND, **options):
-        command = [*self.python, "-c", program, "play", "--size", "{}x{}".format(*SIZE)]
-        self.game = self.start(command, signal.SIGKILL, **options)
+    def launch(self, program=COMMAND, renderer="auto", **options):
+        arguments = ["play", "--renderer", renderer, "--size", "{}x{}".format(*SIZE)]
+        self.game = self.start([*self.python, "-c", program, *arguments], signal.SIGKILL, **options)
         self.wait_for("the menu", MAIN_BUTTON, rgb("accent"), 5000)
         self.point((900, 100))
 
@@ -148,10 +148,12 @@ class Wine(X11):
         self._afterwards.callback(subprocess.run, ["wineserver", "--kill"])
         return ["wine", os.environ["WINDOWS_PYTHON"], "-P"]
 
-    def launch(self, program=COMMAND):
+    def launch(self, program=COMMAND, renderer="auto"):
         """Under Wine, Python cannot start with the files that pytest has for standard streams."""
         relay = self.start(["cat"], stdin=subprocess.PIPE)
-        super().launch(program, stdin=subprocess.PIPE, stdout=relay.stdin, stderr=relay.stdin)
+        super().launch(
+            program, renderer, stdin=subprocess.PIPE, stdout=relay.stdin, stderr=relay.stdin
+        )
 
 
 @pytest.fixture
@@ -161,7 +163,7 @@ def desktop(request, tmp_path):
         yield kind(tmp_path, afterwards)
 
 
-def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
+def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop, request):
     desktop.launch()
     desktop.start_factory()
     desktop.do("key", "2", "r", "r")
@@ -177,9 +179,11 @@ def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop):
     assert sorted(b.kind for b in first.layout) == ["belt"] * 10 + ["extractor", "vortex"]
     assert first.delivered["CuCuCuCu"] > 0
 
-    desktop.launch()
+    on_gpu = request.config.getoption("--opengl")
+    desktop.launch(renderer="gpu" if on_gpu else "auto")
     desktop.do("key", "Return")
     desktop.wait_for("the saved factory", GOAL_BAR, rgb("accent"), 40)
+    assert not on_gpu or (desktop.folder / "data/shapemill/gpu.txt").exists()
     desktop.point_at_tile(13, 1)
     desktop.do("click", 3)
     second = desktop.save_and_quit()

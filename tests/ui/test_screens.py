@@ -42,6 +42,7 @@ from game.ui.menus.save_cards import CardGrid
 from game.ui.menus.settings_screen import SettingsScreen
 from game.ui.menus.version_browser import StrayBrowser, Uses
 from game.ui.shell.loading import Loading
+from game.ui.shell.outlets import UnseenGpuOutlet
 from game.ui.statistics.page import Page
 from game.ui.timelapse.screen import TimeLapse
 from game.ui.widgets.dialogs import Dialog, Waiting
@@ -50,6 +51,7 @@ from game.world.blocks import in_block
 from game.world.commands import Build
 from game.world.diagrams import diagram
 from game.world.layout import Layout
+from tests import pictures
 from tests.render.test_trains import yard
 from tests.ui.goals.stages import NAMED, begin_with, reaching, sources
 
@@ -543,8 +545,17 @@ def assert_laid_out(app, wanted):
     assert [(a, b) for a, b in combinations(panels, 2) if a.rect.colliderect(b.rect)] == []
 
 
+def assert_same_on(gpu, player, diff):
+    app, outlet = player.app, player.app.display.outlet
+    software = pygame.surfarray.array3d(app.window.picture())
+    app.display.outlet = UnseenGpuOutlet(outlet.window, gpu)
+    player.frames(1)
+    app.display.outlet = outlet
+    pictures.compare_back_ends(software, pygame.surfarray.array3d(app.window.picture()), diff)
+
+
 @pytest.mark.parametrize("name", SCENES)
-def test_a_screen(still, check, name):
+def test_a_screen(still, check, name, gpu_if_any, tmp_path):
     (setup, wanted), app = SCENES[name], still.app
     setup(still)
     still.frames()
@@ -561,6 +572,8 @@ def test_a_screen(still, check, name):
         picture = picture.subsurface(app.dialog.rect) if app.dialog else picture
         check(f"{name}-{scale}00", pygame.surfarray.array3d(picture), palette=True)
         assert_laid_out(app, wanted)
+        if gpu_if_any and scale == 1:
+            assert_same_on(gpu_if_any, still, tmp_path / f"{name}-gpu.png")
     if hasattr(still.screen, "game"):
         still.camera.zoom /= 2
     still.resize(SQUARE)

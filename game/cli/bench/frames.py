@@ -63,6 +63,9 @@ def bench_frames(
         int, Option(min=2, max=100_000, help="Frames at each detail level.")
     ] = FRAMES,
     savings: Annotated[bool, Option(help="Also fly with each saving switched off.")] = True,
+    whole: Annotated[
+        bool, Option(help="Also time whole frames on the GPU, and not only the main thread.")
+    ] = True,
     as_json: AsJson = False,
 ) -> None:
     """Time frames at each detail level, and what each of the renderer's savings is worth."""
@@ -76,7 +79,9 @@ def bench_frames(
                 raise InputError("there is no building to fly over")
         if not opening.simulation.tick:
             run_for(opening.simulation, _WARMUP_SECONDS, False, announce, "Warming up")
-        report = time_frames(opening, layout, window, settings, frames, savings, announce, renderer)
+        report = time_frames(
+            opening, layout, window, settings, frames, savings, announce, renderer, whole
+        )
     show(report, as_json)
 
 
@@ -89,6 +94,7 @@ def time_frames(
     savings: bool,
     announce: Announce,
     renderer: RendererName = "software",
+    whole: bool = True,
 ) -> Report:
     with unseen_window(size, settings, announce, renderer) as app:
         from game.ui.play.playing import Playing
@@ -99,15 +105,17 @@ def time_frames(
         app.mouse, game = app.window.get_rect().center, screen.game
         game.camera.floor = int(layout.rows["floor"].max())
         flight = flight_over(layout, _zooms(game.camera.min_zoom, settings.render_scale), frames)
-        announce("Flying", None)
-        levels = {detail: _fly(app, game, path) for detail, path in flight.items()}
-        report = {"buildings": len(layout), "size": "x".join(map(str, size)), **_summary(levels)}
         gpu = app.display.outlet.gpu
+        report: Report = {"buildings": len(layout), "size": "x".join(map(str, size))}
         report["renderer"] = "gpu" if gpu else "software"
         if gpu:
             announce("Flying without rasterising", None)
             report["device"] = gpu.device.name
             report["main_thread"] = _time_main_thread(app, game, flight, gpu.device)
+            if not whole:
+                return report
+        announce("Flying", None)
+        report |= _summary({detail: _fly(app, game, path) for detail, path in flight.items()})
         announce("Saving in flight", None)
         report["autosave"] = _save_in_flight(app, game, flight[Detail.NEAR])
         if savings:
@@ -152,6 +160,7 @@ def _time_main_thread(app: "App", game: "Playthrough", flight: Flight, device: "
         totals = [device.draw_calls, device.uploaded / 1000] - before
         sent[detail.name.lower()] = totals / (len(path) + _SETTLING_FRAMES)
     device.rasterises, report = True, _summary(levels)
+    game.renderer.overdraw.forget()
     for name, (calls, kilobytes) in sent.items():
         report["levels"][name] |= {"draw_calls": _rounded(calls), "uploaded_kb": round(kilobytes)}
     return report
