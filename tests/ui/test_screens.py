@@ -37,7 +37,7 @@ from game.ui.framework.floating import Floating
 from game.ui.guide.guide import Guide
 from game.ui.hud.advice import overload_warning, skipped_message
 from game.ui.menu import MainMenu, play
-from game.ui.menus.preferences import PAGES
+from game.ui.menus.preferences import PAGES, RENDERER
 from game.ui.menus.save_cards import CardGrid
 from game.ui.menus.settings_screen import SettingsScreen
 from game.ui.menus.version_browser import StrayBrowser, Uses
@@ -116,6 +116,7 @@ def still(player, folders, monkeypatch):
     *rows, threads = PAGES["Performance"]
     one_processor = threads._replace(choices={n: threads.choices[n] for n in (None, 1)})
     monkeypatch.setitem(PAGES, "Performance", (*rows, one_processor))
+    monkeypatch.setattr(SettingsScreen, "_renderer_advice", lambda _: RENDERER.advice)
     monkeypatch.setattr("secrets.randbelow", lambda _: 31415)
     monkeypatch.setattr(
         player, "frames", lambda count=3, _=0, frames=player.frames: frames(count, 0)

@@ -23,7 +23,6 @@ from game.ui.widgets.panel import Pixel
 from game.ui.widgets.theme import first_window_size, icon
 
 _TITLE = "Shapemill"
-_FLAGS: dict[str, Any] = {"resizable": True, "allow_high_dpi": True}
 _TRIAL_FRAMES = 3
 _GONE = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
 _BACK = (
@@ -130,10 +129,14 @@ class Display:
         self._close_outlet()
         pygame.display.quit()
 
+    @property
+    def _flags(self) -> dict[str, Any]:
+        return {"resizable": True, "allow_high_dpi": True, "fullscreen_desktop": self._fills}
+
     def _open(self, renderer: RendererName) -> None:
         self.refusal, self.is_minimised = "", False
         gpu_outlet = None if renderer == "software" or is_unseen() else self._try_gpu(renderer)
-        self.outlet = gpu_outlet or Outlet(pygame.Window(_TITLE, *self._place, **_FLAGS))
+        self.outlet = gpu_outlet or Outlet(pygame.Window(_TITLE, *self._place, **self._flags))
         self.outlet.pixels()  # A desktop that cannot show frames says so now.
         self.window.set_icon(icon("logo", 64))
         self.window.show()
@@ -147,7 +150,7 @@ class Display:
         plain.destroy()
         record_gpu(Stage.TRYING)
         try:
-            opened = open_window(renderer == "auto", _TITLE, *self._place, **_FLAGS)
+            opened = open_window(renderer == "auto", _TITLE, *self._place, **self._flags)
         except NoGpuError as error:
             record_gpu(None)
             self.refusal = str(error)
@@ -160,8 +163,9 @@ class Display:
         self._note_place()
         self._close_outlet()
         self._open(renderer)
-        if self._fills:
-            self.window.set_fullscreen(desktop=True)
+        if not self._fills:
+            # X11 puts a new window's frame, and not its inside, where it is told.
+            self.window.position = self._place[1]
 
     def _close_outlet(self) -> None:
         self.outlet.close()
