@@ -211,8 +211,10 @@ class Renderer:
         if finish:
             _do_chores(chain(self.scene.slots.admit(), self.atlas.sharpen()))
         elif self.overdraw.painted - painted < window.width * window.height // 4:
-            # A frame that had to redraw much of the cache has no time left for chores.
-            _do_chores(self._chores(resting, cached), drawn + CHORE_SECONDS)
+            # A frame that had to redraw much of the cache has no time left for chores. New
+            # pictures that were drawn at once have had some of that time, or all of it.
+            seconds = self.scene.slots.seconds
+            _do_chores(self._chores(resting, cached) if seconds >= 0 else iter(()), drawn + seconds)
         spans = np.diff([began, listing, blitting, drawn, time.perf_counter()]) * 1000
         self.timings = Timings(self.scene.detail, sprites, *spans.tolist())
 

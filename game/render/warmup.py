@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from game.catalog.kind import MINE
-from game.render.art.map_tiles import LARGEST, tiles_at
+from game.render.art.map_tiles import LARGEST, inks_at, tiles_at, tiles_between
 from game.render.art.sprites import all_sprites
 from game.render.gpu.batches import Batcher
 from game.render.renderer import Renderer
@@ -16,7 +16,7 @@ from game.render.scene.machines import add_machines
 from game.render.scene.signals import look_of
 from game.render.scene.work import add_work
 from game.render.view.camera import Camera
-from game.render.view.detail import MIDDLE_FROM
+from game.render.view.detail import MIDDLE_FROM, NEAR_FROM
 from game.shapes.codes import parse_shape
 from game.shapes.value import SHAPE
 from game.sim.snapshot import (
@@ -39,6 +39,8 @@ def _draw_art() -> None:
     all_sprites()
     for size in range(1, LARGEST + 1):
         tiles_at(size)
+        inks_at(size)
+    tiles_between(1, 1)
 
 
 def _draw_a_frame() -> None:
@@ -56,6 +58,13 @@ def _draw_a_frame() -> None:
     add_work(DrawList(), snapshot.work, view.area, lambda _: (0, 0), parts, pool, 0)
     look_of(0, 0)
     Batcher(renderer.atlas).batch(DrawList(), parallel=False)
+
+
+def _draw_from_nearby() -> None:
+    """Scenery shows only here."""
+    camera = Camera((64, 64), zoom=2 * NEAR_FROM)
+    Renderer(Terrain(0)).draw(pygame.Surface(camera.size), camera, None)
+    DrawList().add_centred(0, 0, 0, 0)
 
 
 def _draw_blocks(floor: int = 0) -> None:
@@ -79,6 +88,7 @@ def _draw_blocks(floor: int = 0) -> None:
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Drawing the machines", _draw_art),
     ("Preparing the view", _draw_a_frame),
+    ("Sowing the land", _draw_from_nearby),
     ("Paving trunks", _draw_blocks),
     ("Sinking the mine", partial(_draw_blocks, MINE)),
 )

@@ -127,7 +127,9 @@ def _look(simulation: Simulation) -> None:
 
 
 def _look_from_afar(simulation: Simulation) -> None:
-    Gatherer(simulation).gather(View(_AREA, _AREA, range(1), Detail.FAR))
+    gatherer = Gatherer(simulation)
+    gatherer.gather(View(_AREA, _AREA, range(1), Detail.FAR))
+    gatherer.prepare(View(_AREA, _AREA.grown(1), range(1), Detail.FAR))
 
 
 EDITING: tuple[tuple[str, Callable[[], None]], ...] = (

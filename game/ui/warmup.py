@@ -4,6 +4,7 @@ Numba compiles on one core. So on first launch a second process runs this module
 the cache what the later steps need while the first ones compile the kernels that edit a world.
 """
 
+import gc
 import subprocess
 import sys
 from threading import Thread
@@ -35,6 +36,8 @@ WARMUP = (
     ("Oiling the gears", _await_the_largest),
     *engine.RUNNING,
     *drawing.STEPS,
+    # The compiler leaves so many objects that each full collection would cost several frames.
+    ("Tidying up", gc.freeze),
 )
 
 if __name__ == "__main__":

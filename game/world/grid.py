@@ -74,23 +74,20 @@ class Grid:
         size = -(-area.height // step), -(-area.width // step)
         numbers, ranks = np.zeros(size, np.int32), np.zeros(size, np.uint8)
         chosen = self._chunks_in(area, range(floors.start, FLOORS))
+        # The best floor goes first, which leaves the others little to look at.
+        is_own = self.chunks.headers["floor"][chosen] == floors[-1]
+        chosen = np.concatenate((chosen[is_own], chosen[~is_own]))
         place = area.left, area.top, step.bit_length() - 1, floors[-1]
         _elect(self.chunks, buildings, chosen, place, numbers, ranks)
         return numbers, ranks
 
     def _chunks_in(self, area: Area, floors: range) -> Ints:
+        """They are in order of floor, row and column."""
         headers = self.chunks.headers[: self._headers.used]
-        x, y, floor = headers["x"], headers["y"], headers["floor"]
-        chosen = np.flatnonzero(
-            (x >= area.left >> CHUNK_SHIFT)
-            & (x <= (area.right - 1) >> CHUNK_SHIFT)
-            & (y >= area.top >> CHUNK_SHIFT)
-            & (y <= (area.bottom - 1) >> CHUNK_SHIFT)
-            & (floor >= floors.start)
-            & (floor < floors.stop)
-            & (headers["count"] > 0)
-        )
-        return chosen[np.lexsort((x[chosen], y[chosen], floor[chosen]))]
+        found = np.empty((2, len(headers)), np.int64)
+        box = tuple(map(int, (*area, floors.start, floors.stop)))
+        chosen, places = found[:, : _choose(headers, box, found)]
+        return np.asarray(chosen[places.argsort()])
 
     def _rebuild(self) -> None:
         room = min(len(self._headers.rows), len(self._cells.rows))
@@ -187,6 +184,20 @@ def _rehash(chunks: Chunks) -> None:
 
 
 @kernel
+def _choose(headers: Records, box: tuple[int, ...], found: Ints) -> int:
+    """List the chunks in use that meet a box, each with a number that sorts it by its place."""
+    left, top, count = box[0] >> CHUNK_SHIFT, box[1] >> CHUNK_SHIFT, 0
+    right, bottom = box[2] - 1 >> CHUNK_SHIFT, box[3] - 1 >> CHUNK_SHIFT
+    for chunk in range(len(headers)):
+        x, y, floor = headers[chunk].x, headers[chunk].y, headers[chunk].floor
+        is_inside = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
+        if is_inside & (box[4] <= floor) & (floor < box[5]) & (headers[chunk].count > 0):
+            found[0, count], found[1, count] = chunk, ((floor << 28) + y << 28) + x
+            count += 1
+    return count
+
+
+@kernel
 def _collect(
     chunks: Chunks, buildings: Records, chosen: Ints, box: tuple[int, ...], found: Ints
 ) -> None:
@@ -227,15 +238,20 @@ def _elect(
     for chunk in chosen:
         header, cells = chunks.headers[chunk], chunks.cells[chunk].at
         least = OWN_FLOOR if header.floor == floor else 3 if header.floor < floor else 1
-        for index in range(CHUNK * CHUNK):
-            if cells[index]:
-                row = (header.y * CHUNK + (index >> CHUNK_SHIFT) - top) >> shift
-                column = (header.x * CHUNK + (index & CHUNK - 1) - left) >> shift
-                is_inside = 0 <= row < ranks.shape[0] and 0 <= column < ranks.shape[1]
-                if is_inside and ranks[row, column] <= least:
-                    rank = least + _is_machine(buildings, cells[index])
-                    if rank > ranks[row, column]:
-                        numbers[row, column], ranks[row, column] = cells[index] & _NUMBER, rank
+        x, y = header.x * CHUNK - left, header.y * CHUNK - top
+        for down in range(max(-y, 0), min((ranks.shape[0] << shift) - y, CHUNK)):
+            row, across = np.uint64(y + down >> shift), max(-x, 0)
+            while across < min((ranks.shape[1] << shift) - x, CHUNK):
+                column = np.uint64(x + across >> shift)
+                if ranks[row, column] > least:
+                    # Nothing on this floor can beat it, so the rest of its square is passed over.
+                    across = ((x + across >> shift) + 1 << shift) - x
+                    continue
+                cell = cells[np.uint64(down << CHUNK_SHIFT | across)]
+                rank = least + _is_machine(buildings, cell) if cell else 0
+                if rank > ranks[row, column]:
+                    numbers[row, column], ranks[row, column] = cell & _NUMBER, rank
+                across += 1
 
 
 @inlined

@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from game.render.art import patterns
+from game.render.art.files import GROUND
 from game.render.renderer import Renderer
 from game.render.scene.captions import Captions, Module
 from game.render.view.camera import Camera
@@ -49,6 +50,26 @@ def test_no_step_of_the_zoom_changes_the_light_by_much(workshop, shoot):
             for by in (0.999, 1.001)
         )
         assert np.abs(far.mean((1, 3)) - near.mean((1, 3))).max() < 8
+
+
+@pytest.mark.parametrize("edge", [7, 6, 5, 4, 3, 1.5])
+def test_the_map_keeps_its_light_as_its_tiles_change_size(edge, workshop, running, shoot):
+    simulation = running(
+        workshop.repeated((x, y) for x in range(0, 96, 12) for y in range(0, 98, 7)), 600
+    )
+    size = round(80 * edge), round(80 * edge)
+    far, near = (
+        (shoot(simulation, Camera(size, 48, 48, edge * by)) - np.array(GROUND)).mean()
+        for by in (0.999, 1.001)
+    )
+    assert far == pytest.approx(near, rel=0.1)
+
+
+def test_a_map_that_lags_behind_the_zoom_is_stretched(running):
+    simulation, renderer = running(diagram(LINE, shape="CrCrCrCr")), Renderer(None)
+    snapshot = Gatherer(simulation).gather(renderer.view(Camera((200, 200), 12, 0.5, 7)))
+    pixels = drawn(renderer, Camera((120, 60), 12, 0.5, 30), snapshot).astype(int)
+    assert set((pixels[..., 0] > pixels[..., 2] + 40).sum(1)) == {12}
 
 
 def test_the_land_changes_as_one_travels_and_stays_dark(shoot):

@@ -7,6 +7,7 @@ import pytest
 
 from game.render.art.files import COLOURS, GRID, GROUND
 from game.render.art.tints import mixed
+from game.render.pixels import sharing
 from game.render.renderer import Renderer, RenderOptions, Timings
 from game.render.scene.ground import BLOCK_SHADE, TILE_SHADE
 from game.render.view.camera import Camera
@@ -235,9 +236,14 @@ def test_nothing_grows_on_a_building(monkeypatch):
     assert not scenery_shows()
 
 
-def test_two_threads_draw_what_one_does(town):
-    camera = Camera((900, 700), zoom=19, floor=2)
-    assert np.array_equal(afresh(town, camera), afresh(town, camera, parallel=False))
+@pytest.mark.parametrize(("zoom", "floor"), [(19, 2), (9, 0), (2.5, 0), (0.5, -1)])
+def test_any_number_of_threads_draws_what_one_does(zoom, floor, town, monkeypatch):
+    camera = Camera((500, 700), zoom=zoom, floor=floor)
+    alone = afresh(town, camera, parallel=False)
+    monkeypatch.setattr(sharing, "WORTH_SHARING", 1)
+    for threads in (2, 3, 16):
+        monkeypatch.setattr(sharing, "THREADS", threads)
+        assert np.array_equal(afresh(town, camera), alone), threads
 
 
 def test_half_scale_doubles_the_pixels_of_a_picture_half_the_size(town):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel
 from game.render.art.pictures import RASTER, RUNGS, Picture, Pixels, Raster
@@ -19,7 +20,7 @@ from game.render.art.recipes import RECIPE, STAMP
 from game.render.art.sprites import Sprites
 from game.render.pixels.sharing import share
 from game.render.pixels.vectors import LANES, ONE, resample
-from game.world.table import append, contents, new_list
+from game.world.table import append, contents, each, new_list
 
 CELL = np.dtype(
     [
@@ -52,6 +53,9 @@ class _Tables(NamedTuple):
     """[picture]: whether a cell was made from a raster of another size."""
     cells: Records
     masks: Records
+    is_asked: NDArray[np.bool_]
+    asked: Ints
+    """It lists the cells asked for since the atlas was cleared, as only they need clearing."""
 
 
 class Atlas:
@@ -76,11 +80,11 @@ class Atlas:
             np.zeros(len(rasters), np.uint8),
             np.zeros(len(sprites.recipes) + spare + POSES, CELL),
             np.zeros(len(sprites.recipes) + spare + POSES, MASK),
+            np.zeros(len(sprites.recipes) + spare + POSES, np.bool_),
+            new_list(len(sprites.recipes) + spare + POSES),
         )
         tables, self.cells = self._tables, self._tables.cells
         self.poses = Pool.of(tables.recipes, tables.stamps, tables.masks, tables.cells)
-        self._asked = np.zeros(len(self.cells), np.bool_)
-        """Marks the cells asked for since the atlas was cleared, as only they need clearing."""
         self._sharpened = False
 
     def set_zoom(self, zoom: int) -> None:
@@ -89,16 +93,14 @@ class Atlas:
             self._tables.drafted[:] = 0
             self._clear()
         elif zoom != self.zoom:
-            held = self._asked.nonzero()[0]
-            recipes = self._tables.recipes.take(held)
-            self.cells["made"][held] &= recipes["width"] * recipes["height"] == 1
+            _outdate(self._tables, False)
         self.zoom = zoom
 
     def supply(self, sprites: Ints, parallel: bool = False) -> Ints:
         """Make a cell for each of the sprites that has none, and return those sprites."""
         tables, fresh = self._tables, self.used == 0
         while True:
-            self._asked[sprites], missing = True, new_list(len(sprites))
+            missing = new_list(len(sprites))
             used, size = _lay_out(tables, len(self.pixels), self.used, self.zoom, sprites, missing)
             if used >= 0:
                 break
@@ -181,9 +183,21 @@ class Atlas:
         return pygame.image.frombytes(channels.tobytes(), size, "BGRA")
 
     def _clear(self) -> None:
-        held = self._asked.nonzero()[0]
-        self.cells["made"][held] = self._asked[held] = False
-        self.cells["room"][held] = self.used = 0
+        _outdate(self._tables, True)
+        self.used = 0
+
+
+@kernel
+def _outdate(tables: _Tables, clears: bool) -> None:
+    """Drop every cell, or else only have those of several tiles made anew."""
+    for place in each(tables.asked):
+        sprite = tables.asked[place]
+        cell, recipe = tables.cells[sprite], tables.recipes[sprite]
+        cell.made &= not clears and recipe.width * recipe.height == 1
+        if clears:
+            cell.room, tables.is_asked[sprite] = 0, False
+    if clears:
+        tables.asked[0] = 0
 
 
 @kernel
@@ -199,6 +213,9 @@ def _lay_out(
         cell = tables.cells[sprite]
         if cell.made:
             continue
+        if not tables.is_asked[sprite]:
+            tables.is_asked[sprite] = True
+            append(tables.asked, sprite)
         left, top, right, bottom = _bounds(tables, tables.recipes[sprite], zoom)
         cell.left, cell.top = left, top
         cell.width, cell.height = (right - left + LANES - 1) & -LANES, bottom - top

@@ -42,11 +42,11 @@ def title_picture(title: Title) -> Picture:
 
     def draw(size: int) -> Pixels:
         points, room = round(size * TITLE_LETTERS), size * (TITLE_TILES[0] - 0.6)
-        while True:
-            images = [bold_for_now(points).render(line, _INK) for line in lines]
-            if (width := max(image.width for image in images)) <= room or points <= 1:
+        while (width := max(bold_for_now(points).size(line)[0] for line in lines)) > room:
+            if points <= 1:
                 break
             points = max(int(points * room / width), 1)
+        images = [bold_for_now(points).render(line, _INK) for line in lines]
         canvas = pygame.Surface((TITLE_TILES[0] * size, TITLE_TILES[1] * size), pygame.SRCALPHA)
         plate = pygame.Rect(0, 0, width + size * 0.5, points * (1.15 * len(lines) + 0.35))
         plate.center = x, y = canvas.get_rect().center

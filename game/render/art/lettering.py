@@ -30,6 +30,9 @@ class Lettering:
         self.size = lru_cache(maxsize=512)(self._measure)
 
     def resize(self, size: int) -> None:
+        """A font forgets its letters whenever it is given a size, even the one that it has."""
+        if max(size, 1) == self._size:
+            return
         self._size = max(size, 1)
         self.size.cache_clear()
         for font in self._fonts.values():

@@ -1,14 +1,16 @@
 """The tiles of the presence map: lines and boxes a few pixels wide, and the colours that they take.
 
-They are worked out for each size, so that a line is always whole pixels wide.
+They are worked out for each size, so that a line is whole pixels wide. Just short of the next size
+they turn into its tiles by steps, so that the map's light does not jump as the zoom moves.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.catalog.kind import STEPS, Family
+from game.catalog.kind import EAST, STEPS, WEST, Family
+from game.kernels import Ints, kernel
 from game.render.art.files import COLOURS, FAMILY_COLOURS, GROUND, OUTLINE
 from game.render.art.profiles import AMBER
 from game.render.art.tints import WHITE, Colour, mixed
@@ -25,10 +27,47 @@ RAILS: Colour = (236, 222, 190)
 _BEDS = {Figure.BELT: (62, 73, 95), Figure.PIPE: (70, 62, 94), Figure.WIRE: (72, 108, 66)}
 _JAM = mixed(AMBER, (120, 40, 20), 0.35)
 _DIMMING = 0.5
+_TURNS_FROM, _STEPS = 0.4, 4
+"""Tiles begin to turn at this share of the way to the next size."""
+_LEVEL = 1 << EAST | 1 << WEST
+"""The ways of a straight line."""
 _NARROW = 5
 """Below this size a line is little more than its core, which must then show a jam by itself."""
 
 Floats = NDArray[np.floating]
+
+
+def tile_size_for(width: float) -> tuple[int, int]:
+    """The size of the tiles for cells so many pixels wide, and their steps towards the next."""
+    size = min(max(int(width), 1), LARGEST)
+    towards = min(max((width - size - _TURNS_FROM) / (1 - _TURNS_FROM), 0), 1)
+    return size, round(_STEPS * towards) * (size < LARGEST)
+
+
+@lru_cache(maxsize=8)
+def tiles_between(size: int, steps: int) -> NDArray[np.int16]:
+    """`tiles_at`, so many steps towards the next size. Their widest cells are just of that size."""
+    if not steps:
+        return tiles_at(size)
+    own, larger = tiles_at(size), tiles_at(size + 1)
+    # A line that would only move by a pixel stays as it is, since halfway it would be a blur.
+    before, after = (each[:, _LEVEL, :-1, 0].sum(1) for each in (own, larger))
+    turns = (before[:, CORE] != after[:, CORE]) | ((before[:, BODY] > 0) != (after[:, BODY] > 0))
+    tiles, turns[Figure.MACHINE] = own.copy(), True
+    for figure in np.flatnonzero(turns):
+        _turn(larger[figure], steps, tiles[figure])
+    return tiles
+
+
+@kernel
+def _turn(larger: Ints, steps: int, tiles: Ints) -> None:
+    for ways, y in np.ndindex(tiles.shape[:2]):
+        line, new = tiles[ways, y], larger[ways, y]
+        for x in range(len(line)):
+            for ink in (BODY, CORE):
+                line[x, ink] = (line[x, ink] * (_STEPS - steps) + new[x, ink] * steps) // _STEPS
+            if 2 * steps > _STEPS:
+                line[x, PHASE] = new[x, PHASE]
 
 
 @cache

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.kernels import Records
+from game.kernels import Records, kernel
 from game.render.art.files import UNITS
 from game.render.art.tints import Colour
 
@@ -48,10 +48,11 @@ class Raster(NamedTuple):
     @classmethod
     def of(cls, canvas: Pixels, size: int) -> "Raster":
         """Art that runs to the canvas's edge is continued past it, so that tiles join."""
-        rows, columns = (np.flatnonzero(canvas.any(axis)).tolist() or [0] for axis in (1, 0))
-        left, top = columns[0] - 1, rows[0] - 1
-        kept = canvas.take(np.arange(top, rows[-1] + 2), 0, mode="clip")
-        return cls(kept.take(np.arange(left, columns[-1] + 2), 1, mode="clip"), size, left, top)
+        canvas = np.ascontiguousarray(canvas)
+        left, top, right, bottom = _showing(canvas)
+        kept = np.empty((bottom - top + 2, right - left + 2), np.uint32)
+        _crop(canvas, left - 1, top - 1, kept)
+        return cls(kept, size, left - 1, top - 1)
 
     def record(self) -> tuple[int, ...]:
         """The fields of a `RASTER`. The address in them is valid while this object lives."""
@@ -94,13 +95,18 @@ def load_svg(svg: bytes, size: tuple[int, int]) -> pygame.Surface:
 
 
 def pixels_of(surface: pygame.Surface) -> Pixels:
-    straight = np.frombuffer(pygame.image.tobytes(surface, "BGRA"), np.uint32)
-    alpha = straight >> 24
-    weight = alpha + (alpha >> 7)
-    red_blue = (straight & 0xFF00FF) * weight >> 8 & 0xFF00FF
-    green = (straight & 0xFF00) * weight >> 8 & 0xFF00
-    pixels: Pixels = (alpha << 24 | red_blue | green).reshape(surface.get_size()[::-1])
+    pixels = np.empty(surface.size[::-1], np.uint32)
+    _premultiply(np.frombuffer(pygame.image.tobytes(surface, "BGRA"), np.uint32), pixels.ravel())
     return pixels
+
+
+@kernel
+def _premultiply(straight: Pixels, pixels: Pixels) -> None:
+    for i in range(len(pixels)):
+        alpha = straight[i] >> 24
+        weight = alpha + (alpha >> 7)
+        red_blue = (straight[i] & 0xFF00FF) * weight >> 8 & 0xFF00FF
+        pixels[i] = alpha << 24 | red_blue | (straight[i] & 0xFF00) * weight >> 8 & 0xFF00
 
 
 def shadow_of(casters: list[Picture], tiles: tuple[int, int]) -> Picture:
@@ -120,9 +126,40 @@ def shadow_of(casters: list[Picture], tiles: tuple[int, int]) -> Picture:
 
 
 def _halved(canvas: Pixels) -> Pixels:
-    halved = np.zeros_like(canvas[::2, ::2])
-    for shift in (0, 8):
-        channels = canvas >> shift & 0xFF00FF
-        rows = channels[::2] + channels[1::2]
-        halved |= ((rows[:, ::2] + rows[:, 1::2] + 0x20002) >> 2 & 0xFF00FF) << shift
+    halved = np.empty((canvas.shape[0] // 2, canvas.shape[1] // 2), np.uint32)
+    _halve(np.ascontiguousarray(canvas), halved)
     return halved
+
+
+@kernel
+def _halve(canvas: Pixels, halved: Pixels) -> None:
+    for y in range(len(halved)):
+        upper, lower, line = canvas[2 * y], canvas[2 * y + 1], halved[y]
+        for x in range(len(line)):
+            ends = middles = 0x20002
+            for pixel in (upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]):
+                ends, middles = ends + (pixel & 0xFF00FF), middles + (pixel >> 8 & 0xFF00FF)
+            line[x] = ends >> 2 & 0xFF00FF | middles << 6 & 0xFF00FF00
+
+
+@kernel
+def _showing(canvas: Pixels) -> tuple[int, int, int, int]:
+    """The box round all that is not clear. A clear canvas has its first pixel."""
+    (top, left), right, bottom = canvas.shape, 0, 0
+    for y in range(len(canvas)):
+        line, first, stop = canvas[y], 0, canvas.shape[1]
+        while first < stop and not line[first]:
+            first += 1
+        while stop > max(first, right) and not line[stop - 1]:
+            stop -= 1
+        if first < len(line):
+            left, top, right, bottom = min(left, first), min(top, y), max(right, stop), y + 1
+    return (left, top, right, bottom) if bottom else (0, 0, 1, 1)
+
+
+@kernel
+def _crop(canvas: Pixels, left: int, top: int, kept: Pixels) -> None:
+    for y in range(len(kept)):
+        line = canvas[min(max(top + y, 0), len(canvas) - 1)]
+        for x in range(kept.shape[1]):
+            kept[y, x] = line[min(max(left + x, 0), len(line) - 1)]

@@ -3,11 +3,12 @@
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from game.catalog.kind import STEPS
+from game.kernels import Ints
 from game.render.art.atlas import SLOTS, Atlas
 from game.render.art.faces import Face, face_picture
 from game.render.art.files import UNITS
@@ -57,7 +58,8 @@ class Slots:
         """Each one's slot and the frame that last used it, stalest first."""
         self._free = list(range(count))
         self._frame = 0
-        self._seconds = math.inf
+        self.seconds = math.inf
+        """What is left of the frame's time for new pictures."""
         self._waiting: dict[Key, None] = {}
 
     def __len__(self) -> int:
@@ -68,23 +70,31 @@ class Slots:
 
     def next_frame(self, seconds: float = math.inf) -> None:
         """The frame may spend so long on drawing new pictures."""
-        self._frame, self._seconds = self._frame + 1, seconds
+        self._frame, self.seconds = self._frame + 1, seconds
 
     def sprite(self, key: Key) -> int:
         """The first sprite of a shape, or of a label's text: level, then upright.
 
         It is `NO_SPRITE` when this frame has used every slot, or all its time for new ones.
         """
-        if key not in self._held:
-            if self._seconds > 0:
+        if not (held := self._held.get(key)):
+            if self.seconds > 0:
                 self._add(key)
             elif len(self._waiting) < SLOTS:
                 self._waiting[key] = None
-        if key not in self._held:
-            return NO_SPRITE
-        slot, _ = self._held.pop(key)
-        self._held[key] = slot, self._frame
-        return self._atlas.slot_sprite(slot)
+            if not (held := self._held.get(key)):
+                return NO_SPRITE
+        if held[1] != self._frame:
+            self._held[key] = held[0], self._frame
+            self._held.move_to_end(key)
+        return self._atlas.slot_sprite(held[0])
+
+    def sprites(self, keys: Sequence[Key], numbers: Ints) -> Ints:
+        """`sprite` for each of the numbers, which are places among the keys."""
+        firsts = np.bincount(numbers, minlength=len(keys))
+        used = np.flatnonzero(firsts)
+        firsts[used] = [self.sprite(keys[number]) for number in used.tolist()]
+        return firsts[numbers]
 
     def admit(self) -> Iterator[None]:
         """A chore: add what had to wait. What was drawn without it is then of an old edition."""
@@ -124,7 +134,7 @@ class Slots:
             else:
                 self._add_shape(slot, key)
             self._held[key] = slot, self._frame
-            self._seconds -= time.perf_counter() - began
+            self.seconds -= time.perf_counter() - began
 
     def _add_face(self, slot: int, face: Face) -> None:
         picture = self._atlas.fill_slot(slot, face_picture(face, self._sprites.patterned))

@@ -32,7 +32,7 @@ from game.render.art.recipes import (
     turn,
 )
 from game.render.art.signal_sprites import SignalSprites
-from game.render.art.tints import BLACK, Tint, mixed, tint
+from game.render.art.tints import BLACK, mixed, tint
 from game.render.art.train_sprites import TrainSprites
 from game.render.art.trunk_sprites import TrunkSprites
 from game.sim.snapshot import PANES, Stall
@@ -57,6 +57,7 @@ _BADGED = {
 _SHORES = {"paint-field-cape": 0b0001, "paint-field-shore": 0b0011, "paint-field-bay": 0b1011}
 """The corners that each has in the paint: a bit each, clockwise from the top left."""
 _QUARTERS = turn(np.arange(4) * 90)
+_VORTEX_FRAMES = 2160
 _PART_BLEED = 0.25
 _SHADOW_FALLS = shift(0.04, 0.09)
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">{}</svg>'
@@ -96,10 +97,12 @@ class Sprites:
         seals = [self._keep(seal_picture(c)) for c in range(len(COLOURS))] if patterned else []
         self.trains = TrainSprites(self._art, self._add, self.dot, seals)
         self.trunks = TrunkSprites(self._art, self._add, seals)
+        phases = np.arange(_VORTEX_FRAMES) / _VORTEX_FRAMES
+        self._vortex = layered(*self._parts(KINDS[VORTEX], STAY, phases))
         self.stamps, self.recipes = np.concatenate(self._stamps), np.concatenate(self._recipes)
 
     def vortex_parts(self, phase: float) -> Records:
-        return layered(*self._parts(KINDS[VORTEX], STAY, np.array(phase)))
+        return self._vortex[round(phase * _VORTEX_FRAMES) % _VORTEX_FRAMES]
 
     def field(self, colour: int) -> list[Records]:
         """The stamps of a shape field's tile: opaque, so that tiles may overlap by a pixel."""
@@ -280,8 +283,8 @@ def _pose(motion: MovingPart, phases: NDArray[np.float64]) -> tuple[Transform, I
     dx, dy, degrees, scale, opacity = (np.interp(phases, times, column) for column in columns)
     x, y = np.array(motion.pivot) / UNITS
     moved = shift(x + dx / UNITS, y + dy / UNITS) @ turn(degrees, scale) @ shift(-x, -y)
-    fades: list[Tint] = [tint(opacity=value) for value in np.ravel(opacity).tolist()]
-    return moved, np.reshape(fades, (*phases.shape, 2))
+    steps, which = np.unique(np.rint(256 * opacity) / 256, return_inverse=True)
+    return moved, np.array([tint(opacity=step) for step in steps.tolist()])[which]
 
 
 def _mounted(motion: MovingPart, placed: Transform, moved: Transform) -> Transform:

@@ -1,5 +1,6 @@
 """Changes of colour and opacity, applied while drawing."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
@@ -17,6 +18,7 @@ class Tint(NamedTuple):
     wash: int
 
 
+@lru_cache(maxsize=512)
 def tint(
     colour: Colour = WHITE, opacity: float = 1.0, towards: Colour = BLACK, by: float = 0.0
 ) -> Tint:

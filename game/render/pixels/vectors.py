@@ -30,6 +30,7 @@ Halves = tuple[Value, Value]
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _PIXELS = ir.VectorType(_I32, LANES)
 _CHANNELS = ir.VectorType(ir.IntType(16), 2 * LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _KEEPING_LEVEL = _PIXELS(256 << 16)
 
 
@@ -105,6 +106,31 @@ class _Code:
             self.b.lshr(self.b.mul(half, showing), _CHANNELS(8)) for half in self.split(under)
         )
         return self.b.add(self.join(top), self.join((low, high)))
+
+    def first_lanes(self, count: Value, values: Value) -> Value:
+        """The lanes from `count` on become zero."""
+        wanted = self.b.icmp_signed("<", _PIXELS(list(range(LANES))), self.spread(count))
+        return self.b.select(wanted, values, _PIXELS(0))
+
+    def load(self, address: Value, at: Value) -> Value:
+        return self.b.load(self.pointer(address, at), align=4)
+
+    def looked_up(self, address: Value, places: Value) -> Value:
+        found = _PIXELS(None)
+        for lane in map(_I32, range(LANES)):
+            place = self.b.zext(self.b.extract_element(places, lane), _I64)
+            word = self.b.load(self.pointer(address, place, _I32))
+            found = self.b.insert_element(found, word, lane)
+        return found
+
+    def mix(self, *parts: tuple[Value, Value]) -> Value:
+        """Each part is pixels and their weights out of 256. The result's top byte is zero."""
+        low = high = _CHANNELS(0)
+        for pixels, weights in parts:
+            ends, middle = (self.b.mul(half, self.twice(weights)) for half in self.split(pixels))
+            low, high = self.b.add(low, ends), self.b.add(high, middle)
+        green = self.b.and_(self.b.bitcast(high, _PIXELS), _PIXELS(0xFF00))
+        return self.b.or_(self.b.bitcast(self.b.lshr(low, _CHANNELS(8)), _PIXELS), green)
 
     def pairs(self, address: Value, places: list[Value]) -> Value:
         """The pixel at each place and the one to its right, as one long vector."""
@@ -230,3 +256,123 @@ def resample(code: _Code, *arguments: Value) -> None:
     sampled = b.select(inside, code.join(code.between(upper, lower, vs)), _PIXELS(0))
     top = code.tinted(code.split(sampled), keep, wash)
     b.store(code.over(top, b.load(place, align=4)), place, align=4)
+
+
+@_step
+def tinge(code: _Code, *arguments: Value) -> None:
+    """(band, at, count, parts, x, depth, slope, shares, pattern, offset, colour): paint a field.
+
+    A pixel's depth is `depth + slope * parts[x]`, with 16 further bits. That looks up the colour's
+    share of it, of which `pattern[offset]` 256ths are taken away.
+    """
+    band, at, count, parts, x, depth, slope, shares, pattern, offset, colour = arguments
+    b = code.b
+    depths = b.add(code.spread(depth), b.mul(code.spread(slope), code.load(parts, x)))
+    share = code.looked_up(shares, b.and_(b.lshr(depths, _PIXELS(16)), _PIXELS(0xFF)))
+    share = b.sub(share, b.lshr(b.mul(share, code.load(pattern, offset)), _PIXELS(8)))
+    share = code.first_lanes(count, share)
+    mixed = code.mix(
+        (code.load(band, at), b.sub(_PIXELS(256), share)), (code.spread(colour), share)
+    )
+    b.store(mixed, code.pointer(band, at), align=4)
+
+
+TILE_PHASE, TILE_CORE = 10, 16
+"""A word of a map's tile has its body's share in the lowest bits, and the others from these."""
+
+
+@_step
+def draw_tile(code: _Code, *arguments: Value) -> None:
+    """(band, at, count, tiles, source, fade, body, core, blinks, pulses, mark).
+
+    Draw a row of a map's tile on bare ground. Its shares of the two colours are faded by 64ths.
+    A pixel that it mostly covers gets level 1. If it `pulses`, those of its core instead get `mark`
+    with the tile's phase added to the lowest six bits, and so do those of a body that `blinks`.
+    """
+    band, at, count, tiles, source, fade, body, core, blinks, pulses, mark = arguments
+    b, words = code.b, code.first_lanes(count, code.load(tiles, source))
+    shares = b.bitcast(b.and_(words, _PIXELS(0x1FF << TILE_CORE | 0x1FF)), _CHANNELS)
+    shares = b.bitcast(b.lshr(b.mul(shares, code.twice(code.spread(fade))), _CHANNELS(6)), _PIXELS)
+    of_body, of_core = b.and_(shares, _PIXELS(0xFFFF)), b.lshr(shares, _PIXELS(TILE_CORE))
+    both = b.add(of_body, of_core)
+    mixed = code.mix(
+        (code.load(band, at), b.sub(_PIXELS(256), both)),
+        (code.spread(body), of_body),
+        (code.spread(core), of_core),
+    )
+    moving = b.add(of_core, b.and_(of_body, code.spread(b.neg(blinks))))
+    moves = b.icmp_signed(">", b.and_(moving, code.spread(b.neg(pulses))), _PIXELS(127))
+    phases = b.and_(b.add(b.lshr(words, _PIXELS(TILE_PHASE)), code.spread(mark)), _PIXELS(63))
+    marks = b.or_(phases, code.spread(b.and_(mark, _I64(~63))))
+    levels = b.select(moves, marks, b.zext(b.icmp_signed(">", both, _PIXELS(127)), _PIXELS))
+    b.store(b.or_(mixed, b.shl(levels, _PIXELS(24))), code.pointer(band, at), align=4)
+
+
+@_step
+def darken(code: _Code, *arguments: Value) -> None:
+    """(band, at, mark, beat, fading): darken the pixels whose level is `mark` plus a phase.
+
+    They lose `fading` 1024ths for each of the 64 phases that they lie behind the beat, and get
+    level 1.
+    """
+    band, at, mark, beat, fading = arguments
+    b, pixels = code.b, code.load(band, at)
+    phases = b.sub(b.lshr(pixels, _PIXELS(24)), code.spread(mark))
+    chosen = b.icmp_signed("==", b.and_(phases, _PIXELS(~63)), _PIXELS(0))
+    some = ir.IntType(LANES)
+    with b.if_then(b.icmp_unsigned("!=", b.bitcast(chosen, some), some(0))):
+        behind = b.and_(b.sub(code.spread(beat), phases), _PIXELS(63))
+        gain = b.sub(_PIXELS(256), b.lshr(b.mul(behind, code.spread(fading)), _PIXELS(2)))
+        change = b.xor(pixels, b.or_(code.mix((pixels, gain)), _PIXELS(1 << 24)))
+        darker = b.xor(pixels, b.and_(change, b.sext(chosen, _PIXELS)))
+        b.store(darker, code.pointer(band, at), align=4)
+
+
+@_step
+def look_across(code: _Code, *arguments: Value) -> None:
+    """(band, at, count, colours, last, x, spacing, x0, x1, dy, radius, is_hollow, step).
+
+    Write the colours of a ribbon's pixels, which lie `spacing` apart from `x`, and clear all but
+    `count` of them. Each has the colour for its distance beyond the radius, in steps, from the line
+    between `x0` and `x1` that is `dy` away. Square roots are exact on every CPU.
+    """
+    band, at, count, colours, last, x, spacing, x0, x1, dy, radius, is_hollow, step = arguments
+    b, zero = code.b, _FLOATS(0.0)
+
+    def floats(number: Value) -> Value:
+        first = b.insert_element(_FLOATS(None), b.sitofp(number, ir.FloatType()), _I32(0))
+        return b.shuffle_vector(first, first, _PIXELS(0))
+
+    def pick(test: str, one: Value, other: Value) -> Value:
+        return b.select(b.fcmp_ordered(test, one, other), one, other)
+
+    xs = b.sitofp(code.ramp(x, spacing), _FLOATS)
+    dx = pick(">", pick(">", b.fsub(floats(x0), xs), b.fsub(xs, floats(x1))), zero)
+    root = cgutils.get_or_insert_function(
+        b.module, ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.sqrt.v{LANES}f32"
+    )
+    beyond = b.fsub(b.call(root, [b.fadd(b.fmul(dx, dx), floats(b.mul(dy, dy)))]), floats(radius))
+    beyond = pick(">", beyond, b.fmul(beyond, floats(b.neg(is_hollow))))
+    places = b.fptosi(pick("<", b.fdiv(beyond, floats(step)), floats(last)), _PIXELS)
+    found = code.first_lanes(count, code.looked_up(colours, places))
+    b.store(found, code.pointer(band, at), align=4)
+
+
+@_step
+def glow(code: _Code, *arguments: Value) -> None:
+    """(line, at, shift, rocks, last, height, rise, glows, deepest, depth, slope, ink).
+
+    Paint a seam in the rock. Heights and depths have `shift` further bits. A height wraps round
+    after `last`, and looks up a rock's colour with its vein above it. A depth looks up two bytes:
+    the ink's share of the pixel, and how much the vein adds to that.
+    """
+    line, at, shift, rocks, last, height, rise, glows, deepest, depth, slope, ink = arguments
+    b, bits = code.b, code.spread(shift)
+    rock = code.looked_up(rocks, b.and_(b.lshr(code.ramp(height, rise), bits), code.spread(last)))
+    depths = b.lshr(code.ramp(depth, slope), bits)
+    is_inside = b.icmp_unsigned("<", depths, code.spread(deepest))
+    shares = code.looked_up(glows, b.select(is_inside, depths, code.spread(deepest)))
+    vein = b.lshr(b.mul(b.lshr(shares, _PIXELS(8)), b.lshr(rock, _PIXELS(24))), _PIXELS(8))
+    share = b.add(b.and_(shares, _PIXELS(0xFF)), vein)
+    mixed = code.mix((rock, b.sub(_PIXELS(256), share)), (code.spread(ink), share))
+    b.store(mixed, code.pointer(line, at), align=4)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.kernels import Ints, Records, kernel
-from game.render.view.projection import blocks_of
+from game.render.view.projection import blocks_of, in_steps
 from game.shapes.value import Shape
 from game.world.area import Area
 from game.world.terrain import Terrain
@@ -24,6 +24,27 @@ class Badge(NamedTuple):
     x: int
     y: int
     shape: Shape
+
+
+class Badges(NamedTuple):
+    shapes: list[Shape]
+    xs: Ints
+    ys: Ints
+    numbers: Ints
+    """Each badge's place in `shapes`."""
+
+
+def badges_round(terrain: Terrain, area: Area) -> Badges:
+    """What `badges_near` gives, as arrays."""
+    return _badges_in(terrain, in_steps(area, _BLOCK))
+
+
+@lru_cache(maxsize=8)
+def _badges_in(terrain: Terrain, blocks: Area) -> Badges:
+    shapes: dict[Shape, int] = {}
+    badges = badges_near(terrain, Area(*(edge * _BLOCK for edge in blocks)))
+    rows = [(x, y, shapes.setdefault(shape, len(shapes))) for x, y, shape in badges]
+    return Badges(list(shapes), *np.array(rows, np.int64).reshape(-1, 3).T)
 
 
 def badges_near(terrain: Terrain, area: Area) -> Iterator[Badge]:

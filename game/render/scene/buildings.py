@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, REACH, STEPS, Role
-from game.catalog.tables import EXTENTS, TILES, TRAITS, linked_extents, traits_of
+from game.catalog.tables import EXTENTS, TRAITS, linked_extents, linked_tiles, traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.art.sprites import NO_SPRITE, VORTEX
 from game.render.scene.draw_list import DrawList
@@ -69,7 +69,8 @@ class Buildings:
 
     def stand_on(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
         """Whether any building has a tile at each place, on any floor."""
-        return self._covered[tuple(self._inside(xs, ys))]
+        places = ys - self._area.top, xs - self._area.left
+        return self._covered.take(np.ravel_multi_index(places, self._covered.shape, "clip"))
 
     @cached_property
     def _with_settings(self) -> Records:
@@ -77,29 +78,19 @@ class Buildings:
         return rows[np.lexsort((rows["floor"], rows["x"], rows["y"]))]
 
     @cached_property
-    def vortices(self) -> Records:
-        return self.layout.rows.compress(self.layout.rows["kind"] == VORTEX)
+    def vortices(self) -> list[Area]:
+        places = np.flatnonzero(self.layout.rows["kind"] == VORTEX).tolist()
+        return [Layout(self.layout.rows[place : place + 1]).area() for place in places]
 
     @cached_property
     def _covered(self) -> NDArray[np.bool_]:
         covered = np.zeros((self._area.height, self._area.width), bool)
-        covered[tuple(self._inside(*tiles_of(self.layout.rows)))] = True
+        _cover(self.layout.rows, self._area, covered)
         return covered
-
-    def _inside(self, xs: Ints, ys: Ints) -> list[Ints]:
-        left, top, right, bottom = self._area
-        return [ys.clip(top, bottom - 1) - top, xs.clip(left, right - 1) - left]
 
 
 def within(area: Area, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
     return (xs >= area.left) & (xs < area.right) & (ys >= area.top) & (ys < area.bottom)
-
-
-def tiles_of(rows: Records) -> tuple[Ints, Ints]:
-    """The x and y of every tile of some buildings."""
-    owners, places = each_of(rows["kind"], "first_tile", "tiles")
-    offsets = TILES[places, rows["rotation"][owners]]
-    return rows["x"][owners] + offsets["x"], rows["y"][owners] + offsets["y"]
 
 
 def each_of(kinds: Ints, first: str, count: str) -> tuple[Ints, Ints]:
@@ -121,16 +112,9 @@ def unjoined(xs: Ints, ys: Ints, floors: Ints, ports: Records) -> NDArray[np.boo
     return loose
 
 
-def shown_floors(rows: Records, floor: int) -> Ints:
-    """A building that spans floors is drawn with the one that is nearest to the player's."""
-    lowest, highest = (rows["floor"] + TRAITS[end][rows["kind"]] for end in ("lowest", "highest"))
-    shown: Ints = np.clip(floor, lowest, highest)
-    return shown
-
-
 @inlined
 def shown_floor(row: Record, floor: int) -> int:
-    """What `shown_floors` gives for one building, in a form that kernels can call."""
+    """A building that spans floors is drawn with the one that is nearest to the player's."""
     traits = traits_of(row.kind)
     return int(max(min(row.floor + traits.highest, floor), row.floor + traits.lowest))
 
@@ -152,6 +136,17 @@ def _pack(rows: Records, area: Area, keys: Ints) -> int:
             keys[count] = place << _LOOK_BITS | look
             count += 1
     return count
+
+
+@kernel
+def _cover(rows: Records, area: Area, covered: NDArray[np.bool_]) -> None:
+    for row in rows:
+        traits = traits_of(row.kind)
+        for place in range(traits.first_tile, traits.first_tile + traits.tiles):
+            tile = linked_tiles()[place, row.rotation]
+            x, y = row.x + tile.x - area.left, row.y + tile.y - area.top
+            if 0 <= x < covered.shape[1] and 0 <= y < covered.shape[0]:
+                covered[y, x] = True
 
 
 @kernel

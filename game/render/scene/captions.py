@@ -1,5 +1,6 @@
 """The names and signs that modules, stations and lines have from afar. None covers another."""
 
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from game.world.layout import Layout
 
 Boxes = NDArray[np.float64]
 """[caption, left or top or right or bottom], in tiles."""
+
+_Subject = str | Shape | None
 
 _TITLE_PIXELS = 7.5, 19
 """A module's name is as large as the module allows, with letters between these heights."""
@@ -42,34 +45,32 @@ class Captions:
 
     def __init__(self, tile_size: float) -> None:
         self._size = tile_size
-        self._pictures: dict[Title | Sign | None, int] = {}
-        """Each has its number. None stands for a station's roundel."""
-        self._looks: list[tuple[int, int, int, int]] = []
-        """Each caption's picture, which of that one's sizes, and its width and height."""
-        self._boxes: list[tuple[float, ...]] = []
-        self._array: Boxes = np.empty((0, 4))
+        self._numbers: dict[_Subject, int] = {}
+        self._pictures: list[Title | Sign | None] = []
+        """Each subject has one. None stands for a station's roundel."""
+        self._rows: list[tuple[float, ...]] = []
+        """Each caption's picture, which of that one's sizes, its middle, its width and height."""
+        self._table, self._boxes = np.empty((0, 6)), np.empty((0, 4))
 
     @property
     def boxes(self) -> Boxes:
-        if len(self._array) != len(self._boxes):
-            self._array = np.vstack([self._array, self._boxes[len(self._array) :]])
-        return self._array
+        if len(self._table) != len(self._rows):
+            self._table = np.vstack([self._table, self._rows[len(self._table) :]])
+            middles, halves = self._table[:, 2:4], self._table[:, 4:] / 2
+            self._boxes = np.hstack([middles - halves, middles + halves])
+        return self._boxes
 
     def add_modules(self, modules: list[Module]) -> None:
-        """The product stands beside the name or over it. With room for one, the name gives way."""
-        size, (across, down) = self._size, TITLE_TILES
+        """The product stands beside the name or over it."""
+        size, across = self._size, TITLE_TILES[0]
         scales = [s for s in TITLE_SCALES if s == 1 or s * TITLE_LETTERS * size < _TITLE_PIXELS[1]]
         scales = [s for s in scales if s * TITLE_LETTERS * size >= _TITLE_PIXELS[0]][::-1]
         signs = [s for s in SIGN_TILES if _SIGN_PIXELS[0] <= s * size <= _SIGN_PIXELS[1]][::-1]
+        fit = cache(partial(_fit, scales, signs))
         for (left, top, right, bottom), name, product in modules if scales or signs else ():
-            width, height, x, y = right - left, bottom - top, (left + right) / 2, (top + bottom) / 2
-            fitting = [s for s in signs if s <= min(width, height)] if product else []
-            titles = [s for s in scales if across * s <= width and down * s <= height]
-            pairs = ((t, s) for t in titles for s in fitting)
-            pairs = ((t, s) for t, s in pairs if across * t + s <= width or down * t + s <= height)
-            alone = (0, fitting[0]) if fitting else (titles[0] if titles else 0, 0)
-            scale, sign = next(pairs, alone)
-            dx, dy = (1, 0) if across * scale + sign <= width else (0, 1)
+            scale, sign = fit(right - left, bottom - top, bool(product))
+            x, y = (left + right) / 2, (top + bottom) / 2
+            dx, dy = (1, 0) if across * scale + sign <= right - left else (0, 1)
             if scale:
                 self._add_title(name, scale, x + dx * sign / 2, y + dy * sign / 2)
             if sign:
@@ -120,30 +121,44 @@ class Captions:
         shown = np.flatnonzero(_meeting(self.boxes, nodes.projection.area().grown(1)))
         if not len(shown):
             return
-        pictures, sizes, widths, heights = np.array([self._looks[n] for n in shown.tolist()]).T
-        firsts, keys = np.zeros(len(self._pictures), int), list(self._pictures)
-        for number in np.unique(pictures).tolist():
-            firsts[number] = slots.sprite(key) if (key := keys[number]) else roundels[0]
-        boxes, spans = self.boxes[shown], (widths << 16 | heights) * (firsts[pictures] != NO_SPRITE)
-        xs, ys = (boxes[:, :2] + boxes[:, 2:]).T / 2
-        for span in np.unique(spans[spans > 0]).tolist():
-            own = spans == span
-            sprites = firsts[pictures[own]] + sizes[own]
-            nodes.add_centred(xs[own], ys[own], sprites, Layer.TITLES, divmod(span, 1 << 16))
+        table, firsts = self._table[shown], np.zeros(len(self._pictures), int)
+        pictures = table[:, 0].astype(int)
+        for number in np.flatnonzero(np.bincount(pictures)).tolist():
+            firsts[number] = slots.sprite(key) if (key := self._pictures[number]) else roundels[0]
+        is_ready = (sprites := firsts[pictures]) != NO_SPRITE
+        _, sizes, xs, ys, widths, heights = table[is_ready].T
+        nodes.add_centred(xs, ys, sprites[is_ready] + sizes, Layer.TITLES, (widths, heights))
 
     def _add_title(self, text: str, scale: int, x: float, y: float) -> None:
         width, height = TITLE_TILES
-        self._add(Title(text), TITLE_SCALES.index(scale), x, y, width * scale, height * scale)
+        self._add(text, TITLE_SCALES.index(scale), x, y, width * scale, height * scale)
 
     def _add_sign(self, load: Shape | None, tiles: int, x: float, y: float) -> None:
-        self._add(Sign(load, is_product=True), SIGN_TILES.index(tiles), x, y, tiles, tiles)
+        self._add(load, SIGN_TILES.index(tiles), x, y, tiles, tiles)
 
-    def _add(
-        self, key: Title | Sign | None, size: int, x: float, y: float, width: int, height: int
-    ) -> None:
-        picture = self._pictures.setdefault(key, len(self._pictures))
-        self._looks.append((picture, size, width, height))
-        self._boxes.append((x - width / 2, y - height / 2, x + width / 2, y + height / 2))
+    def _add(self, subject: _Subject, size: int, x: float, y: float, wide: int, tall: int) -> None:
+        if subject not in self._numbers:
+            self._numbers[subject] = len(self._pictures)
+            self._pictures.append(_picture_of(subject))
+        self._rows.append((self._numbers[subject], size, x, y, wide, tall))
+
+
+def _picture_of(subject: _Subject) -> Title | Sign | None:
+    if isinstance(subject, str):
+        return Title(subject)
+    return Sign(subject, is_product=True) if subject else None
+
+
+def _fit(
+    scales: list[int], signs: list[int], width: int, height: int, has_product: bool
+) -> tuple[int, int]:
+    """The largest title and sign for a module, or 0. With room for one, the title gives way."""
+    across, down = TITLE_TILES
+    fitting = [s for s in signs if s <= min(width, height)] if has_product else []
+    titles = [s for s in scales if across * s <= width and down * s <= height]
+    pairs = ((t, s) for t in titles for s in fitting)
+    pairs = ((t, s) for t, s in pairs if across * t + s <= width or down * t + s <= height)
+    return next(pairs, (0, fitting[0]) if fitting else (titles[0] if titles else 0, 0))
 
 
 def _meeting(boxes: Boxes, box: tuple[float, ...]) -> NDArray[np.bool_]:

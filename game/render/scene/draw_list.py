@@ -3,13 +3,13 @@
 import math
 from enum import IntEnum
 from functools import lru_cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from game.catalog.kind import FLOORS, MINE
-from game.kernels import Ints, Records
+from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.art.files import GROUND
 from game.render.art.tints import PLAIN, Tint, tint
 from game.render.pixels.vectors import ONE
@@ -28,9 +28,10 @@ from game.render.view.detail import (
     tread_opacity,
     words_opacity,
 )
-from game.render.view.projection import Projection
+from game.render.view.projection import Projection, pixel_of
+from game.world.area import Area
 
-Span = int | tuple[int, int]
+Span = int | tuple[ArrayLike, ArrayLike]
 Floors = TypeVar("Floors", int, Ints)
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
@@ -70,6 +71,7 @@ PULSING = 128
 """The presence map marks what moves with this plus its phase. Once all that is still has been
 drawn, those pixels are darkened by how long ago the beat had their phase, and get level 1."""
 ANY_LEVEL = 255
+_EVERYWHERE = Area(0, 0, 0, 0).grown(1 << 62)
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
 _GLASS = (150, 190, 240)
@@ -179,46 +181,91 @@ class DrawList:
     def room(self, count: int) -> Records:
         """Return space for more nodes. The caller adds the number that it fills to `self.count`."""
         if self.count + count > len(self._nodes):
-            self._nodes = np.concatenate([self.nodes, np.empty(self.count + 2 * count, NODE)])
+            self._nodes = _enlarged(self.nodes, count)
         return self._nodes[self.count : self.count + count]
 
     def spare(self, nodes: int, ribbons: int) -> tuple[Records, Records]:
         """All the space for more nodes and ribbons, which is at least so much."""
         self.room(nodes)
         if self.ribbon_count + ribbons > len(self._ribbons):
-            more = np.empty(self.ribbon_count + 2 * ribbons, RIBBON)
-            self._ribbons = np.concatenate([self.ribbons, more])
+            self._ribbons = _enlarged(self.ribbons, ribbons)
         return self._nodes[self.count :], self._ribbons[self.ribbon_count :]
 
     def add(
-        self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, by: float = 0
+        self,
+        xs: ArrayLike,
+        ys: ArrayLike,
+        sprites: ArrayLike,
+        layers: ArrayLike,
+        by: float = 0,
+        within: Area = _EVERYWHERE,
     ) -> None:
-        """Place sprites by the top left corners of tiles, moved right and down `by` tiles."""
-        zoom, x, y, _, _ = self.projection
-        x, y = (edge + int(by * zoom / ONE) * ONE for edge in (x, y))
-        nodes = self.room(np.size(xs))
-        for name, tiles, offset in (("x", xs, x), ("y", ys, y)):
-            pixels = (np.asarray(tiles, np.int64) * zoom + offset) // ONE
-            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
-        nodes["sprite"], nodes["layer"] = sprites, layers
-        self.count += len(nodes)
+        """Place sprites by the top left corners of tiles, moved right and down `by` tiles.
+
+        Those on tiles that are not `within` an area are left out.
+        """
+        tiles = _columns(np.int64, xs, ys, sprites, layers)
+        shift = int(by * self.projection.zoom / ONE)
+        self.count += _place(self.projection, tiles, shift, within, self.room(tiles.shape[1]))
 
     def add_centred(
         self, xs: ArrayLike, ys: ArrayLike, sprites: ArrayLike, layers: ArrayLike, span: Span = 1
     ) -> None:
         """Place sprites by their middles, on any points. They are `span` tiles wide and high."""
-        zoom, x, y, _, _ = self.projection
-        nodes, spans = self.room(np.size(xs)), span if isinstance(span, tuple) else (span, span)
-        for name, points, offset, tiles in zip("xy", (xs, ys), (x, y), spans, strict=True):
-            part, whole = np.modf(points)
-            at = whole.astype(np.int64) * zoom + np.rint(part * zoom).astype(np.int64) + offset
-            pixels = (at + ONE // 2) // ONE - -(-tiles * zoom // ONE) // 2
-            nodes[name] = np.minimum(np.maximum(pixels, -0x7FFF), 0x7FFF)
-        nodes["sprite"], nodes["layer"] = sprites, layers
-        self.count += len(nodes)
+        spans = span if isinstance(span, tuple) else (span, span)
+        points = _columns(np.float64, xs, ys, sprites, layers, *spans)
+        _centre(self.projection, points, self.room(points.shape[1]))
+        self.count += points.shape[1]
 
 
-@lru_cache(maxsize=1)
+def _enlarged(rows: Records, more: int) -> Records:
+    """The spare rows are left untouched, since fresh memory is slow to touch."""
+    larger = np.empty(2 * (len(rows) + more), rows.dtype)
+    larger[: len(rows)] = rows
+    return larger
+
+
+def _columns(number: type[np.number[Any]], *values: ArrayLike) -> NDArray[Any]:
+    """[value, node]. The first has one for each node, and the others may have one for all."""
+    table = np.empty((len(values), np.size(values[0])), number)
+    for row, value in enumerate(values):
+        table[row] = value
+    return table
+
+
+@kernel
+def _place(projection: Projection, tiles: Ints, shift: int, within: Area, nodes: Records) -> int:
+    count = 0
+    for i in range(tiles.shape[1]):
+        x, y = tiles[0, i], tiles[1, i]
+        if within.left <= x < within.right and within.top <= y < within.bottom:
+            left, top = pixel_of(projection, x, y)
+            _fill(nodes[count], left + shift, top + shift, tiles[2, i], tiles[3, i])
+            count += 1
+    return count
+
+
+@kernel
+def _centre(projection: Projection, points: NDArray[np.float64], nodes: Records) -> None:
+    for i in range(points.shape[1]):
+        left = _edge(points[0, i], int(points[4, i]), projection.zoom, projection.x)
+        top = _edge(points[1, i], int(points[5, i]), projection.zoom, projection.y)
+        _fill(nodes[i], left, top, int(points[2, i]), int(points[3, i]))
+
+
+@inlined
+def _edge(middle: float, tiles: int, zoom: int, offset: int) -> int:
+    at = int(middle) * zoom + int(np.rint((middle - int(middle)) * zoom)) + offset
+    return (at + ONE // 2) // ONE - -(-tiles * zoom // ONE) // 2
+
+
+@inlined
+def _fill(node: Record, x: int, y: int, sprite: int, layer: int) -> None:
+    node.x, node.y = min(max(x, -0x7FFF), 0x7FFF), min(max(y, -0x7FFF), 0x7FFF)
+    node.sprite, node.layer = sprite, layer
+
+
+@lru_cache(maxsize=4)
 def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) -> Records:
     """A `LAYER` for each `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
@@ -276,16 +323,22 @@ def _overhead_styles(tile_size: float, floor: int) -> dict[int, tuple[int, ...]]
     }
 
 
+_OVER_MAP = np.setdiff1d(
+    np.r_[
+        Layer.FIELDS : Layer.LAKES + 1,
+        Layer.SHADOWS : Layer.RAISED_TRUNKS,
+        Layer.TREADS : Layer.CARGO,
+    ],
+    Layer.SIGNS.on(np.arange(FLOORS)),
+)
+
+
 def over_map(layers: Records, opacity: float) -> Records:
     """The same layers, with those faded that the presence map and the shores stand for."""
-    built = np.r_[Layer.FIELDS : Layer.LAKES + 1, Layer.SHADOWS : Layer.RAISED_TRUNKS]
-    moving = np.arange(Layer.TREADS, Layer.CARGO)
-    chosen = np.append(built, moving[~np.isin(moving, Layer.SIGNS.on(np.arange(FLOORS)))])
-    layers = layers.copy()
-    for name in ("keep", "wash"):
-        weights = layers[name][chosen].view(np.uint16).astype(np.int64) * round(256 * opacity) >> 8
-        layers[name][chosen] = weights.astype(np.uint16).view(np.int64)
-    return layers
+    # A layer begins with the eight 16-bit weights of its tint.
+    words = layers.view(np.uint16).reshape(len(layers), -1).copy()
+    words[_OVER_MAP, :8] = words[_OVER_MAP, :8] * np.int64(round(256 * opacity)) >> 8
+    return words.ravel().view(LAYER)
 
 
 def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:

@@ -1,13 +1,12 @@
 """The terrain near the view, kept in square pages: its colours, its fields and its scenery."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from operator import attrgetter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, inlined, kernel
 from game.render.scene.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
 from game.render.view.projection import blocks_of, in_steps
 from game.shapes.main_colour import main_colour
@@ -17,7 +16,7 @@ from game.world.terrain import NO_PAINT, Terrain
 
 PAGE = 64
 """A page has this many cells along each side."""
-_FEWEST_KEPT = 128
+_FEWEST_KEPT, _MAPS_KEPT = 128, 6
 _SCENERY_IN_1024 = 22
 
 
@@ -25,6 +24,7 @@ class FieldTiles(NamedTuple):
     """The tiles of a page that yield the same shape."""
 
     shape: Shape
+    bounds: Area
     xs: Ints
     ys: Ints
 
@@ -61,19 +61,28 @@ class Land:
         self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
         self._kept = _FEWEST_KEPT
         """The cache holds twice the most pages that a view has needed, however far one travels."""
+        self._maps: OrderedDict[tuple[Area, int, str], Tilemap] = OrderedDict()
+        """The latest maps that were joined from pages, since a view seldom needs other pages."""
+        self._prepared: object = None
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
         """Its cells are inks."""
-        return self._joined(area, step, attrgetter("inks"))
+        return self._joined(area, step, "inks")
 
     def shores(self, area: Area, step: int) -> Tilemap:
         """Its cells are those of `Ground.shores`. It reaches at least a cell beyond the area."""
-        return self._joined(area.grown(step), step, attrgetter("shores"))
+        return self._joined(area.grown(step), step, "shores")
 
-    def _joined(self, area: Area, step: int, part: Callable[[_Page], Inks]) -> Tilemap:
-        pages = in_steps(area, PAGE * step)
+    def _joined(self, area: Area, step: int, part: str) -> Tilemap:
+        key = in_steps(area, PAGE * step), step, part
+        self._maps[key] = self._maps.pop(key) if key in self._maps else self._join(*key)
+        if len(self._maps) > _MAPS_KEPT:
+            self._maps.popitem(last=False)
+        return self._maps[key]
+
+    def _join(self, pages: Area, step: int, part: str) -> Tilemap:
         self._kept = max(self._kept, 2 * pages.width * pages.height)
-        parts = [part(self._page(x, y, step)) for x, y in blocks_of(area, PAGE * step)]
+        parts = [getattr(self._page(x, y, step), part) for x, y in blocks_of(pages, 1)]
         rest = parts[0].shape[2:]
         cells = np.empty((pages.height, PAGE, pages.width, PAGE, *rest), np.uint8)
         for place, each in enumerate(parts):
@@ -82,9 +91,9 @@ class Land:
         return Tilemap(cells.reshape(pages.height * PAGE, pages.width * PAGE, *rest), covered, step)
 
     def fields(self, area: Area) -> Iterator[FieldTiles]:
-        """The shape fields of every page that an area touches, row by row."""
+        """The shape fields whose bounds an area meets, page by page and row by row."""
         for x, y in blocks_of(area, PAGE):
-            yield from self._page(x, y, 1).fields
+            yield from (field for field in self._page(x, y, 1).fields if field.bounds.meets(area))
 
     def lakes(self, area: Area) -> Iterator[Lakes]:
         pages = (self._page(x, y, 1) for x, y in blocks_of(area, PAGE))
@@ -92,29 +101,26 @@ class Land:
 
     def scenery(self, area: Area) -> Scenery:
         """A hash of each tile says whether anything grows there. Nothing grows on a field."""
-        xs, ys = np.arange(area.left, area.right), np.arange(area.top, area.bottom)
-        seed = np.uint32(self.terrain.seed % 2**32)
-        bits = _scrambled(_scrambled(xs.astype(np.uint32) + seed) + ys.astype(np.uint32)[:, None])
-        rows, columns = np.nonzero(bits >> 22 < _SCENERY_IN_1024)
-        inks, covered, _ = self.tilemap(area, 1)
-        bare = inks[ys[rows] - covered.top, xs[columns] - covered.left] == 0
-        rows, columns = rows[bare], columns[bare]
-        return Scenery(xs[columns], ys[rows], bits[rows, columns] & 0xFFFF)
+        found = np.empty((area.width * area.height, 3), np.int64)
+        seed, inks = self.terrain.seed % 2**32, self.tilemap(area, 1)
+        return Scenery(*found[: _sow(seed, _SCENERY_IN_1024, inks, area, found)].T)
 
     def prepare(self, area: Area, step: int) -> Iterator[None]:
         """A chore: make the pages that panning, then zooming out, then zooming in would need."""
-        reach = max(area.width, area.height)
-        wanted = [
-            (x, y, next_step)
-            for margin, next_step in ((reach // 8, step), (reach // 2, step * 2), (0, step // 2))
+        parts = [
+            (in_steps(_widened(area, share), PAGE * next_step), next_step)
+            for share, next_step in ((1 / 8, step), (1 / 2, step * 2), (0, step // 2))
             if next_step
-            for x, y in blocks_of(area.grown(margin), PAGE * next_step)
         ]
+        if parts == self._prepared:
+            return
+        wanted = [(x, y, each) for pages, each in parts for x, y in blocks_of(pages, 1)]
         self._kept = max(self._kept, 2 * len(wanted))
         for key in wanted:
             if key not in self._pages:
                 self._page(*key)
                 yield
+        self._prepared = parts
 
     def _page(self, x: int, y: int, step: int) -> _Page:
         key = x, y, step
@@ -126,6 +132,11 @@ class Land:
         area = Area(*(edge * PAGE * step for edge in (x, y, x + 1, y + 1)))
         self._pages[key] = _make_page(self.terrain, area, step)
         return self._pages[key]
+
+
+def _widened(area: Area, share: float) -> Area:
+    across, down = int(area.width * share), int(area.height * share)
+    return Area(area.left - across, area.top - down, area.right + across, area.bottom + down)
 
 
 def _make_page(terrain: Terrain, area: Area, step: int) -> _Page:
@@ -143,7 +154,9 @@ def _make_page(terrain: Terrain, area: Area, step: int) -> _Page:
         low, high, _ = found[0].tolist()
         same = (found["low"] == low) & (found["high"] == high)
         rows, columns = np.divmod(places[same], PAGE)
-        fields.append(FieldTiles((low, high), area.left + columns, area.top + rows))
+        xs, ys = area.left + columns, area.top + rows
+        bounds = Area(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
+        fields.append(FieldTiles((low, high), bounds, xs, ys))
         places = places[~same]
     return _Page(inks, shores, fields, _lakes(samples, area) if step == 1 else None)
 
@@ -183,7 +196,22 @@ def _blur(inks: Inks, each: int, shores: Inks) -> None:
                         shores[row, column, 1] = inks[y, x]
 
 
-def _scrambled(bits: Ints) -> Ints:
-    for factor in (0x9E3779B1, 0x85EBCA6B):
-        bits = (bits ^ bits >> 15) * np.uint32(factor)
+@kernel
+def _sow(seed: int, in_1024: int, inks: Tilemap, area: Area, found: Ints) -> int:
+    count = 0
+    for x in range(area.left, area.right):
+        column = _scrambled(x + seed)
+        for y in range(area.top, area.bottom):
+            bits = _scrambled(column + y)
+            if bits >> 22 < in_1024 and not inks.cells[y - inks.area.top, x - inks.area.left]:
+                found[count, 0], found[count, 1], found[count, 2] = x, y, bits & 0xFFFF
+                count += 1
+    return count
+
+
+@inlined
+def _scrambled(bits: int) -> int:
+    bits &= 0xFFFFFFFF
+    bits = (bits ^ bits >> 15) * 0x9E3779B1 & 0xFFFFFFFF
+    bits = (bits ^ bits >> 15) * 0x85EBCA6B & 0xFFFFFFFF
     return bits ^ bits >> 16

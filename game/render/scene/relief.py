@@ -14,6 +14,8 @@ from game.render.art.files import GROUND
 from game.render.art.pictures import Pixels
 from game.render.view.projection import Projection
 
+_Slope = tuple[float, float]
+
 SHIFT = 4
 """Heights are worked out at the corners of cells that are 1 << `SHIFT` pixels wide."""
 HEIGHTS = 1 << 15
@@ -59,28 +61,45 @@ def relief_of(seed: int | None, projection: Projection) -> Relief:
     return Relief(heights, ramp, screen.left - left, screen.top - top)
 
 
-def _packed(colours: np.ndarray) -> Pixels:
-    return np.asarray(np.rint(colours) @ [1 << 16, 1 << 8, 1], np.uint32)
-
-
-_FLAT = np.full(HEIGHTS, _packed(np.array(GROUND)))
+_FLAT = np.full(HEIGHTS, np.dot(GROUND, [1 << 16, 1 << 8, 1]), np.uint32)
 
 
 @lru_cache(maxsize=48)
 def _ramp(thirds: int) -> Pixels:
-    """The zoom is in thirds of an octave. Terraces too narrow to draw give way to every fourth."""
-    pixels, height = 2 ** (thirds / 3) * _TERRACE_TILES, np.arange(HEIGHTS) * _TERRACES / HEIGHTS
-    stepped, light = height.copy(), np.zeros(HEIGHTS)
-    for each, least in ((4, 3), (1, 14)):
-        strength = min(max((pixels * each - least * each) / (2.5 * least * each), 0), 1)
-        within = height / each % 1
-        edge = np.minimum(within * pixels * each / 1.6, 1)
-        stepped += 0.8 * strength * (height + each * (edge - within - 0.5) - stepped)
-        rim = np.maximum(1 - np.abs(edge - 0.75) / 0.75, 0) * np.maximum(2 - within * pixels, 0)
-        light += strength / each**0.5 * (2.2 * edge * (1 - within) ** 2 + np.minimum(rim, 1) - 0.8)
-    places = np.arange(len(_REGIONS)) * _TERRACES / len(_REGIONS)
-    hues = [np.interp(stepped, places, channel, period=_TERRACES) for channel in _REGIONS.T]
-    return _packed(np.transpose(hues) + light[:, None] * (1.9, 2.4, 2.4))
+    """The zoom is in thirds of an octave."""
+    ramp = np.empty(HEIGHTS, np.uint32)
+    _colour(2 ** (thirds / 3) * _TERRACE_TILES, ramp)
+    return ramp
+
+
+@kernel
+def _colour(pixels: float, ramp: Pixels) -> None:
+    """A terrace is so many pixels wide. Those too narrow to draw give way to every fourth."""
+    for entry in range(HEIGHTS):
+        height = entry * _TERRACES / HEIGHTS
+        stepped, light = _terraced(height, height, 0.0, pixels, 4.0, 3.0)
+        stepped, light = _terraced(height, stepped, light, pixels, 1.0, 14.0)
+        place, colour = stepped * len(_REGIONS) / _TERRACES + len(_REGIONS), 0
+        region = np.uint32(place)
+        low, high = _REGIONS[region % len(_REGIONS)], _REGIONS[(region + 1) % len(_REGIONS)]
+        for channel in range(3):
+            hue = low[channel] + (high[channel] - low[channel]) * (place - region)
+            colour = colour << 8 | int(np.rint(hue + light * (2.4 if channel else 1.9)))
+        ramp[entry] = colour
+
+
+@inlined
+def _terraced(
+    height: float, stepped: float, light: float, pixels: float, each: float, least: float
+) -> tuple[float, float]:
+    """Cut a step at every `each` terraces, if one is more than `least` pixels wide."""
+    strength = min(max((pixels * each - least * each) / (2.5 * least * each), 0.0), 1.0)
+    within = height / each - np.floor(height / each)
+    edge = min(within * (pixels * each / 1.6), 1.0)
+    stepped += 0.8 * strength * (height + each * (edge - within - 0.5) - stepped)
+    rim = max(1 - abs(edge - 0.75) * (1 / 0.75), 0.0) * max(2 - within * pixels, 0.0)
+    lit = 2.2 * edge * (1 - within) ** 2 + min(rim, 1.0) - 0.8
+    return stepped, light + strength / math.sqrt(each) * lit
 
 
 @kernel
@@ -90,30 +109,39 @@ def _survey(heights: Ints, left: int, top: int, size: float, seed: int) -> None:
         width, key = _SWELLS[swell, 0] * size, seed + swell
         rise = _SWELLS[swell, 1] * min(width / (2 << SHIFT) - 1, 1.0) * HEIGHTS / _TERRACES
         cos, sin = (0.8, 0.6) if swell % 2 else (0.96, -0.28)
-        home = _noise(0.4, 0.3, key)
+        home = _noise(0.4, 0.3, _slopes(0, 0, key))
         for row in range(heights.shape[0] if rise > 0 else 0):
-            y = (top + (row << SHIFT)) / width
-            for column in range(heights.shape[1]):
+            y, line = (top + (row << SHIFT)) / width, heights[row]
+            square, slopes = (0.0, 0.0), _slopes(0, 0, key)
+            for column in range(len(line)):
                 x = (left + (column << SHIFT)) / width
-                height = _noise(cos * x - sin * y + 0.4, sin * x + cos * y + 0.3, key)
-                heights[row, column] += int(rise * (height - home))
+                u, v = cos * x - sin * y + 0.4, sin * x + cos * y + 0.3
+                # Most corners lie in the same square of the noise as the one before.
+                if (np.floor(u), np.floor(v)) != square:
+                    square = np.floor(u), np.floor(v)
+                    slopes = _slopes(int(square[0]), int(square[1]), key)
+                line[column] += int(rise * (_noise(u - square[0], v - square[1], slopes) - home))
 
 
 @inlined
-def _noise(x: float, y: float, seed: int) -> float:
-    """It has a random slope at each whole point, so that its hills do not line up."""
-    column, row = math.floor(x), math.floor(y)
-    x, y = x - column, y - row
-    east, south = x * x * (3 - 2 * x), y * y * (3 - 2 * y)
-    upper = _slope(column, row, x, y, seed), _slope(column + 1, row, x - 1, y, seed)
-    lower = _slope(column, row + 1, x, y - 1, seed), _slope(column + 1, row + 1, x - 1, y - 1, seed)
+def _noise(x: float, y: float, slopes: tuple[_Slope, _Slope, _Slope, _Slope]) -> float:
+    """It has a random slope at each corner of a square, so that its hills do not line up."""
+    (a, b, c, d), east, south = slopes, x * x * (3 - 2 * x), y * y * (3 - 2 * y)
+    upper = a[0] * x + a[1] * y, b[0] * (x - 1) + b[1] * y
+    lower = c[0] * x + c[1] * (y - 1), d[0] * (x - 1) + d[1] * (y - 1)
     first, last = upper[0] + (upper[1] - upper[0]) * east, lower[0] + (lower[1] - lower[0]) * east
     return first + (last - first) * south
 
 
 @inlined
-def _slope(column: int, row: int, x: float, y: float, seed: int) -> float:
+def _slopes(column: int, row: int, seed: int) -> tuple[_Slope, _Slope, _Slope, _Slope]:
+    upper = _slope(column, row, seed), _slope(column + 1, row, seed)
+    return upper[0], upper[1], _slope(column, row + 1, seed), _slope(column + 1, row + 1, seed)
+
+
+@inlined
+def _slope(column: int, row: int, seed: int) -> _Slope:
     bits = (column * 0x2545F491 + row * 0x1B873593 + seed * 0x632BE5AB) & 0xFFFFFFFF
     bits = (bits ^ bits >> 15) * 0x2C1B3C6D & 0xFFFFFFFF
     bits = (bits ^ bits >> 13) * 0x297A2D39 >> 12
-    return (((bits & 0xFF) - 127.5) * x + ((bits >> 8 & 0xFF) - 127.5) * y) * (1 / 128)
+    return ((bits & 0xFF) - 127.5) / 128, ((bits >> 8 & 0xFF) - 127.5) / 128

@@ -8,7 +8,7 @@ import numpy as np
 from game.catalog.kind import BLOCK
 from game.kernels import Ints, Records, inner, kernel
 from game.render.art.files import COLOURS, GRID, GROUND
-from game.render.art.map_tiles import LARGEST, inks_at, tiles_at
+from game.render.art.map_tiles import inks_at, tile_size_for, tiles_between
 from game.render.art.patterns import pattern_tiles
 from game.render.art.pictures import Pixels
 from game.render.pixels.vectors import ONE
@@ -85,8 +85,8 @@ def sample_ground(projection: Projection, ground: Ground) -> SampledGround:
     shares = _shares(round(projection.tile_size * shores.step), round(64 * ground.shore_opacity))
     patterns = pattern_tiles(PATTERN_PITCH) * ground.patterned
     corner = projection.snapped().on_plane()[:2]
-    size = min(max(zoom * presence.step // ONE, 1), LARGEST) if presence.cells.size else 1
-    tiles = tiles_at(size)
+    size, steps = tile_size_of(projection, ground)
+    tiles = tiles_between(size, steps)
     if presence.cells.size and ground.presence_opacity < 1:
         fade = round(64 * ground.presence_opacity)
         tiles = tiles * np.array([fade, fade, 64], np.int16) >> 6
@@ -96,6 +96,11 @@ def sample_ground(projection: Projection, ground: Ground) -> SampledGround:
         SampledPresence(presence.cells, *_axes(projection, presence, size), tiles, inks_at(size)),
         *grids,
     )
+
+
+def tile_size_of(projection: Projection, ground: Ground) -> tuple[int, int]:
+    cells, _, step, _ = ground.presence
+    return tile_size_for(projection.tile_size * step if cells.size else 1)
 
 
 def _axes(projection: Projection, tilemap: Tilemap, size: int) -> tuple[Axis, Axis]:

@@ -9,7 +9,7 @@ from game.catalog.kinds import by_kind
 from game.render.art.atlas import Atlas
 from game.render.art.slots import BADGE, BADGE_TILES, DOT, FIELD, Slots
 from game.render.art.sprites import FRAMES, NO_SPRITE, VORTEX, Sprites
-from game.render.scene.badges import badges_near
+from game.render.scene.badges import badges_round
 from game.render.scene.blocks.blocks import Blocks
 from game.render.scene.buildings import Buildings, Looks, corners, within
 from game.render.scene.captions import Captions
@@ -53,7 +53,7 @@ PULSE_TICKS = 128
 """A pulse of the presence map moves on to where the next one was in this many ticks."""
 NOTHING_BUILT = AreaSnapshot(Area(0, 0, 0, 0), range(1), -1, Layout.of([]))
 
-_HOME = Layout.of([Building("vortex", 0, 0)]).rows
+_HOME = corners(Layout.of([Building("vortex", 0, 0)]).rows)
 """The vortex is drawn even from afar, where the presence map would show a plain square."""
 _CAPTION_SIZES = 5
 _SHOWN, _FOOT = np.arange(FLOORS)[:, None], np.arange(FLOORS)
@@ -74,6 +74,7 @@ class Scene:
         """These count the edits that changed what fills blocks, and the changes of traffic."""
         self.bold_grid = self.is_plain = False
         self.presence: Presence | None = None
+        self._stations: list[Building] | None = None
         self._captions: tuple[object, Captions] = None, Captions(1)
 
         shadows, bases, arrows, tops = (
@@ -111,8 +112,8 @@ class Scene:
         self.lines_changed += self._blocks.follow(traffic)
         if presence is not self.presence:
             # Stations and seals are captions, which may move anywhere when one of them does.
-            old, new = (list(each.stations) if each else None for each in (self.presence, presence))
-            self.lines_changed += self._sprites.patterned or old != new
+            old, self._stations = self._stations, list(presence.stations) if presence else None
+            self.lines_changed += self._sprites.patterned or old != self._stations
         self.still, self.detail, self.presence = still, detail, presence
 
     def ground(self, projection: Projection) -> Ground:
@@ -143,11 +144,12 @@ class Scene:
         """They are laid out for a few sizes to the octave, so that a zoom seldom redoes it."""
         has_titles = not self.is_plain and title_opacity(tile_size) > 0
         tile_size = 2 ** (round(_CAPTION_SIZES * math.log2(tile_size)) / _CAPTION_SIZES)
-        about = tile_size, has_titles, self._blocks, self.lines_changed, self.is_plain
+        modules = self._blocks.modules() if has_titles else []
+        seals = (self._blocks, self.lines_changed) if self._sprites.patterned else None
+        about = tile_size, modules, self._stations, seals, self.is_plain
         if about != self._captions[0]:
             self._captions = about, (captions := Captions(tile_size))
-            if has_titles:
-                captions.add_modules(self._blocks.modules())
+            captions.add_modules(modules)
             if self.presence and len(self.presence.stations):
                 captions.add_stations(self.presence.stations, is_named=not self.is_plain)
             if self.presence and self._sprites.patterned:
@@ -221,7 +223,7 @@ class Scene:
         if nodes.shows(Layer.BADGES):
             self._add_badges(nodes, land.terrain)
         if self.presence:
-            nodes.add(*corners(_HOME), self._sprites.whole[VORTEX, 0], Layer.PLATES)
+            nodes.add(*_HOME, self._sprites.whole[VORTEX, 0], Layer.PLATES)
 
     def _add_scenery(self, nodes: DrawList, land: Land) -> None:
         xs, ys, varieties = land.scenery(nodes.projection.area().grown(1))
@@ -230,13 +232,10 @@ class Scene:
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
-        for shape, xs, ys in land.fields(seen):
-            if (shown := within(seen, xs, ys)).any():
-                nodes.add(xs[shown], ys[shown], self._field_sprite(shape), Layer.FIELDS)
+        for shape, _, xs, ys in land.fields(seen):
+            nodes.add(xs, ys, self._field_sprite(shape), Layer.FIELDS, within=seen)
         for xs, ys, colours, wet in land.lakes(seen):
-            shown = within(seen, xs, ys)
-            sprites = self._sprites.paint_fields[colours[shown], wet[shown]]
-            nodes.add(xs[shown], ys[shown], sprites, Layer.LAKES, by=0.5)
+            nodes.add(xs, ys, self._sprites.paint_fields[colours, wet], Layer.LAKES, 0.5, seen)
 
     def _field_sprite(self, shape: Shape) -> int:
         sprite = self.slots.sprite(shape)
@@ -246,13 +245,11 @@ class Scene:
 
     def _add_badges(self, nodes: DrawList, terrain: Terrain) -> None:
         seen, half = nodes.projection.area().grown(BADGE_TILES), BADGE_TILES // 2
-        placed = [
-            (x - half, y - half, sprite + BADGE)
-            for x, y, shape in badges_near(terrain, seen)
-            if seen.holds(Area(x, y, x, y)) and (sprite := self.slots.sprite(shape)) != NO_SPRITE
-        ]
-        xs, ys, sprites = np.array(placed, np.int64).reshape(-1, 3).T
-        nodes.add(xs, ys, sprites, Layer.BADGES)
+        shapes, xs, ys, numbers = badges_round(terrain, seen)
+        shown = np.flatnonzero(within(seen, xs, ys))
+        sprites = self.slots.sprites(shapes, numbers[shown])
+        shown, sprites = shown[sprites != NO_SPRITE], sprites[sprites != NO_SPRITE]
+        nodes.add(xs[shown] - half, ys[shown] - half, sprites + BADGE, Layer.BADGES)
 
     def _add_words(self, nodes: DrawList, layout: Layout) -> None:
         rows, seen = layout.rows, nodes.projection.area().grown(3)
@@ -274,8 +271,8 @@ class Scene:
 
     def _add_vortex(self, nodes: DrawList, time: float) -> None:
         """The vortex's frames are too many and too large to keep, so one sprite is made anew."""
-        rows = self._buildings.vortices
-        if len(rows) and Layout(rows).area().meets(nodes.projection.area()):
-            sprite = self._sprites.parts[VORTEX, 0]
-            self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
-            nodes.add(*corners(rows), sprite, Layer.PARTS.on(self.floor))
+        for area in self._buildings.vortices:
+            if area.meets(nodes.projection.area()):
+                sprite = self._sprites.parts[VORTEX, 0]
+                self._atlas.restamp(sprite, self._sprites.vortex_parts(time / VORTEX_TICKS % 1))
+                nodes.add(area.left, area.top, sprite, Layer.PARTS.on(self.floor))

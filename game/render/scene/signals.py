@@ -1,14 +1,15 @@
 """Turns a snapshot's signals into nodes of a draw list."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from game.catalog.kind import NORTH, SOUTH, Logic, Setting
 from game.catalog.kinds import KINDS, by_kind
 from game.catalog.settings import COMPARISONS
-from game.catalog.tables import TRAITS
-from game.kernels import Records, kernel
+from game.catalog.tables import linked_extents, traits_of
+from game.kernels import Ints, Records, kernel
 from game.render.art.faces import Face
 from game.render.art.signal_sprites import (
     CONFLICT,
@@ -22,19 +23,27 @@ from game.render.art.signal_sprites import (
 from game.render.art.slots import AT_SIDE, Slots
 from game.render.art.sprites import NO_SPRITE
 from game.render.pixels.vectors import ONE
-from game.render.scene.buildings import corners, shown_floor, shown_floors, within
+from game.render.scene.buildings import corners, shown_floor, shows, within
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
 from game.render.view.projection import Projection, pixel_of
 from game.shapes.signals import COLOUR, INTEGER, parse_signal
 from game.world.area import Area
 from game.world.layout import Layout
 
-_CORES = int(Layer.WIRE_CORES)
+_CORES, _SIGNS_LAYER = int(Layer.WIRE_CORES), int(Layer.SIGNS)
 _TERMINAL = by_kind(lambda kind: kind.looks.face.terminal if kind.looks.face else -1)
 _LEFT = by_kind(lambda kind: SOUTH if kind.mirrored else NORTH)
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠"}
 _SHOWS_SETTING = by_kind(lambda kind: kind.setting in (Setting.SIGNAL, Setting.COMPARISON))
 _SETTING_UNITS = 70
+
+
+class _Looks(NamedTuple):
+    terminals: Ints
+    lefts: Ints
+    """These two are by kind."""
+    ways: Ints
+    shut: int
 
 
 def add_cores(nodes: DrawList, signals: Records, area: Area, cores: Records, floor: int) -> None:
@@ -46,26 +55,18 @@ def add_faces(
     nodes: DrawList, signals: Records, area: Area, sprites: SignalSprites, slots: Slots, floor: int
 ) -> None:
     """Add what displays and their like show. A filter given no shape shows its open outlet."""
-    rows = signals[np.flatnonzero(_TERMINAL[signals["kind"]] >= 0)]
-    kinds, every = rows["kind"], np.arange(len(rows))
-    low, high = (rows[word][every, _TERMINAL[kinds]] for word in ("low", "high"))
-    logic, left = TRAITS["logic"][kinds], (_LEFT[kinds] + rows["rotation"]) % 4
-    is_signed = (logic == Logic.FILTER) & (low == 0)
-    is_ahead = (high & 3 == INTEGER) & (high != INTEGER)
-    signs = sprites.ways[np.where(is_ahead, rows["rotation"], left)]
-    signs[(high >= 0) & (high < INTEGER)] = sprites.shut
-
-    shown = np.where(is_signed, signs, NO_SPRITE)
-    faced = np.flatnonzero(~is_signed & (low | high != 0))
-    keys = list(zip(*(column[faced].tolist() for column in (kinds, low, high)), strict=True))
-    found = {key: slots.sprite(_face(*key)) for key in set(keys)}
-    shown[faced] = [found[key] for key in keys]
-    drawn = shown != NO_SPRITE
-    shown += (logic == Logic.READER) * (AT_SIDE + (left + 2) % 4)
-    rows = rows[drawn]
-    xs, ys = corners(rows)
-    layers = Layer.SIGNS.on(shown_floors(rows, floor))
-    nodes.add(xs + area.left, ys + area.top, shown[drawn], layers)
+    room, faces = nodes.room(len(signals)), np.empty((len(signals), 3), np.int64)
+    looks = _Looks(_TERMINAL, _LEFT, sprites.ways, int(sprites.shut))
+    count = _list_faces(signals, looks, area, nodes.projection, floor, room, faces)
+    if count:
+        keys = list(map(tuple, faces[:count].tolist()))
+        found = {key: slots.sprite(_face(*key)) if any(key) else 0 for key in set(keys)}
+        firsts, room = np.array([found[key] for key in keys]), room[:count]
+        room["sprite"] = room["sprite"] + firsts
+        if NO_SPRITE in found.values():
+            count = int(np.count_nonzero(firsts != NO_SPRITE))
+            room[:count] = room[firsts != NO_SPRITE]
+        nodes.count += count
 
 
 def add_settings(nodes: DrawList, layout: Layout, slots: Slots) -> None:
@@ -132,4 +133,42 @@ def _list(
                 node.x, node.y, node.layer = x, y, layer
                 node.sprite = core.sprite + look_of(low, high)
                 count += 1
+    return count
+
+
+@kernel
+def _list_faces(
+    signals: Records,
+    looks: _Looks,
+    area: Area,
+    projection: Projection,
+    player_floor: int,
+    nodes: Records,
+    faces: Ints,
+) -> int:
+    """A node's sprite counts from the first of its face, which is a kind and a signal. A filter's
+    sign has zeros there."""
+    count = 0
+    for seen in signals:
+        terminal, x, y = looks.terminals[seen.kind], area.left + seen.x, area.top + seen.y
+        if terminal < 0 or not shows(projection, x, y, seen.kind, seen.rotation):
+            continue
+        kind, low, high = seen.kind + 0, seen.low[terminal], seen.high[terminal]
+        logic, left, node = (
+            traits_of(kind).logic,
+            (looks.lefts[kind] + seen.rotation) % 4,
+            nodes[count],
+        )
+        extent = linked_extents()[kind, seen.rotation]
+        if logic == Logic.FILTER.value and not low:
+            way = seen.rotation if high & 3 == INTEGER and high != INTEGER else left
+            node.sprite, kind, high = looks.shut if 0 <= high < INTEGER else looks.ways[way], 0, 0
+        elif low | high:
+            node.sprite = (logic == Logic.READER.value) * (AT_SIDE + (left + 2) % 4)
+        else:
+            continue
+        node.x, node.y = pixel_of(projection, x + extent[0], y + extent[1])
+        node.layer = _SIGNS_LAYER + shown_floor(seen, player_floor) * MOVING_STRIDE
+        faces[count, 0], faces[count, 1], faces[count, 2] = kind, low, high
+        count += 1
     return count

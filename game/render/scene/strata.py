@@ -27,6 +27,8 @@ _DARK, _PALE, _CRACK = (19, 16, 24), (38, 31, 43), (9, 7, 12)
 HEIGHTS, _DEPTHS = 1 << 14, 1 << 12
 _RELIEF = np.array([(520, 26), (130, 7), (34, 1.7), (9, 0.4), (2.5, 0.09)])
 """The width of each size of facet in tiles, and its height in strata."""
+_FINE = 1 << 30
+"""The facets' heights are added up in these parts of a stratum."""
 _STRATUM_TILES = 17
 """A stratum is about so wide."""
 _SHORE, _SHORE_SLOPE = 0.42, 0.9 / BLOCK
@@ -142,56 +144,81 @@ def _tables(size: float) -> Tables:
 
 @kernel
 def _survey(corners: Corners, ground: _Ground, claimed: Ints) -> None:
-    seams, left, top, seed, size = ground
+    seed, size = ground.seed, ground.size
     while True:
         row = fetch_and_add(claimed, 1)
         if row >= corners.heights.shape[0]:
             return
-        y = (corners.top + (row << corners.shift) + 0.5) / size
-        for column in range(corners.heights.shape[1]):
+        heights, y = corners.heights[row], (corners.top + (row << corners.shift) + 0.5) / size
+        heights[:], cos, sin = 0, 1.0, 0.0
+        for octave in range(len(_RELIEF)):
+            width, rise = _RELIEF[octave, 0], _RELIEF[octave, 1] * _FINE
+            if width * size > 2 << corners.shift:
+                _add_facets(corners, heights, y * size, (cos, sin), width * size, rise, seed)
+            cos, sin = 0.8 * cos - 0.6 * sin, 0.6 * cos + 0.8 * sin
+        for column in range(len(heights)):
             x = (corners.left + (column << corners.shift) + 0.5) / size
-            height, u, v = 0.03 * y + 0.012 * x, x, y
-            for octave in range(len(_RELIEF)):
-                width = _RELIEF[octave, 0]
-                if width * size > 2 << corners.shift:
-                    height += _RELIEF[octave, 1] * (_facet(u / width, v / width, seed) - 0.5)
-                u, v = 0.8 * u - 0.6 * v, 0.6 * u + 0.8 * v
-            corners.heights[row, column] = int(height * HEIGHTS / len(_STRATA))
-            depth, seam = _depth(seams, x / BLOCK - left, y / BLOCK - top)
+            height = 0.03 * y + 0.012 * x + heights[column] * (1 / _FINE)
+            heights[column] = int(height * (HEIGHTS / len(_STRATA)))
+            depth, seam = _depth(ground, x * (1 / BLOCK), y * (1 / BLOCK))
             corners.depths[row, column], corners.seams[row, column] = int(depth * _DEPTHS), seam
 
 
 @inlined
-def _facet(x: float, y: float, seed: int) -> float:
-    """Noise that is flat over triangles, which makes the strata angular."""
-    x += y / 2
-    column, row = math.floor(x), math.floor(y)
-    east, south = x - column, y - row
-    is_upper = int(east > south)
-    first, last = _roll(column, row, seed), _roll(column + 1, row + 1, seed)
-    between = _roll(column + is_upper, row + 1 - is_upper, seed)
-    return first + (between - first) * max(east, south) + (last - between) * min(east, south)
+def _add_facets(
+    corners: Corners,
+    heights: Ints,
+    y: float,
+    turn: tuple[float, float],
+    width: float,
+    rise: float,
+    seed: int,
+) -> None:
+    """Add noise that is flat over triangles, which makes the strata angular. Lengths are pixels."""
+    cos, sin, square = turn[0] / width, turn[1] / width, (math.nan, math.nan)
+    first = upper = lower = last = 0.0
+    for at in range(len(heights)):
+        x = corners.left + (at << corners.shift) + 0.5
+        v = sin * x + cos * y
+        u = cos * x - sin * y + v / 2
+        # Most corners lie in the same pair of triangles as the one before.
+        if (np.floor(u), np.floor(v)) != square:
+            square = np.floor(u), np.floor(v)
+            column, row = int(square[0]), int(square[1])
+            first, upper = _roll(column, row, seed), _roll(column + 1, row, seed)
+            lower, last = _roll(column, row + 1, seed), _roll(column + 1, row + 1, seed)
+        east, south = u - square[0], v - square[1]
+        between = upper if east > south else lower
+        facet = first + (between - first) * max(east, south) + (last - between) * min(east, south)
+        heights[at] += int(rise * (facet - 0.5))
 
 
 @inlined
 def _roll(x: int, y: int, seed: int) -> float:
     bits = (x * 0x2545F491 + y * 0x1B873593 + seed) & 0xFFFFFFFF
     bits = (bits ^ bits >> 15) * 0x2C1B3C6D & 0xFFFFFFFF
-    return ((bits ^ bits >> 13) * 0x297A2D39 >> 16 & 0xFFFF) / 0xFFFF
+    return ((bits ^ bits >> 13) * 0x297A2D39 >> 16 & 0xFFFF) * (1 / 0xFFFF)
 
 
 @inlined
-def _depth(seams: Inks, x: float, y: float) -> tuple[float, int]:
+def _depth(ground: _Ground, x: float, y: float) -> tuple[float, int]:
     """The blocks round a point are blurred, and the heaviest says which seam it is."""
-    column, row, depth, heaviest, seam = math.floor(x), math.floor(y), 0.0, 0.0, 0
+    # The map's corner is taken from whole blocks only, so that it cannot change any rounding.
+    column, row = math.floor(x) - ground.left, math.floor(y) - ground.top
+    seams, east, south = ground.seams, x - np.floor(x), y - np.floor(y)
+    depth, heaviest, seam = 0.0, 0.0, 0
     if 1 <= row < seams.shape[0] - 1 and 1 <= column < seams.shape[1] - 1:
+        around = 0
+        for near in range(9):
+            around |= seams[np.uint64(row + near // 3 - 1), np.uint64(column + near % 3 - 1)]
+        if not around:
+            return 0.0, 0
         for dy in range(-1, 2):
             for dx in range(-1, 2):
-                if seams[row + dy, column + dx]:
-                    weight = _weight(x - column, dx) * _weight(y - row, dy)
-                    depth += weight
-                    if weight > heaviest:
-                        heaviest, seam = weight, seams[row + dy, column + dx] + 0
+                found = seams[np.uint64(row + dy), np.uint64(column + dx)] + 0
+                weight = _weight(east, dx) * _weight(south, dy) * (found > 0)
+                depth, seam = depth + weight, found if weight > heaviest else seam
+                heaviest = max(heaviest, weight)
     return min(depth, 1.0), seam
 
 

@@ -77,11 +77,9 @@ def _add(nodes: DrawList, slots: Slots, signs: _Signs, tiles: float, layer: int)
     which = int(np.abs(np.log(np.divide(SIGN_TILES, tiles))).argmin())
     seen = nodes.projection.area().grown(SIGN_TILES[which])
     xs, ys, kinds = signs.places[within(seen, *signs.places.T[:2])].T
-    sprites = np.full(len(signs.kinds), NO_SPRITE)
-    for kind in np.unique(kinds).tolist():
-        sprites[kind] = slots.sprite(signs.kinds[kind])
-    known = sprites[kinds] != NO_SPRITE
-    nodes.add_centred(xs[known], ys[known], sprites[kinds[known]] + which, layer, SIGN_TILES[which])
+    sprites = slots.sprites(signs.kinds, kinds)
+    known = sprites != NO_SPRITE
+    nodes.add_centred(xs[known], ys[known], sprites[known] + which, layer, SIGN_TILES[which])
 
 
 @lru_cache(maxsize=16)

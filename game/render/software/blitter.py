@@ -1,8 +1,8 @@
 """Draws a draw list, one band of rows at a time.
 
 A band is small enough to stay in the CPU's cache from its background to its last sprite, and has
-margins, so that sprites are clipped by whole vectors. Bands share nothing: a second thread may
-claim some of them.
+margins, so that sprites are clipped by whole vectors. Bands share nothing, so any number of threads
+may claim them.
 """
 
 from typing import NamedTuple
@@ -13,13 +13,18 @@ from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, k
 from game.render.art.atlas import Atlas
 from game.render.art.pictures import Pixels
 from game.render.art.profiles import profiles_at
-from game.render.pixels.sharing import share
+from game.render.pixels.sharing import share, threads_for
 from game.render.pixels.vectors import DAB, LANES, blend
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import Ground
-from game.render.scene.sampling import SampledGround, sample_ground
 from game.render.software.brushes import Brushes, Kit
-from game.render.software.ground import no_ground, paint_ground, pulse
+from game.render.software.ground import (
+    PreparedGround,
+    no_ground,
+    paint_ground,
+    prepare_ground,
+    pulse,
+)
 from game.render.software.ribbons import SCRATCH_ROWS, Bundle, draw_ribbons, sort_ribbons
 
 BAND_ROWS = 32
@@ -70,7 +75,7 @@ class Blitter:
         self._brushes = Brushes(atlas)
         self._strokes = np.empty(0, _STROKE)
         self._order = np.empty(0, np.int32)
-        self._bands = np.empty((2, 0), np.uint32)
+        self._bands: Pixels = np.empty((0, 0), np.uint32)
 
     def draw(self, nodes: DrawList, behind: Ground | Canvas, target: Canvas, final: bool) -> None:
         """A `final` picture is opaque and stretched over its target.
@@ -87,7 +92,7 @@ class Blitter:
         if final and (target.width, target.height) != (width, height):
             columns = (np.arange(target.width) * width // target.width).astype(np.uint32)
         if isinstance(behind, Ground):
-            ground, canvas = sample_ground(nodes.projection, behind), NO_CANVAS
+            ground, canvas = prepare_ground(nodes.projection, behind), NO_CANVAS
         else:
             ground, canvas = no_ground(), behind
         job = _Job(
@@ -100,8 +105,9 @@ class Blitter:
                 -1 if nodes.beat is None else nodes.beat,
             ),
         )
-        if self._bands.shape[1] < pitch * (BAND_ROWS + SCRATCH_ROWS):
-            self._bands = np.zeros((2, pitch * (BAND_ROWS + SCRATCH_ROWS)), np.uint32)
+        room = threads_for(width * height, self.parallel), pitch * (BAND_ROWS + SCRATCH_ROWS)
+        if self._bands.shape[0] < room[0] or self._bands.shape[1] < room[1]:
+            self._bands = np.zeros(np.maximum(room, self._bands.shape), np.uint32)
         share(
             lambda claimed, thread: _draw_bands(job, ground, claimed, self._bands[thread]),
             width * height,
@@ -164,7 +170,7 @@ def _bands_of(node: Record, brush: Record, width: int, height: int) -> tuple[int
 
 
 @kernel
-def _draw_bands(job: _Job, ground: SampledGround, claimed: Ints, band: Pixels) -> None:
+def _draw_bands(job: _Job, ground: PreparedGround, claimed: Ints, band: Pixels) -> None:
     pitch = job.width + 2 * LANES
     while True:
         number = fetch_and_add(claimed, 1)

@@ -1,14 +1,16 @@
 """Paints the ground into rows of pixels: its relief, the grid, the shores and the presence map."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import inlined, inner
+from game.kernels import Ints, inlined, inner, kernel
 from game.render.art.files import COLOURS
-from game.render.art.map_tiles import BODY, CORE, PHASE
+from game.render.art.map_tiles import BODY, CORE, PHASE, inks_at, tiles_between
+from game.render.art.patterns import pattern_tiles
 from game.render.art.pictures import Pixels
-from game.render.pixels.vectors import ONE
+from game.render.pixels.vectors import LANES, ONE, TILE_CORE, TILE_PHASE, darken, draw_tile, tinge
 from game.render.scene.draw_list import PULSING
 from game.render.scene.ground import (
     NO_PRESENCE,
@@ -23,54 +25,121 @@ from game.render.scene.sampling import (
     FIELD_INKS,
     PATTERN_PITCH,
     PULSE_FADING,
+    Axis,
     SampledGround,
     SampledPresence,
     SampledShores,
     sample_ground,
+    tile_size_of,
 )
 from game.render.view.projection import Projection
 from game.sim.snapshot import NO_COLOUR, PULSE_PHASES, Figure, Motion
 
+_SHALLOWEST = SHORE - 24
+"""Nothing of a field shows at a lesser depth."""
 
-@lru_cache(maxsize=1)
-def no_ground() -> SampledGround:
+
+class _FieldWords(NamedTuple):
+    """The tables of `SampledShores`, as vector instructions read them."""
+
+    parts: Ints
+    """Those of the columns, with `LANES` more to spare."""
+    shares: Ints
+    patterns: Ints
+    """Each row is there twice over."""
+
+
+class _TileWords(NamedTuple):
+    """The same for `SampledPresence`."""
+
+    tiles: Pixels
+    """They lie in one run, with a word for each pixel."""
+    inks: Pixels
+    is_stretched: bool
+    """The cells are wider than the largest tile, as when a snapshot lags behind the zoom."""
+    fade: int
+    """The map's opacity, out of 64."""
+
+
+class PreparedGround(NamedTuple):
+    sampled: SampledGround
+    fields: _FieldWords
+    tiles: _TileWords
+
+
+def prepare_ground(projection: Projection, ground: Ground) -> PreparedGround:
+    sampled = sample_ground(projection, ground._replace(presence_opacity=1))
+    parts = np.zeros(projection.width + LANES, np.int32)
+    size, steps = tile_size_of(projection, ground)
+    parts[: projection.width] = sampled.shores.columns.parts
+    is_stretched = bool(projection.zoom * ground.presence.step // ONE > size)
+    return PreparedGround(
+        sampled,
+        _FieldWords(parts, sampled.shores.shares.astype(np.int32), _patterns(ground.patterned)),
+        _TileWords(*_packed_tiles(size, steps), is_stretched, round(64 * ground.presence_opacity)),
+    )
+
+
+@cache
+def no_ground() -> PreparedGround:
     """It stands in where a picture has a canvas behind it."""
     nowhere = Projection(ONE, 0, 0, 0, 0)
-    return sample_ground(
+    return prepare_ground(
         nowhere, Ground(relief_of(None, nowhere), NO_SHORES, 0, NO_PRESENCE, 0, 0, False)
     )
 
 
+@lru_cache(maxsize=8)
+def _packed_tiles(size: int, steps: int) -> tuple[Pixels, Pixels]:
+    tiles = tiles_between(size, steps).reshape(-1, 3)
+    words = np.zeros(len(tiles) + LANES, np.uint32)
+    _pack(tiles, words)
+    return words, _packed(inks_at(size))
+
+
+@kernel
+def _pack(tiles: Ints, words: Pixels) -> None:
+    for i in range(len(tiles)):
+        phase = tiles[i, PHASE] & PULSE_PHASES - 1
+        words[i] = tiles[i, BODY] | phase << TILE_PHASE | tiles[i, CORE] << TILE_CORE
+
+
+@cache
+def _patterns(is_shown: bool) -> Ints:
+    return np.tile(pattern_tiles(PATTERN_PITCH) * is_shown, 2).astype(np.int32)
+
+
+def _packed(inks: Ints) -> Pixels:
+    return (inks >> 16 & 0xFF0000 | inks >> 8 & 0xFF00 | inks & 0xFF).astype(np.uint32)
+
+
+_FIELD_INKS = _packed(FIELD_INKS)
+
+
 @inner
 def paint_ground(
-    ground: SampledGround, top: int, rows: int, band: Pixels, at: int, pitch: int
+    ground: PreparedGround, top: int, rows: int, band: Pixels, at: int, pitch: int
 ) -> None:
-    columns = ground.grid_columns
-    for y in range(top, top + rows):
-        line, grid = band[at : at + len(columns)], ground.grid_rows[y]
-        _paint_relief(ground.relief, y, line)
+    """The band must have `LANES` pixels to spare after each row, and at its end."""
+    relief, shores, presence, columns, grid_rows = ground.sampled
+    origin, bottom = at - top * pitch, top + rows
+    for y in range(top, bottom):
+        line, grid = band[origin + y * pitch :][: len(columns)], grid_rows[y]
+        _paint_relief(relief, y, line)
         for x in range(len(columns)):
             line[x] += max(columns[x], grid)
-        if ground.shores.rows.cells[y] >= 0:
-            _paint_shores(ground.shores, y, line)
-        if ground.presence.rows.cells[y] >= 0:
-            _paint_presence(ground.presence, y, line)
-        at += pitch
+    y = top
+    while y < bottom:
+        y = _paint_shores(shores, ground.fields, y, bottom, band, origin, pitch)
+    y = top
+    while y < bottom:
+        y = _paint_presence(presence, ground.tiles, y, bottom, band, origin, pitch)
 
 
 @inlined
 def pulse(band: Pixels, count: int, beat: int) -> None:
-    """Every pixel takes the same steps, so that the compiler can take eight at a time."""
-    word = np.uint32
-    for at in range(count):
-        pixel = band[at]
-        phase = word(word(pixel >> word(24)) - word(PULSING))
-        behind = word(word(word(beat) - phase) & word(PULSE_PHASES - 1))
-        gain = word(word(256) - word(word(behind * word(PULSE_FADING)) >> word(2)))
-        ends = word(word(word(pixel & word(0xFF00FF)) * gain) >> word(8)) & word(0xFF00FF)
-        green = word(word(word(pixel & word(0xFF00)) * gain) >> word(8)) & word(0xFF00)
-        chosen = word(-np.int32(phase < word(PULSE_PHASES)))
-        band[at] = pixel ^ word(word(pixel ^ ends ^ green ^ word(1 << 24)) & chosen)
+    for at in range(0, count, LANES):
+        darken(band, at, PULSING, beat, PULSE_FADING)
 
 
 @inlined
@@ -92,64 +161,84 @@ def _paint_relief(relief: Relief, y: int, line: Pixels) -> None:
 
 
 @inlined
-def _paint_shores(shores: SampledShores, y: int, line: Pixels) -> None:
-    row, down, starts = shores.rows.cells[y], shores.rows.parts[y], shores.columns.starts
-    upper, lower, parts = shores.cells[row], shores.cells[row + 1], shores.columns.parts
-    begin, last = max(shores.columns.cells[0], 0), 0
-    for column in range(begin, len(starts)):
-        at = np.uint64(column)
-        first, last = last, upper[at, 0] * (256 - down) + lower[at, 0] * down
-        if max(first, last) < SHORE - 24 << 8 or column == begin:
+def _paint_shores(
+    shores: SampledShores,
+    words: _FieldWords,
+    top: int,
+    bottom: int,
+    band: Pixels,
+    origin: int,
+    pitch: int,
+) -> int:
+    """Paint one row of cells from `top`, and return the row of pixels after it."""
+    row, starts, parts = shores.rows.cells[top], shores.columns.starts, words.parts
+    if row < 0:
+        return top + 1
+    bottom = min(bottom, shores.rows.starts[row + 1])
+    upper, lower = shores.cells[row], shores.cells[row + 1]
+    for column in _in_sight(shores.columns):
+        west, east = np.uint64(column), np.uint64(column + 1)
+        if max(upper[west, 0], lower[west, 0], upper[east, 0], lower[east, 0]) < _SHALLOWEST:
             continue
-        ink = np.int64(max(upper[at, 1], lower[at, 1], upper[column - 1, 1], lower[column - 1, 1]))
-        shares, colour = shores.shares[int(ink >= PAINT_INK)], FIELD_INKS[ink]
-        pattern = shores.patterns[
-            (ink - SHAPE_INK) % len(COLOURS), (y + shores.top) % PATTERN_PITCH
-        ]
-        for x in range(starts[column - 1], starts[column]):
-            share = shares[np.uint64((first << 8) + (last - first) * parts[np.uint64(x)] >> 16)]
-            share -= share * pattern[np.uint64((x + shores.left) % PATTERN_PITCH)] >> 8
-            under = _spread(line[np.uint64(x)])
-            line[np.uint64(x)] = _packed(under * (256 - share) + colour * share)
+        ink = np.int64(max(upper[west, 1], lower[west, 1], upper[east, 1], lower[east, 1]))
+        shares, colour = words.shares[int(ink >= PAINT_INK)], _FIELD_INKS[ink]
+        pattern, stop = words.patterns[(ink - SHAPE_INK) % len(COLOURS)], starts[east]
+        for y in range(top, bottom):
+            down, line = shores.rows.parts[np.uint64(y)], (y + shores.top) % PATTERN_PITCH
+            first = upper[west, 0] * (256 - down) + lower[west, 0] * down
+            last = upper[east, 0] * (256 - down) + lower[east, 0] * down
+            x = starts[west] if max(first, last) >= _SHALLOWEST << 8 else stop
+            while x < stop:
+                at, depth, slope = origin + y * pitch + x, first << 8, last - first
+                offset = 2 * PATTERN_PITCH * line + (x + shores.left) % PATTERN_PITCH
+                tinge(band, at, stop - x, parts, x, depth, slope, shares, pattern, offset, colour)
+                x += LANES
+    return bottom
 
 
 @inlined
-def _paint_presence(presence: SampledPresence, y: int, line: Pixels) -> None:
-    cells, down = presence.cells[presence.rows.cells[y]], presence.rows.parts[y]
-    starts, parts = presence.columns.starts, presence.columns.parts
-    for column in range(max(presence.columns.cells[0], 0), len(cells)):
+def _paint_presence(
+    presence: SampledPresence,
+    words: _TileWords,
+    top: int,
+    bottom: int,
+    band: Pixels,
+    origin: int,
+    pitch: int,
+) -> int:
+    """Paint one row of cells from `top`, and return the row of pixels after it."""
+    row, starts, parts = presence.rows.cells[top], presence.columns.starts, presence.columns.parts
+    if row < 0:
+        return top + 1
+    bottom, cells = min(bottom, presence.rows.starts[row + 1]), presence.cells[row]
+    side, fade, spare = presence.tiles.shape[2], words.fade, len(band) - LANES
+    for column in _in_sight(presence.columns):
         cell = cells[np.uint64(column)]
         if not cell.figure:
             continue
-        if starts[column] == len(line):
-            return
         is_dash = cell.figure == Figure.RAIL.value and cell.phase >= PULSE_PHASES // 2
-        inks = presence.inks[
+        inks = words.inks[
             int(cell.is_dim), cell.figure, cell.motion, cell.colour - NO_COLOUR + is_dash
         ]
-        tile = presence.tiles[min(cell.figure, Figure.MACHINE.value), cell.ways, down]
+        tile = (min(cell.figure, Figure.MACHINE.value) * 256 + cell.ways) * side
         # What flows has pulses, and a machine that has stalled blinks.
-        is_machine, body_ink, core_ink = cell.figure >= Figure.MACHINE.value, inks[BODY], inks[CORE]
-        pulses, phase = cell.motion == Motion.MOVING.value + is_machine, cell.phase + 0
-        for x in range(starts[column], starts[column + 1]):
-            at = np.uint64(x)
-            part = np.uint64(parts[at])
-            body, core = np.int64(tile[part, BODY]), np.int64(tile[part, CORE])
-            mixed = _spread(line[at]) * (256 - body - core) + body_ink * body + core_ink * core
-            level = np.int64(body + core > 127)
-            if pulses & (core + body * is_machine > 127):
-                level = PULSING + (phase + tile[part, PHASE] & PULSE_PHASES - 1)
-            line[at] = _packed(mixed) | level << 24
+        blinks, body, core = cell.figure >= Figure.MACHINE.value, inks[BODY], inks[CORE]
+        pulses, mark = cell.motion == Motion.MOVING.value + blinks, PULSING + cell.phase
+        x, stop = starts[np.uint64(column)], starts[np.uint64(column + 1)]
+        while x < stop:
+            for y in range(top, bottom):
+                at, line = origin + y * pitch + x, (tile + presence.rows.parts[np.uint64(y)]) * side
+                tiles, source = words.tiles, line + parts[np.uint64(x)]
+                if words.is_stretched:
+                    for lane in range(min(stop - x, LANES)):
+                        band[spare + lane] = tiles[line + parts[x + lane]]
+                    tiles, source = band, spare
+                draw_tile(band, at, stop - x, tiles, source, fade, body, core, blinks, pulses, mark)
+            x += LANES
+    return bottom
 
 
 @inlined
-def _spread(pixel: int) -> int:
-    """Each channel gets 16 bits, so that one multiplication weighs all three."""
-    wide = np.int64(pixel)
-    return int((wide & 0xFF0000) << 16 | (wide & 0xFF00) << 8 | wide & 0xFF)
-
-
-@inlined
-def _packed(weighed: int) -> int:
-    """The weights add up to 256."""
-    return weighed >> 24 & 0xFF0000 | weighed >> 16 & 0xFF00 | weighed >> 8 & 0xFF
+def _in_sight(axis: Axis) -> range:
+    """The cells that may have a pixel."""
+    return range(max(axis.cells[0], 0), axis.cells[-1] + 1 or len(axis.starts) - 1)

@@ -4,16 +4,14 @@ next row uses again if it is alike, as those of most straights and boxes are."""
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.render.art.pictures import Pixels
 from game.render.art.profiles import STEPS_A_PIXEL, Profiles
-from game.render.pixels.vectors import DAB, LANES, blend, prepare_dab, prepare_shade
+from game.render.pixels.vectors import DAB, LANES, blend, look_across, prepare_dab, prepare_shade
 from game.render.scene.draw_list import FINE, SHADOW
 
-SCRATCH_ROWS = 4
-"""A band has these after its own: one for a row's colours, and the rest for its dabs."""
+SCRATCH_ROWS = 3
+"""A band has these after its own, for a row's dabs."""
 _STEP = FINE // STEPS_A_PIXEL
 
 
@@ -70,10 +68,9 @@ def draw_ribbons(bundle: Bundle, entry: int, top: int, rows: int, pitch: int, ba
                 known, count = dy, max(right - left, 0)
                 is_even = ribbon.x0 <= left * FINE and right * FINE <= ribbon.x1
                 looked = min(count, LANES + count % LANES) if is_even else count
-                _look_up(ribbon, colours, left, dy, band[scratch : scratch + looked])
-                _cut(ribbon, style.level, band, scratch, looked, scratch + pitch)
+                _cut(ribbon, colours, left, dy, looked, style.level, band, scratch)
                 dab_step = 0 if looked < count else DAB
-            at, dab, reach = (y - top) * pitch + LANES + left, scratch + pitch, style.reach
+            at, dab, reach = (y - top) * pitch + LANES + left, scratch + LANES, style.reach
             for _ in range(count // LANES):
                 blend(band, at, band, dab, reach)
                 at, dab = at + LANES, dab + dab_step
@@ -109,26 +106,23 @@ def _span(ribbon: Record, y: int, dy: int, reach: int) -> tuple[int, int]:
 
 
 @inlined
-def _look_up(ribbon: Record, colours: Pixels, left: int, dy: int, row: Pixels) -> None:
-    """Square roots are exact on every CPU. The first loop is one that the compiler can widen."""
-    single, origin = np.float32, left * FINE + FINE // 2
-    x0, x1, radius = single(ribbon.x0 - origin), single(ribbon.x1 - origin), single(ribbon.radius)
-    height, mirror, last = single(dy * dy), single(-1 * ribbon.is_hollow), single(len(colours) - 1)
-    for i in range(len(row)):
-        x = single(np.int32(i)) * single(FINE)
-        dx = max(max(x0 - x, x - x1), single(0))
-        beyond = np.sqrt(dx * dx + height) - radius
-        row[i] = np.int32(min(max(beyond, beyond * mirror) * single(1 / _STEP), last))
-    for i in range(len(row)):
-        row[i] = colours[row[i]]
-
-
-@inlined
-def _cut(ribbon: Record, level: int, band: Pixels, source: int, count: int, dab: int) -> None:
-    for i in range(LANES):
-        band[np.uint64(source + count + i)] = 0
-    keep, wash = ribbon.keep, ribbon.wash
-    for at in range(source, source + count, LANES):
+def _cut(
+    ribbon: Record,
+    colours: Pixels,
+    left: int,
+    dy: int,
+    count: int,
+    level: int,
+    band: Pixels,
+    at: int,
+) -> None:
+    """Cut a row's pixels into dabs, which follow the `LANES` words at `at`."""
+    origin, keep, wash, dab = left * FINE + FINE // 2, ribbon.keep, ribbon.wash, at + LANES
+    x0, x1, last = ribbon.x0 - origin, ribbon.x1 - origin, len(colours) - 1
+    radius, is_hollow = ribbon.radius, ribbon.is_hollow
+    for done in range(0, count, LANES):
+        rest, x = count - done, done * FINE
+        look_across(band, at, rest, colours, last, x, FINE, x0, x1, dy, radius, is_hollow, _STEP)
         if level == SHADOW:
             prepare_shade(band, dab, band, at, 0, keep)
         else:

@@ -47,8 +47,11 @@ class Overdraw:
             self.area, self._outdated, touched = screen, _NOWHERE, [screen]
         for area in touched:
             self._paint(area, paint)
+        # A thin strip costs nearly as much as a wider one, which will last for some frames.
+        goal = overlap(screen.grown(min(screen.height // 16, MARGIN // 2)), known)
         for side in range(4):
-            self._extend(side, screen, paint)
+            if _shortfall(self.area, screen, side) > 0:
+                self._extend(side, goal, paint)
 
     def fill_margins(self, screen: Area, known: Area, paint: Paint) -> Iterator[None]:
         """A chore: draw ahead of the view, on the side with the least to spare first."""

@@ -223,6 +223,8 @@ class Gatherer:
         left, top, right, bottom = area.grown(_MARGIN)
         searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
         looks_up = view.above == Above.ITEMS
+        if not floors:
+            searched = Area(0, 0, 0, 0)
         key = (searched, floors, looks_up, simulation.revision)
         if not self._numbers or self._numbers[0] != key:
             world = simulation.world

@@ -28,9 +28,10 @@ from game.sim.snapshot import (
     Stall,
     View,
 )
-from game.sim.tick.lanes import shape_in, slot_of
+from game.sim.tick.lanes import row_of, shape_in, slot_of
 from game.sim.tick.live import LONG_IDLE, PUSHES, TICKS_A_SECOND, LiveArrays
 from game.sim.tick.order import cluster_of
+from game.world.area import Area
 from game.world.grid import OWN_FLOOR
 
 SLICE = 8192
@@ -41,6 +42,10 @@ _LONGEST_TRACE = 1 << 15
 """The way that paint takes is followed through so many joints of one segment."""
 _TRACED_STEP = 4
 """In larger cells no single pipe can be made out, so none is traced."""
+_SPOT = np.dtype(
+    [("x", np.int64), ("y", np.int64), ("number", np.int32), ("is_dim", np.bool_)], align=True
+)
+"""A cell that is not empty, by its first tile, and the building that stands for it."""
 
 
 class _Trace(NamedTuple):
@@ -69,75 +74,140 @@ class PresenceReader:
         self._simulation = simulation
         self._about: object = None
         self._trace: tuple[int, _Trace] | None = None
-        self._places = self._numbers = np.empty(0, np.int64)
+        self._spots: Records = np.empty(0, _SPOT)
         self._cells: Records = np.empty(0, CELL)
         self._done = self._began = 0
         self._is_changed = False
 
     def follow(self, view: View, is_whole: bool = False) -> None:
-        """Read a new view or an edited world at once, and otherwise a slice of it each second.
+        """Read new ground or an edited world at once, and otherwise a slice of it each second.
 
         No worker may be running.
         """
-        simulation, about = self._simulation, (view.still_area, view.floors, view.step)
+        simulation = self._simulation
+        about = view.floors, view.step, simulation.revision
         if not (view.detail == Detail.FAR or view.blends) or view.floors[-1] == MINE:
-            self.latest = self._about = None
-        elif (about, simulation.revision) != self._about or not self.latest:
-            self._about = about, simulation.revision
-            self._survey(view)
+            self.latest = None
+            return
+        known = self.latest.area if self.latest and about == self._about else None
+        if not self.latest or view.still_area != known:
+            self._about = about
+            self.latest = self._survey(view, None if is_whole else known)
         elif is_whole:
             self._done = 0
-            self._read(self.latest, len(self._places))
-        elif self._done or simulation.tick - self._began >= TICKS_A_SECOND:
-            self._read(self.latest, SLICE)
+            self._read_on(self.latest, len(self._spots))
+        if not is_whole and (self._done or simulation.tick - self._began >= TICKS_A_SECOND):
+            self._read_on(self.latest, SLICE)
 
-    def _survey(self, view: View) -> None:
-        world, area = self._simulation.world, view.still_area
-        numbers, ranks = world.grid.leaders(world.buildings.rows, area, view.floors, view.step)
-        self._places = np.flatnonzero(ranks != 0)
-        self._numbers = numbers.ravel()[self._places].astype(np.int64)
-        self._cells, self._done = np.zeros(ranks.shape, CELL), 0
-        self._cells.ravel()["is_dim"][self._places] = ranks.ravel()[self._places] < OWN_FLOOR
+    def _survey(self, view: View, known: Area | None) -> Presence:
+        """The cells of the area that is known are kept, so a pan reads only what it uncovers."""
+        world, area, step = self._simulation.world, view.still_area, view.step
+        before, self._cells = self._cells, np.zeros(_size_of(area, step), CELL)
+        if known and known.meets(area):
+            kept = Area(*map(max, area[:2], known[:2]), *map(min, area[2:], known[2:]))
+            _bytes_in(self._cells, area, kept, step)[:] = _bytes_in(before, known, kept, step)
+            count, self._done = _keep(self._spots, Area(*map(int, kept)), self._done)
+            spots, strips = self._spots[:count], _round(kept, area)
+        else:
+            spots, strips = self._spots[:0], [area]
+            self._done, self._began = 0, self._simulation.tick
+        parts = [spots]
+        for strip in strips:
+            numbers, ranks = world.grid.leaders(world.buildings.rows, strip, view.floors, step)
+            parts.append(np.empty(np.count_nonzero(ranks), _SPOT))
+            _list_spots(numbers, ranks, int(strip.left), int(strip.top), step, parts[-1])
+        self._spots = np.concatenate([part.view(np.uint8) for part in parts]).view(_SPOT)
         stations = world.layout_of(self._simulation.railway.station_numbers())
-        self._is_changed = True
-        self._read(Presence(self._cells, area, view.step, stations), len(self._places))
+        presence = Presence(self._cells, area, step, stations)
+        self._read(presence, self._spots[len(spots) :])
+        return self._copy(presence)
 
-    def _read(self, presence: Presence, count: int) -> None:
-        simulation, part = self._simulation, slice(self._done, self._done + count)
-        tables, (left, top, _, _) = simulation.tables, presence.area
+    def _read_on(self, presence: Presence, count: int) -> None:
+        if not self._done:
+            self._began = self._simulation.tick
+        self._is_changed |= self._read(presence, self._spots[self._done : self._done + count])
+        self._done += count
+        if self._done >= len(self._spots):
+            self._done = 0
+            if self._is_changed:
+                self.latest = self._copy(presence)
+
+    def _copy(self, presence: Presence) -> Presence:
+        self._is_changed = False
+        return presence._replace(cells=self._cells.view(np.uint8).copy().view(CELL))
+
+    def _read(self, presence: Presence, spots: Records) -> bool:
+        simulation, tables = self._simulation, self._simulation.tables
         if not self._trace or self._trace[0] != simulation.revision:
             distances = np.zeros(tables.joints.used, np.int32)
             is_traced, queue = np.zeros(tables.segments.used, bool), np.empty(_LONGEST_TRACE, int)
             self._trace = simulation.revision, _Trace(distances, is_traced, queue)
-        if not self._done:
-            self._began = simulation.tick
-        work, place = pipework(simulation.world, tables), (int(left), int(top), int(presence.step))
+        work, (left, top, _, _) = pipework(simulation.world, tables), presence.area
+        place = int(left), int(top), int(presence.step)
         sight = _Sight(work, tables.pieces.rows, self._trace[1], *place, simulation.tick)
-        places, numbers = self._places[part], self._numbers[part]
-        self._is_changed |= _read(tables.live, sight, places, numbers, self._cells)
-        self._done += count
-        if self._done >= len(self._places):
-            if self._is_changed:
-                copy = self._cells.view(np.uint8).copy().view(CELL)
-                self.latest = presence._replace(cells=copy)
-            self._done, self._is_changed = 0, False
+        return bool(_read(tables.live, sight, spots, self._cells))
+
+
+def _size_of(area: Area, step: int) -> tuple[int, int]:
+    return -(-area.height // step), -(-area.width // step)
+
+
+def _bytes_in(cells: Records, area: Area, part: Area, step: int) -> np.ndarray:
+    """Numpy copies bytes far faster than records."""
+    top, left = (part.top - area.top) // step, (part.left - area.left) // step
+    (rows, columns), each = _size_of(part, step), CELL.itemsize
+    return np.asarray(cells.view(np.uint8)[top : top + rows, left * each : (left + columns) * each])
+
+
+def _round(inner: Area, outer: Area) -> list[Area]:
+    """The strips of an area that lie round a part of it."""
+    beside = (
+        inner._replace(left=outer.left, right=inner.left),
+        inner._replace(left=inner.right, right=outer.right),
+    )
+    strips = outer._replace(bottom=inner.top), *beside, outer._replace(top=inner.bottom)
+    return [strip for strip in strips if strip.width and strip.height]
 
 
 @kernel
-def _read(live: LiveArrays, sight: _Sight, places: Ints, numbers: Ints, cells: Records) -> bool:
+def _keep(spots: Records, area: Area, done: int) -> tuple[int, int]:
+    """Move the spots of an area to the front. Returns their count, and that among the `done`."""
+    count = kept_done = 0
+    for i in range(len(spots)):
+        if area.left <= spots[i].x < area.right and area.top <= spots[i].y < area.bottom:
+            spots[count] = spots[i]
+            count, kept_done = count + 1, kept_done + (i < done)
+    return count, kept_done
+
+
+@kernel
+def _list_spots(numbers: Ints, ranks: Ints, left: int, top: int, step: int, spots: Records) -> None:
+    count = 0
+    for row in range(ranks.shape[0]):
+        for column in range(ranks.shape[1]):
+            if ranks[row, column]:
+                spot, count = spots[count], count + 1
+                spot.x, spot.y = left + column * step, top + row * step
+                spot.number, spot.is_dim = numbers[row, column], ranks[row, column] < OWN_FLOOR
+
+
+@kernel
+def _read(live: LiveArrays, sight: _Sight, spots: Records, cells: Records) -> bool:
     """Returns whether any cell's colour or motion has changed."""
     is_changed = False
-    for i in range(len(places)):
-        prefetch(sight.work.buildings, numbers[min(i + 16, len(numbers) - 1)])
-        row, column = divmod(places[i], cells.shape[1])
-        building, cell = sight.work.buildings[numbers[i]], cells[row, column]
+    for i in range(len(spots)):
+        _look_ahead(live, sight, spots, i)
+        spot = spots[i]
+        row, column = (spot.y - sight.top) // sight.step, (spot.x - sight.left) // sight.step
+        building, cell = sight.work.buildings[spot.number], cells[row, column]
+        cell.is_dim = spot.is_dim
         traits, before = traits_of(building.kind), (cell.colour + 0, cell.motion + 0)
-        x, y = sight.left + column - building.x, sight.top + row - building.y
+        x, y = spot.x - building.x, spot.y - building.y
         cell.colour, cell.motion = NO_COLOUR, Motion.IDLE.value
         if traits.track == Track.RAIL.value or traits.track == Track.CROSSING.value:
             cell.figure = Figure.RAIL.value
             cell.ways = linked_ways()[building.kind, building.rotation]
-            along = sight.left // sight.step + column + sight.top // sight.step + row
+            along = spot.x // sight.step + spot.y // sight.step
             cell.phase = along * CELL_PHASES % PULSE_PHASES
         elif IS_WIRE[traits.logic]:
             cell.figure, cell.ways = Figure.WIRE.value, 0
@@ -154,6 +224,22 @@ def _read(live: LiveArrays, sight: _Sight, places: Ints, numbers: Ints, cells: R
             cell.ways = joins if sight.step == 1 else 0
         is_changed |= before[0] != cell.colour or before[1] != cell.motion
     return is_changed
+
+
+@inlined
+def _look_ahead(live: LiveArrays, sight: _Sight, spots: Records, i: int) -> None:
+    """A building leads to a piece, a lane and its node, each far from the last in memory."""
+    if i + 32 < len(spots):
+        buildings = sight.work.buildings
+        prefetch(buildings, spots[i + 32].number)
+        building = buildings[spots[i + 24].number]
+        prefetch(sight.pieces, building.piece)
+        prefetch(live.joints, building.joint)
+        prefetch(live.nodes, building.node)
+        prefetch(live.lanes, sight.pieces[buildings[spots[i + 16].number].piece].lane)
+        lane = live.lanes[sight.pieces[buildings[spots[i + 8].number].piece].lane]
+        prefetch(live.nodes, lane.consumer)
+        prefetch(live.slots, row_of(lane, max(lane.count - 1, 0)))
 
 
 @inlined

@@ -67,8 +67,12 @@ class ModuleRates:
             del self._runs[key]
             return None
 
-    def close(self) -> None:
+    def give_up(self) -> None:
+        """A run that nobody waits for would only take a core from the frames."""
         self._wanted = None
+
+    def close(self) -> None:
+        self.give_up()
         self._worker.shutdown(wait=False)
 
     def _measure(self, layout: Layout, key: tuple[bytes, Rig, int]) -> EdgeFlows:

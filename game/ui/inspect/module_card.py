@@ -82,6 +82,8 @@ class ModuleCard(Floating[Shown], Feature):
         flows = None
         if subject and subject.specimen:
             flows = self._rates.of(subject.specimen, subject.rig, self._game.belt_speed)
+        else:
+            self._rates.give_up()
         self.solid = is_selected = bool(chosen and not paste)
         self._shown = subject and Shown(subject, flows, is_selected)
 

@@ -88,3 +88,31 @@ def test_a_map_is_read_again_in_slices_and_is_new_only_when_it_differs(monkeypat
 def test_another_floor_shows_dimly_where_the_players_is_bare():
     cells = cells_of(factory("> .", "-> ->"))[0, :2]
     assert cells[["figure", "is_dim"]].tolist() == [(Figure.BELT, False), (Figure.PIPE, True)]
+
+
+@pytest.mark.parametrize("step", [1, 4, 32])
+def test_a_map_that_was_panned_and_zoomed_equals_one_read_afresh(step):
+    mill = diagram("I> > R> > T>\n.\nW> -> -> ->", ".\n> > >", W=("paint-source", "b"))
+    places = [(x, y) for x in range(-200, 200, 11) for y in range(-200, 200, 13)]
+    simulation = Simulation.on_rig(mill.repeated(places), Rig(), threads=1)
+    simulation.advance(200)
+    gatherer, rng = Gatherer(simulation), np.random.default_rng(step)
+    for _ in range(25):
+        left, top, width, height = (32 * rng.integers((-7, -7, 1, 1), (3, 3, 9, 9))).tolist()
+        area = Area(left, top, left + width, top + height)
+        view = View(area, area, range(1), Detail.FAR, step)
+        gatherer.prepare(view)
+        panned = gatherer.read(view, simulation.tick).presence
+        assert panned.area == area
+        assert np.array_equal(panned.cells, Gatherer(simulation).gather(view).presence.cells)
+
+
+def test_a_map_that_never_stops_panning_still_shows_a_jam(monkeypatch):
+    monkeypatch.setattr("game.sim.query.presence.SLICE", 1)
+    simulation = Simulation.on_rig(diagram("I> > > > R> >\n. . . . . > >"), Rig(), threads=1)
+    gatherer = Gatherer(simulation)
+    for frame in range(120):
+        simulation.advance(20)
+        view = FAR._replace(still_area=AREA._replace(right=16 + frame))
+        gatherer.prepare(view)
+    assert gatherer.read(view, simulation.tick).presence.cells[0, 1]["motion"] == Motion.STUCK

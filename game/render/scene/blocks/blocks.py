@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from game.catalog.kind import BLOCK, STEPS, Behaviour, Role
-from game.catalog.tables import CONNECTORS, TRAITS
-from game.kernels import Ints, Records
+from game.catalog.tables import CONNECTORS, TRAITS, traits_of
+from game.kernels import Ints, Records, kernel
 from game.render.art.tints import PLAIN, Tint
 from game.render.art.train_sprites import MARK_TILES
 from game.render.art.trunk_sprites import TrunkSprites
 from game.render.scene.blocks.cargo import add_cargo, add_swirls
+from game.render.scene.blocks.courses import connector_of
 from game.render.scene.blocks.heights import ghost_heights, world_heights
 from game.render.scene.blocks.lines import PASSAGE_SHIFT, add_flow, add_lines, lines_of
 from game.render.scene.blocks.mineworks import add_mineworks
@@ -22,30 +23,33 @@ from game.render.scene.buildings import each_of, unjoined, within
 from game.render.scene.captions import Module
 from game.render.scene.draw_list import STOREYS, DrawList, Layer, Part
 from game.render.view.detail import raised_opacity
-from game.shapes.value import Shape
+from game.shapes.value import SHAPE_FIELDS, Shape
 from game.sim.snapshot import DOCKED, MOST_ARMS, NO_TRAFFIC, Passage, Snapshot, Traffic
 from game.world.layout import Layout
 
 _JAM_PIXELS, _ARROW_PIXELS = (13, 44), (44, 150)
 """A mark grows with the zoom, but only between these sizes."""
+_PRODUCT = np.dtype([*SHAPE_FIELDS, ("is_known", np.bool_)], align=True)
+"""What a module last gave to a trunk."""
 
 
 class Blocks:
     def __init__(self, layout: Layout, ends: Ints | None = None) -> None:
         self._rows = layout.rows
         self._ends = np.zeros(len(layout), np.uint8) if ends is None else ends
-        self._behaviours = TRAITS["behaviour"][self._rows["kind"]]
-        plates = self._behaviours == Behaviour.PLATE
-        self._plates = Plates(layout.where(plates)) if plates.any() else None
+        self._behaviours = TRAITS["behaviour"].take(self._rows["kind"])
+        plates = Layout(self._rows.compress(self._behaviours == Behaviour.PLATE), layout.settings)
+        self._plates = Plates(plates) if len(plates) else None
         self._traffic = NO_TRAFFIC
         self._lines: Ints = np.zeros((len(layout), MOST_ARMS), np.int16)
         self._fed = self._dead_ends = self._rows[:0]
-        self._sunk = np.flatnonzero(TRAITS["top"][self._rows["kind"]] < 0)
+        self._sunk = np.flatnonzero(TRAITS["top"].take(self._rows["kind"]) < 0)
         """These are the drills and shafts."""
         self._order = in_rows(self._rows)
-        self._pieces = self._stretched()
-        self._products: dict[int, Shape] = {}
-        """By module: what it last gave to a trunk."""
+        self._stretches: Pieces | None = None
+        count = len(self._plates.names) if self._plates else 0
+        self._products: Records = np.zeros(count, _PRODUCT)
+        self._modules: list[Module] | None = None
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -55,13 +59,18 @@ class Blocks:
 
     def looks_like(self, other: "Blocks") -> bool:
         """Whether the pieces that both have carry the same lines."""
-        (mine, own), (theirs, others) = ((each._keys(), each._lines) for each in (self, other))
-        _, here, there = np.intersect1d(mine, theirs, return_indices=True)
-        return np.array_equal(own[here], others[there])
+        (mine, own), (theirs, others) = self._keys, other._keys
+        return bool(_agree(mine, own, self._lines, theirs, others, other._lines))
 
     def modules(self) -> list[Module]:
-        both = zip(self._plates.boxes, self._plates.names, strict=True) if self._plates else ()
-        return [Module(box, name, self._products.get(n)) for n, (box, name) in enumerate(both)]
+        """It is the same list for as long as nothing in it changes."""
+        if self._modules is None:
+            boxes, names = (self._plates.boxes, self._plates.names) if self._plates else ([], [])
+            products = (
+                (low, high) if known else None for low, high, known in self._products.tolist()
+            )
+            self._modules = list(map(Module, boxes, names, products))
+        return self._modules
 
     def colours(self) -> Ints:
         """The x and y of each trunk's middle that has cargo, and the first of its colours."""
@@ -80,36 +89,19 @@ class Blocks:
             np.flatnonzero(traffic.passages == Passage.DEAD_END) // MOST_ARMS
         ]
         if is_changed := not np.array_equal(before, self._lines):
-            self._pieces = self._stretched()
-        return self._note_products(traffic) or is_changed
-
-    def _note_products(self, traffic: Traffic) -> bool:
-        """Of several loads the greatest is taken, so that it does not change with their turns."""
-        pieces, arms, modules = self._outlets
-        loads = traffic.loads[traffic.runs[pieces, arms]]
-        is_lit = np.broadcast_to(traffic.passages[pieces, arms, None] > 0, loads.shape)
-        modules, loads = np.broadcast_to(modules[:, None], loads.shape)[is_lit], loads[is_lit]
-        order = np.lexsort((loads["high"], loads["low"], modules))
-        last = order[np.diff(modules[order], append=-1) != 0]
-        before = self._products
-        self._products = before | dict(
-            zip(modules[last].tolist(), loads[last].tolist(), strict=True)
-        )
-        return self._products != before
+            self._stretches = None
+        given = np.zeros_like(self._products)
+        if _note_products(traffic, self._outlets, given, self._products):
+            self._modules, is_changed = None, True
+        return is_changed
 
     @cached_property
-    def _outlets(self) -> tuple[Ints, Ints, Ints]:
+    def _outlets(self) -> Ints:
         """The pieces and arms that take cargo from a port, and the module that has that port."""
-        arms, kinds = np.arange(MOST_ARMS), self._rows["kind"]
-        is_fed = (self._ends[:, None] & DOCKED << arms > 0) & (
-            arms < TRAITS["arm_inlets"][kinds, None]
-        )
-        pieces, arms = np.nonzero(is_fed & bool(self._plates))
-        rows = self._rows[pieces]
-        sides = CONNECTORS[TRAITS["first_arm"][rows["kind"]] + arms, rows["rotation"]]["side"]
-        blocks = np.stack([rows["x"], rows["y"]], -1) // BLOCK + np.array(STEPS)[sides]
-        modules = self._plates.modules_at(blocks) if self._plates else pieces
-        return pieces[modules >= 0], arms[modules >= 0], modules[modules >= 0]
+        found = np.empty((4, len(self) * MOST_ARMS), np.int64)
+        pieces, arms, xs, ys = found[:, : _list_outlets(self._rows, self._ends, found)]
+        modules = self._plates.modules_at(xs, ys) if self._plates else np.full(len(xs), -1)
+        return np.array([pieces, arms, modules])
 
     def add_still(self, nodes: DrawList, sprites: TrunkSprites, floor: int) -> None:
         heights = world_heights(floor, raised_opacity(nodes.projection.tile_size))
@@ -146,14 +138,20 @@ class Blocks:
         layers = [nodes.add_layer(shade, len(Part)) for _ in STOREYS]
         add_pieces(nodes, self._pieces, ghost_heights(shade, layers), sprites.chevrons, True)
 
-    def _stretched(self) -> Pieces:
-        return Pieces(self._rows, self._ends, stretches_of(self._rows, self._order, self._lines))
+    @property
+    def _pieces(self) -> Pieces:
+        if not self._stretches:
+            lengths = stretches_of(self._rows, self._order, self._lines)
+            self._stretches = Pieces(self._rows, self._ends, lengths)
+        return self._stretches
 
-    def _keys(self) -> Ints:
+    @cached_property
+    def _keys(self) -> tuple[Ints, Ints]:
+        """The pieces' places in order, and the piece at each."""
         x, y = (self._rows[axis].astype(np.int64) // BLOCK for axis in "xy")
-        return np.asarray(
-            (((y << 28) + x) << 3) + self._rows["floor"] * 2 + (self._behaviours == Behaviour.PLATE)
-        )
+        keys = (((y << 28) + x) << 3) + self._rows["floor"] * 2
+        order = (keys := keys + (self._behaviours == Behaviour.PLATE)).argsort()
+        return keys[order], order
 
 
 def add_open_ends(nodes: DrawList, rows: Records, sprites: TrunkSprites) -> None:
@@ -181,3 +179,52 @@ def _add_marks(nodes: DrawList, xs: Ints, ys: Ints, marks: Ints, layer: int, siz
     tiles = int(MARK_TILES[size])
     seen = within(nodes.projection.area().grown(tiles), xs, ys)
     nodes.add_centred(xs[seen], ys[seen], np.broadcast_to(marks, seen.shape)[seen], layer, tiles)
+
+
+@kernel
+def _agree(mine: Ints, own: Ints, lines: Ints, theirs: Ints, others: Ints, before: Ints) -> bool:
+    """Walk two sorted lists of places side by side."""
+    there = 0
+    for here in range(len(mine)):
+        while there < len(theirs) and theirs[there] < mine[here]:
+            there += 1
+        for arm in range(MOST_ARMS if there < len(theirs) and theirs[there] == mine[here] else 0):
+            if lines[own[here], arm] != before[others[there], arm]:
+                return False
+    return True
+
+
+@kernel
+def _list_outlets(rows: Records, ends: Ints, found: Ints) -> int:
+    """List each docked inlet of a piece, with the block that it faces."""
+    count = 0
+    for piece in range(len(rows)):
+        row = rows[piece]
+        for arm in range(traits_of(row.kind).arm_inlets):
+            if ends[piece] & DOCKED << arm:
+                dx, dy = STEPS[connector_of(row, arm).side]
+                found[0, count], found[1, count] = piece, arm
+                found[2, count], found[3, count] = row.x // BLOCK + dx, row.y // BLOCK + dy
+                count += 1
+    return count
+
+
+@kernel
+def _note_products(traffic: Traffic, outlets: Ints, given: Records, products: Records) -> bool:
+    """Of several loads the greatest is taken, so that it does not change with their turns.
+
+    Returns whether any module's product has changed.
+    """
+    for i in range(outlets.shape[1]):
+        piece, arm, module = outlets[:, i]
+        if module >= 0 and traffic.passages[piece, arm]:
+            best = given[module]
+            for load in traffic.loads[traffic.runs[piece, arm]]:
+                if not best.is_known or (load.low, load.high) > (best.low, best.high):
+                    best.low, best.high, best.is_known = load.low, load.high, True
+    is_changed = False
+    for module in range(len(given)):
+        new, old = given[module], products[module]
+        if new.is_known and not (old.is_known and (old.low, old.high) == (new.low, new.high)):
+            products[module], is_changed = new, True
+    return is_changed

@@ -15,7 +15,7 @@ from game.render.scene.draw_list import DrawList
 from game.world.layout import Layout
 
 _MIRRORED = by_kind(lambda kind: kind.mirrored)
-_STEPS = np.array(STEPS)
+_ROW = 32
 _INSET = 1.3
 """A platform's core lies this far inside its module, in tiles."""
 
@@ -23,30 +23,26 @@ _INSET = 1.3
 class Plates:
     def __init__(self, layout: Layout) -> None:
         self._rows = rows = layout.rows
-        texts, which = np.unique(rows["setting"], return_inverse=True)
-        plates = [parse_plate(layout.settings[text]) for text in texts.tolist()]
-        figures = np.array([(*plate.size, *plate.place) for plate in plates]).reshape(-1, 4)
-        length, width, along, across = figures[which].T[..., None]
-        ahead = _STEPS[rows["rotation"]]
-        aside = _STEPS[(rows["rotation"] + 1 + 2 * _MIRRORED[rows["kind"]]) % 4]
-        own = np.stack([rows["x"], rows["y"]], -1) // BLOCK
-        first = own - along * ahead - across * aside
-        last = first + (length - 1) * ahead + (width - 1) * aside
-        boxes = np.hstack((np.minimum(first, last), np.maximum(first, last) + 1))
-        self._joins = _joins(own, boxes)
-        """[plate, side]: whether the next block has a plate of the same module."""
-        corners = _keys(boxes[:, :2])
-        _, heads, owners = np.unique(corners, return_index=True, return_inverse=True)
+        texts = np.flatnonzero(np.bincount(rows["setting"]))
+        plates = {text: parse_plate(layout.settings[text]) for text in texts.tolist()}
+        figures, boxes = np.empty((texts[-1] + 1, 4), int), np.empty((len(rows), 4), int)
+        figures[texts] = [(*plate.size, *plate.place) for plate in plates.values()]
+        _bound(rows, figures, _MIRRORED, boxes)
+        _, heads, owners = np.unique(_keys(*boxes.T[:2]), return_index=True, return_inverse=True)
         self.boxes = list(map(tuple, (boxes[heads] * BLOCK).tolist()))
-        self.names = [plates[each].name for each in which[heads].tolist()]
+        self.names = [plates[text].name for text in rows["setting"][heads].tolist()]
         """These two are by module."""
-        order = np.argsort(_keys(own))
-        self._blocks, self._owners = _keys(own)[order], owners[order]
+        blocks = _keys(rows["x"] // BLOCK, rows["y"] // BLOCK)
+        order = blocks.argsort()
+        self._blocks, self._owners = blocks[order], owners[order]
+        self._joins = np.empty((len(rows), len(STEPS)), np.bool_)
+        """[plate, side]: whether the next block has a plate of the same module."""
+        _join(self._blocks, order, boxes, self._joins)
 
-    def modules_at(self, blocks: Ints) -> Ints:
-        """For each (x, y) of a block, its module, or -1."""
-        places = np.searchsorted(self._blocks, _keys(blocks)).clip(0, len(self._blocks) - 1)
-        return np.where(self._blocks[places] == _keys(blocks), self._owners[places], -1)
+    def modules_at(self, xs: Ints, ys: Ints) -> Ints:
+        """The module of each block, or -1."""
+        places = np.searchsorted(self._blocks, keys := _keys(xs, ys)) % len(self._blocks)
+        return np.where(self._blocks[places] == keys, self._owners[places], -1)
 
     def add(self, nodes: DrawList, layer: int, shade: Tint) -> None:
         if len(self._rows):
@@ -54,14 +50,36 @@ class Plates:
             with_pen(nodes, lambda pen: _list(pen, self._rows, self._joins, ink))
 
 
-def _keys(places: Ints) -> Ints:
-    return (places[..., 1].astype(np.int64) << 32) + places[..., 0]
+def _keys(xs: Ints, ys: Ints) -> Ints:
+    return (ys.astype(np.int64) << _ROW) + xs
 
 
-def _joins(blocks: Ints, boxes: Ints) -> np.ndarray:
-    order, wanted = np.argsort(_keys(blocks)), _keys(blocks[:, None] + _STEPS)
-    others = order[np.searchsorted(_keys(blocks), wanted, sorter=order).clip(0, len(order) - 1)]
-    return np.asarray((_keys(blocks)[others] == wanted) & (boxes[others] == boxes[:, None]).all(-1))
+@kernel
+def _bound(rows: Records, figures: Ints, is_mirrored: Ints, boxes: Ints) -> None:
+    """Find the blocks round each plate's module. `figures` has its size and place, by setting."""
+    for number in range(len(rows)):
+        row = rows[number]
+        length, width, along, across = figures[row.setting]
+        ahead = STEPS[row.rotation]
+        aside = STEPS[(row.rotation + 1 + 2 * is_mirrored[row.kind]) % 4]
+        for axis in range(2):
+            first = (row.y if axis else row.x) // BLOCK - along * ahead[axis] - across * aside[axis]
+            last = first + (length - 1) * ahead[axis] + (width - 1) * aside[axis]
+            boxes[number, axis], boxes[number, axis + 2] = min(first, last), max(first, last) + 1
+
+
+@kernel
+def _join(blocks: Ints, order: Ints, boxes: Ints, joins: np.ndarray) -> None:
+    """The blocks are sorted keys, and `order` has the plate of each."""
+    for side in range(len(STEPS)):
+        step, other = (STEPS[side][1] << _ROW) + STEPS[side][0], 0
+        for place in range(len(blocks)):
+            while other < len(blocks) - 1 and blocks[other] < blocks[place] + step:
+                other += 1
+            is_joined = blocks[other] == blocks[place] + step
+            for edge in range(4):
+                is_joined &= boxes[order[other], edge] == boxes[order[place], edge]
+            joins[order[place], side] = is_joined
 
 
 @kernel

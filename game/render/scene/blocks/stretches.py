@@ -7,16 +7,16 @@ from game.catalog.tables import traits_of
 from game.kernels import Ints, Record, Records, inlined, kernel
 from game.render.scene.blocks.courses import connector_of, has_hub
 
-_STEPS = np.array(STEPS)
+_PLACES = 1 << 22
 _LONGEST = 512
 """This keeps a ribbon's ends within its integers at the closest zoom."""
 
 
 def in_rows(rows: Records) -> Ints:
     """An order in which each straight piece comes just before the one that it leads into."""
-    (dx, dy), x, y = _STEPS[rows["rotation"]].T, rows["x"], rows["y"]
-    sort = (rows["kind"].astype(np.int64) << 8 | rows["floor"] & 63) << 2 | rows["rotation"]
-    return np.lexsort((x * dx + y * dy, (sort << 32) + y * dx + x * dy))
+    keys = np.empty(len(rows), np.int64)
+    _key(rows, keys)
+    return keys.argsort()
 
 
 def stretches_of(rows: Records, order: Ints, lines: Ints) -> Ints:
@@ -25,6 +25,17 @@ def stretches_of(rows: Records, order: Ints, lines: Ints) -> Ints:
     lengths = np.ones(len(rows), np.int16)
     _join(rows, order, lines, lengths)
     return lengths
+
+
+@kernel
+def _key(rows: Records, keys: Ints) -> None:
+    """A place wraps round in 22 bits, which at worst parts a stretch in two."""
+    for number in range(len(rows)):
+        row = rows[number]
+        (dx, dy), x, y = STEPS[row.rotation], row.x // BLOCK, row.y // BLOCK
+        sort = (row.kind << 3 | row.floor & 7) << 2 | row.rotation
+        across, along = y * dx + x * dy & _PLACES - 1, x * dx + y * dy + _PLACES // 2 & _PLACES - 1
+        keys[number] = (sort * _PLACES + across) * _PLACES + along
 
 
 @kernel
