@@ -11,7 +11,7 @@ from typing import NamedTuple
 import moderngl
 
 from game.render.gpu.shaders import PROGRAMS, source_of
-from game.render.gpu.tables import Table, new_texture
+from game.render.gpu.tables import Table, allocating, new_texture
 from game.render.target.back_end import Size
 from game.render.target.window import Box
 
@@ -39,6 +39,7 @@ class Depth(Enum):
     RAISE = ">=", True
 
 
+_SAMPLED = Table, moderngl.Texture
 OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 MULTIPLY = moderngl.ZERO, moderngl.SRC_COLOR
 
@@ -56,10 +57,7 @@ class Device:
         # Python may collect an object on any thread, but only this one may delete it.
         context.gc_mode = "context_gc"
         self._place: dict[str, object] = {}
-        self._set: dict[tuple[str, str], object] = {}
-        # Setting a context up asks it things that a core profile refuses.
-        while context.error != "GL_NO_ERROR":
-            pass
+        self._state: object = None
 
     @property
     def is_hardware(self) -> bool:
@@ -79,7 +77,9 @@ class Device:
             self.fault = self.fault or " ".join(str(error).split())
 
     def sheet(self, size: Size) -> Sheet:
-        colours, levels = new_texture(self.context, size, 4, "f1"), self.context.depth_texture(size)
+        colours = new_texture(self.context, size, 4, "f1")
+        with allocating(self.context, size):
+            levels = self.context.depth_texture(size)
         levels.compare_func, levels.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
         return Sheet(self.context.framebuffer(colours, levels), size)
 
@@ -93,7 +93,7 @@ class Device:
             place = left - x, top - y, 1
         sheet.framebuffer.viewport = x, y, width, height
         sheet.framebuffer.use()
-        self._place = {"part": part, "place": place}
+        self._place, self._state = {"part": part, "place": place}, None
 
     def draw(
         self,
@@ -104,20 +104,23 @@ class Device:
         **inputs: object,
     ) -> None:
         """Run a program. Each input is a uniform's value, a table or a texture."""
-        context, corners, unit = self.context, self._programs[name], 0
+        corners, uniforms = self._programs[name]
+        unit = 0
         for key, value in (self._place | inputs).items():
-            if isinstance(value, Table | moderngl.Texture):
-                (value.texture if isinstance(value, Table) else value).use(unit)
+            if isinstance(value, _SAMPLED):
+                value.use(unit)
                 value, unit = unit, unit + 1
-            if self._set.get((name, key)) != value:
-                self._set[name, key] = value
+            if uniforms.get(key) != value:
+                uniforms[key] = value
                 # A compiler drops the uniforms that a program turns out not to need.
                 if uniform := corners.program.get(key, None):
                     uniform.value = value  # type: ignore[union-attr]
-        discards = 0 if self.rasterises else moderngl.RASTERIZER_DISCARD
-        context.enable_only(moderngl.DEPTH_TEST | (moderngl.BLEND if blend else 0) | discards)
-        context.depth_func, context.fbo.depth_mask = depth.value
-        context.blend_func = blend or OVER
+        if self._state != (depth, blend):
+            self._state, context = (depth, blend), self.context
+            discards = 0 if self.rasterises else moderngl.RASTERIZER_DISCARD
+            context.enable_only(moderngl.DEPTH_TEST | (moderngl.BLEND if blend else 0) | discards)
+            context.depth_func, context.fbo.depth_mask = depth.value
+            context.blend_func = blend or OVER
         corners.render(vertices=6 * len(quads) if self.rasterises else 3, first=6 * quads.start)
         self.draw_calls += 1
 
@@ -128,10 +131,11 @@ class Device:
         self.context.release()
 
     @cached_property
-    def _programs(self) -> dict[str, moderngl.VertexArray]:
-        """The vertex shaders read their quads from tables, so there are no attributes."""
+    def _programs(self) -> dict[str, tuple[moderngl.VertexArray, dict[str, object]]]:
+        """Each has the values that its uniforms hold. None has attributes, since the vertex
+        shaders read their quads from tables."""
         sources = {n: (source_of(f"{v}.vert"), source_of(f"{n}.frag")) for n, v in PROGRAMS.items()}
         return {
-            name: self.context.vertex_array(self.context.program(*pair), [])
+            name: (self.context.vertex_array(self.context.program(*pair), []), {})
             for name, pair in sources.items()
         }

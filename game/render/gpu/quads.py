@@ -1,6 +1,6 @@
 """Draws a batch's sprites and ribbons. The depth buffer holds each pixel's level."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,7 +14,8 @@ class Quads:
     """A batch that has been uploaded. It can be drawn until the next one is."""
 
     def __init__(self, device: Device, batch: Batch, atlas: Table, profiles: Profiles) -> None:
-        self._batch, words, colours = batch, device.tables["quads"], device.tables["profiles"]
+        words, colours = device.tables["quads"], device.tables["profiles"]
+        self._passes = cache(partial(passes_of, batch))
         colours.hold(profiles.colours)
         parts = batch.layers, batch.cells, batch.ribbons, profiles.starts.astype(np.int32)
         starts = words.fill(*parts, batch.quads)
@@ -24,7 +25,7 @@ class Quads:
 
     def draw(self, layers: range, marks_all: bool) -> None:
         """The levels of the last pass are marked only if something more is to be drawn."""
-        passes = passes_of(self._batch, layers)
+        passes = self._passes(layers)
         for each in passes:
             self._draw(each.shown, Depth.TEST, OVER, marks=False)
             if marks_all or each is not passes[-1]:

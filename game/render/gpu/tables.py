@@ -1,5 +1,7 @@
 """Arrays as shaders see them. OpenGL 3.3 has no storage buffers, so each is a texture of words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
@@ -11,6 +13,8 @@ from numpy.typing import NDArray
 ROW_BITS = 12
 ROW = 1 << ROW_BITS
 """A table's words lie in rows of this length."""
+_PADDING = memoryview(bytes(4 * ROW))
+_NO_ERROR, _ERROR_FLAGS = "GL_NO_ERROR", 8
 
 
 class Table:
@@ -25,6 +29,9 @@ class Table:
     @property
     def capacity(self) -> int:
         return ROW * self.texture.height
+
+    def use(self, unit: int) -> None:
+        self.texture.use(unit)
 
     def reserve(self, words: int) -> bool:
         """Returns whether the table had to grow, which loses all that it held."""
@@ -46,11 +53,13 @@ class Table:
             start, data = start + width * rows, data[4 * width * rows :]
 
     def fill(self, *arrays: NDArray[Any]) -> list[int]:
-        """Replace the contents by arrays of whole words, and give the start of each."""
-        parts = [np.ascontiguousarray(array).reshape(-1).view(np.int32) for array in arrays]
-        *starts, words = accumulate(map(len, parts), initial=0)
+        """Replace the contents by contiguous arrays of whole words, and give the start of each."""
+        *starts, words = accumulate([array.nbytes >> 2 for array in arrays], initial=0)
         self.reserve(words)
-        self.write(0, np.concatenate(parts))
+        # Whole rows go in one call.
+        data = b"".join([*arrays, _PADDING[: -words % ROW * 4]])  # type: ignore[list-item]
+        self.texture.write(data, (0, 0, ROW, len(data) // (4 * ROW)))
+        self.uploaded += len(data)
         return starts
 
     def hold(self, *arrays: NDArray[Any]) -> list[int]:
@@ -70,9 +79,21 @@ class Table:
 def new_texture(
     context: moderngl.Context, size: tuple[int, int], components: int, kind: str
 ) -> moderngl.Texture:
-    """A driver that cannot make a texture only sets a flag, which this turns into an error."""
-    texture = context.texture(size, components, dtype=kind)
+    with allocating(context, size):
+        texture = context.texture(size, components, dtype=kind)
     texture.filter = moderngl.NEAREST, moderngl.NEAREST
-    if (error := context.error) != "GL_NO_ERROR":
-        raise moderngl.Error(f"{error} for a texture of {size[0]}×{size[1]}")
     return texture
+
+
+@contextmanager
+def allocating(context: moderngl.Context, size: tuple[int, int]) -> Iterator[None]:
+    """A driver that cannot make a texture only sets a flag, which this turns into an error.
+
+    Older flags mean nothing: moderngl asks things that some drivers refuse.
+    """
+    for _ in range(_ERROR_FLAGS):
+        if context.error == _NO_ERROR:
+            break
+    yield
+    if (error := context.error) != _NO_ERROR:
+        raise moderngl.Error(f"{error} for a texture of {size[0]}×{size[1]}")
