@@ -193,7 +193,7 @@ class Renderer:
         resting = self._begin_frame(camera, snapshot, finish)
         cached = self._cached_still(snapshot if resting else None)
         if finish:
-            _do_chores(self.overdraw.refresh(self._paint_still))
+            _do_chores(self.overdraw.refresh(self._paint_still, self._back_end.strip_rows))
         listing = time.perf_counter()
         self._nodes.begin(self._projection, self._layers)
         if not cached:
@@ -298,7 +298,7 @@ class Renderer:
         if cached:
             screen = projection.on_plane()
             yield from self.overdraw.fill_margins(screen, self._known_pixels(), self._paint_still)
-            yield from self.overdraw.refresh(self._paint_still)
+            yield from self.overdraw.refresh(self._paint_still, self._back_end.strip_rows)
         if land and self.scene.floor != MINE and shore_opacity(projection.tile_size):
             yield from land.prepare(projection.area(), self.scene.land_step(projection))
         yield from self.scene.slots.evict_idle()

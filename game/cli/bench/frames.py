@@ -51,6 +51,8 @@ class _Timed(NamedTuple):
     panel_ms: list[float]
     game_speed: float
     snapshots_a_second: float
+    cpu_ms: list[float]
+    """The main thread's own time, which leaves out its waits for other threads."""
 
 
 def bench_frames(
@@ -140,30 +142,37 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
         app.frame(0)
     began = _clocks(game)
     stamps, panel_ms, moments = [time.perf_counter()], [], set()
+    cpu = [time.thread_time()]
     for waypoint in path:
         game.camera.jump_to(*waypoint)
         app.frame(stamps[-1] - stamps[max(len(stamps) - 2, 0)])
         stamps.append(time.perf_counter())
+        cpu.append(time.thread_time())
         moments.add(game.snapshot and game.snapshot.time)
         panel_ms.append(app.panel_seconds * 1000)
     game_seconds, wall_seconds = np.subtract(_clocks(game), began)
-    frame_ms = (np.diff(stamps) * 1000).tolist()
-    return _Timed(frame_ms, panel_ms, game_seconds / wall_seconds, len(moments) / wall_seconds)
+    frame_ms, cpu_ms = (np.diff([stamps, cpu]) * 1000).tolist()
+    rates = game_seconds / wall_seconds, len(moments) / wall_seconds
+    return _Timed(frame_ms, panel_ms, *rates, cpu_ms)
 
 
 def _time_main_thread(app: "App", game: "Playthrough", flight: Flight, device: "Device") -> Report:
     """Every upload and call is made, but each draw is cut to one triangle, which is discarded."""
-    device.rasterises, levels, sent = False, {}, {}
+    device.rasterises, levels, more = False, {}, {}
     for detail, path in flight.items():
-        before = np.array([device.draw_calls, device.uploaded / 1000])
-        levels[detail] = _fly(app, game, path)
-        totals = [device.draw_calls, device.uploaded / 1000] - before
-        sent[detail.name.lower()] = totals / (len(path) + _SETTLING_FRAMES)
+        calls, sent, frames = device.draw_calls, device.uploaded, len(path) + _SETTLING_FRAMES
+        levels[detail] = timed = _fly(app, game, path)
+        more[detail.name.lower()] = {
+            "cpu_ms_p50": _rounded(np.median(timed.cpu_ms)),
+            "cpu_ms_mean": _rounded(np.mean(timed.cpu_ms)),
+            "draw_calls": _rounded((device.draw_calls - calls) / frames),
+            "uploaded_kb": round((device.uploaded - sent) / 1000 / frames),
+        }
     device.rasterises, report = True, _summary(levels)
     game.renderer.overdraw.forget()
-    for name, (calls, kilobytes) in sent.items():
-        report["levels"][name] |= {"draw_calls": _rounded(calls), "uploaded_kb": round(kilobytes)}
-    return report
+    for name, figures in more.items():
+        report["levels"][name] |= figures
+    return {"cpu_ms_p50": max(figures["cpu_ms_p50"] for figures in more.values()), **report}
 
 
 def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Report:

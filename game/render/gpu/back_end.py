@@ -18,8 +18,9 @@ from game.render.gpu.quads import Quads
 from game.render.gpu.strokes import StrokePainter
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import Ground
+from game.render.scene.relief import swells_of
 from game.render.scene.sampling import sample_ground
-from game.render.scene.strata import strata_of
+from game.render.scene.strata import facets_of, strata_of
 from game.render.target.back_end import BackEnd, Behind, Size
 from game.render.target.window import Stroke, Window
 
@@ -87,6 +88,8 @@ class GpuWindow(Window):
 
 
 class GpuBackEnd(BackEnd[GpuWindow]):
+    strip_rows = 1100
+
     def __init__(self, gpu: Gpu, atlas: Atlas) -> None:
         self._gpu, self._device, self._atlas = gpu, gpu.device, atlas
         self._batcher = Batcher(atlas)
@@ -131,13 +134,14 @@ class GpuBackEnd(BackEnd[GpuWindow]):
     def _draw(self, nodes: DrawList, behind: Behind | None, sheet: Sheet) -> None:
         device, whole, quads = self._device, (0, 0, *sheet.size), self._upload(nodes)
         layers = range(len(nodes.layers))
-        if behind is None:
+        ground = None if behind is None else self._upload_ground(nodes, behind)
+        if ground is None:
             device.aim(sheet, whole)
             corner = nodes.projection.on_plane()[:2]
             draw_still(device, self._sheet("cache", self._cache_size), corner, nodes.beat)
         elif nodes.beat is None:
             device.aim(sheet, whole)
-            self._upload_ground(nodes, behind)()
+            ground()
         else:
             # A pulse reads the pixels that it darkens, so what is still goes by way of the cache.
             self._cache_size = (
@@ -145,7 +149,7 @@ class GpuBackEnd(BackEnd[GpuWindow]):
                 max(self._cache_size[1], whole[3]),
             )
             device.aim(still := self._sheet("cache", self._cache_size), whole)
-            self._upload_ground(nodes, behind)()
+            ground()
             quads.draw(layers[: Layer.TREADS], marks_all=True)
             device.aim(sheet, whole)
             draw_still(device, still, (0, 0), nodes.beat)
@@ -165,9 +169,13 @@ class GpuBackEnd(BackEnd[GpuWindow]):
         return Quads(self._device, batch, table, profiles)
 
     def _upload_ground(self, nodes: DrawList, behind: Behind) -> Draw:
+        device, projection = self._device, nodes.projection
         if isinstance(behind, Ground):
-            return upload_land(self._device, sample_ground(nodes.projection, behind))
-        return upload_rock(self._device, strata_of(nodes.projection, behind, self.parallel))
+            land = sample_ground(projection, behind, surveys=False)
+            return upload_land(device, land, swells_of(behind.seed, projection))
+        strata = strata_of(projection, behind, parallel=False, surveys=False)
+        facets = facets_of(strata.corners, behind, projection.tile_size)
+        return upload_rock(device, strata, facets, behind.seams.cells)
 
     def _sheet(self, name: str, size: Size) -> Sheet:
         if name not in self._sheets or self._sheets[name].size != size:

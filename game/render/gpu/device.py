@@ -58,6 +58,7 @@ class Device:
         context.gc_mode = "context_gc"
         self._place: dict[str, object] = {}
         self._state: object = None
+        self._corners: Sheet | None = None
 
     @property
     def is_hardware(self) -> bool:
@@ -82,6 +83,15 @@ class Device:
             levels = self.context.depth_texture(size)
         levels.compare_func, levels.filter = "", (moderngl.NEAREST, moderngl.NEAREST)
         return Sheet(self.context.framebuffer(colours, levels), size)
+
+    def corners(self, size: Size) -> Sheet:
+        """A sheet of integers that is at least so large, for a survey of the ground."""
+        held = self._corners.size if self._corners else (1, 1)
+        if not self._corners or size[0] > held[0] or size[1] > held[1]:
+            size = max(size[0], held[0]), max(size[1], held[1])
+            texture = new_texture(self.context, size, 4, "i4")
+            self._corners = Sheet(self.context.framebuffer(texture), size)
+        return self._corners
 
     def aim(self, sheet: Sheet, part: Box, at: tuple[int, int] = (0, 0)) -> None:
         """From now on, draw a part of a picture so that its corner lies `at` a sheet's pixel."""

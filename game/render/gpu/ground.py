@@ -2,24 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from game.render.gpu.device import Depth, Device
+from game.render.scene.ground import Inks
+from game.render.scene.octaves import MOST_OCTAVES, Octave
+from game.render.scene.relief import HOME
 from game.render.scene.sampling import FIELD_INKS, SampledGround
-from game.render.scene.strata import SEAM_INKS, Strata
+from game.render.scene.strata import SEAM_INKS, Facets, Strata
 
 Draw = Callable[[], None]
-"""Draws what has been uploaded, wherever the device is aimed."""
+"""Draws what has been uploaded, wherever the device is aimed afterwards."""
+_NO_OCTAVE = Octave.of(0, 0, 0, 0, 0)
 
 
-def upload_land(device: Device, ground: SampledGround) -> Draw:
+def upload_land(device: Device, ground: SampledGround, swells: list[Octave]) -> Draw:
     (relief, shores, presence, *grids), tables = ground, device.tables
     columns, rows = (
         np.stack([grid, shore.cells, shore.parts, spot.cells, spot.parts], 1, dtype=np.int32)
         for grid, shore, spot in zip(grids, shores[1:3], presence[1:3], strict=True)
     )
-    small = relief.heights, shores.shares, shores.patterns
+    small = shores.shares, shores.patterns
     samples, looks = tables["samples"], tables["looks"]
     return partial(
         device.draw,
@@ -27,13 +32,14 @@ def upload_land(device: Device, ground: SampledGround) -> Draw:
         depth=Depth.SET,
         samples=samples,
         starts=samples.fill(columns, rows, *(each.astype(np.int32) for each in small), FIELD_INKS),
+        corners=_survey(device, relief.heights.shape, swells, is_mine=False, home=HOME),
         ramp=_holding(device, "ramp", relief.ramp),
         shores=_holding(device, "shores", shores.cells),
         spots=_holding(device, "spots", presence.cells),
         looks=looks,
         inks_start=looks.hold(presence.tiles, presence.inks)[1],
         tile_size=presence.tiles.shape[2],
-        widths=(relief.heights.shape[1], shores.cells.shape[1], presence.cells.shape[1]),
+        widths=(shores.cells.shape[1], presence.cells.shape[1]),
         relief_corner=(relief.left, relief.top),
         pattern_corner=(
             shores.left % len(shores.patterns[0]),
@@ -42,27 +48,40 @@ def upload_land(device: Device, ground: SampledGround) -> Draw:
     )
 
 
-def upload_rock(device: Device, strata: Strata) -> Draw:
-    corners, grid, samples = strata.corners, strata.grid, device.tables["samples"]
-    columns = np.zeros(strata.width, np.int32)
+def upload_rock(device: Device, strata: Strata, facets: Facets, seams: Inks) -> Draw:
+    grid, samples, looks = strata.grid, device.tables["samples"], device.tables["strata"]
+    columns, inputs = np.zeros(strata.width, np.int32), facets._asdict()
     columns[grid.columns] = 1
-    # A height may be too large for a word, but only its low bits are ever used.
-    words = (each.astype(np.int32) for each in (*corners[:3], grid.rows))
-    looks = device.tables["strata"]
+    inputs |= {"seams": _holding(device, "seams", seams), "blocks": seams.shape[::-1]}
     return partial(
         device.draw,
         "rock",
         depth=Depth.SET,
         samples=samples,
-        starts=samples.fill(*words, columns, SEAM_INKS),
+        starts=samples.fill(grid.rows.astype(np.int32), columns, SEAM_INKS),
+        corners=_survey(device, strata.corners.seams.shape, is_mine=True, **inputs),
         looks=looks,
         look_starts=looks.hold(*strata.tables),
-        depths=strata.tables.glow.shape[1],
-        width=corners.seams.shape[1],
-        shift=corners.shift,
+        shift=strata.corners.shift,
         corner=(strata.x, strata.y),
         grid_shade=grid.shade,
     )
+
+
+def _survey(device: Device, shape: tuple[int, ...], octaves: list[Octave], **inputs: Any) -> object:
+    """Work out the corners of the ground's cells, and give the texture that holds them."""
+    rows, columns = shape
+    padded = [*octaves, *[_NO_OCTAVE] * (MOST_OCTAVES - len(octaves))]
+    device.aim(sheet := device.corners((columns, rows)), (0, 0, columns, rows))
+    device.draw(
+        "survey",
+        octaves=len(octaves),
+        squares=[(*each.square, each.key) for each in padded],
+        withins=[(*each.within, each.rise) for each in padded],
+        steps=[each.across + each.down for each in padded],
+        **inputs,
+    )
+    return sheet.framebuffer.color_attachments[0]
 
 
 def _holding(device: Device, name: str, array: np.ndarray) -> object:

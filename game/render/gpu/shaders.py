@@ -8,12 +8,13 @@ import numpy as np
 from game.render.art import atlas, map_tiles, profiles
 from game.render.art.files import COLOURS
 from game.render.gpu import batches, tables
-from game.render.scene import draw_list, ground, relief, sampling, strata, underground
+from game.render.scene import draw_list, ground, octaves, relief, sampling, strata, underground
 from game.sim import snapshot
 
 PROGRAMS = {
     "quads": "quads",
     "strokes": "strokes",
+    "survey": "whole",
     "land": "whole",
     "rock": "whole",
     "still": "whole",
@@ -39,7 +40,8 @@ def _constants() -> dict[str, int]:
         sampling: "PATTERN_PITCH PULSE_FADING",
         map_tiles: "BODY CORE PHASE FIGURES",
         snapshot: "PULSE_PHASES NO_COLOUR",
-        strata: "GRID_INK",
+        strata: "GRID_INK DEPTHS",
+        octaves: "MOST_OCTAVES",
         underground: "PAINT_SEAM",
     }
     return {

@@ -1,8 +1,7 @@
 """Arrays as shaders see them. OpenGL 3.3 has no storage buffers, so each is a texture of words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 

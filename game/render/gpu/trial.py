@@ -14,7 +14,7 @@ from game.render.gpu.batches import RIBBON_MARK, Batch
 from game.render.gpu.ground import upload_land
 from game.render.gpu.quads import Quads
 from game.render.scene.draw_list import ANY_LEVEL, FINE, LAYER, RIBBON
-from game.render.scene.relief import HEIGHTS, Relief
+from game.render.scene.relief import Relief
 from game.render.scene.sampling import Axis, SampledGround, SampledPresence, SampledShores
 
 _SIZE = (8, 2)
@@ -38,8 +38,9 @@ def _picture(gpu: Gpu) -> pygame.Surface:
     gpu.atlas_owner = None
     profile = Profiles(np.array([_DECK] * 4 + [0], np.uint32), np.array([0, 5]))
     quads = Quads(device, _batch(), device.tables["atlas"], profile)
+    land = upload_land(device, _ground(), [])
     device.aim(still := device.sheet(_SIZE), whole)
-    upload_land(device, _ground())()
+    land()
     quads.draw(range(1), marks_all=True)
     window = GpuWindow(gpu, device.sheet(_SIZE))
     window.cover()
@@ -66,7 +67,7 @@ def _ground() -> SampledGround:
     columns, rows = (Axis(np.zeros(1, int), np.full(n, -1), np.zeros(n, int)) for n in _SIZE)
     none = np.zeros((1, 1, 1), np.int32)
     return SampledGround(
-        Relief(np.zeros((2, 2), int), np.full(HEIGHTS, _LAND, np.uint32), 0, 0),
+        Relief(np.zeros((2, 2), int), np.array([_LAND, 0], np.uint32), 0, 0),
         SampledShores(none.view(np.uint8), columns, rows, none, none, 0, 0),
         SampledPresence(none, columns, rows, none, none),
         np.zeros(_SIZE[0], np.uint32),

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from game.catalog.kind import BLOCK
 from game.render.art.files import COLOURS
-from game.render.scene.relief import Relief
 from game.render.view.projection import overlap
 from game.sim.snapshot import CELL, Presence
 from game.world.area import Area
@@ -43,7 +42,8 @@ NO_PRESENCE = Presence(np.zeros((0, 0), CELL), Area(0, 0, 0, 0), 1)
 class Ground(NamedTuple):
     """All that a back end needs to draw the ground under a draw list."""
 
-    relief: Relief
+    seed: int | None
+    """That of the relief. The rig has none."""
     shores: Tilemap
     """Each cell has a depth, and the ink of the field that it is in or beside."""
     shore_opacity: float

@@ -12,6 +12,7 @@ import numpy as np
 from game.kernels import Ints, inlined, kernel
 from game.render.art.files import GROUND
 from game.render.art.pictures import Pixels
+from game.render.scene.octaves import Octave
 from game.render.view.projection import Projection
 
 _Slope = tuple[float, float]
@@ -35,6 +36,10 @@ _TERRACE_TILES = 22
 """A terrace is about so wide."""
 _SWELLS = np.array([(2900, 50), (820, 19), (210, 7.5), (52, 3.0), (15, 0.7)])
 """The width of each size of hill in tiles, and its height in terraces."""
+_TURNS = (0.96, -0.28), (0.8, 0.6)
+"""The cosine and sine by which the noise is turned, for even and odd sizes."""
+HOME = 0.4, 0.3
+"""The world's origin lies here in each size's noise, whose height there is taken away."""
 
 
 class Relief(NamedTuple):
@@ -48,17 +53,34 @@ class Relief(NamedTuple):
     """The first corner lies so far before the picture's, in pixels."""
 
 
-def relief_of(seed: int | None, projection: Projection) -> Relief:
-    """The rig has no seed, and is flat. Cells keep their places on the plane, so strips fit."""
+def relief_of(seed: int | None, projection: Projection, surveys: bool = True) -> Relief:
+    """The rig has no seed, and is flat. Cells keep their places on the plane, so strips fit.
+
+    A back end that adds up `swells_of` by itself needs no survey.
+    """
     screen, size = projection.snapped().on_plane(), projection.tile_size
     left, top = (edge >> SHIFT << SHIFT for edge in screen[:2])
     heights = np.zeros(
         ((screen.bottom - top >> SHIFT) + 2, (screen.right - left >> SHIFT) + 2), int
     )
-    if seed is not None:
+    if seed is not None and surveys:
         _survey(heights, left, top, size, seed % 2**31)
     ramp = _FLAT if seed is None else _ramp(round(3 * math.log2(size)))
     return Relief(heights, ramp, screen.left - left, screen.top - top)
+
+
+def swells_of(seed: int | None, projection: Projection) -> list[Octave]:
+    """The noise that `_survey` adds up."""
+    screen, side, swells = projection.snapped().on_plane(), 1 << SHIFT, []
+    corner = complex(screen.left & -side, screen.top & -side)
+    for swell, (tiles, terraces) in enumerate(_SWELLS.tolist()):
+        width = tiles * projection.tile_size
+        rise = terraces * min(width / (2 * side) - 1, 1.0) * HEIGHTS / _TERRACES
+        if seed is not None and rise > 0:
+            turn = complex(*_TURNS[swell % 2]) / width
+            first, step = corner * turn + complex(*HOME), side * turn
+            swells.append(Octave.of(first, step, step * 1j, rise, seed % 2**31 + swell))
+    return swells
 
 
 _FLAT = np.full(HEIGHTS, np.dot(GROUND, [1 << 16, 1 << 8, 1]), np.uint32)
@@ -108,14 +130,14 @@ def _survey(heights: Ints, left: int, top: int, size: float, seed: int) -> None:
     for swell in range(len(_SWELLS)):
         width, key = _SWELLS[swell, 0] * size, seed + swell
         rise = _SWELLS[swell, 1] * min(width / (2 << SHIFT) - 1, 1.0) * HEIGHTS / _TERRACES
-        cos, sin = (0.8, 0.6) if swell % 2 else (0.96, -0.28)
-        home = _noise(0.4, 0.3, _slopes(0, 0, key))
+        cos, sin = _TURNS[swell % 2]
+        home = _noise(HOME[0], HOME[1], _slopes(0, 0, key))
         for row in range(heights.shape[0] if rise > 0 else 0):
             y, line = (top + (row << SHIFT)) / width, heights[row]
             square, slopes = (0.0, 0.0), _slopes(0, 0, key)
             for column in range(len(line)):
                 x = (left + (column << SHIFT)) / width
-                u, v = cos * x - sin * y + 0.4, sin * x + cos * y + 0.3
+                u, v = cos * x - sin * y + HOME[0], sin * x + cos * y + HOME[1]
                 # Most corners lie in the same square of the noise as the one before.
                 if (np.floor(u), np.floor(v)) != square:
                     square = np.floor(u), np.floor(v)

@@ -22,7 +22,7 @@ from game.render.scene.ground import (
     Inks,
     Tilemap,
 )
-from game.render.scene.relief import Relief
+from game.render.scene.relief import Relief, relief_of
 from game.render.view.projection import Projection
 
 _SHADES = (
@@ -74,7 +74,7 @@ class SampledGround(NamedTuple):
     grid_rows: Pixels
 
 
-def sample_ground(projection: Projection, ground: Ground) -> SampledGround:
+def sample_ground(projection: Projection, ground: Ground, surveys: bool = True) -> SampledGround:
     """Finds the cells and the grid's light for each column and each row of pixels."""
     zoom, x, y, width, height = projection
     grids = np.zeros(width, np.uint32), np.zeros(height, np.uint32)
@@ -91,7 +91,7 @@ def sample_ground(projection: Projection, ground: Ground) -> SampledGround:
         fade = round(64 * ground.presence_opacity)
         tiles = tiles * np.array([fade, fade, 64], np.int16) >> 6
     return SampledGround(
-        ground.relief,
+        relief_of(ground.seed, projection, surveys),
         SampledShores(shores.cells, *_axes(projection, shores, 0), shares, patterns, *corner),
         SampledPresence(presence.cells, *_axes(projection, presence, size), tiles, inks_at(size)),
         *grids,

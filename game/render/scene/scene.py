@@ -19,7 +19,6 @@ from game.render.scene.items import add_items
 from game.render.scene.land import Land
 from game.render.scene.machines import add_machines
 from game.render.scene.paint import add_paint
-from game.render.scene.relief import relief_of
 from game.render.scene.signals import add_cores, add_faces, add_settings
 from game.render.scene.trains import add_names, add_trains
 from game.render.scene.underground import Rock, add_signs, rock_of
@@ -124,7 +123,7 @@ class Scene:
         if self.land and fields:
             shores = self.land.shores(projection.area(), self.land_step(projection))
         return Ground(
-            relief_of(self.land.terrain.seed if self.land else None, projection),
+            self.land.terrain.seed if self.land else None,
             shores,
             fields,
             self.presence if self.presence and opacity else NO_PRESENCE,

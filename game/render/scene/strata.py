@@ -18,15 +18,20 @@ from game.render.art.seam_signs import GLOWS
 from game.render.pixels.sharing import share
 from game.render.pixels.vectors import ONE
 from game.render.scene.ground import GRID_FADES, Inks
+from game.render.scene.octaves import Octave
 from game.render.scene.underground import Rock
 from game.render.view.projection import Projection
 
 _STRATA = np.array([0.0, 0.5, 0.2, 0.75, 1.0, 0.55, 0.8, 0.3])
 """How pale each stratum is. They repeat."""
 _DARK, _PALE, _CRACK = (19, 16, 24), (38, 31, 43), (9, 7, 12)
-HEIGHTS, _DEPTHS = 1 << 14, 1 << 12
+HEIGHTS, DEPTHS = 1 << 14, 1 << 12
 _RELIEF = np.array([(520, 26), (130, 7), (34, 1.7), (9, 0.4), (2.5, 0.09)])
 """The width of each size of facet in tiles, and its height in strata."""
+_TURN = 0.8, 0.6
+"""Each size of facet is turned further by this cosine and sine."""
+_SLOPE = 0.012, 0.03
+"""The strata rise so much for each tile east and south."""
 _FINE = 1 << 30
 """The facets' heights are added up in these parts of a stratum."""
 _STRATUM_TILES = 17
@@ -89,7 +94,8 @@ class Strata(NamedTuple):
     """The picture's corner lies so far into the cells, in pixels."""
 
 
-def strata_of(projection: Projection, rock: Rock, parallel: bool) -> Strata:
+def strata_of(projection: Projection, rock: Rock, parallel: bool, surveys: bool = True) -> Strata:
+    """A back end that works the corners out by itself, from `facets_of`, needs no survey."""
     size, screen = projection.tile_size, projection.snapped().on_plane()
     shift = 4 if size >= 6 else 3 if size >= 0.4 else 2 if size >= 0.12 else 0
     left, top = (edge >> shift << shift for edge in screen[:2])
@@ -103,8 +109,48 @@ def strata_of(projection: Projection, rock: Rock, parallel: bool) -> Strata:
     across, down = _lines(projection.zoom, left, width), _lines(projection.zoom, top, height)
     grid = Grid(np.flatnonzero(across), down, shade)
     tables = _tables(2 ** (round(2 * math.log2(size)) / 2))  # a few serve every zoom
-    share(lambda claimed, _: _survey(corners, ground, claimed), width * height, parallel)
+    if surveys:
+        share(lambda claimed, _: _survey(corners, ground, claimed), width * height, parallel)
     return Strata(corners, tables, grid, width, height, screen.left - left, screen.top - top)
+
+
+class Facets(NamedTuple):
+    """What `_survey` adds up, from the first corner on."""
+
+    octaves: list[Octave]
+    base: int
+    """The first corner's height on the strata's slope, less whole repeats of them."""
+    slope: tuple[float, float, float]
+    """What is left of that height, and its growth for a column and for a row."""
+    block: tuple[int, int]
+    """The first corner's block, in the map of seams."""
+    within: tuple[float, float, float]
+    """Where it lies in that block, and the width of a cell in blocks."""
+
+
+def facets_of(corners: Corners, rock: Rock, size: float) -> Facets:
+    def skewed(point: complex) -> complex:
+        return point + point.imag / 2
+
+    first, side = complex(corners.left + 0.5, corners.top + 0.5) / size, (1 << corners.shift) / size
+    entries, octaves = HEIGHTS / len(_STRATA), []
+    for octave, (tiles, strata) in enumerate(_RELIEF.tolist()):
+        if tiles * size > 2 << corners.shift:
+            turn = complex(*_TURN) ** octave / tiles
+            at, across, down = (skewed(point * turn) for point in (first, side, side * 1j))
+            octaves.append(Octave.of(at, across, down, strata * entries, rock.seed % 2**31))
+    height = (_SLOPE[0] * first.real + _SLOPE[1] * first.imag) * entries
+    # Heights are rounded towards zero, so a large one must keep its sign.
+    base = math.floor(height)
+    near = base if abs(base) < 2**26 else base % HEIGHTS + (2**26 if base > 0 else -(2**26))
+    (column, east), (row, south) = (divmod(part / BLOCK, 1) for part in (first.real, first.imag))
+    return Facets(
+        octaves,
+        near,
+        (height - base, _SLOPE[0] * side * entries, _SLOPE[1] * side * entries),
+        (int(column) - rock.seams.area.left, int(row) - rock.seams.area.top),
+        (east, south, side / BLOCK),
+    )
 
 
 def _lines(zoom: int, first: int, count: int) -> np.ndarray:
@@ -129,7 +175,7 @@ def _tables(size: float) -> Tables:
     rock += 0.8 * crack[:, None] * (_CRACK - rock)
     veins = 0.9 * crack + strength * 0.3 * (1 - within) ** 4 + 0.2 * _ramp(paleness)
 
-    depth = np.arange(_DEPTHS + 1) / _DEPTHS
+    depth = np.arange(DEPTHS + 1) / DEPTHS
     inland = (depth - _SHORE) / _SHORE_SLOPE * size
     inside, rim = _ramp(inland + 0.5), _ramp(0.9 + 0.14 * size - abs(inland))
     halo = 0.2 * _ramp(depth / _SHORE) ** 2.5
@@ -155,13 +201,13 @@ def _survey(corners: Corners, ground: _Ground, claimed: Ints) -> None:
             width, rise = _RELIEF[octave, 0], _RELIEF[octave, 1] * _FINE
             if width * size > 2 << corners.shift:
                 _add_facets(corners, heights, y * size, (cos, sin), width * size, rise, seed)
-            cos, sin = 0.8 * cos - 0.6 * sin, 0.6 * cos + 0.8 * sin
+            cos, sin = _TURN[0] * cos - _TURN[1] * sin, _TURN[1] * cos + _TURN[0] * sin
         for column in range(len(heights)):
             x = (corners.left + (column << corners.shift) + 0.5) / size
-            height = 0.03 * y + 0.012 * x + heights[column] * (1 / _FINE)
+            height = _SLOPE[1] * y + _SLOPE[0] * x + heights[column] * (1 / _FINE)
             heights[column] = int(height * (HEIGHTS / len(_STRATA)))
             depth, seam = _depth(ground, x * (1 / BLOCK), y * (1 / BLOCK))
-            corners.depths[row, column], corners.seams[row, column] = int(depth * _DEPTHS), seam
+            corners.depths[row, column], corners.seams[row, column] = int(depth * DEPTHS), seam
 
 
 @inlined

@@ -20,7 +20,7 @@ from game.render.scene.ground import (
     SHORE,
     Ground,
 )
-from game.render.scene.relief import HEIGHTS, SHIFT, Relief, relief_of
+from game.render.scene.relief import HEIGHTS, SHIFT, Relief
 from game.render.scene.sampling import (
     FIELD_INKS,
     PATTERN_PITCH,
@@ -84,9 +84,7 @@ def prepare_ground(projection: Projection, ground: Ground) -> PreparedGround:
 def no_ground() -> PreparedGround:
     """It stands in where a picture has a canvas behind it."""
     nowhere = Projection(ONE, 0, 0, 0, 0)
-    return prepare_ground(
-        nowhere, Ground(relief_of(None, nowhere), NO_SHORES, 0, NO_PRESENCE, 0, 0, False)
-    )
+    return prepare_ground(nowhere, Ground(None, NO_SHORES, 0, NO_PRESENCE, 0, 0, False))
 
 
 @lru_cache(maxsize=8)

@@ -17,6 +17,8 @@ class BackEnd(ABC, Generic[Target]):
 
     parallel = True
     """Whether it may share its work among threads."""
+    strip_rows = 192
+    """It can draw so many rows of the cache again within a frame's time for chores."""
 
     @abstractmethod
     def size_cache(self, size: Size) -> None:

@@ -11,7 +11,6 @@ from game.render.view.projection import overlap
 from game.world.area import Area
 
 MARGIN = 160
-_STRIP_ROWS = 192
 _NOWHERE = Area(0, 0, 0, 0)
 
 Paint = Callable[[Area], None]
@@ -61,10 +60,10 @@ class Overdraw:
                 self._extend(side, goal, paint)
                 yield
 
-    def refresh(self, paint: Paint) -> Iterator[None]:
+    def refresh(self, paint: Paint, strip_rows: int) -> Iterator[None]:
         """A chore: draw again what is outdated, strip by strip."""
         while _size(left := overlap(self._outdated, self.area)):
-            bottom = min(left.top + _STRIP_ROWS, left.bottom)
+            bottom = min(left.top + strip_rows, left.bottom)
             self._outdated = left._replace(top=bottom)
             self._paint(left._replace(bottom=bottom), paint)
             yield

@@ -1,10 +1,12 @@
 // The relief, the grid, the shores and the presence map, from a SampledGround.
 
-// In this order: columns, rows, heights, the shores' shares and patterns, and the fields' inks.
+// In this order: columns, rows, the shores' shares and patterns, and the fields' inks.
 // A column or a row has five words: the grid's light, then a cell and a part for the shores, and
 // the same for the presence map.
 uniform isampler2D samples;
-uniform int starts[6];
+uniform int starts[5];
+// What survey.frag has drawn.
+uniform isampler2D corners;
 uniform isampler2D ramp;
 uniform isampler2D shores;
 uniform isampler2D spots;
@@ -12,8 +14,8 @@ uniform isampler2D spots;
 uniform isampler2D looks;
 uniform int inks_start;
 uniform int tile_size;
-// The cells in a row of the heights, of the shores and of the presence map.
-uniform ivec3 widths;
+// The cells in a row of the shores and of the presence map.
+uniform ivec2 widths;
 uniform ivec2 relief_corner;
 uniform ivec2 pattern_corner;
 
@@ -30,41 +32,40 @@ ivec3 ink_at(isampler2D table, int word) {
     return ivec3(word_at(table, word + 1), low >> 16, low & 0xFFFF);
 }
 
-// The corners are top left, top right, bottom left and bottom right.
-int blended(ivec4 corners, ivec2 parts, int side) {
-    ivec2 down = corners.xy * (side - parts.y) + corners.zw * parts.y;
+// The values are top left, top right, bottom left and bottom right.
+int blended(ivec4 values, ivec2 parts, int side) {
+    ivec2 down = values.xy * (side - parts.y) + values.zw * parts.y;
     return down.x * (side - parts.x) + down.y * parts.x;
 }
 
 ivec3 relief(ivec2 pixel) {
     ivec2 point = pixel + relief_corner, cell = point >> SHIFT;
-    int at = starts[2] + cell.y * widths.x + cell.x;
     ivec4 heights = ivec4(
-        word_at(samples, at), word_at(samples, at + 1),
-        word_at(samples, at + widths.x), word_at(samples, at + widths.x + 1));
+        texelFetch(corners, cell, 0).x, texelFetch(corners, cell + ivec2(1, 0), 0).x,
+        texelFetch(corners, cell + ivec2(0, 1), 0).x, texelFetch(corners, cell + 1, 0).x);
     int height = blended(heights, point & ((1 << SHIFT) - 1), 1 << SHIFT) >> (2 * SHIFT);
     return channels(word_at(ramp, height & (HEIGHTS - 1))).rgb;
 }
 
 ivec3 with_shore(ivec3 under, ivec2 pixel, ivec2 cell) {
-    int at = 2 * (cell.y * widths.y + cell.x), below = at + 2 * widths.y;
-    ivec4 corners = ivec4(
+    int at = 2 * (cell.y * widths.x + cell.x), below = at + 2 * widths.x;
+    ivec4 around = ivec4(
         short_at(shores, at), short_at(shores, at + 2),
         short_at(shores, below), short_at(shores, below + 2));
-    ivec4 depths = corners & 0xFF, inks = (corners >> 8) & 0xFF;
+    ivec4 depths = around & 0xFF, inks = (around >> 8) & 0xFF;
     int ink = max(max(inks.x, inks.y), max(inks.z, inks.w));
     if (ink == 0) return under;
     int depth = blended(depths, sampled(pixel, 2), 256) >> 16;
-    int share = word_at(samples, starts[3] + (ink >= PAINT_INK ? 256 : 0) + depth);
+    int share = word_at(samples, starts[2] + (ink >= PAINT_INK ? 256 : 0) + depth);
     ivec2 within = (pixel + pattern_corner) % PATTERN_PITCH;
     int row = (ink - SHAPE_INK) % COLOURS * PATTERN_PITCH + within.y;
-    share -= (share * word_at(samples, starts[4] + row * PATTERN_PITCH + within.x)) >> 8;
-    return mixed(under, ink_at(samples, starts[5] + 2 * ink), share);
+    share -= (share * word_at(samples, starts[3] + row * PATTERN_PITCH + within.x)) >> 8;
+    return mixed(under, ink_at(samples, starts[4] + 2 * ink), share);
 }
 
 // Gives the colour and the level.
 ivec4 with_presence(ivec3 under, ivec2 pixel, ivec2 cell) {
-    int at = (cell.y * widths.z + cell.x) * SPOT, figure = byte_at(spots, at + SPOT_FIGURE);
+    int at = (cell.y * widths.y + cell.x) * SPOT, figure = byte_at(spots, at + SPOT_FIGURE);
     if (figure == 0) return ivec4(under, 0);
     int motion = byte_at(spots, at + SPOT_MOTION), phase = byte_at(spots, at + SPOT_PHASE);
     int load = (byte_at(spots, at + SPOT_COLOUR) - NO_COLOUR) & 0xFF;
