@@ -8,6 +8,7 @@ import typer
 from game.cli.autoplay import autoplay
 from game.cli.bench.edits import bench_edits
 from game.cli.bench.frames import bench_frames
+from game.cli.bench.resting import bench_resting
 from game.cli.bench.suite import bench
 from game.cli.bench.trains import bench_trains
 from game.cli.bench.trunks import bench_trunks
@@ -47,6 +48,7 @@ packs.command("check")(pack_check)
 app.add_typer(benchmarks, name="bench")
 benchmarks.command("edits")(bench_edits)
 benchmarks.command("frames")(bench_frames)
+benchmarks.command("resting")(bench_resting)
 benchmarks.command("trains")(bench_trains)
 benchmarks.command("trunks")(bench_trunks)
 

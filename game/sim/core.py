@@ -40,7 +40,7 @@ class Core:
         self.goal_changes: dict[int, str] = {}
         """Both kinds of change are kept by the tick at which they land."""
         self._scheduler = Scheduler(self.tables, self.ledger, threads, tick)
-        self.tables.strode = tick - tick % WINDOW
+        self.tables.strode = self.tables.steady = tick - tick % WINDOW
         self.networks = Networks(world, self.tables, self.ledger)
         self.resting = Resting(self.tables, self.ledger, self.networks)
         self._may_rest = True
@@ -65,9 +65,15 @@ class Core:
 
     def announce(self, goals: list[Shape]) -> None:
         """Change the first goals, in a new world or at the start of a window."""
-        clusters = self.tables.clusters
-        self.catch_up(np.flatnonzero(clusters.rows["circuits"][: clusters.used]))
-        self.tables.goals[: len(goals)] = goals
+        if self.tables.goals[: len(goals)].tolist() != goals:
+            self.disturb(self._clusters_with("listens"))
+            self.tables.goals[: len(goals)] = goals
+
+    def wake_receivers(self) -> None:
+        """What is on the air is about to change. Those that are awake hear their own windows."""
+        listed = self._clusters_with("receives")
+        rows = self.tables.clusters.rows[listed]
+        self.disturb(listed[rows["period"] + rows["trial"] > 0])
 
     def catch_up(self, listed: Ints) -> None:
         self._scheduler.catch_up(listed, self.tick)
@@ -105,6 +111,10 @@ class Core:
         self._scheduler.collect_work()
         self.resting.output.credit_work(self.tick)
         self.networks.output.credit_work(self.tables.strode)
+
+    def _clusters_with(self, flag: str) -> Ints:
+        circuits = self.tables.circuits.rows[: self.tables.circuits.used]
+        return self.tables.clusters_of(circuits["node"][circuits[flag] > 0])
 
     def _credit(self) -> None:
         self.resting.output.credit(self.tick)

@@ -35,7 +35,7 @@ from game.sim.tick.lanes import change_headway
 from game.sim.tick.live import DELAY, HEADWAYS, NEVER, TICKS_A_SECOND, WINDOW
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trains.inspection import Load, TrainReport, report_on, stock_of
-from game.sim.wires.channels import on_air
+from game.sim.wires.channels import has_changed, on_air
 from game.sim.wires.inspection import Net, nets_of
 from game.world.area import Area
 from game.world.arranging import Motion
@@ -314,9 +314,13 @@ class Simulation(Core):
         tables, ledger = self.tables, self.ledger
         if self._copy:
             self._copy.keep_trunks()
+        self.resting.output.credit_sent(self.tick)
         if ledger.sent or len(tables.board):
             tables.board = on_air(tables.board, ledger.sent, self.tick - DELAY)
             ledger.sent.clear()
+            if has_changed(tables.board, self.tick):
+                self.wake_receivers()
+        tables.steady = self.tick
         if ledger.referee:
             ledger.settle(self._scheduler.slowest)
             ledger.referee.land(self.tick)

@@ -4,6 +4,7 @@ Row 0 of a table means "none". It is also the blank that fresh and freed rows ar
 A freed run of rows waits, linked through the field `next`, for another run of its size.
 """
 
+import mmap
 from copy import copy
 from typing import Any, Self
 
@@ -50,6 +51,13 @@ class Table:
         twin.free_list, twin.rows = self.free_list.copy(), _zeros(self.used, narrow)
         return twin
 
+    def part(self, first: int, most: int) -> Self:
+        """A copy of at most so many rows in a run, for reading only. They are numbered from 0."""
+        part = copy(self)
+        part.rows = on_own_pages(self.rows[first : min(first + most, self.used)])
+        part.free_list = np.array([len(part.rows)])
+        return part
+
     def copy_into(self, twin: Self, rows: slice) -> None:
         if twin.rows.dtype == self.rows.dtype:
             twin.rows[rows].view(np.uint8)[:] = self.rows[rows].view(np.uint8)
@@ -76,6 +84,15 @@ def with_aliases(fields: list[tuple[Any, ...]], **aliases: str) -> np.dtype[Any]
     every = own | {alias: own[name] for alias, name in aliases.items()}
     formats, offsets = zip(*every.values(), strict=True)
     return np.dtype({"names": list(every), "formats": formats, "offsets": offsets})
+
+
+def on_own_pages(rows: Records) -> Records:
+    """A copy whose memory goes back to the system when it is dropped, by whichever thread."""
+    if not len(rows):
+        return rows.copy()
+    own = np.frombuffer(mmap.mmap(-1, rows.nbytes), np.uint8)
+    own[:] = rows.view(np.uint8)
+    return own.view(rows.dtype)
 
 
 def _zeros(count: int, dtype: np.dtype[Any]) -> Records:

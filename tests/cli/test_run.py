@@ -168,6 +168,14 @@ def test_the_benchmarks_report_their_figures(report, save, monkeypatch):
     assert edits["delete_ms"] > 0
 
 
+def test_the_resting_benchmark_runs_each_blueprint(report, tmp_path):
+    files = [tmp_path / "a.spz2bp", tmp_path / "b.spz2bp"]
+    for file, row in zip(files, ("A> > L>", "A> H> > L>"), strict=True):
+        file.write_text(blueprint_string(diagram(row)))
+    figures = report("bench", "resting", *files, "--buildings=70")
+    assert (figures["buildings"], figures["resting"]) == (70, 1) and figures["handovers_a_second"]
+
+
 @pytest.mark.long
 def test_a_save_is_timed_and_opened_in_a_fresh_process(save):
     figures = time_saving(Simulation.restore(read_save(save).state), lambda *_: None)

@@ -224,6 +224,7 @@ def test_saving_and_reloading_changes_nothing(seed, tmp_path):
 def test_a_copy_made_bit_by_bit_is_of_one_tick_and_changes_nothing(seed, monkeypatch):
     monkeypatch.setattr(copying, "NODES_AT_ONCE", SEATS)
     monkeypatch.setattr(copying, "BYTES_AT_ONCE", 2000)
+    monkeypatch.setattr(copying, "BUILDINGS_AT_ONCE", 200)
     tale, copier = story(seed), Copier(seed)
     assert hashes(tale, start(tale), copier.advance) == plainly(tale)
     copier.check()

@@ -61,6 +61,7 @@ def time_edits(simulation: Simulation, announce: Announce) -> Report:
         "clusters": clusters,
         "edit_ms_p50": round(float(np.percentile(singles, 50)), 3),
         "edit_ms_p99": round(float(np.percentile(singles, 99)), 3),
+        "edit_ms_max": round(max(singles), 3),
         "pasted": len(outcome.placed),
         "paste_ms": round(float(np.median(pastes)), 3),
         "delete_ms": round(float(np.median(deletes)), 3),

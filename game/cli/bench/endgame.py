@@ -6,6 +6,7 @@ from pathlib import Path
 from game.autoplay.player import Player, StuckError
 from game.autoplay.playing import play
 from game.campaign.games import new_game
+from game.cli.bench import resting
 from game.cli.bench.edits import time_edits
 from game.cli.bench.frames import time_frames
 from game.cli.bench.window import FULL_HD
@@ -19,30 +20,23 @@ from game.storage.settings import Settings
 from game.ui.factory.opening import Opening
 
 _SEED = 1
-_SECONDS = 20
-_SETTLING = 180
-"""A factory that has just been opened or edited must run for a while before it rests."""
+_SETTLING = 600
+"""The last of autoplay's lines is still filling for some minutes, and cannot rest until then."""
 
 
 def time_endgame(save: Path | None, frames: int, announce: Announce) -> Report:
     """Without a save, it first plays the campaign."""
     with closing(_opened(save) if save else _played(announce)) as simulation:
-        run_for(simulation, _SETTLING, False, announce, "Warming up")
-        resting = measure(simulation, _SECONDS, False, announce)
-        simulation.may_rest = False
-        run_for(simulation, _SECONDS, False, announce, "Waking")
-        awake = measure(simulation, _SECONDS, False, announce)
-        simulation.use_threads(2)
-        shared = measure(simulation, _SECONDS, False, announce)
-        simulation.may_rest = True
+        filling = measure(simulation, resting.SECONDS, False, announce)
         run_for(simulation, _SETTLING, False, announce, "Settling")
+        report = resting.time_looks(simulation) | resting.time_resting(simulation, announce)
+        simulation.may_rest = True
+        run_for(simulation, resting.SECONDS, False, announce, "Settling")
         opening, layout = Opening(simulation, "Bench"), simulation.world.layout()
         return {
-            "shapes_a_minute": sum(resting["delivered"].values()) * 60 // _SECONDS,
-            "cpu_ms_a_second": _ms_a_second(resting),
-            "cpu_ms_a_second_no_rest": _ms_a_second(awake),
-            "cpu_ms_a_second_no_rest_two_threads": _ms_a_second(shared),
-            "two_thread_speedup": round(awake["sim_wall_seconds"] / shared["sim_wall_seconds"], 2),
+            "shapes_a_minute": sum(filling["delivered"].values()) * 60 // resting.SECONDS,
+            "cpu_ms_a_second_at_first": resting.ms_a_second(filling),
+            **report,
             "frames": time_frames(opening, layout, FULL_HD, Settings(), frames, False, announce),
             **time_edits(simulation, announce),
         }
@@ -66,7 +60,3 @@ def _played(announce: Announce) -> Simulation:
     except StuckError as error:
         raise InputError(f"autoplay is stuck at {error}") from None
     return player.simulation
-
-
-def _ms_a_second(measured: Report) -> float:
-    return round(float(measured["sim_cpu_seconds"]) * 1000 / _SECONDS, 2)

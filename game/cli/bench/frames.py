@@ -12,6 +12,7 @@ import numpy as np
 from typer import Option
 
 from game.cli.bench.flight import Flight, Waypoint, flight_over
+from game.cli.bench.fresh import resident_bytes
 from game.cli.bench.window import unseen_window
 from game.cli.factories.opening import opening_of
 from game.cli.factories.running import run_for
@@ -97,6 +98,7 @@ def time_frames(
     announce: Announce,
     renderer: RendererName = "software",
     whole: bool = True,
+    speed: float = 1,
 ) -> Report:
     with unseen_window(size, settings, announce, renderer) as app:
         from game.ui.play.playing import Playing
@@ -104,6 +106,7 @@ def time_frames(
         screen = Playing(app, opening, app.quit)
         app.show(screen)
         app.dialogs.clear()
+        screen.pace.chosen = speed
         app.mouse, game = app.window.get_rect().center, screen.game
         game.camera.floor = int(layout.rows["floor"].max())
         flight = flight_over(layout, _zooms(game.camera.min_zoom, settings.render_scale), frames)
@@ -182,6 +185,7 @@ def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Re
         target = Path(folder, f"bench{SUFFIX}")
         ends: list[object] = []
         frames, moments = [time.perf_counter()], {0.0: time.perf_counter()}
+        memory = [resident_bytes()]
         save = game.capture(())
         app.in_background(lambda: write_save(target, save()), ends.append, ends.append, saves=True)
         for waypoint in cycle(path + path[::-1]):
@@ -189,11 +193,15 @@ def _save_in_flight(app: "App", game: "Playthrough", path: list[Waypoint]) -> Re
             app.frame(time.perf_counter() - frames[-1])
             frames.append(time.perf_counter())
             moments.setdefault(game.snapshot.time if game.snapshot else 0.0, frames[-1])
+            memory.append(resident_bytes())
             if ends:
                 break
     if ends != [None]:
         raise InputError(str(ends[0]))
     return {
+        "seconds": _rounded(frames[-1] - frames[0]),
+        "resident_mb": memory[0] // 10**6,
+        "most_resident_mb": max(memory) // 10**6,
         "longest_frame_ms": _rounded(np.diff(frames).max() * 1000),
         "longest_standstill_ms": _rounded(np.diff([*moments.values(), frames[-1]]).max() * 1000),
     }

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from game.cli.bench.edits import WARMUP_SECONDS, time_edits
+from game.cli.bench import resting
+from game.cli.bench.edits import time_edits
 from game.cli.bench.endgame import time_endgame
 from game.cli.bench.frames import FRAMES, time_frames
 from game.cli.bench.fresh import time_saving, time_start
@@ -27,7 +28,7 @@ from game.ui.factory.opening import Opening
 from game.world.layout import Layout
 from game.world.rig import rig_for
 
-_SECONDS = 20
+_SECONDS, _SETTLING = 20, 150
 _PIPE_LENGTHS = (10, 100, 1000)
 _FLOWN_OVER = ("mixed", "mesh")
 _LARGER, _MOST = 10, 20_000_000
@@ -69,18 +70,23 @@ def _bench_endgame(save: Path | None, _buildings: int, announce: Announce) -> Re
     return time_endgame(save, FRAMES, announce)
 
 
-def _bench_scene(name: str, buildings: int, announce: Announce) -> Report:
+def _bench_scene(name: str, buildings: int, announce: Announce, speed: float = 1) -> Report:
     layout, simulation = _running(SCENES[name], buildings, announce)
     with closing(simulation):
         report = _time_running(simulation, announce) | time_saving(simulation, announce)
+        simulation.may_rest = True
+        run_for(simulation, _SETTLING, False, announce, "Settling")
         if name in _FLOWN_OVER:
-            report["frames"] = _time_frames(simulation, layout, announce)
+            opening, settings = Opening(simulation, "Bench"), Settings()
+            report["frames"] = time_frames(
+                opening, layout, FULL_HD, settings, FRAMES, False, announce, speed=speed
+            )
         return report | time_edits(simulation, announce)
 
 
 def _bench_scale(buildings: int, announce: Announce) -> Report:
-    """The mixed scene, larger."""
-    return _bench_scene("mixed", min(buildings * _LARGER, _MOST), announce)
+    """The mixed scene, ten times as large and flown over at ten times the speed."""
+    return _bench_scene("mixed", min(buildings * _LARGER, _MOST), announce, _LARGER)
 
 
 def _bench_segments(buildings: int, announce: Announce) -> Report:
@@ -90,6 +96,7 @@ def _bench_segments(buildings: int, announce: Announce) -> Report:
     for length in _PIPE_LENGTHS:
         _, simulation = _running(partial(pipelines, count), length, announce)
         with closing(simulation):
+            simulation.may_rest = False
             cpu = measure(simulation, _SECONDS, False, announce)["sim_cpu_seconds"]
         report[f"cpu_ms_a_second_{length}_tiles"] = _ms_a_second(cpu)
     return report
@@ -101,30 +108,22 @@ def _running(
     announce("Building", None)
     layout = scene(size)
     simulation = Simulation.on_rig(layout, rig_for(layout), threads=1)
-    run_for(simulation, WARMUP_SECONDS, False, announce, "Warming up")
+    run_for(simulation, _SETTLING, False, announce, "Warming up")
     return layout, simulation
 
 
 def _time_running(simulation: Simulation, announce: Announce) -> Report:
-    alone = measure(simulation, _SECONDS, False, announce)
-    every_tick = measure(simulation, _SECONDS, True, announce)
+    report = resting.time_looks(simulation) | resting.time_resting(simulation, announce)
     count, memory = simulation.world.count, simulation.bytes_used()
+    simulation.use_threads(1)
+    every_tick = measure(simulation, _SECONDS, True, announce)
     simulation.use_threads(2)
-    shared = measure(simulation, _SECONDS, False, announce)
-    return {
+    return report | {
         "nodes_a_building": round(simulation.census()[0] / count, 3),
-        "handovers_a_building_a_second": round(alone["handovers"] / _SECONDS / count, 3),
-        "cpu_ms_a_second": _ms_a_second(alone["sim_cpu_seconds"]),
-        "cpu_ms_a_second_two_threads": _ms_a_second(shared["sim_cpu_seconds"]),
+        "handovers_a_building_a_second": round(report["handovers_a_second"] / count, 3),
         "cpu_ms_a_second_every_tick": _ms_a_second(every_tick["sim_cpu_seconds"]),
-        "two_thread_speedup": round(alone["sim_wall_seconds"] / shared["sim_wall_seconds"], 2),
         "bytes_a_building": round(memory / count, 1),
     }
-
-
-def _time_frames(simulation: Simulation, layout: Layout, announce: Announce) -> Report:
-    opening = Opening(simulation, "Bench")
-    return time_frames(opening, layout, FULL_HD, Settings(), FRAMES, False, announce)
 
 
 def _ms_a_second(seconds: float) -> float:

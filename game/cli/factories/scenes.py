@@ -1,14 +1,14 @@
 """Built-in factories of any size, which serve benchmarks and tests alike."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from game.catalog.kind import BLOCK, SOUTH, WEST
 from game.catalog.tables import TRAITS
 from game.world.area import Area
 from game.world.blocks import blocks_meeting
 from game.world.diagrams import diagram
-from game.world.layout import Building, Layout
+from game.world.layout import NO_BUILDINGS, Building, Layout
 
 _LINE = "E> > > > > > R> > > > > > R> > > > > > > T>"
 
@@ -118,6 +118,15 @@ def painters(buildings: int) -> Layout:
     return copies_of(group, max(1, buildings // len(group)))
 
 
+def restless(buildings: int) -> Layout:
+    """The painters, with a row of splitters that each trash half. They repeat after nine hours."""
+    group = diagram(_PAINTERS)
+    x, y = group.area().right - 1, group.area().bottom - 1
+    halving = diagram("s> " * 16 + "T>\n" + "T> " * 16).moved(x, y)
+    group = group.where((group.rows["x"] < x) | (group.rows["y"] < y)).joined(halving)
+    return copies_of(group, max(1, buildings // len(group)))
+
+
 def mixed(buildings: int) -> Layout:
     """Plants that cut, stack and paint on three floors. Twelve share a pipe, and so a cluster."""
     works = diagram(*_WORKS, R="rotator-180", **{"2": "lift-down-2-forward"})
@@ -137,6 +146,7 @@ SCENES: dict[str, Callable[[int], Layout]] = {
     "mixed": mixed,
     "strips": strips,
     "painters": painters,
+    "restless": restless,
     "mesh": mesh,
     "loop": loop,
 }
@@ -152,3 +162,14 @@ def copies_of(layout: Layout, count: int) -> Layout:
     return layout.repeated(
         (area.width * (i % columns), area.height * (i // columns)) for i in range(count)
     )
+
+
+def medley(layouts: Sequence[Layout], buildings: int) -> Layout:
+    """The layouts in turn, each in a band of its own, until there are enough buildings."""
+    rounds, whole, top = max(1, round(buildings / sum(map(len, layouts)))), NO_BUILDINGS, 0
+    for layout in layouts:
+        blocks = blocks_meeting(layout.area())
+        places = (((blocks.width + 1) * n - blocks.left, top - blocks.top) for n in range(rounds))
+        whole = whole.joined(layout.repeated((x * BLOCK, y * BLOCK) for x, y in places))
+        top += blocks.height + 1
+    return whole

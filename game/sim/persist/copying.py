@@ -20,6 +20,7 @@ from game.sim.state import State
 from game.sim.tick.lanes import slot_of
 from game.sim.tick.live import SEATS, WINDOW, LiveArrays, Wiring
 from game.sim.tick.repeating import owns_lane
+from game.world.layout import Layout
 from game.world.table import Table
 
 _FIELDS = {
@@ -31,8 +32,8 @@ _FIELDS = {
 }
 _LANE_FIELDS = ("ready", "epoch", "base", "length", "head", "count")
 _HOLDING = (Behaviour.LOADER.value, Behaviour.UNLOADER.value)
-BYTES_AT_ONCE, NODES_AT_ONCE = 1 << 19, 8000
-"""Either takes about half a millisecond."""
+BYTES_AT_ONCE, BUILDINGS_AT_ONCE, NODES_AT_ONCE = 1 << 19, 1 << 15, 8000
+"""Each takes about a millisecond or less."""
 
 
 class _Twin(NamedTuple):
@@ -58,9 +59,7 @@ class Copy:
 
     def state(self) -> State:
         """Any thread may ask for it once, when nothing is left to do."""
-        frozen, header = self._frozen, self._header()
-        del self._frozen, self._tables
-        return freezing.filled(header, frozen)
+        return freezing.joined(self._header(), self._parts())
 
     def keep_trunks(self) -> None:
         """A stride or an edit is about to change them."""
@@ -73,6 +72,14 @@ class Copy:
             self._copy_clusters(
                 listed[listed < len(self._unread)], len(self._core.tables.blocks.rows)
             )
+
+    def _parts(self) -> Iterator[tuple[Layout, dict[str, Records]]]:
+        """Each part of the buildings is let go as it is read, so the state takes their place."""
+        frozen = self._frozen
+        del self._frozen, self._tables
+        while self._buildings:
+            frozen.world.buildings = self._buildings.pop(0)
+            yield freezing.read(frozen, frozen.world.numbers())
 
     def _all_steps(self, finished: Callable[[], None]) -> Iterator[None]:
         core, seen = self._core, None
@@ -94,10 +101,12 @@ class Copy:
 
     def _prepare(self) -> Iterator[None]:
         core, tables, twin = self._core, self._core.tables, self._tables
-        self._buildings = core.world.buildings.twin()
+        self._buildings: list[Table] = []
         for name, fields in (_FIELDS | {"lanes": _LANE_FIELDS, "slots": ()}).items():
             setattr(twin, name, getattr(tables, name).twin(fields))
-        yield from _copying(core.world.buildings, self._buildings)
+        for first in range(0, core.world.buildings.used, BUILDINGS_AT_ONCE):
+            self._buildings.append(core.world.buildings.part(first, BUILDINGS_AT_ONCE))
+            yield
         for name in _FIELDS:
             yield from _copying(getattr(tables, name), getattr(twin, name))
         self._slots_used[0] = 0
@@ -123,9 +132,7 @@ class Copy:
         tables.docks.copy_into(twin.docks, slice(tables.docks.used))
         frozen = self._frozen = copy(core)
         frozen.world, frozen.tables, frozen.railway = copy(core.world), twin, copy(core.railway)
-        frozen.world.buildings = self._buildings
         frozen.railway.trains = {at: copy(train) for at, train in core.railway.trains.items()}
-        del self._buildings
         # For each cluster, this is its first block that has not been copied.
         self._unread: Ints = tables.clusters.rows["first"][: tables.clusters.used].copy()
         self._trunks = self._copy_trunks()

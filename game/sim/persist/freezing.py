@@ -1,7 +1,8 @@
 """A simulation as a `State` or a hash, and back. Every cluster is at the present."""
 
 import json
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -23,13 +24,15 @@ from game.sim.wires.channels import on_air
 from game.sim.wires.circuits import read_signals, write_signals
 from game.world.history import History
 from game.world.layout import NO_BUILDINGS, Layout
+from game.world.table import on_own_pages
 from game.world.upgrades import NO_UPGRADES
 
 _HASHED_AT_ONCE = 1 << 15
 
 
 def state_of(simulation: Core) -> State:
-    return filled(header_later(simulation)(), simulation)
+    layout, tables = read(simulation, simulation.world.numbers())
+    return replace(header_later(simulation)(), layout=layout, **tables)
 
 
 def hash_of(simulation: Core) -> str:
@@ -40,7 +43,7 @@ def hash_of(simulation: Core) -> str:
     progress = json.dumps(state.progress, sort_keys=True)
     progress += repr(state.upgrades) * (state.upgrades != NO_UPGRADES)
     slices = np.split(numbers, range(_HASHED_AT_ONCE, len(numbers), _HASHED_AT_ONCE))
-    return digest((rules, counts, wires, progress), (_read(simulation, each) for each in slices))
+    return digest((rules, counts, wires, progress), (read(simulation, each) for each in slices))
 
 
 def thaw(simulation: Core, state: State, numbers: Ints) -> None:
@@ -105,12 +108,30 @@ def header_later(simulation: Core) -> Callable[[], State]:
     return lambda: replace(header, delivered=by_code(delivered), trashed=by_code(trashed))
 
 
-def filled(header: State, simulation: Core) -> State:
-    layout, tables = _read(simulation, simulation.world.numbers())
-    return replace(header, layout=layout, **tables)
+def joined(header: State, parts: Iterable[tuple[Layout, dict[str, Records]]]) -> State:
+    count, pieces = 0, defaultdict[str, list[Records]](list)
+    for layout, own in parts:
+        for name, rows in own.items():
+            rows["building"] += count
+            pieces[name].append(on_own_pages(rows))
+        pieces["layout"].append(on_own_pages(layout.rows))
+        count += len(layout)
+    tables = {name: _one_array(each) for name, each in pieces.items()}
+    tables["layout"] = Layout(tables["layout"], layout.settings)
+    return replace(header, **tables)
 
 
-def _read(simulation: Core, numbers: Ints) -> tuple[Layout, dict[str, Any]]:
+def _one_array(pieces: list[Records]) -> Records:
+    """It empties the list as it goes, so that the rows are never there twice."""
+    whole = np.empty(end := sum(map(len, pieces)), pieces[0].dtype)
+    while pieces:
+        rows = pieces.pop()
+        whole[end - len(rows) : end].view(np.uint8)[:] = rows.view(np.uint8)
+        end -= len(rows)
+    return whole
+
+
+def read(simulation: Core, numbers: Ints) -> tuple[Layout, dict[str, Any]]:
     world, tables, now = simulation.world, simulation.tables, simulation.tick
     buildings, railway = world.buildings.rows, simulation.railway
     journeys, corners = trains.read_trains(railway, buildings, numbers, now)

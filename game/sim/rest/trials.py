@@ -124,7 +124,7 @@ def _begin(live: LiveArrays, wiring: Wiring, cluster: Record, now: int) -> None:
         for seat in range(SEATS):
             block.fired[seat] = 0
             node = live.nodes[block.node[seat]]
-            if node.behaviour == Behaviour.CIRCUIT and _hears_outside(live, wiring, node.circuit):
+            if node.behaviour == Behaviour.CIRCUIT and _reads_outside(live, wiring, node.circuit):
                 cluster.trial, cluster.next_trial = 0, NEVER
         number = block.next
 
@@ -141,14 +141,14 @@ def _forget_paces(live: LiveArrays, cluster: Record) -> None:
 
 
 @inner
-def _hears_outside(live: LiveArrays, wiring: Wiring, number: int) -> bool:
-    """Goals and channels change unseen, and so may a belt that has no node at either end."""
+def _reads_outside(live: LiveArrays, wiring: Wiring, number: int) -> bool:
+    """A belt that has no node at either end is in no cluster, and may change unseen."""
     circuit = wiring.circuits[number]
     for step in wiring.steps[circuit.first : circuit.first + circuit.sensors]:
         terminal = wiring.terminals[step.terminal]
         if terminal.lane and not tied_node(live, terminal):
             return True
-    return bool(circuit.listens)
+    return False
 
 
 @inner

@@ -58,7 +58,7 @@ def record(tally: Tally, sink: int, shape: Shape, tick: int, count: int) -> None
 @inlined
 def discard(tally: Tally) -> None:
     """Forget all but the handovers."""
-    tally.counts[ENTRIES] = 0
+    tally.counts[ENTRIES] = tally.counts[SENT] = 0
     wipe(tally.work)
 
 

@@ -207,6 +207,7 @@ CIRCUIT = np.dtype(
         ("length", np.int32),
         ("sensors", np.int32),  # which begins with this many belt readers and tanks
         ("listens", np.int32),  # whether it has a goal receiver or an end of a channel
+        ("receives", np.int32),  # whether it has a channel's receiver
         ("node", np.int32),
         ("next", np.int32),
     ]
@@ -256,6 +257,8 @@ class Wiring(NamedTuple):
     board: Records
     """What each window hears on the channels, in order."""
     goals: Records
+    steady: int
+    """A window in which the channels are as they have been for all that rests."""
 
 
 class Tables:
@@ -279,7 +282,7 @@ class Tables:
         self.docks = Table(DOCK)
         self.arms, self.runs, self.trunk_slots = Table(ARM), Table(RUN), Table(SLOT)
         self.networks = Table(NETWORK)
-        self.strode = 0
+        self.strode = self.steady = 0
         self.paintworks = 0
         """How many wells, mixers and pumps there are."""
         self.board: Records = np.empty(0, BROADCAST)
@@ -315,7 +318,7 @@ class Tables:
     def wiring(self) -> Wiring:
         tables = self.terminals, self.steps, self.circuits
         terminals, steps, circuits = (table.rows for table in tables)
-        return Wiring(terminals, steps, circuits, self.board, self.goals)
+        return Wiring(terminals, steps, circuits, self.board, self.goals, self.steady)
 
     @property
     def trunks(self) -> TrunkArrays:

@@ -42,12 +42,14 @@ def settle_cluster(live: LiveArrays, wiring: Wiring, tally: Tally, cluster: Reco
     if now % BEAT:
         return now - now % BEAT + BEAT
     end, number, left = NEVER, cluster.first, cluster.circuits
+    heard = wiring.steady if cluster.period else now - now % WINDOW
     while left:
         block = live.blocks[number]
         for seat in range(SEATS if block.circuits else 0):
             node = live.nodes[block.node[seat]]
             if node.behaviour == Behaviour.CIRCUIT:
-                end = min(end, _settle(live, wiring, tally, wiring.circuits[node.circuit], now))
+                circuit = wiring.circuits[node.circuit]
+                end = min(end, _settle(live, wiring, tally, circuit, now, heard))
         number, left = block.next, left - block.circuits
     return end
 
@@ -77,7 +79,9 @@ def tied_node(live: LiveArrays, terminal: Record) -> int:
 
 
 @inlined
-def _settle(live: LiveArrays, wiring: Wiring, tally: Tally, circuit: Record, now: int) -> int:
+def _settle(
+    live: LiveArrays, wiring: Wiring, tally: Tally, circuit: Record, now: int, heard: int
+) -> int:
     """Returns the next beat at which it may change. At rest, only its sensors are looked at."""
     changed = False
     for index in range(circuit.length):
@@ -87,7 +91,7 @@ def _settle(live: LiveArrays, wiring: Wiring, tally: Tally, circuit: Record, now
         if number < 0:
             _combine(wiring, wiring.terminals[-number])
         else:
-            changed |= _work(live, wiring, tally, number, now)
+            changed |= _work(live, wiring, tally, number, now, heard)
     else:
         resting = now - now % WINDOW + WINDOW if circuit.listens else NEVER
         circuit.due = now + BEAT if changed else resting
@@ -110,8 +114,13 @@ def _channel(gate: Record, wired: Signal) -> Signal:
 
 
 @inlined
-def _work(live: LiveArrays, wiring: Wiring, tally: Tally, number: int, now: int) -> bool:
-    """`number` is a gate's first terminal. True if an output has changed."""
+def _work(
+    live: LiveArrays, wiring: Wiring, tally: Tally, number: int, now: int, heard: int
+) -> bool:
+    """`number` is a gate's first terminal, and `heard` the window that a receiver hears.
+
+    True if an output has changed.
+    """
     gate = wiring.terminals[number]
     one, other = signal_at(wiring, number), signal_at(wiring, number + gate.reads // 2)
     first = second = NULL
@@ -128,7 +137,7 @@ def _work(live: LiveArrays, wiring: Wiring, tally: Tally, number: int, now: int)
         if gate.option < len(wiring.goals):
             first = shape_in(wiring.goals[gate.option])
     elif gate.logic == Logic.RECEIVER:
-        first = _heard(wiring, _channel(gate, one), now - now % WINDOW)
+        first = _heard(wiring, _channel(gate, one), heard)
     elif gate.logic == Logic.SENDER:
         one = _channel(gate, one)
         if not now % WINDOW and one not in (NULL, CONFLICT) and other != NULL:

@@ -1,4 +1,4 @@
-"""What resting things deliver and work, summed by period, so that their number costs nothing."""
+"""What resting things deliver, work and send, summed by period so that their number is free."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,8 +7,8 @@ from typing import cast
 import numpy as np
 
 from game.kernels import Ints, Records
-from game.sim.tick.ledger import ENTRIES, HANDOVERS, Ledger, Tally
-from game.sim.tick.live import TICKS_A_SECOND
+from game.sim.tick.ledger import ENTRIES, HANDOVERS, SENT, Ledger, Tally
+from game.sim.tick.live import BROADCAST, DELAY, TICKS_A_SECOND, WINDOW
 from game.sim.tick.work import SPELL, Work
 
 _Key = tuple[int, ...]
@@ -16,7 +16,7 @@ _Key = tuple[int, ...]
 
 class RestingOutput:
     def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._taken, self._work = ledger, _Sums(), _Sums()
+        self._ledger, self._taken, self._work, self._sent = ledger, _Sums(), _Sums(), _Sums()
 
     def change(self, period: int, rehearsed: Tally, sign: int, now: int) -> None:
         """Add what one period gave, from now on, or with a sign of -1 take it away."""
@@ -24,6 +24,11 @@ class RestingOutput:
         self.credit_work(now)
         taken = rehearsed.entries[: rehearsed.counts[ENTRIES]]
         self._taken.add(period, taken, ("sink", "low", "high"), "tick", sign)
+        if len(sent := rehearsed.sent[: rehearsed.counts[SENT]]):
+            signals = np.ones(len(sent), [*BROADCAST.descr, ("count", np.int64)])
+            signals[list(sent.dtype.names)] = sent
+            signals["tick"] -= DELAY
+            self._sent.add(period, signals, sent.dtype.names[1:], "tick", sign)
         if self._ledger.referee:
             work = rehearsed.work.entries[: rehearsed.work.used]
             self._work.add(period, work, work.dtype.names[:-2], "spell", sign)
@@ -35,6 +40,12 @@ class RestingOutput:
         grain = (1 if referee.needs_ticks else TICKS_A_SECOND) if referee else now + 1
         for last, (sink, low, high), count in self._taken.up_to(now, grain):
             ledger.enter(last, sink, (low, high), count)
+        self.credit_sent(now)
+
+    def credit_sent(self, now: int) -> None:
+        sent = self._sent.up_to(now, WINDOW)
+        if rows := [(last - last % WINDOW + DELAY, *signal) for last, signal, _ in sent]:
+            self._ledger.sent.append(np.array(rows, BROADCAST))
 
     def credit_work(self, now: int) -> None:
         for last, work, count in self._work.up_to(now, SPELL):

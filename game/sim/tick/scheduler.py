@@ -73,10 +73,10 @@ class Scheduler:
 
     def rehearse(self, listed: Ints, period: int) -> Tally:
         """Run resting clusters for their one period, and return all that they did, by tick."""
-        entries, _, work = self._room(
+        entries, sent, work = self._room(
             int(self._tables.clusters.rows["size"][listed].sum()), period // WINDOW + 1
         )
-        tally = new_tally(entries, 1, work, by_tick=True)
+        tally = new_tally(entries, sent, work, by_tick=True)
         self._run(listed, passes.REHEARSE, [tally])
         return tally
 
@@ -137,11 +137,11 @@ class Scheduler:
         if not len(queue):
             return
         sizes = self._tables.clusters.rows["size"][queue]
-        entries, _, work = self._room(int(sizes.max()), 1)
+        entries, sent, work = self._room(int(sizes.max()), 1)
         count = self._workers(len(queue) - 1, int(sizes.sum())) + 1
         for index, tally in enumerate(self._unheard[:count]):
-            if len(tally.entries) < entries or len(tally.work.entries) < work:
-                self._unheard[index] = new_tally(2 * entries, 1, 2 * work)
+            if not _has_room(tally, entries, sent, work):
+                self._unheard[index] = new_tally(2 * entries, 2 * sent, 2 * work)
         self._run(queue, to, self._unheard[:count])
         for tally in self._unheard[:count]:
             self._ledger.collect(tally)
@@ -179,12 +179,20 @@ class Scheduler:
         entries, sent, work = self._room(nodes, _MOST_WINDOWS_BEHIND)
         if tally.work.used > _MOST_NOTED or tally.work.used + work > len(tally.work.entries):
             self._ledger.collect_work(tally.work)
-        if len(tally.entries) < entries or len(tally.sent) < sent or len(tally.work.entries) < work:
+        if not _has_room(tally, entries, sent, work):
             self._ledger.collect_work(tally.work)
             entries = max(2 * entries, len(tally.entries))
             work = max(work * 5 // 4, len(tally.work.entries))
             self._tallies[worker] = new_tally(entries, 2 * sent, work)
         return self._tallies[worker]
+
+
+def _has_room(tally: Tally, entries: int, sent: int, work: int) -> bool:
+    return (
+        len(tally.entries) >= entries
+        and len(tally.sent) >= sent
+        and len(tally.work.entries) >= work
+    )
 
 
 @kernel

@@ -93,6 +93,7 @@ def rewire(world: World, tables: Tables, survey: WireSurvey, nodes: Ints, now: i
     new["due"], new["length"], new["first"] = now, lengths, np.cumsum(lengths) - lengths
     new["sensors"] = np.bincount(groups, working & _SENSES[logic])
     new["listens"] = np.bincount(groups, working & _LISTENS[logic])
+    new["receives"] = np.bincount(groups, working & (logic == Logic.RECEIVER))
     new = new[live]
     tables.circuits.reserve(len(new))
     # A run of rows is rounded up by at most an eighth.

@@ -17,13 +17,14 @@ from game.sim.tick import scheduler
 from game.storage.saves.state_checks import check_state
 from game.world.area import Area
 from game.world.arranging import Motion
-from game.world.commands import Build, Clear, Redo, Remove, Undo
+from game.world.commands import Build, Clear, Redo, Remove, SetGoal, Undo
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
-from game.world.rig import rig_for
+from game.world.rig import Rig, rig_for
 from game.world.upgrades import Upgrades
 from tests.sim.copier import Copier
 from tests.sim.factories import factory
+from tests.sim.stories import RADIO
 from tests.sim.test_promise import SEEDS, start, story
 
 MINUTE = 3600
@@ -192,3 +193,26 @@ def test_forbidding_rest_wakes_what_rests_already():
     simulation.may_rest = False
     simulation.advance(MINUTE)
     assert simulation.resting.share == 0
+
+
+@pytest.mark.parametrize("wait", [0, 7, 20, 1493])
+def test_goal_receivers_and_channels_rest_until_what_they_hear_changes(wait):
+    """Without the second source, the reader always sends the same."""
+    seen = []
+    for may_rest in (False, True):
+        simulation = Simulation.on_rig(
+            RADIO.where(RADIO.rows["x"] + 99 * RADIO.rows["y"] != 3),
+            Rig(feeds_open_inlets=False),
+            threads=1,
+        )
+        simulation.may_rest, hashes, shares = may_rest, [], []
+        sender = Layout.of(b for b in RADIO if b.kind == "channel-sender")
+        for command in (SetGoal("CuCuCuCu"), Remove(sender), Undo(), SetGoal("RuRuRuRu")):
+            simulation.advance(2 * MINUTE + wait)
+            shares.append(simulation.resting.share)
+            simulation.execute(command)
+            for _ in range(4):
+                simulation.advance(31)
+                hashes.append(simulation.hash())
+        seen.append(hashes)
+    assert seen[0] == seen[1] and shares == [1] * 4
