@@ -31,6 +31,7 @@ _FIELDS = {
     "terminals": ("low", "high"),
 }
 _LANE_FIELDS = ("ready", "epoch", "base", "length", "head", "count")
+_WHOLE = ("slots", "holds", "docks")
 _HOLDING = (Behaviour.LOADER.value, Behaviour.UNLOADER.value)
 BYTES_AT_ONCE, BUILDINGS_AT_ONCE, NODES_AT_ONCE = 1 << 19, 1 << 15, 8000
 """Each takes about a millisecond or less."""
@@ -102,14 +103,19 @@ class Copy:
     def _prepare(self) -> Iterator[None]:
         core, tables, twin = self._core, self._core.tables, self._tables
         self._buildings: list[Table] = []
-        for name, fields in (_FIELDS | {"lanes": _LANE_FIELDS, "slots": ()}).items():
+        for name, fields in (_FIELDS | {"lanes": _LANE_FIELDS} | dict.fromkeys(_WHOLE, ())).items():
             setattr(twin, name, getattr(tables, name).twin(fields))
         for first in range(0, core.world.buildings.used, BUILDINGS_AT_ONCE):
             self._buildings.append(core.world.buildings.part(first, BUILDINGS_AT_ONCE))
             yield
-        for name in _FIELDS:
+        for name in (*_FIELDS, "holds", "docks"):
             yield from _copying(getattr(tables, name), getattr(twin, name))
-        self._slots_used[0] = 0
+        # Fresh pages are slow to touch, and a huge cluster in view has to be copied all at once.
+        shapes = self._slots_used[0] = 0
+        for rows in _slices(tables.lanes):
+            shapes += (more := int(tables.lanes.rows["count"][rows].sum()))
+            twin.lanes.rows["count"][rows] = twin.slots.rows["stamp"][shapes - more : shapes] = 0
+            yield
         for rows in _slices(tables.lanes):
             _copy_loose_lanes(tables.live, self._twin, rows.start, rows.stop)
             yield
@@ -123,11 +129,7 @@ class Copy:
         core.settle_counts()
         self.commands, self.has_begun = core.commands, True
         self._header: Callable[[], State] = freezing.header_later(core)
-        twin.headway, twin.holds, twin.docks = (
-            tables.headway,
-            tables.holds.twin(),
-            tables.docks.twin(),
-        )
+        twin.headway = tables.headway
         tables.holds.copy_into(twin.holds, slice(tables.holds.used))
         tables.docks.copy_into(twin.docks, slice(tables.docks.used))
         frozen = self._frozen = copy(core)

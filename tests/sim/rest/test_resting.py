@@ -198,13 +198,9 @@ def test_forbidding_rest_wakes_what_rests_already():
 @pytest.mark.parametrize("wait", [0, 7, 20, 1493])
 def test_goal_receivers_and_channels_rest_until_what_they_hear_changes(wait):
     """Without the second source, the reader always sends the same."""
-    seen = []
+    radio, seen = Layout.of(b for b in RADIO if b.kind != "item-source" or not b.rotation), []
     for may_rest in (False, True):
-        simulation = Simulation.on_rig(
-            RADIO.where(RADIO.rows["x"] + 99 * RADIO.rows["y"] != 3),
-            Rig(feeds_open_inlets=False),
-            threads=1,
-        )
+        simulation = Simulation.on_rig(radio, Rig(), threads=1)
         simulation.may_rest, hashes, shares = may_rest, [], []
         sender = Layout.of(b for b in RADIO if b.kind == "channel-sender")
         for command in (SetGoal("CuCuCuCu"), Remove(sender), Undo(), SetGoal("RuRuRuRu")):
