@@ -51,7 +51,9 @@ from game.world.area import Area
 from game.world.terrain import Terrain
 
 CHORE_SECONDS = 0.0015
-"""A frame may spend this long on chores, which are work that could wait for a later frame."""
+"""A frame may spend this long on chores, which are work that could wait for a later frame.
+
+Above 60 frames a second, chores keep to the same share of the time."""
 _LOOK_AHEAD = (2, 6)
 """A view reaches ahead of a moving camera by this many frames: for items, and for buildings."""
 
@@ -191,6 +193,8 @@ class Renderer:
     ) -> None:
         began, painted = time.perf_counter(), self.overdraw.painted
         resting = self._begin_frame(camera, snapshot, finish)
+        seconds = CHORE_SECONDS * min(60 / window.rate, 1)
+        self.scene.slots.next_frame(math.inf if finish else seconds)
         cached = self._cached_still(snapshot if resting else None)
         if finish:
             _do_chores(self.overdraw.refresh(self._paint_still, self._back_end.strip_rows))
@@ -233,7 +237,6 @@ class Renderer:
         else:
             self.scene.show(NOTHING_BUILT, detail)
         self.scene.bold_grid, self.scene.is_plain = self.options.bold_grid, self.options.is_plain
-        self.scene.slots.next_frame(math.inf if finish else CHORE_SECONDS)
         looks_up = self.scene.still.overhead is not None
         self._layers = world_layers(projection.tile_size, self.scene.floor, looks_up)
         if self.scene.presence and detail == Detail.MIDDLE:

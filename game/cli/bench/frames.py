@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from typer import Option
 
 from game.cli.bench.flight import Flight, Waypoint, flight_over
@@ -36,6 +37,8 @@ _WARMUP_SECONDS = 120
 _CLOSEST = 64
 _SETTLING_FRAMES = 5
 _LEG = 40
+_FAST_MONITOR = 144
+"""The main thread is timed as for so many frames a second, which sets its time for chores."""
 _PATIENCE_SECONDS = 4
 """With an optimisation switched off, a level's flight is cut short after this long."""
 
@@ -161,7 +164,8 @@ def _fly(app: "App", game: "Playthrough", path: list[Waypoint]) -> _Timed:
 
 def _time_main_thread(app: "App", game: "Playthrough", flight: Flight, device: "Device") -> Report:
     """Every upload and call is made, but each draw is cut to one triangle, which is discarded."""
-    device.rasterises, levels, more = False, {}, {}
+    device.rasterises, levels, more, usual = False, {}, {}, app.settings
+    app.adopt(replace(usual, frame_cap=_FAST_MONITOR))
     for detail, path in flight.items():
         calls, sent, frames = device.draw_calls, device.uploaded, len(path) + _SETTLING_FRAMES
         levels[detail] = timed = _fly(app, game, path)
@@ -173,6 +177,7 @@ def _time_main_thread(app: "App", game: "Playthrough", flight: Flight, device: "
         }
     device.rasterises, report = True, _summary(levels)
     game.renderer.overdraw.forget()
+    app.adopt(usual)
     for name, figures in more.items():
         report["levels"][name] |= figures
     return {"cpu_ms_p50": max(figures["cpu_ms_p50"] for figures in more.values()), **report}

@@ -46,8 +46,12 @@ def open_gpu(needs_hardware: bool, loader: Loader | None = None) -> "Gpu":
         on_refusal.callback(device.close)
         if needs_hardware and not device.is_hardware:
             raise NoGpuError("OpenGL has no graphics card to run on")
-        if not draws_right(gpu := Gpu(device)):
-            raise NoGpuError(device.fault or "the GPU drew a test picture wrong")
+        try:
+            is_right = draws_right(gpu := Gpu(device))
+        except Exception as error:  # an odd driver can trip moderngl's own code up too
+            raise NoGpuError(" ".join(str(error).split())) from None
+        if not is_right:
+            raise NoGpuError("the GPU drew a test picture wrong")
         on_refusal.pop_all()
     return gpu
 

@@ -1,6 +1,7 @@
 """Draws the interface's strokes. An image is uploaded once, and kept while there is room."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from weakref import WeakKeyDictionary
 
@@ -8,7 +9,7 @@ import numpy as np
 import pygame
 
 from game.render.gpu.device import MULTIPLY, OVER, Device
-from game.render.target.window import Mix, Stroke
+from game.render.target.window import Colour, Mix, Outline, Stroke
 
 _LEAST_ROOM = 1 << 22
 _MASKS = (0xFF0000, 0xFF00, 0xFF)
@@ -27,8 +28,9 @@ class StrokePainter:
     def draw(self, strokes: Sequence[Stroke]) -> None:
         tables = self._device.tables
         if strokes != self._uploaded:
-            self._upload_images([s.source for s in strokes if isinstance(s.source, pygame.Surface)])
-            tables["strokes"].fill(np.array([self._words(each) for each in strokes], np.int32))
+            sources = [_simplified(each) for each in strokes]
+            self._upload_images([each for each in sources if isinstance(each, pygame.Surface)])
+            tables["strokes"].fill(np.array(list(map(self._words, strokes, sources)), np.int32))
             self._uploaded, self._runs, stop = strokes, [], 0
             for multiplies, run in groupby(each.mix == Mix.MULTIPLY for each in strokes):
                 first, stop = stop, stop + len(list(run))
@@ -55,9 +57,9 @@ class StrokePainter:
             self._starts[image] = self._used
             self._used += image.width * image.height
 
-    def _words(self, stroke: Stroke) -> tuple[int, ...]:
+    def _words(self, stroke: Stroke, source: pygame.Surface | Colour) -> tuple[int, ...]:
         """They are laid out as `strokes.vert` reads them."""
-        source, box, shown, mix = stroke
+        _, box, shown, mix = stroke
         if isinstance(source, pygame.Surface):
             # A surface with no opacity at all ignores its pixels' too.
             opacity, start = source.get_alpha(), self._starts[source]
@@ -67,6 +69,22 @@ class StrokePainter:
         if mix == Mix.OVER:
             red, green, blue = (round(channel * alpha / 255) for channel in source[:3])
         return *shown, *box, red, green, blue, 0 if mix == Mix.ADD else alpha, _COLOUR
+
+
+def _simplified(stroke: Stroke) -> pygame.Surface | Colour:
+    """An outline becomes an image of its corners, whose middle the shader repeats."""
+    source, (_, _, width, height), _, _ = stroke
+    if not isinstance(source, Outline):
+        return source
+    most = 2 * max(source.width, source.radius) + 5
+    return _corners(source, (min(width, most), min(height, most)))
+
+
+@lru_cache(maxsize=64)
+def _corners(outline: Outline, size: tuple[int, int]) -> pygame.Surface:
+    image = pygame.Surface(size, pygame.SRCALPHA, 32)
+    pygame.draw.rect(image, outline.colour, image.get_rect(), outline.width, outline.radius)
+    return image
 
 
 def _pixels_of(image: pygame.Surface) -> np.ndarray:

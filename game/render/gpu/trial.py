@@ -25,11 +25,9 @@ _TOLERANCE = 2
 
 
 def draws_right(gpu: Gpu) -> bool:
-    with gpu.device.working():
-        drawn = pygame.surfarray.array3d(_picture(gpu)).swapaxes(0, 1)
-        expected = np.array(_EXPECTED)[..., None] >> [16, 8, 0] & 0xFF
-        return bool(np.abs(drawn - expected).max() <= _TOLERANCE)
-    return False
+    drawn = pygame.surfarray.array3d(_picture(gpu)).swapaxes(0, 1)
+    expected = np.array(_EXPECTED)[..., None] >> [16, 8, 0] & 0xFF
+    return bool(np.abs(drawn - expected).max() <= _TOLERANCE)
 
 
 def _picture(gpu: Gpu) -> pygame.Surface:

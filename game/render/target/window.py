@@ -17,6 +17,7 @@ from game.render.target.back_end import BackEnd, Size
 
 Box = tuple[int, int, int, int]
 """A box is left, top, width and height, in pixels."""
+Colour = tuple[int, int, int, int]
 Place = Point | pygame.Rect | pygame.FRect
 """A rectangle stands for its top left corner."""
 
@@ -27,13 +28,19 @@ class Mix(IntEnum):
     MULTIPLY = 2
 
 
+class Outline(NamedTuple):
+    colour: Colour
+    width: int
+    radius: int
+
+
+Source = pygame.Surface | Outline | Colour
+
+
 class Stroke(NamedTuple):
-    """An image or a colour, which lies in a box and shows in a part of it.
+    """It lies in a box, and shows in a part of that."""
 
-    An image that is smaller than its box has its middle row and column repeated.
-    """
-
-    source: pygame.Surface | tuple[int, int, int, int]
+    source: Source
     box: Box
     shown: Box
     mix: Mix = Mix.OVER
@@ -46,6 +53,8 @@ class Window(ABC):
         self.size, (self.width, self.height) = size, size
         self.is_seen = True
         """The world is not drawn in a window that nobody can see."""
+        self.rate = 60
+        """So many frames are wanted in a second."""
         self.world: object = None
         """This differs between two frames if the world looks different in them."""
         self.strokes: list[Stroke] = []
@@ -80,27 +89,18 @@ class Window(ABC):
 
     def fill(self, colour: ColorLike, rect: RectLike | None = None, mix: Mix = Mix.OVER) -> None:
         """A colour that lies `OVER` the picture may be translucent."""
-        red, green, blue, alpha = pygame.Color(colour)
-        self._add((red, green, blue, alpha), self._clip if rect is None else pygame.Rect(rect), mix)
+        self._add(_channels(colour), self._clip if rect is None else pygame.Rect(rect), mix)
 
     def outline(self, colour: ColorLike, rect: RectLike, width: int, radius: int = 0) -> None:
         """Draw a line along the inside of a rectangle with round corners."""
-        rect, most = pygame.Rect(rect), 2 * (max(width, radius) + 2) + 1
-        if rect.width > 0 and rect.height > 0:
-            size = min(rect.width, most), min(rect.height, most)
-            self._add(_frame(int(pygame.Color(colour)), size, width, radius), rect)
+        self._add(Outline(_channels(colour), width, radius), pygame.Rect(rect))
 
     def circle(self, colour: ColorLike, centre: Point, radius: float, width: int = 0) -> None:
         """Draw a smooth disc, or a ring if it has a `width`."""
         image = _circle(int(pygame.Color(colour)), int(radius), width)
         self.blit(image, image.get_rect(center=(centre[0], centre[1])))
 
-    def _add(
-        self,
-        source: pygame.Surface | tuple[int, int, int, int],
-        rect: pygame.Rect,
-        mix: Mix = Mix.OVER,
-    ) -> None:
+    def _add(self, source: Source, rect: pygame.Rect, mix: Mix = Mix.OVER) -> None:
         if shown := self._clip.clip(rect):
             self.strokes.append(Stroke(source, (*rect,), (*shown,), mix))
             self._draw(self.strokes[-1])
@@ -110,11 +110,9 @@ class Window(ABC):
         """A stroke has just been added."""
 
 
-@lru_cache(maxsize=64)
-def _frame(colour: int, size: Size, width: int, radius: int) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA, 32)
-    pygame.draw.rect(image, pygame.Color(colour), image.get_rect(), width, radius)
-    return image
+def _channels(colour: ColorLike) -> Colour:
+    red, green, blue, alpha = pygame.Color(colour)
+    return red, green, blue, alpha
 
 
 @lru_cache(maxsize=16)

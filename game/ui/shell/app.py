@@ -172,7 +172,7 @@ class App:
     def run(self) -> None:
         pacer = Pacer()
         while self.running:
-            rate = self.settings.frame_cap or self._monitor_rate()
+            rate = self.window.rate
             self.frame(pacer.wait(rate, self.is_still, self.window.is_seen, self._wants_frame))
 
     def frame(self, seconds: float) -> None:
@@ -183,6 +183,7 @@ class App:
         self._finish_jobs()
         self._follow_typing()
         self.window = self.display.begin_frame()
+        self.window.rate = self.settings.frame_cap or self._monitor_rate()
         self.theme = Theme.for_window(
             self.window.size, self.settings.interface_scale, self._edition, self.display.density
         )
@@ -197,7 +198,7 @@ class App:
             if not dialog.is_alone:
                 self.window.fill(_SHADE, mix=Mix.MULTIPLY)
             Board([dialog]).draw(self.window, self.theme, self.mouse)
-        self.display.show(self.window, (self.settings.frame_cap or 0) <= self._monitor_rate())
+        self.display.show(self.window, self.window.rate <= self._monitor_rate())
         self.is_still &= self.window.looks_like(before)
 
     def close(self) -> None:

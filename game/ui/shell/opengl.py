@@ -78,4 +78,5 @@ def _sdl() -> ctypes.CDLL:
     """
     sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.window.__file__)
     sdl.SDL_GL_GetProcAddress.restype = sdl.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+    sdl.SDL_GL_GetDrawableSize.restype = None
     return sdl

@@ -1,4 +1,4 @@
-"""The interface's strokes on both back ends, and against pygame's own drawing."""
+"""The interface's strokes on both back ends."""
 
 import random
 
@@ -50,16 +50,15 @@ def test_both_back_ends_draw_the_same_strokes(seed, gpu, tmp_path):
     compare_back_ends(*map(pixels, windows), tmp_path / "diff.png")
 
 
-def test_an_outline_is_pygames_rectangle():
-    rng = random.Random(1)
-    for _ in range(200):
-        rect = [rng.randint(-30, 60) for _ in "xy"] + [rng.randint(13, 200) for _ in "wh"]
+def test_outlines_of_every_size_are_exactly_the_same(gpu):
+    rng, windows = random.Random(1), (SoftwareWindow.unseen(SIZE), gpu.unseen_window(SIZE))
+    for _ in range(60):
+        rect = [rng.randint(-30, 60) for _ in "xy"] + [rng.randint(1, 200) for _ in "wh"]
         width, radius = rng.randint(1, 6), rng.randrange(25)
-        window, large = SoftwareWindow.unseen(SIZE), pygame.Surface((300, 300), 0, 32)
-        window.outline("red", rect, width, radius)
-        pygame.draw.rect(large, "red", pygame.Rect(rect).move(30, 30), width, radius)
-        expected = pygame.surfarray.array3d(large.subsurface((30, 30), SIZE))
-        assert np.array_equal(pixels(window), expected), (rect, width, radius)
+        for window in windows:
+            window.fill("black")
+            window.outline("red", rect, width, radius)
+        assert np.array_equal(*map(pixels, windows)), (rect, width, radius)
 
 
 def test_an_image_is_uploaded_once_and_again_only_when_the_room_runs_out(gpu):
