@@ -50,7 +50,7 @@ from game.sim.snapshot import Detail, Presence, Snapshot, View
 from game.world.area import Area
 from game.world.terrain import Terrain
 
-CHORE_SECONDS = 0.0015
+CHORE_SECONDS = 0.001
 """A frame may spend this long on chores, which are work that could wait for a later frame.
 
 Above 60 frames a second, chores keep to the same share of the time."""
@@ -195,7 +195,8 @@ class Renderer:
         resting = self._begin_frame(camera, snapshot, finish)
         seconds = CHORE_SECONDS * min(60 / window.rate, 1)
         self.scene.slots.next_frame(math.inf if finish else seconds)
-        cached = self._cached_still(snapshot if resting else None)
+        fading = self.scene.dissolve.frames_left
+        cached = self._cached_still(snapshot if resting and not fading else None)
         if finish:
             _do_chores(self.overdraw.refresh(self._paint_still, self._back_end.strip_rows))
         listing = time.perf_counter()
@@ -210,7 +211,7 @@ class Renderer:
         self._back_end.draw(self._nodes, None if cached else self._ground(self._projection), window)
         drawn = time.perf_counter()
         moment = snapshot and (snapshot.time, snapshot.still.revision)
-        work = self.overdraw.painted, self.atlas.edition, self.atlas.used
+        work = self.overdraw.painted, self.atlas.edition, self.atlas.used, fading
         window.world = self._projection, moment, work, sprites, self._nodes.layers.tobytes()
         if finish:
             _do_chores(chain(self.scene.slots.admit(), self.atlas.sharpen()))
@@ -236,6 +237,8 @@ class Renderer:
             self.scene.show(snapshot.still, detail, snapshot.traffic, snapshot.presence)
         else:
             self.scene.show(NOTHING_BUILT, detail)
+        if finish:
+            self.scene.dissolve.frames_left = 0
         self.scene.bold_grid, self.scene.is_plain = self.options.bold_grid, self.options.is_plain
         looks_up = self.scene.still.overhead is not None
         self._layers = world_layers(projection.tile_size, self.scene.floor, looks_up)

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from game.catalog.kind import MINE
-from game.render.art.map_tiles import LARGEST, inks_at, tiles_at, tiles_between
+from game.render.art.map_tiles import LARGEST, SMALLEST, inks_at, tiles_at, tiles_between
 from game.render.art.sprites import all_sprites
 from game.render.gpu.batches import Batcher
 from game.render.renderer import Renderer
@@ -37,10 +37,10 @@ from game.world.terrain import Terrain
 
 def _draw_art() -> None:
     all_sprites()
-    for size in range(1, LARGEST + 1):
+    for size in range(SMALLEST, LARGEST + 1):
         tiles_at(size)
         inks_at(size)
-    tiles_between(1, 1)
+    tiles_between(SMALLEST, 1)
 
 
 def _draw_a_frame() -> None:
@@ -60,10 +60,11 @@ def _draw_a_frame() -> None:
     Batcher(renderer.atlas).batch(DrawList(), parallel=False)
 
 
-def _draw_from_nearby() -> None:
-    """Scenery shows only here."""
-    camera = Camera((64, 64), zoom=2 * NEAR_FROM)
-    Renderer(Terrain(0)).draw(pygame.Surface(camera.size), camera, None)
+def _draw_the_land() -> None:
+    """Scenery shows only from nearby, and shores only from afar."""
+    for zoom in (2 * NEAR_FROM, MIDDLE_FROM / 2):
+        camera = Camera((64, 64), zoom=zoom)
+        Renderer(Terrain(0)).draw(pygame.Surface(camera.size), camera, None)
     DrawList().add_centred(0, 0, 0, 0)
 
 
@@ -88,7 +89,7 @@ def _draw_blocks(floor: int = 0) -> None:
 STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Drawing the machines", _draw_art),
     ("Preparing the view", _draw_a_frame),
-    ("Sowing the land", _draw_from_nearby),
+    ("Sowing the land", _draw_the_land),
     ("Paving trunks", _draw_blocks),
     ("Sinking the mine", partial(_draw_blocks, MINE)),
 )

@@ -1,5 +1,6 @@
 """The distant view: its lines and pulses, its land, and its captions."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from game.render.art import patterns
 from game.render.art.files import GROUND
 from game.render.renderer import Renderer
+from game.render.scene import dissolve
 from game.render.scene.captions import Captions, Module
 from game.render.view.camera import Camera
 from game.shapes.codes import parse_shape
@@ -63,6 +65,25 @@ def test_the_map_keeps_its_light_as_its_tiles_change_size(edge, workshop, runnin
         for by in (0.999, 1.001)
     )
     assert far == pytest.approx(near, rel=0.1)
+
+
+@pytest.mark.parametrize("edge", [2, 1, 0.5])
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_map_dissolves_as_its_cells_double_or_halve(edge, way, workshop, running):
+    simulation = running(
+        workshop.repeated((x, y) for x in (0, 12, 24) for y in (0, 7, 14, 21)), 600
+    )
+    renderer, camera = Renderer(None), Camera((90, 70), 18, 14, edge)
+    before, after = (
+        Gatherer(simulation).gather(renderer.view(replace(camera, zoom=edge * (1 + by / 100))))
+        for by in (way, -way)
+    )
+    frames = [drawn(renderer, camera, before).astype(int)]
+    frames += [drawn(renderer, camera, after, finish=False) for _ in range(dissolve.FRAMES + 1)]
+    changes = np.abs(np.diff(frames, axis=0)).mean((1, 2, 3))
+    assert 0 < changes.min() <= changes.max() < 0.3 * np.abs(frames[-1] - frames[0]).mean()
+    assert np.array_equal(frames[-1], drawn(Renderer(None), camera, after))
+    assert renderer.overdraw_rect()
 
 
 def test_a_map_that_lags_behind_the_zoom_is_stretched(running):

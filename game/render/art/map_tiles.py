@@ -17,7 +17,7 @@ from game.render.art.tints import WHITE, Colour, mixed
 from game.shapes.colours import BLACK
 from game.sim.snapshot import CELL_PHASES, NO_COLOUR, Figure, Motion
 
-LARGEST = 10
+SMALLEST, LARGEST = 2, 10
 BODY, CORE, PHASE = range(3)
 """A tile's pixel has a share out of 256 for each colour, and its lead on the cell's phase."""
 FIGURES = Figure.MACHINE + len(Family)
@@ -39,7 +39,7 @@ Floats = NDArray[np.floating]
 
 def tile_size_for(width: float) -> tuple[int, int]:
     """The size of the tiles for cells so many pixels wide, and their steps towards the next."""
-    size = min(max(int(width), 1), LARGEST)
+    size = min(max(int(width), SMALLEST), LARGEST)
     towards = min(max((width - size - _TURNS_FROM) / (1 - _TURNS_FROM), 0), 1)
     return size, round(_STEPS * towards) * (size < LARGEST)
 

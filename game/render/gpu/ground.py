@@ -19,13 +19,15 @@ _NO_OCTAVE = Octave.of(0, 0, 0, 0, 0)
 
 
 def upload_land(device: Device, ground: SampledGround, swells: list[Octave]) -> Draw:
-    (relief, shores, presence, *grids), tables = ground, device.tables
+    (relief, shores, maps, *grids), tables = ground, device.tables
     columns, rows = (
-        np.stack([grid, shore.cells, shore.parts, spot.cells, spot.parts], 1, dtype=np.int32)
-        for grid, shore, spot in zip(grids, shores[1:3], presence[1:3], strict=True)
+        np.stack([grid, *(words for axis in axes for words in axis[1:])], 1, dtype=np.int32)
+        for grid, *axes in zip(grids, shores[1:3], maps[0][1:3], maps[1][1:3], strict=True)
     )
     small = shores.shares, shores.patterns
-    samples, looks = tables["samples"], tables["looks"]
+    samples, spots, looks = tables["samples"], tables["spots"], tables["looks"]
+    cells = spots.hold(*(each.cells for each in maps))
+    starts = looks.hold(*(table for each in maps for table in (each.tiles, each.inks)))
     return partial(
         device.draw,
         "land",
@@ -35,11 +37,11 @@ def upload_land(device: Device, ground: SampledGround, swells: list[Octave]) -> 
         corners=_survey(device, relief.heights.shape, swells, is_mine=False, home=HOME),
         ramp=_holding(device, "ramp", relief.ramp),
         shores=_holding(device, "shores", shores.cells),
-        spots=_holding(device, "spots", presence.cells),
+        shores_width=shores.cells.shape[1],
+        spots=spots,
         looks=looks,
-        inks_start=looks.hold(presence.tiles, presence.inks)[1],
-        tile_size=presence.tiles.shape[2],
-        widths=(shores.cells.shape[1], presence.cells.shape[1]),
+        map_starts=list(zip(cells, starts[::2], starts[1::2], strict=True)),
+        map_sizes=[(each.cells.shape[1], each.tiles.shape[2], each.fade) for each in maps],
         relief_corner=(relief.left, relief.top),
         pattern_corner=(
             shores.left % len(shores.patterns[0]),

@@ -64,10 +64,11 @@ def _ground() -> SampledGround:
     """It is flat and bare."""
     columns, rows = (Axis(np.zeros(1, int), np.full(n, -1), np.zeros(n, int)) for n in _SIZE)
     none = np.zeros((1, 1, 1), np.int32)
+    bare = SampledPresence(none, columns, rows, none, none)
     return SampledGround(
         Relief(np.zeros((2, 2), int), np.array([_LAND, 0], np.uint32), 0, 0),
         SampledShores(none.view(np.uint8), columns, rows, none, none, 0, 0),
-        SampledPresence(none, columns, rows, none, none),
+        (bare, bare),
         np.zeros(_SIZE[0], np.uint32),
         np.zeros(_SIZE[1], np.uint32),
     )

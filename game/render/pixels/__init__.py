@@ -1,1 +1,1 @@
-"""What every drawing kernel builds on: vector instructions, and a second thread."""
+"""What every drawing kernel builds on: vector instructions, and more threads."""

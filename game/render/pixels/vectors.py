@@ -348,9 +348,8 @@ def look_across(code: _Code, *arguments: Value) -> None:
 
     xs = b.sitofp(code.ramp(x, spacing), _FLOATS)
     dx = pick(">", pick(">", b.fsub(floats(x0), xs), b.fsub(xs, floats(x1))), zero)
-    root = cgutils.get_or_insert_function(
-        b.module, ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.sqrt.v{LANES}f32"
-    )
+    shape = ir.FunctionType(_FLOATS, [_FLOATS])
+    root = b.module.declare_intrinsic(f"llvm.sqrt.v{LANES}f32", fnty=shape)
     beyond = b.fsub(b.call(root, [b.fadd(b.fmul(dx, dx), floats(b.mul(dy, dy)))]), floats(radius))
     beyond = pick(">", beyond, b.fmul(beyond, floats(b.neg(is_hollow))))
     places = b.fptosi(pick("<", b.fdiv(beyond, floats(step)), floats(last)), _PIXELS)

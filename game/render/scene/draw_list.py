@@ -3,6 +3,7 @@
 import math
 from enum import IntEnum
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,6 +33,7 @@ from game.render.view.projection import Projection, pixel_of
 from game.world.area import Area
 
 Span = int | tuple[ArrayLike, ArrayLike]
+_Styles = dict[int, tuple[int, ...]]
 Floors = TypeVar("Floors", int, Ints)
 
 NODE = np.dtype([("x", np.int16), ("y", np.int16), ("sprite", np.uint16), ("layer", np.uint16)])
@@ -74,6 +76,7 @@ ANY_LEVEL = 255
 _EVERYWHERE = Area(0, 0, 0, 0).grown(1 << 62)
 _DIMMING = (0.0, 0.55, 0.75)
 """How much a floor is dimmed, by how many floors it lies below the player's."""
+_FADES_BY_DEPTH = item_opacity, shadow_opacity, arrow_opacity, tread_opacity
 _GLASS = (150, 190, 240)
 STOREYS = range(-1, FLOORS)
 """The levels on which buildings that fill a block may stand."""
@@ -270,7 +273,7 @@ def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) ->
     """A `LAYER` for each `Layer`. One that has faded away has a `keep` of 0, and gets no nodes."""
     # Fields are dimmed less than the ground floor, but must not outshine what stands on them.
     fields = (*tint(towards=GROUND, by=0.8 * _DIMMING[player_floor]), 0, 0)
-    styles: dict[int, tuple[int, ...]] = {
+    styles: _Styles = {
         Layer.FIELDS: fields,
         Layer.LAKES: fields,
         Layer.SCENERY: (*tint(opacity=scenery_opacity(tile_size)), ANY_LEVEL, 0),
@@ -281,35 +284,51 @@ def world_layers(tile_size: float, player_floor: int, looks_up: bool = False) ->
         styles[Layer.BADGES] = (*PLAIN, ANY_LEVEL, 0)
     for floor in range(FLOORS):
         depth = max(player_floor - floor, 0)
-        dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
-        shade, items = dimmed(), dimmed(opacity=item_opacity(tile_size, depth))
-        shadow = (*tint(opacity=shadow_opacity(tile_size, depth)), ANY_LEVEL, SHADOW)
-        belts, tops = 2 * floor + 1, 2 * floor + 2
+        fades = (fade(tile_size, depth) for fade in _FADES_BY_DEPTH)
         overhead = overhead_item_opacity(tile_size) * (looks_up and floor == player_floor)
-        for layer, style in (
-            (Layer.SHADOWS, shadow),
-            (Layer.ARROWS, (*dimmed(opacity=arrow_opacity(tile_size, depth)), belts, belts)),
-            (Layer.TOPS, (*shade, ANY_LEVEL, tops)),
-            (Layer.WORDS, (*dimmed(opacity=words_opacity(tile_size)), ANY_LEVEL, tops)),
-            (Layer.TREADS, (*dimmed(opacity=tread_opacity(tile_size, depth)), belts, belts)),
-            (Layer.LOW_PARTS, (*shade, belts, belts)),
-            (Layer.OVERHEAD, (*tint(opacity=overhead), belts, belts)),
-            (Layer.ITEMS, (*items, belts, belts)),
-            (Layer.PAINT, (*items, tops, tops)),
-            (Layer.PARTS, (*shade, tops, tops)),
-            (Layer.THROWN_SHADOWS, shadow),
-            (Layer.THROWN, (*items, tops, tops)),
-        ):
-            styles[layer.on(floor)] = style
-        for foot in range(FLOORS):
-            styles[Layer.BASES.on(floor) + foot] = (*shade, ANY_LEVEL, 2 * foot + 1)
+        styles |= _floor_styles(floor, depth, *fades, words_opacity(tile_size), overhead)
     if looks_up:
         styles |= _overhead_styles(tile_size, player_floor + 1)
-    styles |= _block_styles(tile_size, player_floor)
-    return np.array([styles[number] for number in range(len(styles))], LAYER)
+    styles |= _block_styles(title_opacity(tile_size), raised_opacity(tile_size), player_floor)
+    numbers = chain.from_iterable(map(styles.__getitem__, range(len(styles))))
+    return np.fromiter(numbers, np.int64).view(LAYER)
 
 
-def _overhead_styles(tile_size: float, floor: int) -> dict[int, tuple[int, ...]]:
+@lru_cache(maxsize=16)
+def _floor_styles(
+    floor: int,
+    depth: int,
+    items: float,
+    shadows: float,
+    arrows: float,
+    treads: float,
+    words: float,
+    overhead: float,
+) -> _Styles:
+    """It takes opacities and not the zoom, since those seldom change while the zoom does."""
+    dimmed = partial(tint, towards=GROUND, by=_DIMMING[depth])
+    shade, load = dimmed(), dimmed(opacity=items)
+    shadow, belts, tops = (*tint(opacity=shadows), ANY_LEVEL, SHADOW), 2 * floor + 1, 2 * floor + 2
+    styles = {
+        Layer.SHADOWS: shadow,
+        Layer.ARROWS: (*dimmed(opacity=arrows), belts, belts),
+        Layer.TOPS: (*shade, ANY_LEVEL, tops),
+        Layer.WORDS: (*dimmed(opacity=words), ANY_LEVEL, tops),
+        Layer.TREADS: (*dimmed(opacity=treads), belts, belts),
+        Layer.LOW_PARTS: (*shade, belts, belts),
+        Layer.OVERHEAD: (*tint(opacity=overhead), belts, belts),
+        Layer.ITEMS: (*load, belts, belts),
+        Layer.PAINT: (*load, tops, tops),
+        Layer.PARTS: (*shade, tops, tops),
+        Layer.THROWN_SHADOWS: shadow,
+        Layer.THROWN: (*load, tops, tops),
+    }
+    return {layer.on(floor): style for layer, style in styles.items()} | {
+        Layer.BASES.on(floor) + foot: (*shade, ANY_LEVEL, 2 * foot + 1) for foot in range(FLOORS)
+    }
+
+
+def _overhead_styles(tile_size: float, floor: int) -> _Styles:
     """The floor above shows where the player's is bare, but its belts' rails cross the player's.
 
     It is under half opaque, so it leaves the levels as they are.
@@ -341,15 +360,15 @@ def over_map(layers: Records, opacity: float) -> Records:
     return words.ravel().view(LAYER)
 
 
-def _block_styles(tile_size: float, player_floor: int) -> dict[int, tuple[int, ...]]:
+@lru_cache(maxsize=4)
+def _block_styles(titles: float, fade: float, player_floor: int) -> _Styles:
     """A raised trunk lies over every building."""
-    styles: dict[int, tuple[int, ...]] = {
+    styles: _Styles = {
         Layer.PLATES: (*PLAIN, ANY_LEVEL, 0),
-        Layer.TITLES: (*tint(opacity=title_opacity(tile_size)), ANY_LEVEL, ANY_LEVEL - 1),
+        Layer.TITLES: (*tint(opacity=titles), ANY_LEVEL, ANY_LEVEL - 1),
         Layer.JAMS: (*PLAIN, ANY_LEVEL, ANY_LEVEL),
     }
     decks = {level: 2 * (FLOORS + level) if level > 0 else level + 1 for level in STOREYS}
-    fade = raised_opacity(tile_size)
     for level, deck in decks.items():
         shade = tint(opacity=opacity_at(level, player_floor, fade))
         marks = SHADOW, deck - (deck > 0), deck, deck, deck + 1

@@ -52,6 +52,10 @@ class Ground(NamedTuple):
     block_shade: int
     """With 0 there is no grid."""
     patterned: bool
+    fading: Presence = NO_PRESENCE
+    fading_opacity: float = 0
+    """While one map fades into another, the fainter lies under `presence`. It is less than half
+    opaque, and so marks no pixel with a level."""
 
 
 def changed_between(before: Presence, now: Presence) -> Area:

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from game.world.terrain import NO_PAINT, Terrain
 
 PAGE = 64
 """A page has this many cells along each side."""
-_FEWEST_KEPT, _MAPS_KEPT = 128, 6
+_FEWEST_KEPT, _JOINS_KEPT = 128, 6
 _SCENERY_IN_1024 = 22
 
 
@@ -40,6 +41,17 @@ class Lakes(NamedTuple):
     """Each tile that yields paint sets a bit, clockwise from the top left."""
 
 
+class Patch(NamedTuple):
+    """The shape fields and the lakes of some pages, page by page."""
+
+    fields: list[FieldTiles]
+    xs: Ints
+    ys: Ints
+    owners: Ints
+    """These three have the tiles of all the fields, and each one's place among those."""
+    lakes: Lakes
+
+
 class Scenery(NamedTuple):
     xs: Ints
     ys: Ints
@@ -61,24 +73,19 @@ class Land:
         self._pages: OrderedDict[tuple[int, int, int], _Page] = OrderedDict()
         self._kept = _FEWEST_KEPT
         """The cache holds twice the most pages that a view has needed, however far one travels."""
-        self._maps: OrderedDict[tuple[Area, int, str], Tilemap] = OrderedDict()
-        """The latest maps that were joined from pages, since a view seldom needs other pages."""
+        self._maps = lru_cache(_JOINS_KEPT)(self._join)
+        self._patches = lru_cache(_JOINS_KEPT)(self._join_patch)
+        """These keep what was lately joined from pages, since a view seldom needs other pages."""
         self._prepared: object = None
+        self._width = 0
 
     def tilemap(self, area: Area, step: int) -> Tilemap:
         """Its cells are inks."""
-        return self._joined(area, step, "inks")
+        return self._maps(in_steps(area, PAGE * step), step, "inks")
 
     def shores(self, area: Area, step: int) -> Tilemap:
         """Its cells are those of `Ground.shores`. It reaches at least a cell beyond the area."""
-        return self._joined(area.grown(step), step, "shores")
-
-    def _joined(self, area: Area, step: int, part: str) -> Tilemap:
-        key = in_steps(area, PAGE * step), step, part
-        self._maps[key] = self._maps.pop(key) if key in self._maps else self._join(*key)
-        if len(self._maps) > _MAPS_KEPT:
-            self._maps.popitem(last=False)
-        return self._maps[key]
+        return self._maps(in_steps(area.grown(step), PAGE * step), step, "shores")
 
     def _join(self, pages: Area, step: int, part: str) -> Tilemap:
         self._kept = max(self._kept, 2 * pages.width * pages.height)
@@ -90,14 +97,18 @@ class Land:
         covered = Area(*(edge * PAGE * step for edge in pages))
         return Tilemap(cells.reshape(pages.height * PAGE, pages.width * PAGE, *rest), covered, step)
 
-    def fields(self, area: Area) -> Iterator[FieldTiles]:
-        """The shape fields whose bounds an area meets, page by page and row by row."""
-        for x, y in blocks_of(area, PAGE):
-            yield from (field for field in self._page(x, y, 1).fields if field.bounds.meets(area))
+    def patch(self, area: Area) -> Patch:
+        """It is that of every page that the area touches."""
+        return self._patches(in_steps(area, PAGE))
 
-    def lakes(self, area: Area) -> Iterator[Lakes]:
-        pages = (self._page(x, y, 1) for x, y in blocks_of(area, PAGE))
-        return (page.lakes for page in pages if page.lakes)
+    def _join_patch(self, area: Area) -> Patch:
+        pages = [self._page(x, y, 1) for x, y in blocks_of(area, 1)]
+        fields, none = [field for page in pages for field in page.fields], np.empty(0, np.int64)
+        xs = np.concatenate([none, *(field.xs for field in fields)])
+        ys = np.concatenate([none, *(field.ys for field in fields)])
+        owners = np.repeat(np.arange(len(fields)), [len(field.xs) for field in fields] or 0)
+        lakes = zip([none] * 4, *(page.lakes for page in pages if page.lakes), strict=True)
+        return Patch(fields, xs, ys, owners, Lakes(*map(np.concatenate, lakes)))
 
     def scenery(self, area: Area) -> Scenery:
         """A hash of each tile says whether anything grows there. Nothing grows on a field."""
@@ -107,9 +118,11 @@ class Land:
 
     def prepare(self, area: Area, step: int) -> Iterator[None]:
         """A chore: make the pages that panning, then zooming out, then zooming in would need."""
+        # A view that is growing will not soon want finer pages, which are four times as many.
+        finer, self._width = step // 2 * (area.width <= self._width + 1), area.width
         parts = [
             (in_steps(_widened(area, share), PAGE * next_step), next_step)
-            for share, next_step in ((1 / 8, step), (1 / 2, step * 2), (0, step // 2))
+            for share, next_step in ((1 / 8, step), (1 / 2, step * 2), (0, finer))
             if next_step
         ]
         if parts == self._prepared:

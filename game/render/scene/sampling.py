@@ -1,6 +1,6 @@
 """Lays the ground on a picture's columns and rows, so that a back end only looks pixels up."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from game.catalog.kind import BLOCK
 from game.kernels import Ints, Records, inner, kernel
 from game.render.art.files import COLOURS, GRID, GROUND
-from game.render.art.map_tiles import inks_at, tile_size_for, tiles_between
+from game.render.art.map_tiles import SMALLEST, inks_at, tile_size_for, tiles_between
 from game.render.art.patterns import pattern_tiles
 from game.render.art.pictures import Pixels
 from game.render.pixels.vectors import ONE
@@ -24,6 +24,7 @@ from game.render.scene.ground import (
 )
 from game.render.scene.relief import Relief, relief_of
 from game.render.view.projection import Projection
+from game.sim.snapshot import Presence
 
 _SHADES = (
     np.rint(np.outer(np.arange(BOLD_SHADE + 1) / TILE_SHADE, np.subtract(GRID, GROUND)))
@@ -64,12 +65,17 @@ class SampledPresence(NamedTuple):
     """A pixel's part is its column or row in a tile."""
     tiles: Ints
     inks: Ints
+    fade: int = 64
+    """The tiles' shares count for so many 64ths."""
+    look: tuple[int, int] = (SMALLEST, 0)
+    """What `tiles_between` made the tiles from."""
 
 
 class SampledGround(NamedTuple):
     relief: Relief
     shores: SampledShores
-    presence: SampledPresence
+    maps: tuple[SampledPresence, SampledPresence]
+    """The one that is fading, and the other over it."""
     grid_columns: Pixels
     grid_rows: Pixels
 
@@ -81,32 +87,39 @@ def sample_ground(projection: Projection, ground: Ground, surveys: bool = True) 
     for offset, grid in zip((x, y), grids, strict=True) if ground.block_shade else ():
         _sample_grid(zoom, offset, ground.block_shade, grid)
 
-    shores, presence = ground.shores, Tilemap(*ground.presence[:3])
+    shores = ground.shores
     shares = _shares(round(projection.tile_size * shores.step), round(64 * ground.shore_opacity))
-    patterns = pattern_tiles(PATTERN_PITCH) * ground.patterned
+    patterns = _patterns(ground.patterned)
     corner = projection.snapped().on_plane()[:2]
-    size, steps = tile_size_of(projection, ground)
-    tiles = tiles_between(size, steps)
-    if presence.cells.size and ground.presence_opacity < 1:
-        fade = round(64 * ground.presence_opacity)
-        tiles = tiles * np.array([fade, fade, 64], np.int16) >> 6
+    fading = _sample_map(projection, ground.fading, ground.fading_opacity)
     return SampledGround(
         relief_of(ground.seed, projection, surveys),
         SampledShores(shores.cells, *_axes(projection, shores, 0), shares, patterns, *corner),
-        SampledPresence(presence.cells, *_axes(projection, presence, size), tiles, inks_at(size)),
+        (fading, _sample_map(projection, ground.presence, ground.presence_opacity)),
         *grids,
     )
 
 
-def tile_size_of(projection: Projection, ground: Ground) -> tuple[int, int]:
-    cells, _, step, _ = ground.presence
-    return tile_size_for(projection.tile_size * step if cells.size else 1)
+def _sample_map(projection: Projection, presence: Presence, opacity: float) -> SampledPresence:
+    cells, area, step, _ = presence
+    size, _ = look = tile_size_for(projection.tile_size * step if cells.size else 0)
+    axes = _axes(projection, Tilemap(cells, area, step), size)
+    return SampledPresence(
+        cells, *axes, tiles_between(*look), inks_at(size), round(64 * opacity), look
+    )
+
+
+@lru_cache(maxsize=16)
+def _bare_axis(pixels: int) -> Axis:
+    return Axis(np.zeros(1, np.int64), np.full(pixels, -1, np.int64), np.zeros(pixels, np.int64))
 
 
 def _axes(projection: Projection, tilemap: Tilemap, size: int) -> tuple[Axis, Axis]:
     """With no `size` of tile, they are those of shores."""
     zoom, x, y, width, height = projection
     (cells, area, step), axes = tilemap, []
+    if not cells.size:
+        return _bare_axis(width), _bare_axis(height)
     for offset, pixels, edge, count in zip(
         (x, y), (width, height), area[:2], cells.shape[1::-1], strict=True
     ):
@@ -114,6 +127,11 @@ def _axes(projection: Projection, tilemap: Tilemap, size: int) -> tuple[Axis, Ax
         axes.append(Axis(np.empty(count + 1, np.int64), *np.empty((2, pixels), np.int64)))
         _sample_axis(first + (not size) * (step * zoom // 2), step * zoom, size, axes[-1])
     return axes[0], axes[1]
+
+
+@cache
+def _patterns(is_shown: bool) -> Ints:
+    return pattern_tiles(PATTERN_PITCH) * is_shown
 
 
 @lru_cache(maxsize=64)

@@ -13,6 +13,7 @@ from game.render.scene.badges import badges_round
 from game.render.scene.blocks.blocks import Blocks
 from game.render.scene.buildings import Buildings, Looks, corners, within
 from game.render.scene.captions import Captions
+from game.render.scene.dissolve import Dissolve
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import BLOCK_SHADE, BOLD_SHADE, NO_PRESENCE, NO_SHORES, Ground
 from game.render.scene.items import add_items
@@ -73,6 +74,7 @@ class Scene:
         """These count the edits that changed what fills blocks, and the changes of traffic."""
         self.bold_grid = self.is_plain = False
         self.presence: Presence | None = None
+        self.dissolve = Dissolve()
         self._stations: list[Building] | None = None
         self._captions: tuple[object, Captions] = None, Captions(1)
 
@@ -113,6 +115,7 @@ class Scene:
             # Stations and seals are captions, which may move anywhere when one of them does.
             old, self._stations = self._stations, list(presence.stations) if presence else None
             self.lines_changed += self._sprites.patterned or old != self._stations
+        self.dissolve.next_frame(presence)
         self.still, self.detail, self.presence = still, detail, presence
 
     def ground(self, projection: Projection) -> Ground:
@@ -122,14 +125,17 @@ class Scene:
         fields = opacity * shore_opacity(size * (4 if self.is_plain else 1))
         if self.land and fields:
             shores = self.land.shores(projection.area(), self.land_step(projection))
+        (fading, faint), (presence, share) = self.dissolve.maps()
         return Ground(
             self.land.terrain.seed if self.land else None,
             shores,
             fields,
-            self.presence if self.presence and opacity else NO_PRESENCE,
-            opacity,
+            presence if opacity else NO_PRESENCE,
+            opacity * share,
             self._block_shade,
             self._sprites.patterned,
+            fading,
+            opacity * faint,
         )
 
     def rock(self, projection: Projection) -> Rock:
@@ -231,10 +237,13 @@ class Scene:
 
     def _add_fields(self, nodes: DrawList, land: Land) -> None:
         seen = nodes.projection.area().grown(1)
-        for shape, _, xs, ys in land.fields(seen):
-            nodes.add(xs, ys, self._field_sprite(shape), Layer.FIELDS, within=seen)
-        for xs, ys, colours, wet in land.lakes(seen):
-            nodes.add(xs, ys, self._sprites.paint_fields[colours, wet], Layer.LAKES, 0.5, seen)
+        fields, xs, ys, owners, lakes = land.patch(seen)
+        if fields:
+            looks = [self._field_sprite(f.shape) if f.bounds.meets(seen) else 0 for f in fields]
+            nodes.add(xs, ys, np.take(looks, owners), Layer.FIELDS, within=seen)
+        if len(lakes.xs):
+            sprites = self._sprites.paint_fields[lakes.colours, lakes.corners]
+            nodes.add(lakes.xs, lakes.ys, sprites, Layer.LAKES, 0.5, seen)
 
     def _field_sprite(self, shape: Shape) -> int:
         sprite = self.slots.sprite(shape)

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.kernels import Ints, inlined, inner, kernel
 from game.render.art.files import COLOURS
-from game.render.art.map_tiles import BODY, CORE, PHASE, inks_at, tiles_between
+from game.render.art.map_tiles import BODY, CORE, LARGEST, PHASE, inks_at, tiles_between
 from game.render.art.patterns import pattern_tiles
 from game.render.art.pictures import Pixels
 from game.render.pixels.vectors import LANES, ONE, TILE_CORE, TILE_PHASE, darken, draw_tile, tinge
@@ -30,7 +30,6 @@ from game.render.scene.sampling import (
     SampledPresence,
     SampledShores,
     sample_ground,
-    tile_size_of,
 )
 from game.render.view.projection import Projection
 from game.sim.snapshot import NO_COLOUR, PULSE_PHASES, Figure, Motion
@@ -57,27 +56,23 @@ class _TileWords(NamedTuple):
     inks: Pixels
     is_stretched: bool
     """The cells are wider than the largest tile, as when a snapshot lags behind the zoom."""
-    fade: int
-    """The map's opacity, out of 64."""
 
 
 class PreparedGround(NamedTuple):
     sampled: SampledGround
     fields: _FieldWords
-    tiles: _TileWords
+    maps: tuple[_TileWords, _TileWords]
 
 
 def prepare_ground(projection: Projection, ground: Ground) -> PreparedGround:
-    sampled = sample_ground(projection, ground._replace(presence_opacity=1))
-    parts = np.zeros(projection.width + LANES, np.int32)
-    size, steps = tile_size_of(projection, ground)
+    sampled, parts = sample_ground(projection, ground), np.zeros(projection.width + LANES, np.int32)
     parts[: projection.width] = sampled.shores.columns.parts
-    is_stretched = bool(projection.zoom * ground.presence.step // ONE > size)
-    return PreparedGround(
-        sampled,
-        _FieldWords(parts, sampled.shores.shares.astype(np.int32), _patterns(ground.patterned)),
-        _TileWords(*_packed_tiles(size, steps), is_stretched, round(64 * ground.presence_opacity)),
+    fading, presence = (
+        _TileWords(*_packed_tiles(*own.look), bool(projection.zoom * step // ONE > LARGEST))
+        for own, step in zip(sampled.maps, (ground.fading.step, ground.presence.step), strict=True)
     )
+    fields = _FieldWords(parts, sampled.shores.shares.astype(np.int32), _patterns(ground.patterned))
+    return PreparedGround(sampled, fields, (fading, presence))
 
 
 @cache
@@ -119,7 +114,7 @@ def paint_ground(
     ground: PreparedGround, top: int, rows: int, band: Pixels, at: int, pitch: int
 ) -> None:
     """The band must have `LANES` pixels to spare after each row, and at its end."""
-    relief, shores, presence, columns, grid_rows = ground.sampled
+    relief, shores, maps, columns, grid_rows = ground.sampled
     origin, bottom = at - top * pitch, top + rows
     for y in range(top, bottom):
         line, grid = band[origin + y * pitch :][: len(columns)], grid_rows[y]
@@ -129,9 +124,10 @@ def paint_ground(
     y = top
     while y < bottom:
         y = _paint_shores(shores, ground.fields, y, bottom, band, origin, pitch)
-    y = top
-    while y < bottom:
-        y = _paint_presence(presence, ground.tiles, y, bottom, band, origin, pitch)
+    for which in range(len(maps)):
+        y = top if maps[which].cells.size else bottom
+        while y < bottom:
+            y = _paint_presence(maps[which], ground.maps[which], y, bottom, band, origin, pitch)
 
 
 @inlined
@@ -209,7 +205,7 @@ def _paint_presence(
     if row < 0:
         return top + 1
     bottom, cells = min(bottom, presence.rows.starts[row + 1]), presence.cells[row]
-    side, fade, spare = presence.tiles.shape[2], words.fade, len(band) - LANES
+    side, fade, spare = presence.tiles.shape[2], presence.fade, len(band) - LANES
     for column in _in_sight(presence.columns):
         cell = cells[np.uint64(column)]
         if not cell.figure:

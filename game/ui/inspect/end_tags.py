@@ -51,6 +51,8 @@ class EndTags(Feature):
             )
 
     def draw(self, window: Window, frame: Frame) -> None:
+        if not self.ends:
+            return
         theme, wanted = frame.theme, wanted_shapes(self._game.standing)
         zoom = self._camera.zoom / theme.scale
         pointed = frame.mouse and block_of(*self._camera.tile_at(frame.mouse))

@@ -95,7 +95,7 @@ def _load(path: Path, size: Pixel, settings: Settings, shade: int) -> _Factory |
         return None
     factory = _Factory(simulation, max(save.camera.floor, 0) if save.camera else 0)
     # A frame that nobody sees makes the sprites, which would otherwise appear one by one.
-    # The game may be quitting by now, and then the second drawing thread takes no work.
+    # The game may be quitting by now, and then the drawing threads take no work.
     alone = replace(settings, parallel_rendering=False)
     factory.draw(SoftwareWindow.unseen(size), alone, 0, shade, first=True)
     return factory

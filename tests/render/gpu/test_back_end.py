@@ -130,3 +130,10 @@ def test_a_table_takes_bytes_across_its_rows(start, size, gpu):
     table.write(start, data)
     expected = bytes(4 * start) + data.tobytes()
     assert table.texture.read() == expected.ljust(32 * ROW, b"\0")
+
+
+def test_one_map_dissolves_into_the_next_alike(town, agree):  # noqa: F811
+    frame, fading = agree(town), 0
+    for zoom in np.geomspace(2.1, 1.5, 14):
+        fading += bool(frame(Camera(SIZE, zoom=zoom)).scene.dissolve.frames_left)
+    assert fading > 9

@@ -190,7 +190,7 @@ def test_play_time_in_words():
 def test_the_backdrop_finishes_loading_while_the_game_quits(player, monkeypatch):
     ended = ThreadPoolExecutor()
     ended.shutdown()
-    monkeypatch.setattr("game.render.pixels.sharing._SECOND_THREAD", ended)
+    monkeypatch.setattr("game.render.pixels.sharing._HELPERS", ended)
     backdrop = Backdrop(showcase(), (1280, 720), Settings(), 500)
     player.until(lambda: backdrop.factory)
     backdrop.close()

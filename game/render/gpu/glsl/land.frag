@@ -1,28 +1,29 @@
 // The relief, the grid, the shores and the presence map, from a SampledGround.
 
 // In this order: columns, rows, the shores' shares and patterns, and the fields' inks.
-// A column or a row has five words: the grid's light, then a cell and a part for the shores, and
-// the same for the presence map.
+// A column or a row has seven words: the grid's light, then a cell and a part for the shores, and
+// the same for each of the two presence maps.
 uniform isampler2D samples;
 uniform int starts[5];
 // What survey.frag has drawn.
 uniform isampler2D corners;
 uniform isampler2D ramp;
 uniform isampler2D shores;
+uniform int shores_width;
+// The maps' cells, and their tiles and inks.
 uniform isampler2D spots;
-// The map's tiles, and then its inks.
 uniform isampler2D looks;
-uniform int inks_start;
-uniform int tile_size;
-// The cells in a row of the shores and of the presence map.
-uniform ivec2 widths;
+// For each map, the first word of its cells, its tiles and its inks,
+uniform ivec3 map_starts[2];
+// and the cells in a row, the side of a tile, and its opacity out of 64.
+uniform ivec3 map_sizes[2];
 uniform ivec2 relief_corner;
 uniform ivec2 pattern_corner;
 
 out vec4 colour;
 
 ivec2 sampled(ivec2 pixel, int which) {
-    ivec2 at = ivec2(starts[0], starts[1]) + 5 * pixel + which;
+    ivec2 at = ivec2(starts[0], starts[1]) + 7 * pixel + which;
     return ivec2(word_at(samples, at.x), word_at(samples, at.y));
 }
 
@@ -48,7 +49,7 @@ ivec3 relief(ivec2 pixel) {
 }
 
 ivec3 with_shore(ivec3 under, ivec2 pixel, ivec2 cell) {
-    int at = 2 * (cell.y * widths.x + cell.x), below = at + 2 * widths.x;
+    int at = 2 * (cell.y * shores_width + cell.x), below = at + 2 * shores_width;
     ivec4 around = ivec4(
         short_at(shores, at), short_at(shores, at + 2),
         short_at(shores, below), short_at(shores, below + 2));
@@ -64,19 +65,24 @@ ivec3 with_shore(ivec3 under, ivec2 pixel, ivec2 cell) {
 }
 
 // Gives the colour and the level.
-ivec4 with_presence(ivec3 under, ivec2 pixel, ivec2 cell) {
-    int at = (cell.y * widths.y + cell.x) * SPOT, figure = byte_at(spots, at + SPOT_FIGURE);
+ivec4 with_presence(ivec3 under, ivec2 pixel, int map) {
+    ivec2 cell = sampled(pixel, 3 + 2 * map);
+    if (min(cell.x, cell.y) < 0) return ivec4(under, 0);
+    int tile_size = map_sizes[map].y, fade = map_sizes[map].z;
+    int at = 4 * map_starts[map].x + (cell.y * map_sizes[map].x + cell.x) * SPOT;
+    int figure = byte_at(spots, at + SPOT_FIGURE);
     if (figure == 0) return ivec4(under, 0);
     int motion = byte_at(spots, at + SPOT_MOTION), phase = byte_at(spots, at + SPOT_PHASE);
     int load = (byte_at(spots, at + SPOT_COLOUR) - NO_COLOUR) & 0xFF;
     int is_dash = int(figure == RAIL && phase >= PULSE_PHASES / 2);
     int look = (byte_at(spots, at + SPOT_IS_DIM) * FIGURES + figure) * MOTIONS + motion;
-    int inks = inks_start + 4 * (look * (COLOURS + 1) + load + is_dash);
+    int inks = map_starts[map].z + 4 * (look * (COLOURS + 1) + load + is_dash);
 
-    ivec2 within = sampled(pixel, 4);
+    ivec2 within = sampled(pixel, 4 + 2 * map);
     int tile = min(figure, MACHINE) * 256 + byte_at(spots, at + SPOT_WAYS);
-    int texel = 6 * ((tile * tile_size + within.y) * tile_size + within.x);
-    int body = short_at(looks, texel + 2 * BODY), core = short_at(looks, texel + 2 * CORE);
+    int texel = 4 * map_starts[map].y + 6 * ((tile * tile_size + within.y) * tile_size + within.x);
+    int body = (short_at(looks, texel + 2 * BODY) * fade) >> 6;
+    int core = (short_at(looks, texel + 2 * CORE) * fade) >> 6;
     ivec3 weighed = under * (256 - body - core)
         + ink_at(looks, inks + 2 * BODY) * body + ink_at(looks, inks + 2 * CORE) * core;
 
@@ -90,10 +96,9 @@ ivec4 with_presence(ivec3 under, ivec2 pixel, ivec2 cell) {
 
 void main() {
     ivec2 pixel = PIXEL, grid = sampled(pixel, 0), shore = sampled(pixel, 1);
-    ivec2 spot = sampled(pixel, 3);
     ivec4 ground = ivec4(relief(pixel) + channels(max(grid.x, grid.y)).rgb, 0);
     if (min(shore.x, shore.y) >= 0) ground.rgb = with_shore(ground.rgb, pixel, shore);
-    if (min(spot.x, spot.y) >= 0) ground = with_presence(ground.rgb, pixel, spot);
+    ground = with_presence(with_presence(ground.rgb, pixel, 0).rgb, pixel, 1);
     colour = opaque(ground.rgb);
     gl_FragDepth = depth_of(ground.a);
 }

@@ -3,11 +3,16 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from game.catalog.kind import BLOCK, STEPS, Behaviour
 from game.catalog.tables import linked_connectors, traits_of
 from game.kernels import Record, inlined
 
 HALF = BLOCK / 2
+_SLICES = 16
+_SINES = np.sin(np.linspace(0, math.pi / 2, _SLICES + 1)).round(12)
+"""All that is still begins and ends at one of these steps of a quarter circle."""
 
 
 class Course(NamedTuple):
@@ -64,7 +69,11 @@ def spot_on(course: Course, place: float, right: float) -> tuple[float, float, f
     if course.entry ^ 2 == course.exit:
         dx, dy, past = float(out_x), float(out_y), (2 * place - 1) * course.reach
         return dx * past - dy * right, dy * past + dx * right, dx, dy
-    sin, cos = math.sin(place * math.pi / 2), math.cos(place * math.pi / 2)
+    step = int(place * _SLICES)
+    if step == place * _SLICES and 0 <= step <= _SLICES:
+        sin, cos = _SINES[step], _SINES[_SLICES - step]
+    else:
+        sin, cos = math.sin(place * math.pi / 2), math.cos(place * math.pi / 2)
     dx, dy = out_x * sin - in_x * cos, out_y * sin - in_y * cos
     x = (in_x * (1 - sin) + out_x * (1 - cos)) * course.reach
     y = (in_y * (1 - sin) + out_y * (1 - cos)) * course.reach

@@ -129,16 +129,18 @@ def _list_flow(
     pen: Pen, rows: Records, lines: Ints, heights: Records, chevrons: Ints, travel: float
 ) -> None:
     """Each arm has a chevron, or from further out each block."""
-    is_close = pen.projection.zoom >= _CLOSER_FROM * ONE
+    is_close, within = pen.projection.zoom >= _CLOSER_FROM * ONE, travel % 0.5
     for number in range(len(rows)):
         row = rows[number]
         arms, at = traits_of(row.kind).arms, middle_of(pen.projection, row)
         for arm in range(arms if is_near(pen.projection, at, 13) else 0):
-            course, begins = course_of(row, arm)
-            place = begins + travel % 0.5 if is_close else travel
+            begins = 0.0 if arm < traits_of(row.kind).arm_inlets else 0.5
+            place = begins + within if is_close else travel
             moves = lines[number, arm] >> PASSAGE_SHIFT == Passage.MOVING.value
-            is_hidden = has_hub(row) and abs(place - 0.5) < 0.25
-            if moves and not is_hidden and begins <= place < begins + 0.5:
+            if not (moves and begins <= place < begins + 0.5):
+                continue
+            if not (abs(place - 0.5) < 0.25 and has_hub(row)):
+                course = course_of(row, arm)[0]
                 x, y, _, _ = spot_on(course, place, 0.0)
                 height = max(course.start, course.end)
                 sprite = chevrons[DARK, heading_on(course, place, HEADINGS)]

@@ -89,7 +89,8 @@ def put(pen: Pen, at: tuple[int, int], point: Point, sprite: int, tiles: int, la
 @inner
 def box(pen: Pen, at: tuple[int, int], core: Box, radius: float, ink: Ink) -> None:
     """A disc, or a box with round corners."""
-    _finish(pen, _begin(pen, at, core, radius, ink))
+    if ink.keep:
+        _finish(pen, _begin(pen, at, core, radius, ink))
 
 
 @inner
@@ -113,6 +114,8 @@ def sweep(
 ) -> None:
     """Draw a profile along a part of a course, `right` of its middle. `fall` moves the part's
     start and its end, as a shadow needs. Parts that meet share no pixel and leave none out."""
+    if not ink.keep:
+        return
     x0, y0, dx0, dy0 = spot_on(course, part[0], right)
     x1, y1, dx1, dy1 = spot_on(course, part[1], right)
     across, down, turn = (fall[0] + fall[2]) / 2, (fall[1] + fall[3]) / 2, turn_of(course)
