@@ -1,6 +1,6 @@
 """Arrays as shaders see them. OpenGL 3.3 has no storage buffers, so each is a texture of words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
@@ -21,8 +21,8 @@ class Table:
         self.uploaded = 0
         """Counts the bytes that have been written."""
         self._context = context
-        self._held: Sequence[object] = ()
-        self._starts: list[int] = []
+        self._held: dict[int, object] = {}
+        """The arrays that `hold` was last given, by their starts."""
         self.texture = self._texture(1)
 
     @property
@@ -62,14 +62,14 @@ class Table:
         return starts
 
     def hold(self, *arrays: NDArray[Any]) -> list[int]:
-        """Like `fill`, for arrays that never change. The same ones are not uploaded again."""
-        if list(map(id, arrays)) != list(map(id, self._held)):
-            *self._starts, words = accumulate((-(-a.nbytes // 4) for a in arrays), initial=0)
-            self.reserve(words)
-            for start, array in zip(self._starts, arrays, strict=True):
+        """Like `fill`, for arrays that never change. One that keeps its place is not sent again."""
+        *starts, words = accumulate([-(-array.nbytes // 4) for array in arrays], initial=0)
+        held = {} if self.reserve(words) else self._held
+        for start, array in zip(starts, arrays, strict=True):
+            if array.size and held.get(start) is not array:
                 self.write(start, array)
-            self._held = arrays
-        return self._starts
+        self._held = dict(zip(starts, arrays, strict=True))
+        return starts
 
     def _texture(self, rows: int) -> moderngl.Texture:
         return new_texture(self._context, (ROW, rows), 1, "i4")
