@@ -64,6 +64,7 @@ class MinimapPanel(Panel[bool], Feature):
         self._minimap = Minimap(game.terrain)
         self._picture = Question[MinimapPicture](game.asker)
         self._revision, self._revised_at = 0, 0.0
+        self._age = 0.0
         self._map = pygame.Rect()
 
     def place_at(self, pixel: Pixel) -> tuple[float, float]:
@@ -147,10 +148,11 @@ class MinimapPanel(Panel[bool], Feature):
         floor = min(camera.floor, 0)
         if self._revision != self._game.revision and time.monotonic() > self._revised_at:
             self._revision, self._revised_at = self._game.revision, time.monotonic() + EDIT_DELAY
-        # Colours and jams change without any edit.
-        age = self._game.played // REFRESH_SECONDS
+        # Colours and jams change without any edit, but not in a pause, when the window should rest.
+        if self._game.runner.speed:
+            self._age = self._game.played // REFRESH_SECONDS
         return self._picture.ask(
-            (aim, floor, self._revision, age, patterns.shown),
+            (aim, floor, self._revision, self._age, patterns.shown),
             lambda sim: self._survey(Camera(*aim, floor), Gatherer(sim)),
         )
 

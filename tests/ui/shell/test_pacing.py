@@ -51,6 +51,8 @@ def test_only_a_paused_factory_under_a_resting_camera_is_still(player):
     assert not is_still_for_a_while(player.start())
     player.press("SPACE")
     player.until(lambda: is_still_for_a_while(player))
+    player.screen.game.played += 100
+    assert is_still_for_a_while(player)
     player.key(True, "D")
     player.frames()
     assert not player.app.is_still
