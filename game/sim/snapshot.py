@@ -274,7 +274,8 @@ class AreaSnapshot:
     buildings: Layout
     """Those with a tile in the area on one of the floors, once each. Empty at far detail."""
     blocks: Layout = NO_BUILDINGS
-    """Those that fill a block in the area or beside it, on every level and at every detail."""
+    """Those that fill a block in the area or beside it, on every level and at every detail.
+    From afar there may be more."""
     ends: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
     """For each of the blocks, `DOCKED` and `OPEN` bits."""
     overhead: Layout | None = None

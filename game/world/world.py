@@ -17,7 +17,7 @@ from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
 from game.shapes.value import NOTHING
 from game.world import validator
-from game.world.area import Area
+from game.world.area import WORLD_LIMIT, Area
 from game.world.blocks import (
     INTAKE_REACH,
     LEVELS,
@@ -121,7 +121,10 @@ class World:
         return np.concatenate((self.numbers_in(area, floors), blocks[inside]))
 
     def numbers_at(self, x: int, y: int, floor: int) -> Ints:
-        return self.numbers_under(Layout.of([Building("belt", 0, 0, floor)]).moved(x, y))
+        if max(abs(x), abs(y)) > WORLD_LIMIT:
+            return np.empty(0, np.int32)
+        numbers = self.number_under_each(Layout.of([Building("belt", x, y, floor)]))
+        return numbers[numbers > 0]
 
     def numbers_in(self, area: Area, floors: range) -> Ints:
         """The buildings with a tile in an area, but for those that fill a block."""

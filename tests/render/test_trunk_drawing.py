@@ -147,6 +147,18 @@ def test_a_module_has_one_outline_however_it_lies_and_its_neighbour_another(moti
     assert np.count_nonzero(np.diff((along > 80).astype(int)) > 0) == 4
 
 
+def test_a_far_view_that_moves_always_has_its_pieces_but_seldom_new_ones(running):
+    paving = Layout.of(in_block("trunk", x, y) for x in range(-40, 40) for y in range(-20, 20, 2))
+    simulation, renderer = running(paving, 0), Renderer(None)
+    gatherer, stills = Gatherer(simulation), []
+    for step, zoom in enumerate(np.geomspace(7, 0.5, 80)):
+        view = renderer.view(Camera(SIZE, 3 * step, step, zoom))
+        stills.append(gatherer.gather(view).still)
+        needed = Gatherer(simulation).gather(view).still.blocks
+        assert set(needed) <= set(stills[-1].blocks)
+    assert len({id(still.blocks) for still in stills}) < len({id(still) for still in stills}) * 0.7
+
+
 def test_the_grid_of_blocks_can_be_made_bold(running):
     simulation, camera, renderer = (
         running(Layout.of([]), 0),

@@ -1,6 +1,7 @@
 """Round signs: what a seam gives or a module makes, and where the vortex lies over the mine."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pygame
 
@@ -52,6 +53,12 @@ def sign_picture(sign: Sign, patterned: bool) -> Picture:
 
 
 def _drawn(*parts: str) -> pygame.Surface:
+    return _loaded(*parts).copy()
+
+
+@lru_cache(maxsize=64)
+def _loaded(*parts: str) -> pygame.Surface:
+    """Most signs share their discs, each of which takes a millisecond to draw."""
     svg = f'<svg width="{UNITS}" height="{UNITS}">{"".join(parts)}</svg>'
     return load_svg(svg.encode(), (UNITS, UNITS))
 

@@ -189,6 +189,8 @@ class Gatherer:
     def _reusable(self, view: View) -> _Moving | None:
         """What was gathered last, if the view has the patience for it."""
         recent, simulation = self._recent, self._simulation
+        if recent and recent.view.detail == view.detail == Detail.FAR:
+            return recent._replace(view=view)  # it has nothing in it
         good = (
             recent
             and simulation.tick - recent.tick < view.patience
@@ -223,8 +225,6 @@ class Gatherer:
         left, top, right, bottom = area.grown(_MARGIN)
         searched = Area(left & -_SNAP, top & -_SNAP, -(-right & -_SNAP), -(-bottom & -_SNAP))
         looks_up = view.above == Above.ITEMS
-        if not floors:
-            searched = Area(0, 0, 0, 0)
         key = (searched, floors, looks_up, simulation.revision)
         if not self._numbers or self._numbers[0] != key:
             world = simulation.world
@@ -267,8 +267,8 @@ class Gatherer:
                 buildings = world.layout_of(world.numbers_in(area, floors))
                 overhead = world.layout_of(self._overhead(area, floors)) if view.above else None
                 still = AreaSnapshot(area, floors, revision, buildings, overhead=overhead)
-            blocks, ends = self._trunks.find(view)
-            self._still = key, replace(still, blocks=world.layout_of(blocks), ends=ends)
+            blocks, ends = self._trunks.find(view, revision)
+            self._still = key, replace(still, blocks=blocks, ends=ends)
         return self._still[1]
 
     def _read_items(self, live: LiveArrays, sight: _Sight) -> Records:

@@ -120,21 +120,20 @@ class PresenceReader:
         stations = world.layout_of(self._simulation.railway.station_numbers())
         presence = Presence(self._cells, area, step, stations)
         self._read(presence, self._spots[len(spots) :])
-        return self._copy(presence)
+        self._is_changed = False
+        return presence
 
     def _read_on(self, presence: Presence, count: int) -> None:
         if not self._done:
             self._began = self._simulation.tick
+        if self._cells is presence.cells:  # what has been handed out never changes
+            self._cells = self._cells.view(np.uint8).copy().view(CELL)
         self._is_changed |= self._read(presence, self._spots[self._done : self._done + count])
         self._done += count
         if self._done >= len(self._spots):
             self._done = 0
             if self._is_changed:
-                self.latest = self._copy(presence)
-
-    def _copy(self, presence: Presence) -> Presence:
-        self._is_changed = False
-        return presence._replace(cells=self._cells.view(np.uint8).copy().view(CELL))
+                self.latest, self._is_changed = presence._replace(cells=self._cells), False
 
     def _read(self, presence: Presence, spots: Records) -> bool:
         simulation, tables = self._simulation, self._simulation.tables

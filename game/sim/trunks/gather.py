@@ -31,7 +31,9 @@ from game.sim.trunks import capture
 from game.sim.trunks.arms import arms_of
 from game.sim.trunks.networks import Networks
 from game.sim.trunks.runs import cell_of, count_nearer, ring_size, slot_in
+from game.world.area import Area
 from game.world.blocks import levels_beside
+from game.world.layout import NO_BUILDINGS, Layout
 from game.world.world import World
 
 _ARM_SPOTS = ARM_CELLS * BELTS_A_LANE
@@ -52,18 +54,29 @@ class TrunkGatherer:
         self._world, self._tables, self._networks = world, tables, networks
         self._caught_up: int | None = None
         self._numbers: Ints = np.empty(0, np.int32)
+        self._about: object = None
+        self._area, self._found = Area(0, 0, 0, 0), (NO_BUILDINGS, np.empty(0, np.uint8))
         self._traffic: tuple[int, Traffic] | None = None
 
-    def find(self, view: View) -> tuple[Ints, np.ndarray]:
+    def find(self, view: View, revision: int) -> tuple[Layout, np.ndarray]:
         """The pieces and plates that a view may show, and their ends. The other methods go by
         these, so call it again after an edit."""
-        levels = levels_beside(view.floors.start)
-        self._numbers = numbers = self._world.blocks_in(view.still_area.grown(BLOCK), levels)
-        self._caught_up = None
+        levels, area = levels_beside(view.floors.start), view.still_area.grown(BLOCK)
+        about = levels, revision, view.detail == Detail.FAR
+        if about == self._about and view.detail == Detail.FAR:
+            # A far view that moves gets room to spare, since each change of its many pieces makes
+            # work for both threads.
+            reach = max(area.width, area.height)
+            if self._area.holds(area) and area.grown(reach).holds(self._area):
+                return self._found
+            area = area.grown(reach // 5)
+        self._numbers = numbers = self._world.blocks_in(area, levels)
+        self._about, self._area, self._caught_up = about, area, None
         self._traffic, ends = None, np.zeros(len(numbers), np.uint8)
         if len(numbers):
             _read_ends(self._tables.arms.rows, self._world.buildings.rows, numbers, ends)
-        return numbers, ends
+        self._found = self._world.layout_of(numbers), ends
+        return self._found
 
     def traffic(self) -> Traffic:
         tables, numbers = self._tables, self._numbers

@@ -116,3 +116,15 @@ def test_a_map_that_never_stops_panning_still_shows_a_jam(monkeypatch):
         view = FAR._replace(still_area=AREA._replace(right=16 + frame))
         gatherer.prepare(view)
     assert gatherer.read(view, simulation.tick).presence.cells[0, 1]["motion"] == Motion.STUCK
+
+
+def test_a_map_that_has_been_handed_out_never_changes():
+    simulation = factory("I> > > > R> >")
+    gatherer, seen = Gatherer(simulation), []
+    for _ in range(40):
+        gatherer.prepare(FAR)
+        cells = gatherer.read(FAR, simulation.tick).presence.cells
+        seen.append((cells, cells.tobytes()))
+        simulation.advance(60)
+    assert all(cells.tobytes() == then for cells, then in seen)
+    assert len({then for _, then in seen}) > 1
