@@ -3,7 +3,7 @@
 from game.render.scene.ground import NO_PRESENCE
 from game.sim.snapshot import Presence
 
-FRAMES = 12
+FRAMES = 8
 
 
 class Dissolve:

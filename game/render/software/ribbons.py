@@ -4,6 +4,8 @@ next row uses again if it is alike, as those of most straights and boxes are."""
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from game.kernels import Ints, Record, Records, inlined, inner, kernel
 from game.render.art.pictures import Pixels
 from game.render.art.profiles import STEPS_A_PIXEL, Profiles
@@ -12,6 +14,7 @@ from game.render.scene.draw_list import FINE, SHADOW
 
 SCRATCH_ROWS = 3
 """A band has these after its own, for a row's dabs."""
+_NARROW = 2 * LANES
 _STEP = FINE // STEPS_A_PIXEL
 
 
@@ -52,15 +55,20 @@ def sort_ribbons(bundle: Bundle, band_rows: int) -> bool:
 def draw_ribbons(bundle: Bundle, entry: int, top: int, rows: int, pitch: int, band: Pixels) -> None:
     """Draw those of one band and layer. The band's last rows are the scratch."""
     scratch, profiles = len(band) - SCRATCH_ROWS * pitch, bundle.profiles
-    for number in bundle.order[bundle.starts[entry] : bundle.starts[entry + 1]]:
-        ribbon = bundle.ribbons[number]
+    for place in range(bundle.starts[entry], bundle.starts[entry + 1]):
+        ribbon = bundle.ribbons[np.uint64(bundle.order[np.uint64(place)])]
+        first = profiles.starts[ribbon.profile]
         colours = profiles.colours[
-            profiles.starts[ribbon.profile] : profiles.starts[ribbon.profile + 1]
+            np.uint64(first) : np.uint64(profiles.starts[ribbon.profile + 1])
         ]
-        style, known = bundle.layers[ribbon.layer], -1
+        style, origin = bundle.layers[ribbon.layer], LANES - top * pitch
+        ys = range(max(ribbon.top, top), min(ribbon.bottom, top + rows))
         is_cut = ribbon.cuts[0, 0] != 0 or ribbon.cuts[1, 0] != 0
-        left = count = dab_step = 0
-        for y in range(max(ribbon.top, top), min(ribbon.bottom, top + rows)):
+        if ribbon.right - ribbon.left <= _NARROW and not is_cut and style.level != SHADOW:
+            _draw_narrow(ribbon, colours, style, ys, band, origin, pitch, scratch)
+            continue
+        known, left, count, dab_step = -1, 0, 0, 0
+        for y in ys:
             middle = y * FINE + FINE // 2
             dy = max(ribbon.y0 - middle, middle - ribbon.y1, 0)
             if dy != known or is_cut:
@@ -70,12 +78,43 @@ def draw_ribbons(bundle: Bundle, entry: int, top: int, rows: int, pitch: int, ba
                 looked = min(count, LANES + count % LANES) if is_even else count
                 _cut(ribbon, colours, left, dy, looked, style.level, band, scratch)
                 dab_step = 0 if looked < count else DAB
-            at, dab, reach = (y - top) * pitch + LANES + left, scratch + LANES, style.reach
+            at, dab, reach = origin + y * pitch + left, scratch + LANES, style.reach
             for _ in range(count // LANES):
                 blend(band, at, band, dab, reach)
                 at, dab = at + LANES, dab + dab_step
             if count % LANES:
                 blend(band, at, band, dab + DAB - dab_step, reach)
+
+
+@inlined
+def _draw_narrow(
+    ribbon: Record,
+    colours: Pixels,
+    style: Record,
+    ys: range,
+    band: Pixels,
+    origin: int,
+    pitch: int,
+    at: int,
+) -> None:
+    """From afar most ribbons are a few pixels wide. They are drawn whole, a column of dabs at a
+    time, which is less work than finding what shows of each row."""
+    y0, y1, radius, is_hollow = ribbon.y0, ribbon.y1, ribbon.radius, ribbon.is_hollow
+    keep, wash, level, reach = ribbon.keep, ribbon.wash, style.level, style.reach
+    last, dab, left = len(colours) - 1, at + LANES, ribbon.left + 0
+    while left < ribbon.right:
+        middle, count, known = left * FINE + FINE // 2, ribbon.right - left, -1
+        x0, x1 = ribbon.x0 - middle, ribbon.x1 - middle
+        for y in ys:
+            dy = max(y0 - y * FINE - FINE // 2, y * FINE + FINE // 2 - y1, 0)
+            if dy != known:
+                known = dy
+                look_across(
+                    band, at, count, colours, last, 0, FINE, x0, x1, dy, radius, is_hollow, _STEP
+                )
+                prepare_dab(band, dab, band, at, 0, keep, wash, level)
+            blend(band, origin + y * pitch + left, band, dab, reach)
+        left += LANES
 
 
 @inlined

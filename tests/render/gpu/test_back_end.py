@@ -10,6 +10,7 @@ import pytest
 from game.catalog.kind import FLOORS, MINE
 from game.render.gpu.tables import ROW, Table
 from game.render.renderer import Renderer, RenderOptions
+from game.render.scene import dissolve
 from game.render.scene.draw_list import ANY_LEVEL, SHADOW, world_layers
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
@@ -136,4 +137,4 @@ def test_one_map_dissolves_into_the_next_alike(town, agree):  # noqa: F811
     frame, fading = agree(town), 0
     for zoom in np.geomspace(2.1, 1.5, 14):
         fading += bool(frame(Camera(SIZE, zoom=zoom)).scene.dissolve.frames_left)
-    assert fading > 9
+    assert fading == dissolve.FRAMES
