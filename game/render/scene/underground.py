@@ -1,6 +1,6 @@
 """The mine's terrain near the view: the map of its seams, and their signs."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from game.render.art.sprites import NO_SPRITE
 from game.render.scene.buildings import within
 from game.render.scene.draw_list import DrawList, Layer
 from game.render.scene.ground import NO_TILEMAP, Tilemap
-from game.render.view.projection import Projection, in_steps
+from game.render.view.projection import Projection, blocks_of, in_steps
+from game.shapes.value import Shape
 from game.world.area import Area
 from game.world.mine import PLOT, Mine, Seam
 
@@ -56,11 +57,15 @@ def rock_of(seed: int | None, projection: Projection, block_shade: int) -> Rock:
     pages = _pages_near(projection)
     if seed is None or not pages.width:
         return Rock(seed or 0, NO_TILEMAP, block_shade)
-    cells = np.empty((pages.height, _PAGE, pages.width, _PAGE), np.uint8)
-    for y, x in np.ndindex(pages.height, pages.width):
-        cells[y, :, x] = _page(seed, pages.left + x, pages.top + y).cells
+    return Rock(seed, _seams(seed, pages), block_shade)
+
+
+@lru_cache(maxsize=8)
+def _seams(seed: int, pages: Area) -> Tilemap:
+    cells = np.array([_page(seed, *page).cells for page in blocks_of(pages, 1)])
+    rows = cells.reshape(pages.height, pages.width, _PAGE, _PAGE).swapaxes(1, 2)
     area = Area(*(edge * _PAGE for edge in pages))
-    return Rock(seed, Tilemap(cells.reshape(area.height, area.width), area, BLOCK), block_shade)
+    return Tilemap(np.ascontiguousarray(rows.reshape(area.height, area.width)), area, BLOCK)
 
 
 def add_signs(nodes: DrawList, seed: int, slots: Slots) -> None:
@@ -84,13 +89,14 @@ def _add(nodes: DrawList, slots: Slots, signs: _Signs, tiles: float, layer: int)
 
 @lru_cache(maxsize=16)
 def _signs(seed: int, pages: Area, are_badges: bool) -> _Signs:
-    kinds, places = {Sign(None): 0}, [(0, 0, 0)] * are_badges
-    for row, column in np.ndindex(pages.height, pages.width):
-        for seam in _page(seed, pages.left + column, pages.top + row).seams:
-            kind = kinds.setdefault(Sign(seam.load, seam.grade * are_badges), len(kinds))
-            blocks = [seam.middle] if are_badges else sorted(seam.blocks - {seam.middle})
-            places += [(x * BLOCK + BLOCK // 2, y * BLOCK + BLOCK // 2, kind) for x, y in blocks]
-    return _Signs(list(kinds), np.array(places, np.int64).reshape(-1, 3))
+    kinds: dict[tuple[Shape | None, int], int] = {(None, 0): 0}
+    places = [0, 0, 0] * are_badges
+    for page in blocks_of(pages, 1):
+        for seam in _page(seed, *page).seams:
+            kind = kinds.setdefault((seam.load, seam.grade * are_badges), len(kinds))
+            for x, y in [seam.middle] if are_badges else sorted(seam.blocks - {seam.middle}):
+                places += x * BLOCK + BLOCK // 2, y * BLOCK + BLOCK // 2, kind
+    return _Signs([Sign(*kind) for kind in kinds], np.array(places, np.int64).reshape(-1, 3))
 
 
 def _pages_near(projection: Projection) -> Area:
@@ -101,9 +107,19 @@ def _pages_near(projection: Projection) -> Area:
 @lru_cache(maxsize=_MOST_PAGES)
 def _page(seed: int, x: int, y: int) -> _Page:
     area = Area(*(edge * _PAGE for edge in (x, y, x + 1, y + 1)))
-    cells, seams = np.zeros((_PAGE, _PAGE), np.uint8), Mine(seed).seams_in(area)
+    (left, top, right, bottom), seams = area, Mine(seed).seams_in(area)
+    cells = bytearray(_PAGE * _PAGE)
     for seam in seams:
-        blocks = np.array(list(seam.blocks)) - area[:2]
-        xs, ys = blocks[((blocks >= 0) & (blocks < _PAGE)).all(1)].T
-        cells[ys, xs] = colour_of(seam.load) + (1 if seam.load[0] else PAINT_SEAM)
-    return _Page(cells, [seam for seam in seams if area.holds(Area.of_tile(*seam.middle))])
+        ink = _ink(seam.load)
+        for column, row in seam.blocks:
+            if left <= column < right and top <= row < bottom:
+                cells[(row - top) * _PAGE + column - left] = ink
+    own = [
+        seam for seam in seams if left <= seam.middle[0] < right and top <= seam.middle[1] < bottom
+    ]
+    return _Page(np.frombuffer(cells, np.uint8).reshape(_PAGE, _PAGE), own)
+
+
+@cache
+def _ink(load: Shape) -> int:
+    return colour_of(load) + (1 if load[0] else PAINT_SEAM)

@@ -1,5 +1,6 @@
 """Runs modules on the rig, on a thread of its own, and remembers what it measured."""
 
+import time
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from hashlib import blake2b
@@ -50,11 +51,20 @@ class ModuleRates:
         self._worker = ThreadPoolExecutor(1, "modules")
         self._runs: dict[tuple[bytes, Rig, int], Future[EdgeFlows]] = {}
         self._wanted: object = None
+        self._wanted_since = 0.0
 
-    def of(self, specimen: Specimen, rig: Rig, belt_speed: int) -> EdgeFlows | str | None:
-        """Give what was measured, or why nothing could be, or None while the rig runs."""
-        self._wanted = key = specimen.fingerprint, rig, belt_speed
+    def of(
+        self, specimen: Specimen, rig: Rig, belt_speed: int, delay: float = 0
+    ) -> EdgeFlows | str | None:
+        """Give what was measured, or why nothing could be, or None while the rig runs.
+
+        A run begins once the same module has been asked about for `delay` seconds.
+        """
+        if (key := (specimen.fingerprint, rig, belt_speed)) != self._wanted:
+            self._wanted, self._wanted_since = key, time.monotonic()
         if key not in self._runs:
+            if time.monotonic() < self._wanted_since + delay:
+                return None
             for oldest in list(self._runs)[:-_MOST_KEPT]:
                 del self._runs[oldest]
             work = partial(self._measure, specimen.stencil.layout, key)

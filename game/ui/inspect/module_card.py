@@ -38,6 +38,8 @@ from game.world.rig import Rig
 
 WIDTH, _ROW, _PLAN, _BUTTON = 264, 22, 60, 30
 _MOST_GOODS = 3
+_LINGERING = 0.3
+"""A module that the mouse crosses in fewer seconds is not run on the rig."""
 
 
 class Subject(NamedTuple):
@@ -81,7 +83,8 @@ class ModuleCard(Floating[Shown], Feature):
             self._subject.forget()
         flows = None
         if subject and subject.specimen:
-            flows = self._rates.of(subject.specimen, subject.rig, self._game.belt_speed)
+            delay = 0 if chosen else _LINGERING
+            flows = self._rates.of(subject.specimen, subject.rig, self._game.belt_speed, delay)
         else:
             self._rates.give_up()
         self.solid = is_selected = bool(chosen and not paste)
