@@ -89,8 +89,9 @@ class Core:
         self.resting.disturb(self._scheduler, listed, self.tick)
 
     def disturb_all(self) -> None:
-        self.networks.disturb()
+        # Clusters go first, since that is how a copy hears of it.
         self.disturb(np.flatnonzero(self.tables.clusters.rows["size"][: self.tables.clusters.used]))
+        self.networks.disturb()
         self.synchronise()
 
     def synchronise(self) -> None:

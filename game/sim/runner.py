@@ -25,6 +25,8 @@ _LONGEST_STEP_SECONDS = 0.1
 waiting: an overloaded simulation slows the game, not the window."""
 _COPYING_SECONDS = 0.002
 """A copy goes on for this long before the thread sees whether a frame is wanted."""
+_COPY_PATIENCE_SECONDS = 3.0
+"""Each edit makes a copy start again until its tick is chosen. After so long, edits wait for it."""
 _FLAT_OUT_SECONDS = 0.015
 """At top speed, the time spent simulating between two snapshots."""
 
@@ -40,6 +42,8 @@ class Runner:
         self._questions: deque[tuple[Callable[[Simulation], Any], Future[Any]]] = deque()
         self._copies: deque[Future[Copy]] = deque()
         self._copy: Copy | None = None
+        self._copy_deadline = 0.0
+        self._holds_questions = False
         self._wanted: tuple[View, float] | None = None
         self._finished: Snapshot | None = None
         self._gathering = False
@@ -128,7 +132,8 @@ class Runner:
             )
             wanted, self._wanted, stopping = self._wanted, None, self._stopping
             self._gathering, is_copying = wanted is not None, bool(self._copies)
-        for _ in range(len(self._questions)):
+        began = time.perf_counter()
+        for _ in range(0 if self._holds_questions else len(self._questions)):
             self._answer(*self._questions.popleft())
         if wanted:
             snapshot = self._frame(*wanted)
@@ -138,14 +143,23 @@ class Runner:
         elif time.perf_counter() - self._wall >= _IDLE_SECONDS:
             self._simulation.step(self._approach(time.perf_counter()))
         if is_copying:
-            self._go_on_copying()
-        return not stopping or bool(self._copies)
+            # While questions wait, the copy gets as much time as the frames do.
+            spent = (time.perf_counter() - began) * self._holds_questions
+            self._go_on_copying(max(spent, _COPYING_SECONDS))
+        return not stopping or bool(self._copies or self._questions)
 
-    def _go_on_copying(self) -> None:
-        copy = self._copy = self._copy or self._simulation.start_copy()
-        deadline = time.perf_counter() + _COPYING_SECONDS
+    def _go_on_copying(self, seconds: float) -> None:
+        now = time.perf_counter()
+        if not self._copy:
+            self._copy = self._simulation.start_copy()
+            self._copy_deadline = now + _COPY_PATIENCE_SECONDS
+        copy, restarts = self._copy, self._copy.restarts
         while copy.proceed():
-            if time.perf_counter() > deadline:
+            if copy.has_begun:
+                self._holds_questions = False
+            elif copy.restarts > restarts and now > self._copy_deadline:
+                self._holds_questions = True
+            if time.perf_counter() > now + seconds:
                 return
         self._copy = None
         self._copies.popleft().set_result(copy)

@@ -233,6 +233,7 @@ class Simulation(Core):
     def segments_at(self, x: int, y: int, floor: int) -> list[inspection.Segment]:
         """Those that the building on a tile is part of: a mixer or a pump has several."""
         survey = self._editor.segments_of(self.world.numbers_at(x, y, floor))
+        self.catch_up(plumbing.clusters_of(self.tables, survey))
         return inspection.described(self.world, self.tables, survey)
 
     def nets_at(self, x: int, y: int, floor: int) -> list[Net]:
@@ -307,7 +308,9 @@ class Simulation(Core):
         )
 
     def _flush(self, numbers: Ints, dropped: Counter[int]) -> Outcome:
-        dropped += plumbing.flush(self.tables, self._editor.segments_of(numbers))
+        survey = self._editor.segments_of(numbers)
+        self.disturb(plumbing.clusters_of(self.tables, survey))
+        dropped += plumbing.flush(self.tables, survey)
         return Outcome(self.tick, dropped=plumbing.litres_by_letter(dropped))
 
     def _land_delayed_effects(self) -> None:

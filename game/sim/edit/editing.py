@@ -117,7 +117,7 @@ class Editor:
         )
         held = trunks.held
         if len(doomed := succession.without_successor(removed)):
-            held |= salvage(world, tables, self.railway, removed, doomed, now)
+            held |= salvage(world, tables, self.railway, removed, doomed, bool(motion), now)
         timers = succession.take_stores()
         lost = int(tables.lanes.rows["count"][contents(retired)].sum()) if motion else 0
         dropped = self._rebuild(site, edit, slots, pipes, wires)
@@ -137,12 +137,10 @@ class Editor:
         return Edited(added, dropped, lost, {k: rows for k, rows in held.items() if len(rows)})
 
     def segments_of(self, numbers: Ints) -> plumbing.PipeSurvey:
-        """The segments that buildings are part of, brought to the present."""
+        """The segments that buildings are part of. Their clusters may be behind, or resting."""
         standing = plumbing.plumbed(self._world, numbers)
         found = self._list("joints", self._tables.joints.used)
-        survey = plumbing.traced(self._world, self._tables, NOBODY, standing, found)
-        self._disturb(plumbing.clusters_of(self._tables, survey))
-        return survey
+        return plumbing.traced(self._world, self._tables, NOBODY, standing, found)
 
     def _relink(self, removed: Ints, added: Ints, repaired: Ints, emptied: Ints) -> pieces.Worksite:
         world, table = self._world, self._tables.pieces

@@ -18,7 +18,7 @@ from game.sim.core import Core
 from game.sim.persist import freezing
 from game.sim.state import State
 from game.sim.tick.lanes import slot_of
-from game.sim.tick.live import SEATS, WINDOW, LiveArrays, Wiring
+from game.sim.tick.live import NEVER, SEATS, WINDOW, LiveArrays, Wiring
 from game.sim.tick.repeating import owns_lane
 from game.world.layout import Layout
 from game.world.table import Table
@@ -38,6 +38,8 @@ BYTES_AT_ONCE, BUILDINGS_AT_ONCE, NODES_AT_ONCE = 1 << 19, 1 << 15, 8000
 
 
 class _Twin(NamedTuple):
+    """The copy's own tables, as kernels take them."""
+
     live: LiveArrays
     terminals: Records
     slots_used: Ints
@@ -49,6 +51,8 @@ class Copy:
         """The world had been given so many commands at the tick that is copied."""
         self.has_begun = False
         """The tick has been chosen."""
+        self.restarts = 0
+        """So many times has a command or a new belt speed made it start again."""
         self._core, self._tables = core, copy(core.tables)
         self._slots_used = np.zeros(1, np.int64)
         self._trunks: Iterator[None] = iter(())
@@ -68,7 +72,10 @@ class Copy:
             pass
 
     def keep(self, listed: Ints, to: int) -> None:
-        """Some clusters are about to run on to a tick, or to be changed."""
+        """Some clusters are about to run on to a tick. With `NEVER` they are about to be changed,
+        which wakes their trunks too."""
+        if to == NEVER:
+            self.keep_trunks()
         if self.has_begun and to > self._frozen.tick:
             self._copy_clusters(
                 listed[listed < len(self._unread)], len(self._core.tables.blocks.rows)
@@ -83,13 +90,13 @@ class Copy:
             yield freezing.read(frozen, frozen.world.numbers())
 
     def _all_steps(self, finished: Callable[[], None]) -> Iterator[None]:
-        core, seen = self._core, None
-        while seen != (core.commands, core.belt_speed):
-            seen = core.commands, core.belt_speed
-            for _ in self._prepare():
-                yield
-                if seen != (core.commands, core.belt_speed):
-                    break
+        core = self._core
+        seen, preparing = (core.commands, core.belt_speed), self._prepare()
+        while next(preparing, True) is None:
+            yield
+            if seen != (core.commands, core.belt_speed):
+                seen, preparing = (core.commands, core.belt_speed), self._prepare()
+                self.restarts += 1
         self._begin()
         yield
         for _ in self._trunks:
@@ -101,6 +108,7 @@ class Copy:
         finished()
 
     def _prepare(self) -> Iterator[None]:
+        """Copy what only commands change."""
         core, tables, twin = self._core, self._core.tables, self._tables
         self._buildings: list[Table] = []
         for name, fields in (_FIELDS | {"lanes": _LANE_FIELDS} | dict.fromkeys(_WHOLE, ())).items():
@@ -125,6 +133,7 @@ class Copy:
             yield
 
     def _begin(self) -> None:
+        """Make the present the tick that is copied."""
         core, tables, twin = self._core, self._core.tables, self._tables
         core.settle_counts()
         self.commands, self.has_begun = core.commands, True

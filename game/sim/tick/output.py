@@ -53,6 +53,8 @@ class RestingOutput:
 
 
 class _Sums:
+    """Counts that repeat, and the tick up to which they have been handed out."""
+
     def __init__(self) -> None:
         self._since = 0
         self._periods: dict[int, tuple[dict[_Key, int], Ints]] = {}

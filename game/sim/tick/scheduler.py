@@ -42,9 +42,10 @@ class Scheduler:
         self._tables, self._ledger = tables, ledger
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="worker")
         self._tallies = [new_tally(1, 1, 1) for _ in range(self.threads)]
-        self._unheard = [new_tally(1, 1, 1) for _ in range(self.threads)]
+        self._discarded = [new_tally(1, 1, 1) for _ in range(self.threads)]
         """For resting clusters, whose counts are discarded."""
         self._swept = 0
+        """This window's sweep has passed so many rows of clusters."""
         self._huge: Ints = np.empty(0, np.int32)
 
     def close(self) -> None:
@@ -134,16 +135,17 @@ class Scheduler:
             self._ledger.collect(tally)
 
     def _repeat(self, queue: Ints, to: int) -> None:
+        """Move resting clusters to a tick, forwards or back."""
         if not len(queue):
             return
         sizes = self._tables.clusters.rows["size"][queue]
         entries, sent, work = self._room(int(sizes.max()), 1)
         count = self._workers(len(queue) - 1, int(sizes.sum())) + 1
-        for index, tally in enumerate(self._unheard[:count]):
+        for index, tally in enumerate(self._discarded[:count]):
             if not _has_room(tally, entries, sent, work):
-                self._unheard[index] = new_tally(2 * entries, 2 * sent, 2 * work)
-        self._run(queue, to, self._unheard[:count])
-        for tally in self._unheard[:count]:
+                self._discarded[index] = new_tally(2 * entries, 2 * sent, 2 * work)
+        self._run(queue, to, self._discarded[:count])
+        for tally in self._discarded[:count]:
             self._ledger.collect(tally)
 
     def _workers(self, spare: int, nodes: int) -> int:

@@ -103,12 +103,15 @@ def write_docks(tables: Tables, own: Ints, slots: Records, now: int) -> None:
     docks = tables.docks.rows
     if not own.all():
         raise InputError("a port holds shapes for a trunk that is not there")
+    listed, which = np.unique(own, return_inverse=True)
+    is_full = np.zeros((len(listed), DOCK_SLOTS), np.int8)
+    is_full[which, slots["rank"]] = slots["is_full"]
+    if (np.diff(is_full) > 0).any():
+        raise InputError("a port's shapes are out of order")
     for field in ("low", "high", "is_full"):
         docks[field][own, slots["rank"]] = slots[field]
     docks["stamp"][own, slots["rank"]] = slots["wait"].astype(np.int64) + now
-    if (np.diff(docks["is_full"][own]) > 0).any():
-        raise InputError("a port's shapes are out of order")
-    docks["put"][own] = docks["is_full"][own].sum(1) % DOCK_SLOTS
+    docks["put"][listed] = is_full.sum(1) % DOCK_SLOTS
 
 
 @kernel

@@ -70,12 +70,12 @@ class Networks:
 
     def catch_up(self, runs: Ints | None = None) -> None:
         """Bring the networks of some runs, or of all, to the present. They go on resting."""
-        listed = self._of(runs)
+        listed = self._networks_of(runs)
         self._advance(listed[self._tables.networks.rows["period"][listed] > 0], self._tables.strode)
 
     def disturb(self, runs: Ints | None = None) -> None:
         """End the rest or the trial of some runs' networks, or of all."""
-        rows, listed = self._tables.networks.rows, self._of(runs)
+        rows, listed = self._tables.networks.rows, self._networks_of(runs)
         resting = listed[rows["period"][listed] > 0]
         self._rehearse(resting, -1)
         self._advance(resting, self._tables.strode)
@@ -85,15 +85,13 @@ class Networks:
         """Bring some runs to the present for an edit, after which they are grouped anew."""
         tables, self._is_grouped = self._tables, False
         self.disturb(runs)
-        _dissolve(tables.trunks, tables.networks.free_list, self._of(runs))
+        _dissolve(tables.trunks, tables.networks.free_list, self._networks_of(runs))
 
-    def _of(self, runs: Ints | None) -> Ints:
-        tables = self._tables
+    def _networks_of(self, runs: Ints | None) -> Ints:
+        networks = self._tables.networks
         if runs is None:
-            return np.flatnonzero(tables.networks.rows["first_run"][: tables.networks.used]).astype(
-                np.int32
-            )
-        listed = np.unique(tables.runs.rows["network"][runs])
+            return np.flatnonzero(networks.rows["first_run"][: networks.used]).astype(np.int32)
+        listed = np.unique(self._tables.runs.rows["network"][runs])
         return listed[listed > 0]
 
     def _group(self) -> None:
@@ -131,6 +129,7 @@ class Networks:
             self._ledger.collect_work(tally.work)
 
     def _rehearse(self, listed: Ints, sign: int) -> None:
+        """Run each for one period, and add what it gives to the output, or with -1 take it out."""
         tables, rows = self._tables, self._tables.networks.rows
         for index, (period, size) in enumerate(rows[["period", "size"]][listed].tolist()):
             room = size * period // tables.headway * _IN_A_STRIDE

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -9,7 +10,8 @@ from game.sim.simulation import Simulation
 from game.sim.state import TABLES
 from game.storage.saves.state_checks import check_state
 from game.world.area import Area
-from game.world.commands import Build, Clear, Redo, Remove, Replace, Undo
+from game.world.arranging import Motion
+from game.world.commands import Build, Clear, Redo, Remove, Replace, SetBeltSpeed, Undo
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig
@@ -111,3 +113,81 @@ def test_a_train_and_its_stations_come_back_loaded():
     simulation.advance(100)
     simulation.execute(Undo())
     assert before and held(simulation)["stock"] == before
+
+
+@each_seed
+def test_undoing_drags_does_not_depend_on_the_order_of_building(seed):
+    rng, tale = random.Random(seed), story(seed)
+    shuffled = replace(tale, buildings=rng.sample(tale.buildings, len(tale.buildings)))
+    simulations = start(tale), start(shuffled)
+    for ticks, edits in tale.chapters[:10]:
+        x, y = rng.choice(tale.buildings)[1:3]
+        drag = [Clear(Area(x + i, y - 9, x + i + 2, y + 9), 0) for i in (0, 2, -2)] + [*edits]
+        drag[1:] = (replace(c, continues=True) if hasattr(c, "continues") else c for c in drag[1:])
+        speed, wait = SetBeltSpeed(rng.choice((120, 180))), rng.choice((0, 90))
+        back = [Undo()] * rng.randint(1, 3) + [Redo(), Undo()] * rng.randint(0, 1)
+        for simulation in simulations:
+            simulation.advance(ticks)
+            for command in (*drag, speed):
+                simulation.execute(command)
+            simulation.advance(wait)
+            for command in back:
+                simulation.execute(command)
+        assert simulations[0].hash() == simulations[1].hash()
+        check_state(state := simulations[0].state())
+    assert Simulation.restore(state, 1).hash() == simulations[0].hash()
+
+
+@pytest.mark.parametrize("speeds", [(120, 180), (180, 120), (150, 180), (180, 150)])
+def test_shapes_come_back_in_their_places_after_the_belts_have_changed_speed(speeds):
+    layout = diagram("> > L> .  .  .  .  C> >", L="launcher", C="catcher")
+    source = Layout.of([Building("item-source", -1, 0, setting="CuCuCuCu")])
+    simulation = Simulation.on_rig(layout.joined(source), Rig(), speeds[0], threads=1)
+    simulation.advance(3000)
+    cargo = held(simulation)["cargo"]
+    before = [(*row[:-1], int(row[-1]) * speeds[0] // speeds[1]) for row in cargo]
+    simulation.execute(Remove(layout))
+    simulation.execute(SetBeltSpeed(speeds[1]))
+    simulation.advance(100)
+    simulation.execute(Undo())
+    after = held(simulation)["cargo"]
+    assert len(before) > 12
+    assert [row for row in after if row[0] in layout] == [row for row in before if row[0] in layout]
+
+
+def test_which_pipes_get_paint_back_does_not_depend_on_the_order_of_building():
+    """Two full segments each lose a pipe, and a new one makes room for the paint of one."""
+    rows, hashes = list(diagram("Q> -> -> ->\n.\nQ> -> -> ->")), set()
+    for order in (rows, rows[::-1]):
+        simulation = Simulation.on_rig(Layout.of(order), Rig(), threads=1)
+        simulation.advance(600)
+        simulation.execute(Remove(Layout.of(b for b in rows if b.kind == "paint-source")))
+        ends = Layout.of(b for b in rows if b.x == 3)
+        assert simulation.execute(
+            Build(Layout.of([Building("pipe-t", 3, 0, 0, 1)]), removing=ends)
+        ).dropped
+        simulation.execute(Undo())
+        hashes.add(simulation.hash())
+    assert len(hashes) == 1
+
+
+@pytest.mark.parametrize("how", ["moved onto it", "built beside its place"])
+def test_a_station_that_another_replaces_comes_back_loaded(how):
+    simulation = factory(RAILWAY)
+    simulation.advance(2000)
+    for kind in ("depot", "item-source"):
+        simulation.execute(Remove(Layout.of(b for b in RAILWAY if b.kind == kind)))
+    simulation.execute(Build(Layout.of(b for b in RAILWAY if b.kind == "item-source")))
+    simulation.advance(600)
+    (station,) = (building for building in RAILWAY if building.kind == "loader")
+    other = Layout.of([station._replace(x=station.x + 100, setting="Other")])
+    simulation.execute(Build(other))
+    before = held(simulation)["stock"]
+    if how == "moved onto it":
+        motion = Motion(dx=-100)
+        build = Build(motion.of(other), Replace.ANYTHING, other, motion=motion)
+    else:
+        build = Build(other.moved(-100, 1), Replace.ANYTHING)
+    assert simulation.execute(build).lost
+    simulation.execute(Undo())
+    assert held(simulation)["stock"] == before
