@@ -5,13 +5,20 @@
 
 import json
 import os
+import struct
+import zlib
+from contextlib import suppress
 from copy import deepcopy
 from zipfile import ZipFile
 
+import msgspec
 import numpy as np
+
+from game.storage.saves.journal_format import FIRST_LINE
 
 LENGTH = int(os.environ.get("SHAPEMILL_FUZZ", 1))
 
+_FRAME = struct.Struct("<II")
 _EDGES = [2**bits + step for bits in (7, 15, 30, 31, 32, 48, 56, 62, 63) for step in (-2, -1, 0)]
 _TEXTS = ["", " ", "--------", "CuCuCuCu", "--------:P-------", "crcrcrcr", "r", "k", "rg", "null"]
 _TEXTS += ["-1", "9" * 10, "on", "\0", "\n", "🙂", "\ud800", "x" * 1001, "vortex", "../..", "²"]
@@ -105,3 +112,27 @@ def _change_table(columns, count, rng):
     wrapped = np.array(int(value) % 2**64, np.uint64).astype(values.dtype)
     values[slice(None) if rng.random() < 0.15 else row] = wrapped
     return count
+
+
+def damage_journal(data, rng):
+    """Change one record, and give it a sound checksum. Its rows are changed byte by byte."""
+    at, records = len(FIRST_LINE), []
+    while at < len(data):
+        size, _ = _FRAME.unpack_from(data, at)
+        at += _FRAME.size + size
+        records.append(data[at - size : at])
+    which = rng.randrange(len(records))
+    record, places = msgspec.msgpack.decode(zlib.decompress(records[which])), {}
+    _note_places(record, (), places)
+    tables = [(p, k) for own in places.values() for p, k in own if isinstance(p[k], bytes) and p[k]]
+    if tables and rng.random() < 0.7:
+        parent, key = rng.choice(tables)
+        rows = parent[key] = bytearray(parent[key])
+        for _ in range(rng.choice([1, 1, 3])):
+            at = rng.randrange(len(rows))
+            rows[at] = rng.choice([0, 1, 2, 3, 127, 255, (rows[at] + 1) % 256])
+    else:
+        change_json(record, rng)
+    with suppress(OverflowError, UnicodeError):  # MessagePack cannot say everything
+        records[which] = zlib.compress(msgspec.msgpack.encode(record))
+    return FIRST_LINE + b"".join(_FRAME.pack(len(r), zlib.crc32(r)) + r for r in records)

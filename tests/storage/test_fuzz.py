@@ -24,8 +24,13 @@ from game.sim.query.gather import Gatherer
 from game.sim.recording import Recorder, replay
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
+from game.storage.saves import resuming
+from game.storage.saves.journal_format import Entry, PastPacker, packed_entry
 from game.storage.saves.read_write import Marker, Save, Viewpoint, read_save, write_save
 from game.storage.saves.recordings import read_recording, write_recording
+from game.storage.saves.resuming import resume_save
+from game.storage.saves.save_file import digest_of
+from game.storage.saves.versions import folder_beside
 from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import parse_blueprint
 from game.storage.shapez2.space_belts import SPACE_IDS
@@ -33,11 +38,13 @@ from game.storage.shapez2.strings import pack, unpack
 from game.ui.factory.opening import examples
 from game.world import commands
 from game.world.area import Area
+from game.world.arranging import Motion
 from game.world.blocks import in_block
 from game.world.layout import Building, Layout
 from game.world.rig import rig_for
 from tests.sim.stories import SCHEDULES
-from tests.storage.mutations import LENGTH, change_json, damage_save, text_near
+from tests.sim.test_promise import start, story
+from tests.storage.mutations import LENGTH, change_json, damage_journal, damage_save, text_near
 
 OLD_SAVES = sorted(Path(__file__).parent.glob("saves/*.shapemill"))
 SETTINGS = {
@@ -169,6 +176,40 @@ def test_recordings(tmp_path):
         return simulation
 
     fuzz(60, read, lambda simulation: play_on(simulation, tmp_path / "again"))
+
+
+@pytest.mark.parametrize("seed", [1, 5, -2])
+def test_journals(seed, tmp_path, monkeypatch):
+    """The stories have paint and wires, trains, and trunks."""
+    monkeypatch.setattr("game.storage.disk.folders.user_data_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(resuming, "PATIENCE", 0.05)
+    simulation, path = start(story(seed)), tmp_path / "sound"
+    simulation.advance(1500)
+    layout, motion = simulation.world.layout(), Motion(True, 1, 400, 0)
+    half, moved = layout.where(np.arange(0, len(layout), 2)), motion.of(layout)
+    move = commands.Build(moved, removing=layout, motion=motion)
+    for command in (move, commands.Remove(motion.of(half)), commands.Remove(moved)):
+        simulation.execute(command)
+    write_save(path, Save(simulation.state()))
+    later = [commands.Undo()] * 3 + [commands.Empty(half), move, (Marker("Here", 1, 2),)]
+    entries = [Entry(1500 + 7 * index, what) for index, what in enumerate(later)]
+    sound = PastPacker().packed(simulation.history.past) + b"".join(map(packed_entry, entries))
+    journal = folder_beside(path) / f"{digest_of(path)[:24]}-0.journal"
+    journal.parent.mkdir(parents=True)
+
+    def read(rng):
+        journal.write_bytes(damage_journal(sound, rng))
+        try:
+            resumed = resume_save(path)
+            for command in (commands.Undo(), commands.Undo(), commands.Redo()):
+                resumed.simulation.execute(command)
+            play_on(resumed.simulation, tmp_path / "again")
+        except InputError as error:
+            raise AssertionError("what was taken from the journal is unsound") from error
+        if len(resumed.found.entries) < len(entries):
+            raise InputError("some of it was left out")
+
+    fuzz(14, read, lambda _: None)
 
 
 def test_blueprints(tmp_path):

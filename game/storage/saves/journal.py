@@ -8,7 +8,7 @@ import os
 import secrets
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +16,13 @@ from typing import BinaryIO, NamedTuple
 
 from game.storage.disk.locking import try_lock_readable
 from game.storage.disk.replacing import sync_folder
-from game.storage.saves.journal_format import Entry, PastPacker, packed_entry, read_entries
+from game.storage.saves.journal_format import (
+    MAX_BYTES,
+    Entry,
+    PastPacker,
+    packed_entry,
+    unpack_journal,
+)
 from game.storage.saves.save_format import Marker
 from game.storage.saves.versions import folder_beside
 from game.world.commands import Command
@@ -27,9 +33,12 @@ KEPT_DAYS = 30
 _PAUSE = 0.25
 """The disk is synced at most once in so many seconds."""
 _DIGITS = 24
+"""A journal's name begins with so many digits of its save's digest."""
 
 
 class Found(NamedTuple):
+    """What a journal on the disk holds."""
+
     past: Past = NO_PAST
     entries: tuple[Entry, ...] = ()
     path: Path | None = None
@@ -40,32 +49,41 @@ NOTHING_FOUND = Found()
 
 
 def find_journal(save: Path, digest: str, known: dict[str, int]) -> Found:
-    """The one with most to tell. Of a window that is still open, only the history is taken."""
+    """The one with the most entries. Of a window that is still open, only the history is taken."""
     best = NOTHING_FOUND, (-1, 0.0)
     for path in folder_beside(save).glob(f"{digest[:_DIGITS]}-*.journal"):
         with suppress(OSError), path.open("rb") as file:
-            has_ended = _has_ended(file)
-            if read := read_entries(file.read(), known):
+            has_ended, status = _has_ended(file), os.fstat(file.fileno())
+            if read := unpack_journal(file.read(min(status.st_size, MAX_BYTES)), known):
                 found = Found(read[0], tuple(read[1]), path) if has_ended else Found(read[0])
-                rank = len(found.entries), path.stat().st_mtime
+                rank = len(found.entries), status.st_mtime
                 best = (found, rank) if rank > best[1] else best
     return best[0]
 
 
 @dataclass(eq=False)
 class _Sequel:
-    """What goes on from one save."""
+    """The journal of one save: the history that it had, and the entries that came after it."""
 
     folder: Path
     digest: str
     past: Past
     entries: list[tuple[int, Entry]]
     """Each has the number of commands that had been given by then."""
+    recovered: int = 0
+    """So many of the entries came from an earlier window, and were there when this one opened."""
     start: bytes = b""
+    """The history, once it has been packed."""
     file: BinaryIO | None = None
     written: int = 0
+    """So many of the entries are in that file."""
     paths: list[Path] = field(default_factory=list)
     """Its files. All but the last go once that holds every entry."""
+
+    @property
+    def is_behind(self) -> bool:
+        lacks_history = bool(self.past.done or self.past.undone) and not self.paths
+        return lacks_history or self.written < len(self.entries)
 
 
 class Journal:
@@ -74,11 +92,15 @@ class Journal:
     def __init__(self, save: Path | None, digest: str, found: Found = NOTHING_FOUND) -> None:
         """A factory that has no file yet is journalled from its first save on."""
         self._entries = [(0, entry) for entry in found.entries]
+        """Those since the last save, which its sequel shares."""
         self._sequels: list[_Sequel] = []
+        self._chosen: _Sequel | None = None
+        """That of the save which the player last opened or saved, and not an autosave's."""
         if save:
-            left = [found.path] if found.path else []
-            sequel = _Sequel(folder_beside(save), digest, found.past, self._entries, paths=left)
-            self._sequels.append(sequel)
+            folder, left = folder_beside(save), [found.path] if found.path else []
+            count = len(found.entries)
+            self._chosen = _Sequel(folder, digest, found.past, self._entries, count, paths=left)
+            self._sequels.append(self._chosen)
         self._noted: list[tuple[int, Entry]] = []
         self._markers: tuple[Marker, ...] | None = None
         self._packer, self._disk = PastPacker(), threading.Lock()
@@ -96,59 +118,67 @@ class Journal:
         self._is_due.set()
 
     @contextmanager
-    def replacing_save(self) -> Iterator[None]:
+    def replacing_save(self, is_chosen: bool) -> Iterator[None]:
         """Within this, `follow` is told of a save that is about to take its place. Until it has,
         the old save and the new one both have a whole journal."""
         before = list(self._sequels)
         try:
             yield
         except BaseException:
-            self._drop([each for each in self._sequels if each not in before])
+            self._drop(lambda sequel: sequel not in before)
             raise
-        self._drop(before)
+        self._drop(lambda sequel: sequel in before)
         with self._disk:
             for sequel in self._sequels:
-                self._entries = sequel.entries
+                self._entries, self._chosen = sequel.entries, sequel if is_chosen else self._chosen
                 _expire(sequel.folder, sequel.digest)
 
     def follow(
         self, save: Path, digest: str, past: Past, commands: int, markers: tuple[Marker, ...]
     ) -> None:
-        """The save has the markers given, and the outcome of so many commands."""
+        """Start the journal of a new save, which has these markers and the outcome of so many
+        commands."""
         with self._disk:
             start = self._packer.packed(past)
             self._take_notes()
             later = [each for each in self._entries if each[0] > commands]
             if self._markers not in (None, markers):
                 later.append((0, Entry(0, self._markers or ())))
-            self._sequels.append(sequel := _Sequel(folder_beside(save), digest, past, later, start))
-            if later or past.done or past.undone:
-                self._write(sequel)
+            sequel = _Sequel(folder_beside(save), digest, past, later, start=start)
+            self._sequels.append(sequel)
+            if sequel.is_behind and not self._write(sequel):
+                self._is_due.set()
+            if self._is_closed.is_set():  # a rescue does not wait for a save that is under way
+                _close(sequel)
 
-    def close(self, keeps_entries: bool = True) -> None:
-        """Unless it `keeps_entries`, the save will open as it is, with its undo history."""
+    def close(self, is_abandoned: bool = False) -> None:
+        """After a player has left without saving, what was done since the save is not played again.
+        The save that they last opened or saved has the journal back that it had then."""
+        if self._is_closed.is_set():
+            return
         self._is_closed.set()
         self._is_due.set()
         self._thread.join()
         with self._disk:
             self._take_notes()
+            if is_abandoned and self._chosen and self._chosen not in self._sequels:
+                self._sequels.append(self._chosen)
             for sequel in self._sequels:
-                if not keeps_entries and sequel.entries:
+                if is_abandoned and len(sequel.entries) > sequel.recovered:
                     _close(sequel)
-                    sequel.entries = []
-                    if not self._write(sequel):
+                    del sequel.entries[sequel.recovered :]
+                    if not self._write(sequel) and not sequel.recovered:
                         _delete(sequel.paths)
-                elif sequel.written < len(sequel.entries):
+                elif sequel.is_behind:
                     self._write(sequel)
                 _close(sequel)
-            self._sequels.clear()
 
     def _run(self) -> None:
         while not self._is_closed.is_set():
             self._is_due.clear()
             with self._disk:
                 self._take_notes()
-                due = [each for each in self._sequels if each.written < len(each.entries)]
+                due = [each for each in self._sequels if each.is_behind]
                 has_failed = not all([self._write(each) for each in due])  # noqa: C419
             self._is_closed.wait(_PAUSE * (8 if has_failed else 1))
             if not has_failed and not self._is_closed.is_set():
@@ -195,12 +225,13 @@ class Journal:
         file.write(sequel.start)
         return file
 
-    def _drop(self, sequels: list[_Sequel]) -> None:
+    def _drop(self, is_spent: Callable[[_Sequel], bool]) -> None:
         with self._disk:
-            for sequel in sequels:
+            for sequel in list(filter(is_spent, self._sequels)):
                 self._sequels.remove(sequel)
                 _close(sequel)
                 _delete(sequel.paths)
+                sequel.paths, sequel.start = [], b""
 
 
 def _has_ended(file: BinaryIO) -> bool:

@@ -17,6 +17,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from game.catalog.kinds import KINDS
+from game.catalog.tables import MAX_KINDS
 from game.errors import InputError
 from game.kernels import Records
 from game.sim.state import TABLES, State
@@ -31,7 +32,10 @@ from game.world.history import DEPTH, Past, Step
 from game.world.layout import BUILDING, NO_BUILDINGS, Layout
 
 FIRST_LINE = b"Shapemill journal 1\n"
-MAX_RECORD_BYTES = 2**31
+MAX_BYTES = 4 * 2**30 - 1
+"""Of a journal's records together, unpacked. The largest factory, deleted whole, is within it."""
+_AT_ONCE = 2**25
+"""A record is unpacked so many bytes at a time."""
 _FRAME = struct.Struct("<II")
 _HELD = ("timers", "cargo", "paint", "signals", "stock", "freight", "turns", "docked")
 _FAULTS = (InputError, ValueError, KeyError, RecursionError, zlib.error)
@@ -45,7 +49,7 @@ class Entry(NamedTuple):
 
 
 class _Layout(Struct):
-    kinds: tuple[str, ...]
+    kinds: Annotated[tuple[str, ...], Meta(max_length=MAX_KINDS)]
     settings: tuple[str, ...]
     rows: bytes
 
@@ -105,9 +109,9 @@ def packed_entry(entry: Entry) -> bytes:
     return _record(_Command(stored_event(entry.tick, what), layouts))
 
 
-def read_entries(data: bytes, known: dict[str, int]) -> tuple[Past, list[Entry]] | None:
-    """The entries are those before the first that is torn or damaged. Without a whole history there
-    is nothing, since an undo among them would need it. `known` has the numbers of kinds."""
+def unpack_journal(data: bytes, known: dict[str, int]) -> tuple[Past, list[Entry]] | None:
+    """The history, and the entries up to the first that is torn or damaged. Without a whole
+    history there is nothing, since an undo may need it. `known` has the numbers of kinds."""
     past, entries, records = None, [], _records(data)
     with suppress(*_FAULTS):
         counts = next(records, None)
@@ -129,13 +133,26 @@ def _record(content: Struct) -> bytes:
 
 
 def _records(data: bytes) -> Iterator[Struct]:
-    at = len(FIRST_LINE) if data.startswith(FIRST_LINE) else len(data)
+    at, room = len(FIRST_LINE) if data.startswith(FIRST_LINE) else len(data), MAX_BYTES
     while at + _FRAME.size <= len(data):
         size, checksum = _FRAME.unpack_from(data, at)
         at += _FRAME.size + size
-        if at > len(data) or zlib.crc32(own := data[at - size : at]) != checksum:
+        if at > len(data) or zlib.crc32(packed := data[at - size : at]) != checksum:
             return
-        yield _DECODER.decode(zlib.decompressobj().decompress(own, MAX_RECORD_BYTES))
+        room -= len(record := _unpacked(packed, room))
+        yield _DECODER.decode(record)
+
+
+def _unpacked(packed: bytes, room: int) -> bytes:
+    """A large one is measured first, so one that is past the limit takes no memory."""
+    stream = zlib.decompressobj()
+    start = part = stream.decompress(packed, _AT_ONCE)
+    size = len(start)
+    while part and size <= room and not stream.eof:
+        size += len(part := stream.decompress(stream.unconsumed_tail, _AT_ONCE))
+    if size > room:
+        raise InputError("it unpacks to more than the limit")
+    return start if size == len(start) else zlib.decompress(packed, bufsize=size)
 
 
 def _packed_step(step: Step) -> bytes:
@@ -149,8 +166,8 @@ def _step(stored: _Step, known: dict[str, int]) -> Step:
     held = {
         name: _rows_of(stored.held[name], TABLES[name]) for name in _HELD if name in stored.held
     }
-    if held := {name: rows for name, rows in held.items() if len(rows)}:
-        check_state(State(0, None, 0, min(HEADWAYS), (), {}, {}, removed, **held))
+    held = {name: rows for name, rows in held.items() if len(rows)}
+    check_state(State(0, None, 0, min(HEADWAYS), (), {}, {}, removed, **held))
     motion = stored.motion and Motion(*stored.motion)
     return Step(_layout(stored.placed, known), removed, motion, held)
 

@@ -10,7 +10,7 @@ from game.catalog.kinds import numbers_of
 from game.errors import InputError
 from game.sim.recording import Event, Recording
 from game.storage.saves.events import StoredEvent, meaning_of, stored_event
-from game.storage.saves.journal_format import PastPacker, read_entries
+from game.storage.saves.journal_format import PastPacker, unpack_journal
 from game.storage.saves.read_write import Save, read_save, write_save
 
 
@@ -42,7 +42,7 @@ def read_recording(path: Path) -> Recording:
     decoded = tuple(Event(event.tick, meaning_of(event, known)) for event in events)
     start = save.state
     if save.undo:
-        if not (found := read_entries(save.undo, known)):
+        if not (found := unpack_journal(save.undo, known)):
             raise InputError("the recording is damaged: its undo history cannot be read")
         start = replace(start, past=found[0])
     return Recording(start, decoded, save.rules)

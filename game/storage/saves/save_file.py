@@ -81,8 +81,9 @@ class SaveFile:
             with naming(path):
                 if is_autosave and chosen is None:
                     chosen = _bytes_of(path)
-                self._replace(path, save, commands)
-            self._chosen = chosen if is_autosave and not avoided else None
+                is_chosen = not is_autosave or bool(avoided)
+                self._replace(path, save, commands, is_chosen)
+            self._chosen = None if is_chosen else chosen
             self.path, self._digest, self._is_as_opened = path, digest_of(path), False
             # Should this copy fail, the next write makes it before it replaces the save.
             with suppress(InputError):
@@ -105,7 +106,7 @@ class SaveFile:
                 return
         delete_save(path)
 
-    def _replace(self, path: Path, save: Save, commands: int) -> None:
+    def _replace(self, path: Path, save: Save, commands: int, is_chosen: bool) -> None:
         mode, journal = None if path.exists() else self.mode_of_copies, self.journal
         if not journal:
             write_save(path, save, mode)
@@ -114,7 +115,7 @@ class SaveFile:
         def follow(draft: Path) -> None:
             journal.follow(path, digest_of(draft), save.state.past, commands, tuple(save.markers))
 
-        with journal.replacing_save():
+        with journal.replacing_save(is_chosen):
             write_save(path, save, mode, follow)
 
     def _keep_outgoing(self, path: Path, buildings: int) -> None:

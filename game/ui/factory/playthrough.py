@@ -131,6 +131,11 @@ class Playthrough:
 
         return write
 
+    def abandon(self) -> None:
+        """Take back the autosaves. It is slow, and counts even if the window closes meanwhile."""
+        self.file.take_back_autosaves()
+        self.is_abandoned = True
+
     def rescue(self, markers: tuple[Marker, ...]) -> Rescued:
         """A rescue draws nothing, since that may be what failed."""
         self.runner.stop()
@@ -141,7 +146,7 @@ class Playthrough:
         self.runner.stop()
         self._simulation.close()
         self._simulation.listeners.remove(self._note)
-        self.journal.close(keeps_entries=not self.is_abandoned)
+        self.journal.close(self.is_abandoned)
 
     def _note(self, command: Command) -> None:
         simulation = self._simulation

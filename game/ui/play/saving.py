@@ -89,7 +89,8 @@ class Saver(Feature):
         def failed(cause: str) -> None:
             leave = self._leaving.pop()
             again = partial(self.save_and_leave, leave)
-            self._explain(again, Choice("Leave without saving", partial(self._leave, leave)), cause)
+            way_out = Choice("Leave without saving", partial(self._leave_unsaved, leave))
+            self._explain(again, way_out, cause)
 
         if self._is_abandoning or self._game.is_untouched_copy(self._markers.all):
             then()
@@ -107,10 +108,8 @@ class Saver(Feature):
             self._app.ask(Message("The save was not put back", cause))
 
         def abandon() -> None:
-            self._is_abandoning, take_back = True, self._game.file.take_back_autosaves
-            self._app.wait_for(
-                "Leaving…", take_back, lambda _: self._leave(then), failed, saves=True
-            )
+            self._is_abandoning = True
+            self._app.wait_for("Leaving…", self._game.abandon, lambda _: then(), failed, saves=True)
 
         lines = [
             "The save goes back to how it was when you last opened or saved it yourself.",
@@ -131,7 +130,7 @@ class Saver(Feature):
             saves=True,
         )
 
-    def _leave(self, then: Act) -> None:
+    def _leave_unsaved(self, then: Act) -> None:
         self._game.is_abandoned = True
         then()
 

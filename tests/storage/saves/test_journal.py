@@ -14,8 +14,10 @@ from game.errors import InputError
 from game.sim.recording import Recorder, replay
 from game.storage.disk import replacing
 from game.storage.saves import journal as journals
+from game.storage.saves import journal_format, resuming, save_file
 from game.storage.saves.journal import Journal
-from game.storage.saves.read_write import Marker, Save
+from game.storage.saves.journal_format import Entry, PastPacker, packed_entry, unpack_journal
+from game.storage.saves.read_write import Marker, Save, read_save, write_save
 from game.storage.saves.recordings import read_recording, write_recording
 from game.storage.saves.resuming import resume_save
 from game.storage.saves.save_file import SaveFile
@@ -23,6 +25,7 @@ from game.storage.saves.shelf import rename_save, shelved_saves
 from game.storage.saves.versions import folder_beside, versions_of
 from game.world.area import Area
 from game.world.commands import Build, Clear, Redo, Undo
+from game.world.history import NO_PAST
 from game.world.layout import Building, Layout
 from tests.sim.test_promise import start, story
 
@@ -146,9 +149,90 @@ def test_leaving_without_saving_keeps_only_the_history():
     path = window.save()
     saved = window.simulation.hash()
     window.do(label("a"))
-    window.file.journal.close(keeps_entries=False)
+    window.file.journal.close(is_abandoned=True)
     again = Window(path)
     assert again.hashes == [saved] and len(again.simulation.execute(Undo()).placed)
+
+
+@pytest.mark.parametrize("autosaves", [0, 2])
+def test_leaving_without_saving_goes_back_to_what_was_opened(autosaves):
+    """That includes the edits that were recovered then, and the history."""
+    first = Window()
+    first.do(CUT)
+    first.save()
+    first.do(label("a"))
+    second = Window(path := first.crash())
+    for count in range(autosaves):
+        second.do(label("b", -60 - count))
+        second.save(is_autosave=True)
+    second.do(label("c", -70))
+    second.file.take_back_autosaves()
+    second.file.journal.close(is_abandoned=True)
+    third = Window(path)
+    assert third.hashes == first.hashes[-1:]
+    third.do(Undo(), Undo())
+    assert third.simulation.world.count == len(story(3).buildings)
+
+
+def test_edits_long_after_the_save_are_recovered_without_the_wait(monkeypatch):
+    window = Window()
+    window.file.journal.note_command(1, 2**50, label("a"))
+    window.file.journal.note_command(2, 2**51, label("b", -60))
+    with monkeypatch.context() as patch:
+        patch.setattr(resuming, "PATIENCE", 0.05)
+        second = Window(window.crash())
+    assert {"a", "b"} <= set(second.simulation.world.texts)
+    second.do(CUT)
+    assert Window(second.crash()).hashes == second.hashes[-1:]
+
+
+def test_a_save_that_is_replaced_while_it_opens_gets_no_other_worlds_journal(monkeypatch):
+    window = Window()
+    window.do(CUT)
+    path, later = window.crash(), start(story(4))
+
+    def read_late(path):
+        write_save(path, Save(later.state()))
+        return read_save(path)
+
+    monkeypatch.setattr(resuming, "read_save", read_late)
+    assert resume_save(path).simulation.world.count == later.world.count
+
+
+def test_a_history_that_the_disk_refused_is_written_later(monkeypatch):
+    window = Window()
+    window.do(CUT)
+
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(journals, "_privately", refuse)
+        window.save()
+    assert len(Window(window.crash()).simulation.execute(Undo()).placed)
+
+
+def test_a_rescue_may_close_the_journal_while_a_save_is_written(monkeypatch):
+    window = Window()
+    window.do(CUT)
+
+    def write_late(*arguments):
+        window.do(label("a"))
+        window.crash()
+        write_save(*arguments)
+
+    monkeypatch.setattr(save_file, "write_save", write_late)
+    path = window.save()
+    assert len(files(path)) == 1 and Window(path).hashes == window.hashes[-1:]
+
+
+def test_records_past_the_limit_are_not_unpacked(monkeypatch):
+    entries = [Entry(0, (Marker("Here", x, 0),) * 10_000) for x in range(9)]
+    data = PastPacker().packed(NO_PAST) + b"".join(map(packed_entry, entries))
+    monkeypatch.setattr(journal_format, "_AT_ONCE", 1000)
+    assert unpack_journal(data, {})[1] == entries
+    monkeypatch.setattr(journal_format, "MAX_BYTES", 500_000)
+    assert unpack_journal(data, {})[1] == entries[:2]
 
 
 def test_a_window_that_is_open_keeps_its_edits_to_itself():

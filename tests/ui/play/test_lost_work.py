@@ -15,6 +15,7 @@ from game.ui.factory.opening import resume
 from game.ui.menu import MainMenu, play
 from game.ui.play.playing import Playing
 from game.ui.play.saving import RETRY, SOON
+from game.ui.shell.app import Screen
 from game.world.layout import Building
 
 BELTS = [Building("belt", 6 + x, -6) for x in range(5)]
@@ -186,6 +187,15 @@ def test_leaving_without_saving_takes_back_autosaves_and_keeps_them_as_a_version
     assert belts(save) == 6
     leave(player, "Leave without saving", "Leave")
     assert (save.read_bytes(), belts(versions_of(save)[0].path)) == (before, 6)
+
+
+def test_leaving_without_saving_holds_though_the_window_closes_meanwhile(player, save):
+    build(player)
+    player.screen.saver.ask_to_abandon(lambda: None)
+    player.app.dialog._choices[-1].act()
+    player.app._writer.submit(int).result()
+    player.app.show(Screen())
+    assert resume(save).simulation.world.count == 1 + len(BELTS)
 
 
 def test_a_new_game_that_is_left_without_saving_joins_the_deleted_saves(player):
