@@ -57,8 +57,8 @@ def modules(sites: Sites) -> Lesson:
         dx, dy = STEPS[edge.arm.side]
         if not sites.world.number_at(catcher.x + dx, catcher.y + dy, 0):
             words = (
-                "Hold Ctrl, and drag from a catcher into the vortex. That lays all twelve belts. "
-                "{HOME} flies there while you drag."
+                "Hold Ctrl, and drag from a catcher into the vortex. That lays all twelve belts, "
+                "so clear a way for them first. {HOME} flies there while you drag."
             )
             fetch = "Belts go on from the catchers. Take the belt: {slot}."
             return Lesson(words, "belt", (catcher.x, catcher.y), VORTEX, fetch)
