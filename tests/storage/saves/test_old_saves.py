@@ -1,6 +1,7 @@
 """Saves that earlier versions wrote. Never write these files again: add one for each new format."""
 
 import json
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -14,7 +15,10 @@ from game.sim.simulation import Simulation
 from game.sim.state import TABLES
 from game.storage.saves.read_write import Marker, Save, Viewpoint, read_save, write_save
 from game.storage.saves.recordings import read_recording
+from game.storage.saves.resuming import resume_save
+from game.storage.saves.save_file import digest_of
 from game.storage.saves.save_format import FIRST_FORMAT
+from game.storage.saves.versions import folder_beside
 from game.world.layout import Building
 
 FORMAT_1 = Path(__file__).with_name("format-1.shapemill")
@@ -96,3 +100,22 @@ def test_a_campaign_of_format_1_keeps_its_unlocks_and_gets_its_orders(name, orde
     assert standing.belt_speed == had["belt_speed"] == 180
     with closing(resume(again, 1)) as simulation:
         assert referee_of(simulation).standing().points == points
+
+
+def test_format_2_opens_whole_and_goes_on_with_its_journal(tmp_path):
+    def sizes(state):
+        tables = state.layout, state.cargo, state.freight, state.turns, state.docked
+        return list(map(len, tables))
+
+    save = Path(shutil.copy(FORMAT_1.with_name("format-2.shapemill"), tmp_path))
+    state = read_save(save).state
+    assert sizes(state) == [108, 76, 3132, 26, 78] and "Format 2 ✓" in state.layout.settings
+    assert sizes(resume(state, 1).state()) == sizes(state)
+    folder_beside(save).mkdir(parents=True)
+    journal = folder_beside(save) / f"{digest_of(save)[:24]}-0.journal"
+    shutil.copy(FORMAT_1.with_suffix(".journal"), journal)
+    resumed = resume_save(save)
+    later = resumed.simulation.state()
+    assert (later.tick, sizes(later)) == (1535, [119, 92, 3208, 26, 90])
+    assert Building("label", -60, -50, setting="After") in set(later.layout)
+    assert resumed.save.markers == (Marker("Later", 1, 2),)
