@@ -19,6 +19,7 @@ IS_WINDOWS = os.name == "nt"
 PROGRAMS = HOME / ("Scripts" if IS_WINDOWS else "bin")
 PYTHON = PROGRAMS / ("python.exe" if IS_WINDOWS else "python")
 OLDEST_PYTHON = (3, 11)
+STANDARD_ERROR = 2
 
 
 def install(target: str) -> None:
@@ -32,12 +33,14 @@ def install(target: str) -> None:
     if sys.version_info < OLDEST_PYTHON:
         needed = "{}.{}".format(*OLDEST_PYTHON)
         sys.exit(f"Shapemill needs Python {needed} or newer. This is {platform.python_version()}.")
-    print("Installing Shapemill into .venv ...", file=sys.stderr)
     if not current:
+        print("Making a private Python environment in .venv ...", file=sys.stderr)
         create_environment()
+    print("Installing Shapemill's libraries, which is needed only once ...", file=sys.stderr)
     # The newest release of a library may lack a wheel, and building one would need a compiler.
-    options = ["--quiet", "--only-binary=:all:", "--editable", target]
-    pip = subprocess.run([PYTHON, "-m", "pip", "install", *options], cwd=ROOT, capture_output=True)
+    command = [PYTHON, "-m", "pip", "install", "--only-binary=:all:", "--editable", target]
+    # pip's progress goes to the terminal, but not into the output of `run --json`.
+    pip = subprocess.run(command, cwd=ROOT, stdout=STANDARD_ERROR, stderr=subprocess.PIPE)
     if pip.returncode:
         sys.exit(explained(pip.stderr.decode(errors="replace")))
     receipt.write_bytes(recipe)

@@ -54,7 +54,9 @@ def test_the_interpreter_is_linked_even_over_an_earlier_copy(start, monkeypatch)
     assert start["PYTHON"].resolve() == Path(sys._base_executable).resolve()
 
 
-def test_a_library_with_no_wheel_is_not_built_and_gets_one_line(start, tmp_path, monkeypatch):
+def test_pip_shows_progress_and_a_library_with_no_wheel_gets_one_line(
+    start, tmp_path, monkeypatch, capfd
+):
     """The project is a stand-in that needs numba, of which there is only source."""
     (tmp_path / "numba-99.tar.gz").write_text("")
     (tmp_path / "needs.txt").write_text("numba>=99")
@@ -69,6 +71,8 @@ def test_a_library_with_no_wheel_is_not_built_and_gets_one_line(start, tmp_path,
     monkeypatch.setattr(subprocess, "run", install_needs)
     with pytest.raises(SystemExit, match=r"^Shapemill's libraries are not published for .*\.$"):
         start["install"](".")
+    out, error = capfd.readouterr()
+    assert out == "" and "Looking in links" in error and "ERROR" not in error
 
 
 def test_being_offline_is_not_blamed_on_the_python(start):
