@@ -41,23 +41,18 @@ def pytest_collection_modifyitems(config, items):
 
 def warm_up():
     """The imports are here, so that a run which needs no warm-up does not load pygame."""
-    from game.kernels import _kernels
-    from game.ui.warmup import WARMUP
+    from game.kernels.declared import KERNELS
+    from game.ui import warmup
 
-    for _, step in WARMUP:
-        step()
-    return _kernels
+    warmup.warm_up()
+    return [kernel.dispatcher for kernel in KERNELS]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session):
     """Fills an empty cache once, since otherwise each worker would compile every kernel."""
     if session.config.getoption("numprocesses"):
-        import game.ui.warmup  # noqa: F401  It imports every kernel.
-        from game.kernels import uncompiled
-
-        if uncompiled():
-            warm_up()
+        warm_up()
 
 
 @pytest.fixture(scope="session")

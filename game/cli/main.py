@@ -5,52 +5,37 @@ from io import TextIOWrapper
 
 import typer
 
-from game.cli.autoplay import autoplay
-from game.cli.bench.edits import bench_edits
-from game.cli.bench.frames import bench_frames
-from game.cli.bench.resting import bench_resting
-from game.cli.bench.suite import bench
-from game.cli.bench.trains import bench_trains
-from game.cli.bench.trunks import bench_trunks
-from game.cli.examples.command import examples
-from game.cli.export import export
-from game.cli.pack import pack_check, pack_new
-from game.cli.play import main_menu, play
-from game.cli.replay import replay
-from game.cli.run import run
-from game.cli.shape import shape
-from game.cli.shot import shot
+from game.cli.terminal.deferred import defer, new_app
 from game.cli.terminal.output import printable
 from game.errors import InputError
 
 BAD_INPUT = 2
+COMMANDS = {
+    "play": ("play:play", "Open a save, a blueprint, a new game or the main menu."),
+    "run": ("run:run", "Simulate with no window, and report."),
+    "autoplay": ("autoplay:autoplay", "Play the campaign through a player's commands."),
+    "replay": ("replay:replay", "Replay a recording and check its hashes."),
+    "export": ("export:export", "Write the buildings as a shapez 2 blueprint."),
+    "shape": ("shape:shape", "Print the result of a shape operation."),
+    "shot": ("shot:shot", "Draw a factory to a PNG file."),
+    "examples": ("examples.command:examples", "Build the example factories anew."),
+    "pack": ("pack:packs", "Start a pack of machines and campaigns, or check one."),
+    "bench": ("bench.command:benchmarks", "Run the benchmarks."),
+}
+"""Where each is in `game.cli`, and its line in `--help`."""
 
-app = typer.Typer(
-    help="Shapemill, a 2D factory game.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-benchmarks = typer.Typer(callback=bench, invoke_without_command=True)
-packs = typer.Typer(help="Start a pack of machines and campaigns, or check one.")
-app.callback(invoke_without_command=True)(main_menu)
-app.command()(play)
-app.command()(run)
-app.command()(autoplay)
-app.command()(replay)
-app.command()(export)
-app.command()(shape)
-app.command()(shot)
-app.command()(examples)
-app.add_typer(packs, name="pack")
-packs.command("new")(pack_new)
-packs.command("check")(pack_check)
-app.add_typer(benchmarks, name="bench")
-benchmarks.command("edits")(bench_edits)
-benchmarks.command("frames")(bench_frames)
-benchmarks.command("resting")(bench_resting)
-benchmarks.command("trains")(bench_trains)
-benchmarks.command("trunks")(bench_trunks)
+app = new_app()
+for name, (target, summary) in COMMANDS.items():
+    defer(app, name, f"game.cli.{target}", summary)
+
+
+@app.callback(invoke_without_command=True)
+def main_menu(context: typer.Context) -> None:
+    """Shapemill, a 2D factory game. With no command, it opens the main menu."""
+    if context.invoked_subcommand is None:
+        from game.cli.play import play
+
+        play()
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -10,6 +10,7 @@ from typer import Argument
 from game.campaign.feasibility import campaigns_of
 from game.catalog.kind import BASE_SPEED, Kind
 from game.catalog.kinds import use_packs
+from game.cli.terminal.deferred import new_app
 from game.cli.terminal.output import printable, progress
 from game.errors import InputError, naming
 from game.render.view.camera import Camera
@@ -28,7 +29,10 @@ _WARMUP_TICKS = 2 * TICKS_A_MINUTE
 _COUNTED = 8
 """A machine runs for as long as it needs to work so many shapes, and for at least a minute."""
 
+packs = new_app(help="Start a pack of machines and campaigns, or check one.")
 
+
+@packs.command("new")
 def pack_new(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     """Write a small working pack to start from: one machine and a short campaign."""
     with naming(folder):
@@ -39,6 +43,7 @@ def pack_new(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -
     print(printable(f"New game lists the packs in {packs_folder()}"))
 
 
+@packs.command("check")
 def pack_check(folder: Annotated[Path, Argument(help="The pack's folder or zip.")]) -> None:
     """Place, run and draw each of a pack's buildings, and check that each goal can be made."""
     lines = []

@@ -1,11 +1,10 @@
-"""`shapemill` and `shapemill play`. The commands import pygame only when they run."""
+"""`shapemill play`, which is also what `shapemill` alone runs."""
 
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from game.cli.factories.opening import opening_of
@@ -19,12 +18,6 @@ from game.storage.settings import RendererName
 from game.storage.shapez2.importing import read_blueprint
 from game.ui.factory.opening import MAX_SEED, new_factory, random_seed
 from game.ui.factory.recovery import or_earlier_version
-
-
-def main_menu(context: typer.Context) -> None:
-    """Shapemill, a 2D factory game. With no command, it opens the main menu."""
-    if context.invoked_subcommand is None:
-        play()
 
 
 def play(
@@ -73,7 +66,7 @@ def play(
             _check_readable(file)
         opener = partial(opening_of, file, copies, chosen)
 
-    from game.ui.launch import launch
+    from game.ui.launch import launch  # a fault in the arguments needs no pygame
 
     if record:
         with recorded(opener or new_game, record, file) as recording:
@@ -81,7 +74,7 @@ def play(
     elif file and opener and can_recover:
         launch(partial(or_earlier_version, file, opener), window, render_scale, renderer)
     else:
-        launch(opener, window, render_scale, renderer)
+        launch(opener, window, render_scale, renderer, not (file or sandbox or chosen))
 
 
 def _check_readable(file: Path) -> None:

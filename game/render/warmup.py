@@ -44,20 +44,27 @@ def _draw_art() -> None:
 
 
 def _draw_a_frame() -> None:
-    """A belt with an item on it, paint, a signal and badges call every kernel of drawing."""
+    """A belt with an item on it, and its badge."""
     camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(Terrain(0))
     view = renderer.view(camera)
     still = AreaSnapshot(view.still_area, view.floors, 0, Layout.of([Building("belt", 0, 0)]))
     items = np.array([(*parse_shape("CuCuCuCu"), 0, 0, 0, 0, False)], ITEM)
-    snapshot = Snapshot(
-        view, still, items=items, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL)
-    )
+    snapshot = Snapshot(view, still, items=items)
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
     add_machines(DrawList(), snapshot.machines, view.area, all_sprites(), 0)
-    parts, pool = all_sprites().parts, renderer.atlas.poses
-    add_work(DrawList(), snapshot.work, view.area, lambda _: (0, 0), parts, pool, 0)
     look_of(0, 0)
     Batcher(renderer.atlas).batch(DrawList(), parallel=False)
+
+
+def _draw_the_works() -> None:
+    """Paint, a signal and the shapes that open machines work on."""
+    camera, renderer = Camera((64, 64), zoom=MIDDLE_FROM), Renderer(None)
+    view = renderer.view(camera)
+    still = AreaSnapshot(view.still_area, view.floors, 0, NO_BUILDINGS)
+    snapshot = Snapshot(view, still, paint=np.zeros(1, PAINT), signals=np.zeros(1, SIGNAL))
+    renderer.draw(pygame.Surface(camera.size), camera, snapshot)
+    parts, pool = all_sprites().parts, renderer.atlas.poses
+    add_work(DrawList(), snapshot.work, view.area, lambda _: (0, 0), parts, pool, 0)
 
 
 def _draw_the_land() -> None:
@@ -86,10 +93,14 @@ def _draw_blocks(floor: int = 0) -> None:
     renderer.draw(pygame.Surface(camera.size), camera, snapshot)
 
 
-STEPS: tuple[tuple[str, Callable[[], None]], ...] = (
+FIRST: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Drawing the machines", _draw_art),
     ("Preparing the view", _draw_a_frame),
     ("Sowing the land", _draw_the_land),
+)
+LATER: tuple[tuple[str, Callable[[], None]], ...] = (
     ("Paving trunks", _draw_blocks),
+    ("Opening the machines", _draw_the_works),
     ("Sinking the mine", partial(_draw_blocks, MINE)),
 )
+"""A new campaign does not wait for these, so they hold only what is locked at its start."""

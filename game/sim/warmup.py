@@ -20,6 +20,7 @@ from game.world.layout import Building, Layout
 from game.world.world import World
 
 _LINE = Layout.of([Building("item-source", -5, 0, setting="CuCuCuCu"), Building("belt", -4, 0)])
+_MACHINE = Layout.of([Building("half-destroyer", -6, 6)])
 _PIPES = Layout.of([Building("paint-source", -6, 2, setting="r"), Building("pipe-entrance", -5, 2)])
 _WIRES = Layout.of([Building("constant", -6, 4, setting="1"), Building("not", -5, 4)])
 _SCHEDULE = Schedule(1, (Stop("A", 1),))
@@ -34,11 +35,10 @@ _RAILS = Layout.of(
 _AREA = Area(-8, -8, 8, 8)
 
 
-def run_nothing() -> None:
-    """Compile the largest kernels, which advance and show a world, without those that edit one."""
+def _run_nothing() -> None:
+    """The largest kernel can be compiled while those that edit a world still are."""
     nothing = Simulation(World(0, None), 120, threads=1)
     nothing.step(1, gather=lambda: None)
-    _look(nothing)
 
 
 def _survey() -> None:
@@ -48,6 +48,7 @@ def _survey() -> None:
     numbers = world.place(scattered)
     world.building_at(0, 0, 0)
     world.buildings_in(_AREA, range(1))
+    world.built_on(np.zeros((1, 2), np.int64), np.empty(0, np.int32))
     world.lift(numbers)
     world.forget(numbers)
 
@@ -64,16 +65,20 @@ def _with_factory(work: Callable[[Simulation], object]) -> Callable[[], None]:
 
 def _plumb(simulation: Simulation) -> None:
     simulation.execute(Build(_PIPES))
+    _look(simulation)
+    _keep(simulation)
 
 
 def _wire(simulation: Simulation) -> None:
     simulation.execute(Build(_WIRES))
+    _look(simulation)
 
 
 def _ride(simulation: Simulation) -> None:
     simulation.execute(Build(_RAILS))
     simulation.advance(DELAY)
     simulation.train_of(-9, 2, 0)
+    _look(simulation)
     simulation.execute(Remove(Layout.of([Building("loader", -9, 0)])))
     simulation.execute(Build(_RAILS))
     simulation.advance(5 * DELAY)
@@ -86,35 +91,43 @@ def _lay_trunk(simulation: Simulation) -> None:
     Gatherer(simulation).gather(View(_AREA, trunk.area(), range(1), Detail.NEAR))
     simulation.first_cause(60, 60, 0)
     simulation.execute(Remove(trunk))
-    simulation.world.built_on(np.zeros((1, 2), np.int64), np.empty(0, np.int32))
 
 
 def _rest(simulation: Simulation) -> None:
+    simulation.execute(Build(_MACHINE))
     simulation.advance(15 * DELAY)
-    simulation.execute(Remove(_LINE))
+    simulation.execute(Remove(_LINE.joined(_MACHINE)))
 
 
 def _run(simulation: Simulation) -> None:
-    simulation.execute(SetBeltSpeed(150))
     simulation.execute(Remove(_LINE.moved(1, 0)))
     simulation.advance(2 * DELAY)
 
 
 def _inspect(simulation: Simulation) -> None:
-    Simulation.restore(simulation.state()).close()
     simulation.connected(0, 0, 0)
     simulation.first_cause(-4, 0, 0)
     simulation.stalled()
+
+
+def _foresee(simulation: Simulation) -> None:
     simulation.foresight.ends_in(_AREA, 0)
     simulation.foresight.at(-4, 0, 0)
     apply(Operation.PASS.value, NOTHING, NOTHING, mix(0, 0))
+
+
+def _upgrade(simulation: Simulation) -> None:
+    simulation.execute(Build(_MACHINE))
+    _look(simulation)
+    simulation.execute(SetBeltSpeed(150))
+    simulation.advance(2 * DELAY)
+    Simulation.restore(simulation.state()).close()
     apply_chain(0, (NOTHING, NOTHING, NOTHING), 0)
 
 
 def _keep(simulation: Simulation) -> None:
-    simulation.execute(Build(_PIPES))
     simulation.advance(DELAY)
-    simulation.execute(Remove(_LINE.joined(_PIPES)))
+    simulation.execute(Remove(simulation.world.layout()))
     simulation.execute(Undo())
     copy = simulation.start_copy()
     while copy.proceed():
@@ -132,19 +145,28 @@ def _look_from_afar(simulation: Simulation) -> None:
     gatherer.prepare(View(_AREA, _AREA.grown(1), range(1), Detail.FAR))
 
 
-EDITING: tuple[tuple[str, Callable[[], None]], ...] = (
+Steps = tuple[tuple[str, Callable[[], None]], ...]
+
+# The steps are compiled in this order, several at once, so the longest of each list come first.
+EDITING: Steps = (
     ("Surveying the land", _survey),
     ("Assembling machines", _with_factory(lambda _: None)),
+    ("Oiling the gears", _run_nothing),
+)
+RUNNING: Steps = (
+    ("Looking ahead", _with_factory(_foresee)),
+    ("Setting up the camera", _with_factory(_look)),
+    ("Starting the belts", _with_factory(_run)),
+    ("Drawing the map", _with_factory(_look_from_afar)),
+    ("Counting shapes", _with_factory(_inspect)),
+    ("Finding the rhythm", _with_factory(_rest)),
+    ("Keeping records", _with_factory(_keep)),
+)
+LATER: Steps = (
+    ("Raising trunks", _with_factory(_lay_trunk)),
+    ("Laying rails", _with_factory(_ride)),
     ("Laying pipes", _with_factory(_plumb)),
     ("Running wires", _with_factory(_wire)),
+    ("Tuning machines", _with_factory(_upgrade)),
 )
-RUNNING: tuple[tuple[str, Callable[[], None]], ...] = (
-    ("Starting the belts", _with_factory(_run)),
-    ("Laying rails", _with_factory(_ride)),
-    ("Raising trunks", _with_factory(_lay_trunk)),
-    ("Finding the rhythm", _with_factory(_rest)),
-    ("Counting shapes", _with_factory(_inspect)),
-    ("Keeping records", _with_factory(_keep)),
-    ("Setting up the camera", _with_factory(_look)),
-    ("Drawing the map", _with_factory(_look_from_afar)),
-)
+"""A new campaign does not wait for these, so they hold only what is locked at its start."""

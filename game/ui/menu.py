@@ -1,4 +1,4 @@
-"""The main menu."""
+"""The main menu. The screens that it leads to are imported later, so that it shows at once."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -29,9 +29,8 @@ from game.ui.menus.save_browser import SaveBrowser, Shelf
 from game.ui.menus.save_cards import CardGrid, date_and_time
 from game.ui.menus.settings_screen import SettingsScreen
 from game.ui.menus.version_browser import Uses
-from game.ui.play.playing import Playing
 from game.ui.shell.app import App, Screen
-from game.ui.timelapse.screen import TimeLapse
+from game.ui.shell.loading import CompilingNote, when_ready
 from game.ui.widgets.buttons import HEIGHT, Button, Buttons
 from game.ui.widgets.dialogs import Choice, Message
 from game.ui.widgets.panel import Anchor, Board, Panel
@@ -42,6 +41,8 @@ LEFT, TOP, WIDTH, SHADE = 56, 216, 280, 600
 
 
 def play(app: App, opening: Opening) -> None:
+    from game.ui.play.playing import Playing
+
     app.dialogs = [dialog for dialog in app.dialogs if not isinstance(dialog, CardGrid)]
     app.show(Playing(app, opening, to_menu=lambda: app.show(MainMenu(app))))
 
@@ -63,7 +64,7 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
     anchor = Anchor.LEFT
 
     def __init__(self, app: App) -> None:
-        self.board = Board([self])
+        self.board = Board([self, CompilingNote(app)])
         self.backdrop = _new_backdrop(app)
         self._app = app
         self._newest: Shelved | None = None
@@ -140,28 +141,35 @@ class MainMenu(Screen, Panel[tuple[Shelved | None, int]]):
             app.show(self)
 
         def show(story: Story) -> None:
+            from game.ui.timelapse.screen import TimeLapse
+
             app.dialogs = []
             app.show(TimeLapse(app, name, story, open_copy, come_back))
 
         reading = partial(read_story, versions, save)
-        app.wait_for("Opening…", reading, show, app.complain("No moment could be opened"))
+        failed = app.complain("No moment could be opened")
+        when_ready(app, partial(app.wait_for, "Opening…", reading, show, failed))
 
     def _start(self, start: Start) -> None:
-        self._open("Making the map…", partial(new_factory, *start))
+        to_begin = not (start.sandbox or start.packs)
+        self._open("Making the map…", partial(new_factory, *start), to_begin)
 
     def _resume(self, path: Path) -> None:
         self._open("Opening…", partial(or_earlier_version, path, partial(resume, path)))
 
-    def _open(self, doing: str, work: Callable[[], Opening | Damaged]) -> None:
+    def _open(
+        self, doing: str, work: Callable[[], Opening | Damaged], to_begin: bool = False
+    ) -> None:
         app = self._app
-        app.wait_for(
-            doing, work, partial(play_or_offer, app), app.complain("It could not be opened")
-        )
+        then, failed = partial(play_or_offer, app), app.complain("It could not be opened")
+        when_ready(app, partial(app.wait_for, doing, work, then, failed), to_begin)
 
 
 def _new_backdrop(app: App) -> Backdrop:
     use_packs(())
-    return Backdrop(showcase(), app.window.size, app.settings, app.theme.px(SHADE))
+    return Backdrop(
+        showcase(), app.window.size, app.settings, app.theme.px(SHADE), app.engine.is_ready
+    )
 
 
 def _examples() -> list[Shelved]:

@@ -1,46 +1,37 @@
-"""The steps that load or compile every kernel.
-
-Numba compiles on one core. So on first launch a second process runs this module, and leaves in
-the cache what the later steps need while the first ones compile the kernels that edit a world.
-"""
+"""The steps that load every kernel, so that none has to be compiled in the middle of play."""
 
 import gc
-import subprocess
-import sys
-from threading import Thread
+from collections.abc import Callable
 
-from game.kernels import uncompiled
+from game.kernels.declared import KERNELS
+from game.kernels.workers import Step, compiling_elsewhere
 from game.render import warmup as drawing
 from game.sim import warmup as engine
-from game.sim.tick import passes
+from game.ui.shell.engine import Progress
 
-_sharing: list[Thread] = []
-
-
-def _share_the_work() -> None:
-    if passes.advance in uncompiled():
-        command = [sys.executable, "-Pm", __name__]
-        _sharing.append(Thread(target=subprocess.call, args=(command,), daemon=True))
-        _sharing[-1].start()
+FIRST = (*engine.EDITING, *drawing.FIRST, *engine.RUNNING)
+"""These are enough for the campaign's first minutes."""
+LATER = (*drawing.LATER, *engine.LATER)
 
 
-def _await_the_largest() -> None:
-    """Starting on it here would take longer than whatever the other process has left."""
-    while _sharing and _sharing[-1].is_alive() and passes.advance in uncompiled():
-        _sharing[-1].join(0.2)
+def all_steps() -> tuple[Step, ...]:
+    return *FIRST, *LATER
 
 
-WARMUP = (
-    ("Starting", _share_the_work),
-    *engine.EDITING,
-    ("Oiling the gears", _await_the_largest),
-    *engine.RUNNING,
-    *drawing.STEPS,
-    # The compiler leaves so many objects that each full collection would cost several frames.
-    ("Tidying up", gc.freeze),
-)
+def warm_up(report: Callable[[Progress], None] = lambda _: None) -> None:
+    """`report` may raise an error to give up."""
+    steps, progress = all_steps(), Progress()
 
-if __name__ == "__main__":
-    engine.run_nothing()
-    for _, step in drawing.STEPS:
-        step()
+    def waiting(compiled: int) -> None:
+        nonlocal progress
+        share = max(progress.share, min(compiled / len(KERNELS), 1))
+        report(progress := progress._replace(share=share, is_compiling=True))
+
+    with compiling_elsewhere(all_steps, waiting):
+        for done, (doing, step) in enumerate(steps):
+            share = progress.share if progress.is_compiling else done / len(steps)
+            progress = Progress(doing, share, progress.is_compiling, done >= len(FIRST))
+            report(progress)
+            step()
+    # Numba leaves so many objects that each full collection would cost several frames.
+    gc.freeze()

@@ -24,12 +24,12 @@ from tests.packs import works
 
 use_packs([works()] * (sys.argv[1] == "changed"))
 import game.ui.warmup
-from game.kernel_fingerprint import fingerprint
-from game.kernels import _kernels
+from game.kernels.fingerprint import fingerprint
+from game.kernels.declared import KERNELS
 
 print(KINDS[NUMBER["rotator-cw"]].period, NUMBER["vortex"])
-for kernel in _kernels:
-    print(kernel.py_func.__module__, kernel.__name__, fingerprint(kernel.py_func))
+for kernel in KERNELS:
+    print(kernel.function.__module__, kernel.__name__, fingerprint(kernel.function))
 """
 
 

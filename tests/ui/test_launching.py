@@ -1,8 +1,6 @@
 """The commands that open the window or run its loop."""
 
 import json
-import subprocess
-import sys
 from itertools import pairwise
 
 import pygame
@@ -11,14 +9,9 @@ import pytest
 from game.cli.bench.flight import flight_over
 from game.cli.factories.scenes import lines
 from game.cli.main import main
-from game.kernels import uncompiled
 from game.render.art.lettering import plain
 from game.sim.snapshot import Detail
-from game.sim.tick import passes
-from game.ui import launch
 from game.ui.input import keys
-from game.ui.menu import MainMenu
-from game.ui.shell.loading import Loading
 from game.ui.widgets.desktop_clipboard import clipboard_text
 from game.ui.widgets.dialogs import Prompt
 
@@ -41,21 +34,6 @@ def test_bad_input_gets_one_line(capsys, arguments, cause):
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
     assert cause in error
-
-
-def test_other_commands_do_not_load_pygame():
-    check = "import sys, game.cli.main; sys.exit('pygame' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
-
-
-def test_the_menu_waits_for_kernels_only_while_some_must_be_compiled(player, monkeypatch):
-    assert not uncompiled()
-    launch.start(player.app, None, {})
-    assert isinstance(player.screen, MainMenu)
-    monkeypatch.setattr(launch, "uncompiled", lambda: [passes.advance])
-    launch.start(player.app, None, {})
-    assert isinstance(player.screen, Loading)
-    player.until(lambda: isinstance(player.screen, MainMenu))
 
 
 def test_the_flight_always_moves_over_buildings_and_keeps_to_each_level():

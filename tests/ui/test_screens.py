@@ -41,7 +41,8 @@ from game.ui.menus.preferences import PAGES, RENDERER
 from game.ui.menus.save_cards import CardGrid
 from game.ui.menus.settings_screen import SettingsScreen
 from game.ui.menus.version_browser import StrayBrowser, Uses
-from game.ui.shell.loading import Loading
+from game.ui.shell.engine import Progress
+from game.ui.shell.loading import EngineWait, Loading
 from game.ui.shell.outlets import UnseenGpuOutlet
 from game.ui.statistics.page import Page
 from game.ui.timelapse.screen import TimeLapse
@@ -109,7 +110,7 @@ def scene(*panels):
 def still(player, folders, monkeypatch):
     """A player for whom no clock runs, and nothing differs from one machine to the next."""
     frozen = SimpleNamespace(perf_counter=lambda: 1.0, monotonic=lambda: 1.0, thread_time=float)
-    for module in ("sim.runner", "ui.shell.loading", "ui.inspect.probe"):
+    for module in ("sim.runner", "ui.inspect.probe"):
         monkeypatch.setattr(f"game.{module}.time", frozen)
     monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda: 0))
     monkeypatch.setattr("game.render.art.patterns.shown", False)
@@ -144,12 +145,26 @@ def factory(player, at=None, seconds=200, layout=WORKS, **opening):
     return player
 
 
+def compiling(player):
+    engine = player.app.engine
+    engine.progress, engine.is_ready = Progress("Laying rails", 0.4, True), lambda *_: False
+    return engine
+
+
 @scene("Loading")
 def loading(player):
-    player.app.in_background = lambda *_: None
-    screen = Loading(player.app, [("Surveying the land", None)] * 5, None)
-    screen._done, screen._began = 2, -100
-    player.app.show(screen)
+    player.app.show(Loading(compiling(player), False, lambda: None))
+
+
+@scene("CompilingNote")
+def first_menu(player):
+    compiling(player)
+    player.app.show(MainMenu(player.app))
+
+
+@scene("EngineWait")
+def engine_wait(player):
+    player.app.ask(EngineWait(compiling(player), False, lambda: None))
 
 
 def menu(player):

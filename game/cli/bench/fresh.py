@@ -20,36 +20,42 @@ from game.storage.saves.read_write import SUFFIX, Save, read_save, write_save
 
 _STARTS = 5
 _MEMORY = Path("/proc/self/statm")
-_TO_THE_MENU = """
-import os
-import game.cli.main
-from game.storage.settings import Settings
-from game.ui.shell import app
-from game.ui import launch
-from game.ui import menu
-
-window = app.App((1920, 1080), Settings())
-launch.start(window, None, {"fullscreen": False})
-while not isinstance(window.screen, menu.MainMenu):
-    window.frame(app.pygame.time.wait(16) / 1000)
-window.frame(0)
-os._exit(0)
-"""
+_NEW_GAME = ("--seed", "1")
 
 
 def time_start(announce: Announce) -> Report:
-    """From starting Python to the menu's first frame, with no compiled kernel and then with all."""
-    seconds = []
+    """Seconds from starting Python to the menu and to a running game.
+
+    A first launch has an empty cache, and is also timed until every kernel has been compiled.
+    """
+    announce("Starting the game for the first time", None)
     with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        drivers = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-        environment = {**os.environ, **drivers, "NUMBA_CACHE_DIR": cache}
-        command = [sys.executable, "-Pc", _TO_THE_MENU]
-        for done in range(_STARTS + 1):
-            announce("Starting the game", done / (_STARTS + 1))
-            began = time.perf_counter()
-            subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
-            seconds.append(round(time.perf_counter() - began, 2))
-    return {"first_launch_seconds": seconds[0], "menu_seconds": median(seconds[1:])}
+        first, menus, games = _launch(cache, *_NEW_GAME), [], []
+        for done in range(_STARTS):
+            announce("Starting the game", done / _STARTS)
+            menus.append(_launch(cache)["window"])
+            games.append(_launch(cache, *_NEW_GAME)["game"])
+    return {
+        "first_launch_seconds": first["game"],
+        "all_compiled_seconds": first["everything"],
+        "menu_seconds": median(menus),
+        "game_seconds": median(games),
+    }
+
+
+def _launch(cache: str, *arguments: str) -> dict[str, float]:
+    drivers = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    environment = {**os.environ, **drivers, "NUMBA_CACHE_DIR": cache}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        command = [sys.executable, "-Pm", "game.cli.timed_start", folder, *arguments]
+        began = time.perf_counter()
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as game:
+            stages = {
+                line.strip(): round(time.perf_counter() - began, 2) for line in game.stdout or ()
+            }
+    if game.returncode:
+        raise subprocess.CalledProcessError(game.returncode, command)
+    return stages
 
 
 def time_saving(simulation: Simulation, announce: Announce) -> Report:
@@ -73,7 +79,7 @@ def resident_bytes() -> int:
 
 
 def _time_loading(path: Path) -> Report:
-    for _, step in (*warmup.EDITING, *warmup.RUNNING):
+    for _, step in (*warmup.EDITING, *warmup.RUNNING, *warmup.LATER):
         step()
     empty, began = resident_bytes(), time.perf_counter()
     simulation = Simulation.restore(read_save(path).state)

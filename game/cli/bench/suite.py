@@ -1,12 +1,9 @@
 """`shapemill bench`: every benchmark, on the built-in scenes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from game.cli.bench import resting
 from game.cli.bench.edits import time_edits
@@ -19,7 +16,7 @@ from game.cli.bench.trunks import time_trunks
 from game.cli.bench.window import FULL_HD
 from game.cli.factories.running import measure, run_for
 from game.cli.factories.scenes import SCENES, pipelines
-from game.cli.terminal.options import AsJson
+from game.cli.terminal.options import MAX_BUILDINGS
 from game.cli.terminal.output import Announce, Report, progress, show
 from game.errors import InputError
 from game.sim.simulation import Simulation
@@ -31,35 +28,16 @@ from game.world.rig import rig_for
 _SECONDS, _SETTLING = 20, 150
 _PIPE_LENGTHS = (10, 100, 1000)
 _FLOWN_OVER = ("mixed", "mesh")
-_LARGER, _MOST = 10, 20_000_000
+_LARGER = 10
 
 
-def bench(
-    context: typer.Context,
-    buildings: Annotated[
-        int, typer.Option(min=1, max=_MOST, help="About how many each scene has.")
-    ] = 1_000_000,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="PART", help="Run just this part. Repeatable.")
-    ] = None,
-    endgame: Annotated[
-        Path | None,
-        typer.Option(metavar="SAVE", help="Autoplay's last factory. Otherwise it is played anew."),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Run every benchmark on the built-in scenes, or one of the commands below."""
-    if context.invoked_subcommand and as_json:
-        raise InputError(f"put --json after {context.invoked_subcommand}")
-    if unknown := [name for name in only or () if name not in PARTS]:
+def run_suite(only: Sequence[str], buildings: int, endgame: Path | None, as_json: bool) -> None:
+    if unknown := [name for name in only if name not in PARTS]:
         raise InputError(f"--only: {unknown[0]!r} is none of {', '.join(PARTS)}")
-    if context.invoked_subcommand is None:
-        parts = PARTS | {"endgame": partial(_bench_endgame, endgame)}
-        with progress() as announce:
-            report = {
-                name: parts[name](buildings, _naming(name, announce)) for name in only or PARTS
-            }
-        show(report, as_json)
+    parts = PARTS | {"endgame": partial(_bench_endgame, endgame)}
+    with progress() as announce:
+        report = {name: parts[name](buildings, _naming(name, announce)) for name in only or PARTS}
+    show(report, as_json)
 
 
 def _naming(part: str, announce: Announce) -> Announce:
@@ -86,7 +64,7 @@ def _bench_scene(name: str, buildings: int, announce: Announce, speed: float = 1
 
 def _bench_scale(buildings: int, announce: Announce) -> Report:
     """The mixed scene, ten times as large and flown over at ten times the speed."""
-    return _bench_scene("mixed", min(buildings * _LARGER, _MOST), announce, _LARGER)
+    return _bench_scene("mixed", min(buildings * _LARGER, MAX_BUILDINGS), announce, _LARGER)
 
 
 def _bench_segments(buildings: int, announce: Announce) -> Report:

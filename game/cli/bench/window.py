@@ -27,7 +27,7 @@ def unseen_window(
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from game.ui.shell.app import App
     from game.ui.shell.outlets import UnseenGpuOutlet
-    from game.ui.warmup import WARMUP
+    from game.ui.warmup import warm_up
 
     with (
         unseen_gpu(renderer) as gpu,
@@ -35,7 +35,5 @@ def unseen_window(
     ):
         if gpu:
             app.display.outlet = UnseenGpuOutlet(app.display.window, gpu)
-        for doing, step in WARMUP:
-            announce(doing, None)
-            step()
+        warm_up(lambda progress: announce(progress.doing, progress.share))
         yield app

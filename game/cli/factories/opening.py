@@ -8,6 +8,7 @@ from game.catalog.kind import SIDE_LETTERS
 from game.catalog.kinds import use_packs
 from game.catalog.pack import Pack
 from game.cli.factories.scenes import copies_of
+from game.cli.terminal.options import MAX_BUILDINGS
 from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
 from game.shapes.colours import parse_colour
@@ -17,8 +18,6 @@ from game.storage.shapez2.importing import read_blueprint
 from game.ui.factory.opening import Opening
 from game.ui.factory.opening import resume as resume_playing
 from game.world.rig import DEFAULT_FEEDS, DEFAULT_PAINTS, Sides, rig_for
-
-MAX_BUILDINGS = 20_000_000
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from game.storage.settings import MIN_RENDER_SCALE, RendererName
 
 MAX_SECONDS = 10**9
 MAX_SIDE = 8192
+MAX_BUILDINGS = 20_000_000
 
 
 def check_seconds(value: float | None) -> float | None:

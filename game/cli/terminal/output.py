@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
 Report = dict[str, Any]
 Announce = Callable[[str, float | None], None]
 """Says what is being done, and what share of it is finished if that is known."""
@@ -16,6 +13,9 @@ Announce = Callable[[str, float | None], None]
 
 @contextmanager
 def progress() -> Iterator[Announce]:
+    from rich.console import Console  # the window and --help need none of it
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     console = Console(stderr=True, soft_wrap=True)  # a path in a message must stay in one piece
     with Progress(

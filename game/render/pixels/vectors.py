@@ -11,12 +11,11 @@ the new would become a masked store, which on AMD's Zen 3 costs more than the wh
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+
+from game.kernels import intrinsic
 
 LANES = 8
 DAB = 2 * LANES
@@ -40,13 +39,14 @@ class _Code:
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.b = context, builder
 
-    def numbers(self, kinds: Any, values: Value) -> list[Value]:
+    def numbers(self, types: Any, kinds: Any, packed: Value) -> list[Value]:
         """Arguments as 64-bit integers. An array becomes the address of its first element."""
+        values = [self.b.extract_value(packed, place) for place in range(len(kinds))]
         return [
             self.b.ptrtoint(self.context.make_array(kind)(self.context, self.b, value).data, _I64)
             if isinstance(kind, types.Array)
             else self.context.cast(self.b, value, kind, types.int64)
-            for kind, value in zip(kinds, cgutils.unpack_tuple(self.b, values), strict=True)
+            for kind, value in zip(kinds, values, strict=True)
         ]
 
     def pointer(self, address: Value, pixel: Value, kind: Any = _PIXELS) -> Value:
@@ -155,21 +155,21 @@ class _Code:
         return left, right
 
 
-def _step(write: Callable[..., Value], returns: Any = types.void) -> Callable[..., Any]:
+def _step(write: Callable[..., Value], returns: str = "void") -> Callable[..., Any]:
     """Make a function that writes instructions callable from kernels, with its arguments."""
 
-    def define(typing: Any, *kinds: Any) -> Any:
+    def define(types: Any, *kinds: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Value:
             code = _Code(context, builder)
-            return write(code, *code.numbers(signature.args[0], values[0]))
+            return write(code, *code.numbers(types, signature.args[0], values[0]))
 
-        return returns(types.StarArgTuple.from_types(kinds)), generate
+        return getattr(types, returns)(types.StarArgTuple.from_types(kinds)), generate
 
     define.__name__ = write.__name__
-    return cast(Callable[..., Any], intrinsic(define))
+    return intrinsic(define)
 
 
-@partial(_step, returns=types.int64)
+@partial(_step, returns="int64")
 def showing_lanes(code: _Code, atlas: Value, source: Value) -> Value:
     """(atlas, source): a bit for each of eight pixels that is not clear."""
     b = code.b

@@ -206,14 +206,18 @@ class Gatherer:
         sight = self._sight(view, simulation.tick - time)
         items, machines = self._read_items(live, sight), self._read_machines(live, sight)
         paint = _next_buffer(self._paint, len(sight.plumbed))
-        read_paint(live, sight.buildings, sight.plumbed, sight.left, sight.top, paint)
+        if len(paint):
+            read_paint(live, sight.buildings, sight.plumbed, sight.left, sight.top, paint)
         signals, corner = _next_buffer(self._signals, len(sight.wired)), (sight.left, sight.top)
-        read_signals(simulation.tables.wiring, sight.buildings, sight.wired, *corner, signals)
+        if len(signals):
+            read_signals(simulation.tables.wiring, sight.buildings, sight.wired, *corner, signals)
         stations = np.empty(len(sight.holding), STATION)
-        read_stations(live, sight.buildings, sight.holding, *corner, stations)
+        if len(stations):
+            read_stations(live, sight.buildings, sight.holding, *corner, stations)
         worked = sight.open if view.detail == Detail.NEAR else sight.open[:0]
         work = _next_buffer(self._work, len(worked))
-        read_work(live, sight.buildings, worked, *corner, sight.now, sight.lag, work)
+        if len(work):
+            read_work(live, sight.buildings, worked, *corner, sight.now, sight.lag, work)
         moment = view, simulation.tick, simulation.revision
         return _Moving(*moment, items, machines, paint, signals, stations, work)
 

@@ -33,6 +33,8 @@ class TrainArrays:
         journeys, floors = self._journeys, view.floors
         trains = np.empty(len(journeys), TRAIN)
         cars = np.empty(int(journeys["wagons"].sum()) + 2 * len(journeys), CAR)
+        if not len(journeys):
+            return trains, cars
         above = floors.start if view.detail == Detail.FAR else floors.stop
         box = (*map(int, view.area), floors.start, above)
         return trains, cars[: _read(journeys, self._corners, holds, box, float(time), trains, cars)]

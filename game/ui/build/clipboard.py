@@ -13,6 +13,7 @@ from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.hud.advice import skipped_message
 from game.ui.input.keys import Action
+from game.ui.shell.loading import when_ready
 from game.ui.widgets.desktop_clipboard import clipboard_text, put_on_clipboard
 from game.ui.widgets.sheet import Act
 from game.ui.words.figures import counted
@@ -49,7 +50,8 @@ class Clipboard(Feature):
 
     def take_up(self, read: Callable[[], Imported]) -> None:
         """Read a blueprint in the background, and put it in the player's hand."""
-        self._app.in_background(read, self.hold, partial(self._refuse, "Nothing to paste"))
+        refuse = partial(self._refuse, "Nothing to paste")
+        when_ready(self._app, partial(self._app.in_background, read, self.hold, refuse))
 
     def _put(self, layout: Layout, text: str, cutting: bool) -> None:
         if not len(layout):

@@ -1,8 +1,9 @@
 """Behind the main menu, the showcase factory runs while the view drifts over it."""
 
 import math
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -30,20 +31,28 @@ FADE_SECONDS = 0.8
 
 
 class Backdrop:
-    """The factory is read on a thread of its own, and fades in when it is ready."""
+    """The factory is read on a thread of its own once it `may_load`, and then fades in."""
 
-    def __init__(self, path: Path, size: Pixel, settings: Settings, shade: int) -> None:
-        loader = ThreadPoolExecutor(1, "backdrop")
-        self._loading = loader.submit(_load, path, size, settings, shade)
-        loader.shutdown(wait=False)
+    def __init__(
+        self,
+        path: Path,
+        size: Pixel,
+        settings: Settings,
+        shade: int,
+        may_load: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self._load, self._may_load = partial(_load, path, size, settings, shade), may_load
+        self._loading: Future[_Factory | None] | None = None
         self._age = 0.0
+        self._start_if_due()
 
     @property
     def factory(self) -> "_Factory | None":
-        return self._loading.result() if self._loading.done() else None
+        return self._loading.result() if self._loading and self._loading.done() else None
 
     def draw(self, window: Window, settings: Settings, seconds: float, shade: int) -> None:
         """The leftmost `shade` pixels are darkened, for the menu to stand on."""
+        self._start_if_due()
         if not self.factory:
             window.fill(GROUND)
         else:
@@ -54,7 +63,14 @@ class Backdrop:
         window.blit(_shade(shade, window.height))
 
     def close(self) -> None:
-        self._loading.add_done_callback(_stop)
+        if self._loading:
+            self._loading.add_done_callback(_stop)
+
+    def _start_if_due(self) -> None:
+        if not self._loading and self._may_load():
+            loader = ThreadPoolExecutor(1, "backdrop")
+            self._loading = loader.submit(self._load)
+            loader.shutdown(wait=False)
 
 
 class _Factory:

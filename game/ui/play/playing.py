@@ -63,6 +63,7 @@ from game.ui.play.saving import Saver
 from game.ui.progress.progress import Progress
 from game.ui.search.finder import Finder
 from game.ui.shell.app import App
+from game.ui.shell.loading import when_ready
 from game.ui.statistics.statistics_key import StatisticsKey
 from game.ui.trains.controls import TrainControls
 from game.ui.trains.ride import Ride
@@ -163,7 +164,7 @@ class Playing(FeatureScreen):
                 # It is read again after saving, since it may be this very game's file.
                 self.leave(partial(app.wait_for, "Opening…", partial(resume, path), play, complain))
 
-        app.wait_for("Opening…", check, go_on, complain)
+        when_ready(app, partial(app.wait_for, "Opening…", check, go_on, complain))
 
     def _show_research(self, research: Research) -> None:
         self.progress.show_research(research)

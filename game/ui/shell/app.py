@@ -20,6 +20,7 @@ from game.ui.input import keys
 from game.ui.input.events import MOUSE_EVENTS, PRESSES
 from game.ui.input.rebinding import bindings_from
 from game.ui.shell.display import Display
+from game.ui.shell.engine import Engine
 from game.ui.shell.pacing import Pacer
 from game.ui.sound import speaker
 from game.ui.widgets.dialogs import Dialog, Message, Prompt, Waiting
@@ -75,6 +76,7 @@ class App:
         _set_typing(False)
         self.settings = Settings()
         self.screen = Screen()
+        self.engine = Engine()
         self.dialogs: list[Dialog[Any]] = []
         self.mouse: Pixel | None = None
         self.running = True
@@ -204,6 +206,7 @@ class App:
     def close(self) -> None:
         """The window goes at once, but a save or a kernel that is under way is finished."""
         self.display.window.hide()
+        self.engine.stop()
         self._worker.shutdown(cancel_futures=True)
         self._writer.shutdown()
         self.screen.close()

@@ -8,25 +8,31 @@ from pathlib import Path
 import numba
 import pytest
 
-from game import kernel_cache
-from game.kernel_fingerprint import described_type, fingerprint
+from game.kernels import cache
+from game.kernels.cache import described_type
+from game.kernels.fingerprint import fingerprint
 
 PROGRAM = """
-from game.kernels import kernel, uncompiled
+from game.kernels import dispatchers, inner, kernel
+
+@inner
+def twice(number):
+    return 2 * number
 
 @kernel
 def double(number):
-    return 2 * number
+    return twice(number)
 
-lacking = len(uncompiled())
-print(lacking, double(21), sum(double.stats.cache_hits.values()))
+compiled, lowered = [], dispatchers.lowered
+dispatchers.lowered = lambda *args, **options: compiled.append(1) or lowered(*args, **options)
+print(double(21), len(compiled))
 """
 
 
 def launch(folder):
-    """How many kernels the cache lacked, the kernel's result, and how many were loaded."""
+    """The kernel's result, and how many functions were compiled."""
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder)}
-    root = Path(kernel_cache.__file__).parent.parent
+    root = Path(cache.__file__).parents[2]
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM], env=environment, cwd=root, capture_output=True, check=True
     )
@@ -36,20 +42,22 @@ def launch(folder):
 @pytest.mark.parametrize("share", [0, 0.5])
 @pytest.mark.long
 def test_a_file_that_was_cut_short_is_compiled_again(tmp_path, share):
-    assert launch(tmp_path) == (1, 42, 0)
-    [file] = tmp_path.glob("kernels/*/*")
-    os.truncate(file, int(file.stat().st_size * share))
-    assert launch(tmp_path) == (1, 42, 0)
-    assert launch(tmp_path) == (0, 42, 1)
+    assert launch(tmp_path) == (42, 2)
+    for damaged, compiled in (("*.code", 1), ("*", 2)):
+        for file in tmp_path.glob(f"kernels/*/{damaged}"):
+            os.truncate(file, int(file.stat().st_size * share))
+        assert launch(tmp_path) == (42, compiled)
+    assert launch(tmp_path) == (42, 0)
 
 
+@pytest.mark.long
 def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
     (tmp_path / "kernels").write_text("not a folder")
-    assert launch(tmp_path) == (1, 42, 0)
+    assert launch(tmp_path) == (42, 2)
 
 
 def test_compiling_deletes_the_folders_that_have_long_been_unused(tmp_path):
-    for name, days in (("old", kernel_cache.KEPT_DAYS + 1), ("recent", kernel_cache.KEPT_DAYS - 1)):
+    for name, days in (("old", cache.KEPT_DAYS + 1), ("recent", cache.KEPT_DAYS - 1)):
         folder = tmp_path / "kernels" / name
         folder.mkdir(parents=True)
         (folder / "some.code").write_bytes(b"code")

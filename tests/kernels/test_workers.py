@@ -1,0 +1,93 @@
+"""A small game, in a process of its own, whose kernels are compiled by workers."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+GAME = """
+import multiprocessing, os, sys
+from game.kernels import dispatchers, inner, kernel
+from game.kernels.workers import compiling_elsewhere
+
+@inner
+def twice(number):
+    return 2 * number
+
+@kernel
+def first(number):
+    return twice(number) + 1
+
+@kernel
+def second(number):
+    return twice(number) + 2
+
+def steps():
+    return [("", lambda: first(1)), ("", lambda: second(first(1))), ("", lambda: second(0.5))]
+
+def noted(self, *arguments, compiled=dispatchers.KernelDispatcher._compiled):
+    is_worker = bool(multiprocessing.parent_process())
+    if is_worker and sys.argv[1] == "crash":
+        os._exit(9)
+    os.write(1, b"worker " if is_worker else b"game ")
+    return compiled(self, *arguments)
+
+def waiting(compiled):
+    if sys.argv[1] == "quit":
+        raise KeyboardInterrupt
+
+dispatchers.KernelDispatcher._compiled = noted
+
+def main():
+    try:
+        with compiling_elsewhere(steps, waiting):
+            print(*[step() for _, step in steps()])
+    except KeyboardInterrupt:
+        print("quit")
+    assert not multiprocessing.active_children()
+"""
+
+
+def launch(folder, mishap=""):
+    """Who compiled each kernel, and then what the steps gave."""
+    (folder / "small.py").write_text(GAME)
+    (scratch := folder / "scratch").mkdir(exist_ok=True)
+    paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    environment = {
+        **os.environ,
+        "NUMBA_CACHE_DIR": str(folder),
+        "PYTHONPATH": os.pathsep.join(paths),
+        "TMPDIR": str(scratch),
+    }
+    (folder / "main.py").write_text("import small\nif __name__ == '__main__': small.main()")
+    done = subprocess.run(
+        [sys.executable, folder / "main.py", mishap],
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.returncode, done.stderr, list(scratch.iterdir())) == (0, "", [])
+    return done.stdout.split()
+
+
+def test_each_kernel_is_compiled_once_and_not_by_the_game(tmp_path):
+    assert launch(tmp_path) == ["worker"] * 3 + ["3", "8", "3.0"]
+    assert launch(tmp_path) == ["3", "8", "3.0"]
+
+
+@pytest.mark.long
+def test_the_game_compiles_for_itself_if_the_workers_crash(tmp_path):
+    assert launch(tmp_path, "crash") == ["game"] * 3 + ["3", "8", "3.0"]
+
+
+@pytest.mark.long
+def test_the_game_compiles_for_itself_if_the_cache_cannot_be_written(tmp_path):
+    (tmp_path / "kernels").write_text("not a folder")
+    assert launch(tmp_path)[-6:] == ["game"] * 3 + ["3", "8", "3.0"]
+
+
+def test_quitting_ends_the_workers(tmp_path):
+    assert launch(tmp_path, "quit") == ["quit"]
