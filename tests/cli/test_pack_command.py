@@ -155,12 +155,16 @@ def test_play_starts_an_installed_packs_campaign(say, tmp_path, monkeypatch):
     assert "no installed pack has that name" in say("play", "--pack", "other", status=2)
 
 
-def test_the_manuals_first_machine_works(say, tmp_path, request):
+def test_the_manuals_first_machine_and_goal_work(say, tmp_path, request):
     manual = (request.config.rootpath / "docs/packs.md").read_text("utf-8")
-    entry, picture, motion = re.findall(r"```(?:toml|svg)\n(.*?)```", manual, re.DOTALL)
+    entry, picture, motion, goal = re.findall(r"```(?:toml|svg)\n(.*?)```", manual, re.DOTALL)
     say("pack", "new", tmp_path)
     with (tmp_path / "buildings/machines.toml").open("a") as file:
         file.write(entry + motion)
+    with (tmp_path / "campaigns/quarters.toml").open("a") as file:
+        file.write(goal)
     for name in ("peeler", "peeler.top", "peeler.blade"):
         (tmp_path / f"art/{name}.svg").write_text(picture)
-    assert "peeler: 40 a minute, and makes --CrRg-- and Wy----Sb" in say("pack", "check", tmp_path)
+    checked = say("pack", "check", tmp_path)
+    assert "peeler: 40 a minute, and makes --CrRg-- and Wy----Sb" in checked
+    assert "all 4 goals can be made" in checked
