@@ -32,6 +32,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, KERNELS[-1])
 
 
+def brief(function: Function) -> Function:
+    """A `kernel` that keeps the GIL. It suits the main thread's small steps, which take less time
+    than winning the GIL back from a busy simulation thread."""
+    KERNELS.append(Kernel(function, keeps_gil=True))
+    return cast(Function, KERNELS[-1])
+
+
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call. Signed and small integers arrive as int64."""
     return cast(Function, Inner(function))

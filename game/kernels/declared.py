@@ -51,13 +51,18 @@ class Inner(_Declared):
 
 
 class Kernel(Inner):
+    def __init__(self, function: Callable[..., Any], keeps_gil: bool = False) -> None:
+        super().__init__(function)
+        self._keeps_gil = keeps_gil
+
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         return self.dispatcher(*args, **keywords)
 
     @cached_property
     def dispatcher(self) -> Any:
+        made = _dispatchers().KernelDispatcher(self.function, self._keeps_gil)
         # Two threads may get here at once, and both must use the one that is kept.
-        return vars(self).setdefault("dispatcher", _dispatchers().KernelDispatcher(self.function))
+        return vars(self).setdefault("dispatcher", made)
 
 
 KERNELS: list[Kernel] = []

@@ -55,15 +55,19 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
 
 
 class KernelDispatcher(_Dispatcher):
+    def __init__(self, function: Callable[..., Any], keeps_gil: bool = False) -> None:
+        super().__init__(function)
+        self._keeps_gil, self._suffix = keeps_gil, ".brief" * keeps_gil + cache.CODE
+
     def compile(self, arguments: Any) -> Any:
         """Any wait comes before the compiler's lock is taken, so it holds up no other thread."""
-        file = cache.file_of(self.py_func, arguments, cache.CODE)
+        file = cache.file_of(self.py_func, arguments, self._suffix)
         if not cache.read(file):
             on_missing.get()(file)
         return super().compile(arguments)
 
     def _add(self, arguments: Any) -> None:
-        file = cache.file_of(self.py_func, arguments, cache.CODE)
+        file = cache.file_of(self.py_func, arguments, self._suffix)
         content = cache.read(file)
         if not content:
             with _without_collecting():
@@ -73,7 +77,7 @@ class KernelDispatcher(_Dispatcher):
 
     def _compiled(self, arguments: Any, name: str) -> bytes:
         library = KernelLibrary(self.targetctx.codegen(), name)
-        result = lowered(self.py_func, arguments, library)
+        result = lowered(self.py_func, arguments, library, nogil=not self._keeps_gil)
         description = _bare(result.fndesc)
         code = library.machine_code(description.llvm_cpython_wrapper_name, description.env_name)
         return bytes(dumps((description, result.environment, code)))

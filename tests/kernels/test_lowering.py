@@ -1,12 +1,14 @@
 """The operations that `game.kernels` writes itself must give what Python and numpy give."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import NamedTuple
 
 import numba
 import numpy as np
 import pytest
 
-from game.kernels import inner
+from game.kernels import fetch_and_add, inner
 from game.kernels.declared import Kernel  # `kernel` would have the warm-up answer for these
 
 ROW = np.dtype([("flag", np.int8), ("number", np.int64), ("parts", np.int16, (3,))])
@@ -127,3 +129,27 @@ def test_a_number_in_a_bundle_that_does_not_fit_is_refused():
 def test_python_cannot_call_an_inner_function():
     with pytest.raises(TypeError, match="measures can only be called from a kernel"):
         measures(np.zeros((2, 2)))
+
+
+def sees_a_change(counter, looks):
+    first = fetch_and_add(counter, 0)
+    while looks and fetch_and_add(counter, 0) == first:
+        looks -= 1
+    return looks > 0
+
+
+@pytest.mark.parametrize(("keeps_gil", "looks"), [(True, 10**7), (False, 10**10)])
+def test_python_runs_beside_a_kernel_unless_it_is_brief(keeps_gil, looks):
+    counter, done, kernel = np.zeros(1, np.int64), Event(), Kernel(sees_a_change, keeps_gil)
+    kernel(counter, 0)
+
+    def count():
+        while not done.is_set():
+            counter[0] += 1
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(count)
+        try:
+            assert kernel(counter, looks) != keeps_gil
+        finally:
+            done.set()

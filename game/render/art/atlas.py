@@ -13,7 +13,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel
+from game.kernels import Ints, Record, Records, brief, fetch_and_add, inner, kernel
 from game.render.art.pictures import RASTER, RUNGS, Picture, Pixels, Raster
 from game.render.art.poses import MASK, POSES, Pool, apply_mask
 from game.render.art.recipes import RECIPE, STAMP
@@ -187,7 +187,7 @@ class Atlas:
         self.used = 0
 
 
-@kernel
+@brief
 def _outdate(tables: _Tables, clears: bool) -> None:
     """Drop every cell, or else only have those of several tiles made anew."""
     for place in each(tables.asked):
@@ -200,7 +200,7 @@ def _outdate(tables: _Tables, clears: bool) -> None:
         tables.asked[0] = 0
 
 
-@kernel
+@brief
 def _lay_out(
     tables: _Tables, capacity: int, used: int, zoom: int, sprites: Ints, missing: Ints
 ) -> tuple[int, int]:

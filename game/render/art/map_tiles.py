@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.catalog.kind import EAST, STEPS, WEST, Family
-from game.kernels import Ints, kernel
+from game.kernels import Ints, brief
 from game.render.art.files import COLOURS, FAMILY_COLOURS, GROUND, OUTLINE
 from game.render.art.profiles import AMBER
 from game.render.art.tints import WHITE, Colour, mixed
@@ -59,7 +59,7 @@ def tiles_between(size: int, steps: int) -> NDArray[np.int16]:
     return tiles
 
 
-@kernel
+@brief
 def _turn(larger: Ints, steps: int, tiles: Ints) -> None:
     for ways, y in np.ndindex(tiles.shape[:2]):
         line, new = tiles[ways, y], larger[ways, y]

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.kernels import Records, kernel
+from game.kernels import Records, brief
 from game.render.art.files import UNITS
 from game.render.art.tints import Colour
 
@@ -100,7 +100,7 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
     return pixels
 
 
-@kernel
+@brief
 def _premultiply(straight: Pixels, pixels: Pixels) -> None:
     for i in range(len(pixels)):
         alpha = straight[i] >> 24
@@ -131,7 +131,7 @@ def _halved(canvas: Pixels) -> Pixels:
     return halved
 
 
-@kernel
+@brief
 def _halve(canvas: Pixels, halved: Pixels) -> None:
     for y in range(len(halved)):
         upper, lower, line = canvas[2 * y], canvas[2 * y + 1], halved[y]
@@ -142,7 +142,7 @@ def _halve(canvas: Pixels, halved: Pixels) -> None:
             line[x] = ends >> 2 & 0xFF00FF | middles << 6 & 0xFF00FF00
 
 
-@kernel
+@brief
 def _showing(canvas: Pixels) -> tuple[int, int, int, int]:
     """The box round all that is not clear. A clear canvas has its first pixel."""
     (top, left), right, bottom = canvas.shape, 0, 0
@@ -157,7 +157,7 @@ def _showing(canvas: Pixels) -> tuple[int, int, int, int]:
     return (left, top, right, bottom) if bottom else (0, 0, 1, 1)
 
 
-@kernel
+@brief
 def _crop(canvas: Pixels, left: int, top: int, kept: Pixels) -> None:
     for y in range(len(kept)):
         line = canvas[min(max(top + y, 0), len(canvas) - 1)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import LANES, Family
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.files import FAMILY_COLOURS, GROUND, OUTLINE
 from game.render.art.pictures import Pixels
 from game.render.art.tints import BLACK, WHITE, Colour, mixed
@@ -179,7 +179,7 @@ def profiles_at(zoom: int) -> Profiles:
     return profiles
 
 
-@kernel
+@brief
 def _smooth(steps: Records, size: float, changes: np.ndarray, profiles: Profiles) -> None:
     """Each edge changes the colour over a pixel, or over its blur. A sum from the outside in then
     gives the colours, so the work follows the edges and not the stripes' widths."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, inlined, kernel
+from game.kernels import Ints, Records, brief, inlined
 from game.render.art.atlas import Atlas
 from game.render.scene.draw_list import ANY_LEVEL, SHADOW, DrawList
 
@@ -78,7 +78,7 @@ def passes_of(batch: Batch, layers: range) -> list[Pass]:
     return [Pass(*parts) for parts in passes]
 
 
-@kernel
+@brief
 def _sort(
     nodes: Records, ribbons: Records, places: Ints, sprites: Ints, starts: Ints, quads: Ints
 ) -> int:

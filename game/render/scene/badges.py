@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.view.projection import blocks_of, in_steps
 from game.shapes.value import Shape
 from game.world.area import Area
@@ -71,7 +71,7 @@ def _badges_of(terrain: Terrain, left: int, top: int) -> list[Badge]:
     return badges
 
 
-@kernel
+@brief
 def _flood(unvisited: Ints, tiles: Records, row: int, column: int, found: Ints) -> int:
     """List the samples of one field. `unvisited` has a border of one, which `tiles` lacks."""
     first, count, done = tiles[row - 1, column - 1], 1, 0

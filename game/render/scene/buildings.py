@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.catalog.kind import FLOORS, REACH, STEPS, Role
 from game.catalog.tables import EXTENTS, TRAITS, linked_extents, linked_tiles, traits_of
-from game.kernels import Ints, Record, Records, inlined, kernel
+from game.kernels import Ints, Record, Records, brief, inlined
 from game.render.art.sprites import NO_SPRITE, VORTEX
 from game.render.scene.draw_list import DrawList
 from game.render.view.projection import Projection, pixel_of
@@ -125,7 +125,7 @@ def corners(rows: Records) -> tuple[Ints, Ints]:
     return rows["x"] + extents[:, 0], rows["y"] + extents[:, 1]
 
 
-@kernel
+@brief
 def _pack(rows: Records, area: Area, keys: Ints) -> int:
     count = 0
     for i in range(len(rows)):
@@ -138,7 +138,7 @@ def _pack(rows: Records, area: Area, keys: Ints) -> int:
     return count
 
 
-@kernel
+@brief
 def _cover(rows: Records, area: Area, covered: NDArray[np.bool_]) -> None:
     for row in rows:
         traits = traits_of(row.kind)
@@ -149,7 +149,7 @@ def _cover(rows: Records, area: Area, covered: NDArray[np.bool_]) -> None:
                 covered[y, x] = True
 
 
-@kernel
+@brief
 def _list(
     keys: Ints,
     area: Area,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.catalog.kind import FLOORS, MINE
-from game.kernels import Ints, Record, Records, inlined, kernel
+from game.kernels import Ints, Record, Records, brief, inlined
 from game.render.art.files import GROUND
 from game.render.art.tints import PLAIN, Tint, tint
 from game.render.pixels.vectors import ONE
@@ -236,7 +236,7 @@ def _columns(number: type[np.number[Any]], *values: ArrayLike) -> NDArray[Any]:
     return table
 
 
-@kernel
+@brief
 def _place(projection: Projection, tiles: Ints, shift: int, within: Area, nodes: Records) -> int:
     count = 0
     for i in range(tiles.shape[1]):
@@ -248,7 +248,7 @@ def _place(projection: Projection, tiles: Ints, shift: int, within: Area, nodes:
     return count
 
 
-@kernel
+@brief
 def _centre(projection: Projection, points: NDArray[np.float64], nodes: Records) -> None:
     for i in range(points.shape[1]):
         left = _edge(points[0, i], int(points[4, i]), projection.zoom, projection.x)

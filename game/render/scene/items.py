@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.kernels import Ints, Records, inlined, kernel
+from game.kernels import Ints, Records, brief, inlined
 from game.render.art.slots import HEIGHTS
 from game.render.pixels.vectors import ONE
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
@@ -56,7 +56,7 @@ def layer_of_items(floor: int, player_floor: int) -> int:
     return _ITEMS + floor * MOVING_STRIDE
 
 
-@kernel
+@brief
 def _number_shapes(items: Records, table: Ints, numbers: Ints, shapes: Records) -> int:
     """Find the distinct shapes, and each item's place among them, with an open hash table."""
     count = 0
@@ -75,7 +75,7 @@ def _number_shapes(items: Records, table: Ints, numbers: Ints, shapes: Records) 
     return count
 
 
-@kernel
+@brief
 def _list(
     items: Records,
     numbers: Ints,

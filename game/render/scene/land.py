@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Records, inlined, kernel
+from game.kernels import Ints, Records, brief, inlined
 from game.render.scene.ground import PAINT_INK, SHAPE_INK, Inks, Tilemap
 from game.render.view.projection import blocks_of, in_steps
 from game.shapes.main_colour import main_colour
@@ -185,7 +185,7 @@ def _lakes(tiles: Records, area: Area) -> Lakes | None:
     return lakes if len(rows) else None
 
 
-@kernel
+@brief
 def _ink(tiles: Records, inks: Inks) -> None:
     for i in range(len(tiles)):
         tile = tiles[i]
@@ -195,7 +195,7 @@ def _ink(tiles: Records, inks: Inks) -> None:
             inks[i] = 0 if tile.paint == NO_PAINT else PAINT_INK + tile.paint
 
 
-@kernel
+@brief
 def _blur(inks: Inks, each: int, shores: Inks) -> None:
     """A cell has `each` × `each` of the inks, which reach a cell beyond the page."""
     for y in range(inks.shape[0]):
@@ -209,7 +209,7 @@ def _blur(inks: Inks, each: int, shores: Inks) -> None:
                         shores[row, column, 1] = inks[y, x]
 
 
-@kernel
+@brief
 def _sow(seed: int, in_1024: int, inks: Tilemap, area: Area, found: Ints) -> int:
     count = 0
     for x in range(area.left, area.right):

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.catalog.kind import Behaviour
 from game.catalog.tables import linked_extents, traits_of
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.sprites import FRAMES, NO_SPRITE, Sprites
 from game.render.scene.buildings import shown_floor, shows
 from game.render.scene.draw_list import MOVING_STRIDE, DrawList, Layer
@@ -24,7 +24,7 @@ def add_machines(
     nodes.count += _list(machines, *tables, area, projection, floor, room)
 
 
-@kernel
+@brief
 def _list(
     machines: Records,
     parts: Ints,

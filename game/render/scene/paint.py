@@ -3,7 +3,7 @@
 import math
 
 from game.catalog.tables import linked_extents
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.panes import FILLS
 from game.render.art.sprites import NO_SPRITE
 from game.render.pixels.vectors import ONE
@@ -23,7 +23,7 @@ def add_paint(nodes: DrawList, paint: Records, area: Area, panes: Ints, floor: i
     nodes.count += _list(paint, panes, area, nodes.projection, nodes.layers, floor, room)
 
 
-@kernel
+@brief
 def _list(
     paint: Records,
     panes: Ints,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, inlined, kernel
+from game.kernels import Ints, brief, inlined, kernel
 from game.render.art.files import GROUND
 from game.render.art.pictures import Pixels
 from game.render.scene.octaves import Octave
@@ -94,7 +94,7 @@ def _ramp(thirds: int) -> Pixels:
     return ramp
 
 
-@kernel
+@brief
 def _colour(pixels: float, ramp: Pixels) -> None:
     """A terrace is so many pixels wide. Those too narrow to draw give way to every fourth."""
     for entry in range(HEIGHTS):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.catalog.kind import BLOCK
-from game.kernels import Ints, Records, inner, kernel
+from game.kernels import Ints, Records, brief, inner
 from game.render.art.files import COLOURS, GRID, GROUND
 from game.render.art.map_tiles import SMALLEST, inks_at, tile_size_for, tiles_between
 from game.render.art.patterns import pattern_tiles
@@ -144,7 +144,7 @@ def _shares(cell_pixels: int, sixty_fourths: int) -> Ints:
     return np.rint(shares * 4 * sixty_fourths).astype(np.int64)
 
 
-@kernel
+@brief
 def _sample_axis(first: int, width: int, size: int, axis: Axis) -> None:
     """The first cell's edge and a cell's width are in parts of a pixel, of which `ONE` make one."""
     pixels, count = len(axis.cells), len(axis.starts) - 1
@@ -161,7 +161,7 @@ def _sample_axis(first: int, width: int, size: int, axis: Axis) -> None:
             axis.cells[pixel], axis.parts[pixel] = cell, part
 
 
-@kernel
+@brief
 def _sample_grid(zoom: int, offset: int, block_shade: int, grid: Pixels) -> None:
     before = (-1 - offset) // zoom
     for pixel in range(len(grid)):

@@ -9,7 +9,7 @@ from game.catalog.kind import NORTH, SOUTH, Logic, Setting
 from game.catalog.kinds import KINDS, by_kind
 from game.catalog.settings import COMPARISONS
 from game.catalog.tables import linked_extents, traits_of
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.faces import Face
 from game.render.art.signal_sprites import (
     CONFLICT,
@@ -95,7 +95,7 @@ def _face(kind: int, low: int, high: int) -> Face:
     return Face((low, high), screen.tiles, screen.units, screen.round)
 
 
-@kernel
+@brief
 def look_of(low: int, high: int) -> int:
     """Which of a wire core's sprites shows a signal. The signal must not be null."""
     if low:
@@ -107,7 +107,7 @@ def look_of(low: int, high: int) -> int:
     return CONFLICT
 
 
-@kernel
+@brief
 def _list(
     signals: Records,
     cores: Records,
@@ -136,7 +136,7 @@ def _list(
     return count
 
 
-@kernel
+@brief
 def _list_faces(
     signals: Records,
     looks: _Looks,

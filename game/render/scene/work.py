@@ -12,7 +12,7 @@ import numpy as np
 
 from game.catalog.kind import EAST, STEPS, WEST
 from game.catalog.tables import linked_connectors, linked_extents, traits_of
-from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.kernels import Ints, Record, Records, brief, inlined, inner
 from game.render.art.poses import BEYOND, WHOLE, WITHIN, Pool, Pose, posed
 from game.render.art.shape_art import RADII
 from game.render.art.sprites import FRAMES, NO_SPRITE, PARTS_UNDER
@@ -101,7 +101,7 @@ def add_work(
     nodes.count += int(count[0])
 
 
-@kernel
+@brief
 def _list(
     stage: _Stage,
     work: Records,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Record, Records, fetch_and_add, inlined, inner, kernel
+from game.kernels import Ints, Record, Records, brief, fetch_and_add, inlined, inner, kernel
 from game.render.art.atlas import Atlas
 from game.render.art.pictures import Pixels
 from game.render.art.profiles import profiles_at
@@ -124,7 +124,7 @@ class Blitter:
         return bundle
 
 
-@kernel
+@brief
 def _sort_into_bands(
     nodes: Records, kit: Kit, width: int, height: int, layers: int, starts: Ints, strokes: Records
 ) -> bool:

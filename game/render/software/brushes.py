@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Record, Records, fetch_and_add, inner, kernel, lowest_bit
+from game.kernels import Ints, Record, Records, brief, fetch_and_add, inner, kernel, lowest_bit
 from game.render.art.atlas import Atlas
 from game.render.art.pictures import Pixels
 from game.render.pixels.sharing import share
@@ -85,7 +85,7 @@ class Brushes:
         self._room = row_starts, places, columns, aligned
 
 
-@kernel
+@brief
 def _number_brushes(
     nodes: Records, sprites: int, known: Ints, numbers: Ints, brushes: Records
 ) -> int:
@@ -103,7 +103,7 @@ def _number_brushes(
     return count
 
 
-@kernel
+@brief
 def _lay_out(brushes: Records, layers: Records, cells: Records) -> int:
     """Give each brush room for as many dabs and rows as it could have, and return the total."""
     needed = 0

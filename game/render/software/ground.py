@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, inlined, inner, kernel
+from game.kernels import Ints, brief, inlined, inner
 from game.render.art.files import COLOURS
 from game.render.art.map_tiles import BODY, CORE, LARGEST, PHASE, inks_at, tiles_between
 from game.render.art.patterns import pattern_tiles
@@ -90,7 +90,7 @@ def _packed_tiles(size: int, steps: int) -> tuple[Pixels, Pixels]:
     return words, _packed(inks_at(size))
 
 
-@kernel
+@brief
 def _pack(tiles: Ints, words: Pixels) -> None:
     for i in range(len(tiles)):
         phase = tiles[i, PHASE] & PULSE_PHASES - 1

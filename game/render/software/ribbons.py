@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.kernels import Ints, Record, Records, inlined, inner, kernel
+from game.kernels import Ints, Record, Records, brief, inlined, inner
 from game.render.art.pictures import Pixels
 from game.render.art.profiles import STEPS_A_PIXEL, Profiles
 from game.render.pixels.vectors import DAB, LANES, blend, look_across, prepare_dab, prepare_shade
@@ -30,7 +30,7 @@ class Bundle(NamedTuple):
     """[band * layers + layer]"""
 
 
-@kernel
+@brief
 def sort_ribbons(bundle: Bundle, band_rows: int) -> bool:
     """Returns False if `order` is too short. `starts[-1]` is then the length that it needs."""
     starts, layers = bundle.starts, len(bundle.layers)

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.catalog.kind import BLOCK, STEPS, Behaviour, Role
 from game.catalog.tables import CONNECTORS, TRAITS, traits_of
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.tints import PLAIN, Tint
 from game.render.art.train_sprites import MARK_TILES
 from game.render.art.trunk_sprites import TrunkSprites
@@ -181,7 +181,7 @@ def _add_marks(nodes: DrawList, xs: Ints, ys: Ints, marks: Ints, layer: int, siz
     nodes.add_centred(xs[seen], ys[seen], np.broadcast_to(marks, seen.shape)[seen], layer, tiles)
 
 
-@kernel
+@brief
 def _agree(mine: Ints, own: Ints, lines: Ints, theirs: Ints, others: Ints, before: Ints) -> bool:
     """Walk two sorted lists of places side by side."""
     there = 0
@@ -194,7 +194,7 @@ def _agree(mine: Ints, own: Ints, lines: Ints, theirs: Ints, others: Ints, befor
     return True
 
 
-@kernel
+@brief
 def _list_outlets(rows: Records, ends: Ints, found: Ints) -> int:
     """List each docked inlet of a piece, with the block that it faces."""
     count = 0
@@ -209,7 +209,7 @@ def _list_outlets(rows: Records, ends: Ints, found: Ints) -> int:
     return count
 
 
-@kernel
+@brief
 def _note_products(traffic: Traffic, outlets: Ints, given: Records, products: Records) -> bool:
     """Of several loads the greatest is taken, so that it does not change with their turns.
 

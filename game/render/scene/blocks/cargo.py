@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.profiles import GLOW, LANE_PLACES, Profile
 from game.render.art.slots import HEIGHTS
 from game.render.art.tints import tint
@@ -43,7 +43,7 @@ def add_swirls(nodes: DrawList, intakes: Records, heights: Records, travel: floa
         with_pen(nodes, lambda pen: _list_swirls(pen, intakes, heights, travel))
 
 
-@kernel
+@brief
 def _list(
     pen: Pen,
     rows: Records,
@@ -69,7 +69,7 @@ def _list(
             index += 1
 
 
-@kernel
+@brief
 def _list_swirls(pen: Pen, intakes: Records, heights: Records, travel: float) -> None:
     """Motes spiral into the well, and a trail of them leaves towards the vortex."""
     for intake in intakes:

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.catalog.kind import BLOCK, Family
 from game.catalog.tables import traits_of
-from game.kernels import Ints, Record, Records, inner, kernel, lowest_bit
+from game.kernels import Ints, Record, Records, brief, inner, kernel, lowest_bit
 from game.render.art.files import COLOURS, FAMILY_COLOURS
 from game.render.art.panes import PAINT_TINTS
 from game.render.art.profiles import LINE_EDGE, LINE_PIXELS, Profile
@@ -62,7 +62,7 @@ def add_flow(
         with_pen(nodes, lambda pen: _list_flow(pen, rows, lines, heights, chevrons, travel))
 
 
-@kernel
+@brief
 def _colour(traffic: Traffic, colours: Ints, lines: Ints) -> None:
     for run in range(len(colours)):
         for load in traffic.loads[run]:
@@ -124,7 +124,7 @@ def _add_line(
         colours &= colours - 1
 
 
-@kernel
+@brief
 def _list_flow(
     pen: Pen, rows: Records, lines: Ints, heights: Records, chevrons: Ints, travel: float
 ) -> None:

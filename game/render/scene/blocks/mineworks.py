@@ -6,7 +6,7 @@ import numpy as np
 
 from game.catalog.kind import Behaviour
 from game.catalog.tables import traits_of
-from game.kernels import Ints, Record, Records, inner, kernel, lowest_bit
+from game.kernels import Ints, Record, Records, brief, inner, lowest_bit
 from game.render.art.profiles import Profile
 from game.render.art.seam_signs import GLOWS
 from game.render.art.tints import tint
@@ -31,7 +31,7 @@ def add_mineworks(
         with_pen(nodes, lambda pen: _list(pen, rows, lines, heights, travel))
 
 
-@kernel
+@brief
 def _list(pen: Pen, rows: Records, lines: Ints, heights: Records, travel: float) -> None:
     for number in range(len(rows)):
         row, line = rows[number], lines[number]

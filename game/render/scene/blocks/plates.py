@@ -5,7 +5,7 @@ import numpy as np
 from game.catalog.kind import BLOCK, STEPS
 from game.catalog.kinds import by_kind
 from game.catalog.modules import parse_plate
-from game.kernels import Ints, Records, kernel
+from game.kernels import Ints, Records, brief
 from game.render.art.profiles import Profile
 from game.render.art.tints import Tint
 from game.render.pixels.vectors import ONE
@@ -54,7 +54,7 @@ def _keys(xs: Ints, ys: Ints) -> Ints:
     return (ys.astype(np.int64) << _ROW) + xs
 
 
-@kernel
+@brief
 def _bound(rows: Records, figures: Ints, is_mirrored: Ints, boxes: Ints) -> None:
     """Find the blocks round each plate's module. `figures` has its size and place, by setting."""
     for number in range(len(rows)):
@@ -68,7 +68,7 @@ def _bound(rows: Records, figures: Ints, is_mirrored: Ints, boxes: Ints) -> None
             boxes[number, axis], boxes[number, axis + 2] = min(first, last), max(first, last) + 1
 
 
-@kernel
+@brief
 def _join(blocks: Ints, order: Ints, boxes: Ints, joins: np.ndarray) -> None:
     """The blocks are sorted keys, and `order` has the plate of each."""
     for side in range(len(STEPS)):
@@ -82,7 +82,7 @@ def _join(blocks: Ints, order: Ints, boxes: Ints, joins: np.ndarray) -> None:
             joins[order[place], side] = is_joined
 
 
-@kernel
+@brief
 def _list(pen: Pen, rows: Records, joins: np.ndarray, ink: Ink) -> None:
     """A platform runs on past the edges at which its module does, and is cut off there."""
     for number in range(len(rows)):

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.catalog.kind import BLOCK, STEPS
 from game.catalog.tables import traits_of
-from game.kernels import Ints, Record, Records, inlined, kernel
+from game.kernels import Ints, Record, Records, brief, inlined
 from game.render.scene.blocks.courses import connector_of, has_hub
 
 _PLACES = 1 << 22
@@ -27,7 +27,7 @@ def stretches_of(rows: Records, order: Ints, lines: Ints) -> Ints:
     return lengths
 
 
-@kernel
+@brief
 def _key(rows: Records, keys: Ints) -> None:
     """A place wraps round in 22 bits, which at worst parts a stretch in two."""
     for number in range(len(rows)):
@@ -38,7 +38,7 @@ def _key(rows: Records, keys: Ints) -> None:
         keys[number] = (sort * _PLACES + across) * _PLACES + along
 
 
-@kernel
+@brief
 def _join(rows: Records, order: Ints, lines: Ints, lengths: Ints) -> None:
     head = -1
     for number in order:
