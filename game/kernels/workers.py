@@ -6,6 +6,7 @@ The game goes through the steps too, and waits for each kernel to reach the cach
 """
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -93,6 +94,9 @@ def _work(steps: Steps, folder: Path) -> None:
         except FileExistsError:
             raise _ClaimedError(file) from None
         mine.append(file)
+        # What outlives one kernel is kept for good, and need not be searched for cycles again.
+        gc.collect()
+        gc.freeze()
 
     on_missing.set(claim)
     left = {folder / str(number): step for number, (_, step) in enumerate(steps())}

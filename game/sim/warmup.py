@@ -66,7 +66,8 @@ def _with_factory(work: Callable[[Simulation], object]) -> Callable[[], None]:
 def _plumb(simulation: Simulation) -> None:
     simulation.execute(Build(_PIPES))
     _look(simulation)
-    _keep(simulation)
+    _undo(simulation)
+    _copy(simulation)
 
 
 def _wire(simulation: Simulation) -> None:
@@ -125,10 +126,14 @@ def _upgrade(simulation: Simulation) -> None:
     apply_chain(0, (NOTHING, NOTHING, NOTHING), 0)
 
 
-def _keep(simulation: Simulation) -> None:
+def _undo(simulation: Simulation) -> None:
     simulation.advance(DELAY)
     simulation.execute(Remove(simulation.world.layout()))
     simulation.execute(Undo())
+
+
+def _copy(simulation: Simulation) -> None:
+    simulation.advance(DELAY)
     copy = simulation.start_copy()
     while copy.proceed():
         pass
@@ -155,12 +160,13 @@ EDITING: Steps = (
 )
 RUNNING: Steps = (
     ("Looking ahead", _with_factory(_foresee)),
-    ("Setting up the camera", _with_factory(_look)),
-    ("Starting the belts", _with_factory(_run)),
     ("Drawing the map", _with_factory(_look_from_afar)),
-    ("Counting shapes", _with_factory(_inspect)),
+    ("Setting up the camera", _with_factory(_look)),
+    ("Keeping records", _with_factory(_copy)),
     ("Finding the rhythm", _with_factory(_rest)),
-    ("Keeping records", _with_factory(_keep)),
+    ("Counting shapes", _with_factory(_inspect)),
+    ("Starting the belts", _with_factory(_run)),
+    ("Sweeping up", _with_factory(_undo)),
 )
 LATER: Steps = (
     ("Raising trunks", _with_factory(_lay_trunk)),
