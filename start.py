@@ -1,7 +1,8 @@
-"""Sets up a private environment in `.venv`, then starts the game or runs the tests.
+"""Sets up a private environment in `.venv`, then starts the game, tests it or builds it.
 
 python3 start.py [ARGUMENTS OF shapemill]
 python3 start.py test [ARGUMENTS OF pytest]
+python3 start.py build
 """
 
 import os
@@ -84,6 +85,10 @@ def main(arguments: list[str]) -> None:
         install(".[dev]")
         os.chdir(ROOT)
         hand_over(PYTHON, "-m", "pytest", *arguments[1:])
+    elif arguments == ["build"]:
+        install(".[standalone]")
+        os.chdir(ROOT)
+        hand_over(PYTHON, "-m", "standalone.build")
     else:
         install(".")
         hand_over(PROGRAMS / "shapemill", *arguments)

@@ -1,3 +1,4 @@
+import shutil
 import sys
 from contextlib import suppress
 from itertools import compress
@@ -27,6 +28,11 @@ def pytest_addoption(parser):
         choices=("x11", "wayland", "wine"),
         default="x11",
         help="where test_real_window.py plays; .ci/wayland and .ci/wine set up the last two",
+    )
+    parser.addoption(
+        "--standalone",
+        type=Path,
+        help="the program that `start.py build` made, for test_built.py and test_real_window.py",
     )
 
 
@@ -132,6 +138,26 @@ def gpu(opengl):
 def gpu_if_any(request):
     with suppress(pytest.skip.Exception):
         return request.getfixturevalue("gpu")
+
+
+@pytest.fixture(scope="session")
+def standalone(request, tmp_path_factory):
+    """The program of `--standalone` in a read-only copy of its folder, or else None."""
+    if not (program := request.config.getoption("--standalone")):
+        yield None
+        return
+    folder = program.parents[2] if sys.platform == "darwin" else program.parent
+    copy = tmp_path_factory.mktemp("standalone") / "Jeux vidéo" / folder.name
+    shutil.copytree(folder, copy, symlinks=True)
+    modes = {path: path.stat().st_mode for path in (copy, *copy.rglob("*"))}
+    for path, mode in modes.items():
+        path.chmod(mode & ~0o222)
+    yield copy / program.relative_to(folder)
+    written = set(copy.rglob("*")) - set(modes)  # Permissions do not stop root.
+    for path, mode in modes.items():
+        path.chmod(mode)
+    shutil.rmtree(copy, ignore_errors=True)
+    assert not written
 
 
 @pytest.fixture(scope="session")

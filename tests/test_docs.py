@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-FOLDERS = ("game", "tests", "assets", "docs", ".ci")
+FOLDERS = ("game", "tests", "assets", "docs", "standalone", ".ci", ".github")
 PACKAGES = [path.parent.name for path in ROOT.glob("game/*/__init__.py")]
 EXISTING = [
     f"/{path.relative_to(ROOT).as_posix()}"

@@ -29,6 +29,8 @@ CODE = ".code"
 """A kernel's machine code, which is all that a launch with a full cache reads."""
 PART = ".part"
 """An inner function's LLVM bitcode, from which kernels are linked."""
+SHIPPED = Path(__file__).with_name("shipped")
+"""The standalone game has its kernels here, laid out as in the cache. It is only ever read."""
 _COMPILER = [
     f"game.kernels.{name}"
     for name in ("dispatchers", "pipeline", "lowering", "arguments", "libraries")
@@ -41,10 +43,11 @@ def file_of(function: Callable[..., Any], arguments: Any, suffix: str) -> Path:
 
 
 def read(file: Path) -> bytes | None:
-    with suppress(OSError):
-        stored = file.read_bytes()
-        if stored[:4] == _checksum(stored[4:]):
-            return stored[4:]
+    for copy in (SHIPPED / file.parent.name / file.name, file):
+        with suppress(OSError):
+            stored = copy.read_bytes()
+            if stored[4:] and stored[:4] == _checksum(stored[4:]):
+                return stored[4:]
     return None
 
 

@@ -56,6 +56,18 @@ def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
     assert launch(tmp_path) == (42, 2)
 
 
+@pytest.mark.parametrize("damaged", [b"", bytes(4), b"no checksum"])
+def test_a_shipped_kernel_is_used_unless_it_is_damaged(tmp_path, monkeypatch, damaged):
+    monkeypatch.setattr(cache, "SHIPPED", tmp_path / "shipped")
+    shipped, own = (tmp_path / place / "folder/some.code" for place in ("shipped", "kernels"))
+    cache.write(shipped, b"shipped")
+    assert cache.read(own) == b"shipped"
+    shipped.write_bytes(damaged)
+    assert cache.read(own) is None
+    cache.write(own, b"compiled again")
+    assert cache.read(own) == b"compiled again" and shipped.read_bytes() == damaged
+
+
 def test_compiling_deletes_the_folders_that_have_long_been_unused(tmp_path):
     for name, days in (("old", cache.KEPT_DAYS + 1), ("recent", cache.KEPT_DAYS - 1)):
         folder = tmp_path / "kernels" / name

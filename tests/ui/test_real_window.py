@@ -42,8 +42,9 @@ class X11:
 
     scale = 1
 
-    def __init__(self, folder, afterwards):
+    def __init__(self, folder, afterwards, standalone):
         self.folder, self.game, self._afterwards = folder, None, afterwards
+        self.standalone = standalone
         self.pixels = SIZE[0] * self.scale, SIZE[1] * self.scale
         user = {"XDG_DATA_HOME": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
         self.environment = {**os.environ, **user, "SDL_AUDIODRIVER": "dummy"}
@@ -58,6 +59,16 @@ class X11:
         self.environment["SDL_VIDEODRIVER"] = "x11"
         return [sys.executable]
 
+    def as_newcomer(self):
+        """Returns the command that runs the standalone game with no Python and no cache."""
+        return [
+            "env",
+            "PATH=",
+            f"HOME={self.folder}",
+            f"NUMBA_CACHE_DIR={self.folder}",
+            self.standalone,
+        ]
+
     def start(self, command, ending=signal.SIGTERM, **options):
         process = subprocess.Popen(command, env=self.environment, **options)
         self._afterwards.enter_context(process)
@@ -66,7 +77,8 @@ class X11:
 
     def launch(self, program=COMMAND, renderer="auto", **options):
         arguments = ["play", "--renderer", renderer, "--size", "{}x{}".format(*SIZE)]
-        self.game = self.start([*self.python, "-c", program, *arguments], signal.SIGKILL, **options)
+        command = self.as_newcomer() if self.standalone else [*self.python, "-c", program]
+        self.game = self.start([*command, *arguments], signal.SIGKILL, **options)
         self.wait_for("the menu", MAIN_BUTTON, rgb("accent"), 5000)
         self.point((900, 100))
 
@@ -115,6 +127,7 @@ class X11:
 
     def saved(self):
         assert self.game.wait(PATIENCE) == 0
+        assert not list(self.folder.rglob("*.code"))  # The standalone game has compiled nothing.
         (save,) = self.folder.glob("data/shapemill/saves/*.shapemill")
         return read_save(save).state
 
@@ -148,6 +161,9 @@ class Wine(X11):
         self._afterwards.callback(subprocess.run, ["wineserver", "--kill"])
         return ["wine", os.environ["WINDOWS_PYTHON"], "-P"]
 
+    def as_newcomer(self):
+        return ["env", "WINEPATH=", f"NUMBA_CACHE_DIR=Z:{self.folder}", "wine", self.standalone]
+
     def launch(self, program=COMMAND, renderer="auto"):
         """Under Wine, Python cannot start with the files that pytest has for standard streams."""
         relay = self.start(["cat"], stdin=subprocess.PIPE)
@@ -157,10 +173,10 @@ class Wine(X11):
 
 
 @pytest.fixture
-def desktop(request, tmp_path):
+def desktop(request, tmp_path, standalone):
     kind = {"x11": X11, "wayland": Wayland, "wine": Wine}[request.config.getoption("--desktop")]
     with ExitStack() as afterwards:
-        yield kind(tmp_path, afterwards)
+        yield kind(tmp_path, afterwards, standalone)
 
 
 def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop, request):
@@ -212,6 +228,8 @@ The cue is a file, because the game does not start while a thread waits on stand
 
 def test_ending_the_terminal_saves(desktop):
     is_windows = isinstance(desktop, Wine)
+    if is_windows and desktop.standalone:
+        pytest.skip("it has no console")
     desktop.launch(CLOSING_CONSOLE if is_windows else COMMAND)
     desktop.start_factory()
     desktop.do("key", "2")

@@ -6,6 +6,7 @@ The rest of the game knows only pixels.
 
 import math
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -138,7 +139,8 @@ class Display:
         gpu_outlet = None if renderer == "software" or is_unseen() else self._try_gpu(renderer)
         self.outlet = gpu_outlet or Outlet(pygame.Window(_TITLE, *self._place, **self._flags))
         self.outlet.pixels()  # A desktop that cannot show frames says so now.
-        self.window.set_icon(icon("logo", 64))
+        # On macOS this replaces the app's icon in the Dock, which is far larger than a title bar's.
+        self.window.set_icon(icon("logo", 512 if sys.platform == "darwin" else 64))
         self.window.show()
 
     def _try_gpu(self, renderer: RendererName) -> GpuOutlet | None:
