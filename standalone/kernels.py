@@ -1,5 +1,6 @@
 """Compiles every kernel for the processor that numba was given, and copies them to a folder."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -17,7 +18,9 @@ def gather(folder: Path) -> None:
         for signature in kernel.dispatcher.signatures:
             file = cache.file_of(kernel.function, signature, cache.CODE)
             (folder / file.parent.name).mkdir(parents=True, exist_ok=True)
-            (folder / file.parent.name / file.name).write_bytes(file.read_bytes())
+            # A kernel that keeps the GIL says so in its file's name.
+            for code in file.parent.glob(f"{file.stem}*{cache.CODE}"):
+                shutil.copy(code, folder / file.parent.name)
 
 
 if __name__ == "__main__":
