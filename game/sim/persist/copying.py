@@ -31,9 +31,10 @@ _FIELDS = {
     "terminals": ("low", "high"),
 }
 _LANE_FIELDS = ("ready", "epoch", "base", "length", "head", "count")
-_WHOLE = ("slots", "holds", "docks")
+_TRUNKS = ("arms", "runs", "trunk_slots")
+_WHOLE = ("slots", "holds", "docks", *_TRUNKS)
 _HOLDING = (Behaviour.LOADER.value, Behaviour.UNLOADER.value)
-BYTES_AT_ONCE, BUILDINGS_AT_ONCE, NODES_AT_ONCE = 1 << 19, 1 << 15, 8000
+BYTES_AT_ONCE, BUILDINGS_AT_ONCE, NODES_AT_ONCE, RUNS_AT_ONCE = 1 << 19, 1 << 15, 8000, 100
 """Each takes about a millisecond or less."""
 
 
@@ -116,9 +117,10 @@ class Copy:
         for first in range(0, core.world.buildings.used, BUILDINGS_AT_ONCE):
             self._buildings.append(core.world.buildings.part(first, BUILDINGS_AT_ONCE))
             yield
-        for name in (*_FIELDS, "holds", "docks"):
+        # Fresh pages are slow to touch, so whatever may have to be copied all at once is touched
+        # now: holds, docks, trunks, and the lanes of a huge cluster in view.
+        for name in (*_FIELDS, "holds", "docks", *_TRUNKS):
             yield from _copying(getattr(tables, name), getattr(twin, name))
-        # Fresh pages are slow to touch, and a huge cluster in view has to be copied all at once.
         shapes = self._slots_used[0] = 0
         for rows in _slices(tables.lanes):
             shapes += (more := int(tables.lanes.rows["count"][rows].sum()))
@@ -131,6 +133,7 @@ class Copy:
         for listed in self._batches(False):
             core.catch_up(listed)
             yield
+        yield from self._catch_up_trunks()
 
     def _begin(self) -> None:
         """Make the present the tick that is copied."""
@@ -149,14 +152,18 @@ class Copy:
         self._trunks = self._copy_trunks()
 
     def _copy_trunks(self) -> Iterator[None]:
-        tables = self._core.tables
-        rows = tables.networks.rows[: tables.networks.used]
-        for run in rows["first_run"][rows["period"] > 0]:
-            self._core.networks.catch_up(np.array([run]))
+        yield from self._catch_up_trunks()
+        for name in _TRUNKS:
+            yield from _copying(getattr(self._core.tables, name), getattr(self._tables, name))
+
+    def _catch_up_trunks(self) -> Iterator[None]:
+        networks = self._core.tables.networks
+        rows = networks.rows[: networks.used]
+        rows = rows[rows["period"] > 0]
+        batches = rows["size"].cumsum() // RUNS_AT_ONCE
+        for runs in np.split(rows["first_run"], np.flatnonzero(np.diff(batches)) + 1):
+            self._core.networks.catch_up(runs)
             yield
-        for name in ("arms", "runs", "trunk_slots"):
-            setattr(self._tables, name, getattr(tables, name).twin())
-            yield from _copying(getattr(tables, name), getattr(self._tables, name))
 
     def _batches(self, resting: bool) -> list[Ints]:
         clusters = self._core.tables.clusters

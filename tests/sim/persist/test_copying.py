@@ -35,15 +35,26 @@ def test_a_look_at_a_pipe_leaves_it_resting(resting):
     assert resting.segments_at(*pipe[1:4]) and resting.resting.share == 1
 
 
-def test_a_cluster_that_wakes_while_its_trunks_are_copied_spoils_nothing(resting):
-    copy, tables = resting.start_copy(), resting.tables
+@pytest.mark.parametrize("steps", range(6))
+def test_a_cluster_that_wakes_while_its_trunks_are_copied_spoils_nothing(resting, steps):
+    copy = resting.start_copy()
     while not copy.has_begun:
         copy.proceed()
-    then, was_woken = resting.hash(), False
+    then = resting.hash()
+    assert all(copy.proceed() for _ in range(steps))
+    resting.may_rest = False
     while copy.proceed():
-        if copy._tables.runs is not tables.runs and not was_woken:
-            resting.may_rest, was_woken = False, True
-    assert was_woken and Simulation.restore(copy.state(), 1).hash() == then
+        pass
+    assert Simulation.restore(copy.state(), 1).hash() == then
+
+
+def test_trunks_have_their_memory_before_the_tick_is_chosen(resting):
+    """A stride makes the copy take them all at once, and fresh pages would stop the world."""
+    copy = resting.start_copy()
+    while not copy.has_begun:
+        copy.proceed()
+    own, kept = resting.tables.trunk_slots, copy._tables.trunk_slots
+    assert kept is not own and kept.rows["low"].any()
 
 
 @pytest.mark.parametrize("seed", range(-len(SEEDS) // 12, len(SEEDS) // 12))
