@@ -52,12 +52,15 @@ class TrunkEdit:
             return
         gone, emptied = self._arms_of(removed), self._arms_of(emptied)
         self._networks.dissolve(tables.arms.rows["run"][np.concatenate((gone, emptied))])
-        keys = self._keys(gone, motion or Motion())
+        # A junction that a move refits stays where it is, or changes places with a straight.
+        motions = (motion, Motion(), motion.inverse()) if motion else (Motion(),)
+        keys = [self._keys(gone, each) for each in motions]
         tables.arms.reserve(4 * len(added))
         changed = new_list(2 * len(gone) + 4 * len(added))
         arms.relink(self._work, self._free, removed, added, changed)
         rows, new = tables.arms.rows, self._arms_of(added)
-        _, old, heirs = np.intersect1d(keys, self._keys(new, Motion()), return_indices=True)
+        matches = _matched(keys, self._keys(new, Motion()))
+        old, heirs = np.concatenate(matches, 1)
         for field in ("run", "offset"):
             rows[field][new[heirs]] = rows[field][gone[old]]
         owners = np.delete(capture.arms_of(self._world.buildings.rows, removed)[1], old)
@@ -65,7 +68,8 @@ class TrunkEdit:
         self.held = capture.read_arms(tables, np.delete(gone, old), places)
         self._lost += self.held["freight"], capture.cargo_on(tables, emptied)
         flips = bool(motion and motion.flips)
-        rows["flags"][new] = arms.FLIPPED * flips
+        rows["flags"][new] = 0
+        rows["flags"][new[matches[0][1]]] = arms.FLIPPED * flips
         rows["flags"][emptied] = arms.EMPTIED
         was, now = (self._world.buildings.rows["arm"][each] for each in moved)
         rows["turns"][now] = rows["turns"][was][:, _MIRRORED_LANES if flips else slice(None)]
@@ -172,3 +176,13 @@ class TrunkEdit:
         x, y = (owners[axis].astype(np.int64) // BLOCK % (1 << 27) for axis in "xy")
         place = (x << 27 | y) << 4 | (rows["level"] + motion.floors) % 4 << 2 | sides
         return np.asarray(place << 2 | rows["is_wet"] << 1 | (rows["index"] < rows["inlets"]))
+
+
+def _matched(choices: list[Ints], keys: Ints) -> list[Ints]:
+    """For each choice of keys in turn, the old and new arms that it pairs of those still free."""
+    olds, news, matches = np.arange(len(choices[0])), np.arange(len(keys)), []
+    for choice in choices:
+        _, old, new = np.intersect1d(choice[olds], keys[news], return_indices=True)
+        matches.append(np.array([olds[old], news[new]]))
+        olds, news = np.delete(olds, old), np.delete(news, new)
+    return matches

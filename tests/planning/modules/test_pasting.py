@@ -95,6 +95,22 @@ def test_moving_or_deleting_it_refits_the_trunks_in_one_step(sim):
     assert set(sim.world.layout()) == before
 
 
+@pytest.mark.parametrize("by", [(1, 0), (2, 0), (0, 5)])
+def test_moving_it_leaves_the_bus_its_shapes(sim, by):
+    def on_the_bus():
+        state = sim.state()
+        return len(state.freight[state.freight["arm"] < 2])
+
+    put(sim, *source(-1, 0))
+    drag(sim, (-1, 0), (5, 0))
+    a_minute(sim)
+    drag(sim, (1, 1), hand=module())
+    before = on_the_bus()
+    outcome = move(selected(sim, 1, 1), lambda it: it.moved(by[0] * BLOCK, by[1] * BLOCK), sim)
+    assert pieces(sim)[1, 0] == ">:>"
+    assert (outcome.lost, on_the_bus()) == (0, before) and before > 100
+
+
 @pytest.mark.parametrize(("every", "changed"), [(False, 1), (True, 3)])
 def test_replacing_one_or_all_is_one_step_and_keeps_each_joined(sim, every, changed):
     drag(sim, (0, 0), (4, 0))
