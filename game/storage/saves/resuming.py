@@ -15,7 +15,7 @@ from game.storage.saves.journal_format import Entry
 from game.storage.saves.read_write import Save, read_save
 from game.storage.saves.save_file import digest_of
 
-PATIENCE = 30.0
+PATIENCE = 120.0
 """Hours of play can lie between a save and an edit. The factory is run for at most so many seconds,
 and the edits that are left are then made at once."""
 
