@@ -7,6 +7,7 @@ import pygame
 from game.render.renderer import Renderer, RenderOptions
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
+from game.sim.snapshot import Snapshot
 from game.world.terrain import Terrain
 
 CLOSEST_BELOW = 1 / 4
@@ -20,11 +21,14 @@ class Minimap:
         options = RenderOptions(overdraw_cache=False, parallel=False, is_plain=True)
         self._renderer = Renderer(terrain, options)
 
-    def image(self, camera: Camera, gatherer: Gatherer) -> pygame.Surface:
+    def survey(self, camera: Camera, gatherer: Gatherer) -> Snapshot:
         """If a `Runner` has the simulation, call this in `Runner.ask`."""
         snapshot = gatherer.gather(self._renderer.view(camera))
-        surface = pygame.Surface(camera.size, 0, 32)
         # Nothing may differ between two pictures of the same factory, or the map would flicker.
-        still = replace(snapshot, time=0.0, trunk_travel=0.0, trains=snapshot.trains[:0])
-        self._renderer.draw(surface, camera, still, finish=True)
+        return replace(snapshot, time=0.0, trunk_travel=0.0, trains=snapshot.trains[:0])
+
+    def image(self, camera: Camera, survey: Snapshot) -> pygame.Surface:
+        """Any thread may draw it, while the simulation goes on."""
+        surface = pygame.Surface(camera.size, 0, 32)
+        self._renderer.draw(surface, camera, survey, finish=True)
         return surface

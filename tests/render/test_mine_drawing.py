@@ -66,7 +66,10 @@ def test_pictures(works, shoot, check, name, camera):
 
 def test_the_minimap_shows_seams_and_trunks(works, check):
     camera, minimap = over(-5, 5, 0.25, size=(200, 144)), Minimap(works.world.terrain)
-    check("mine-map", pygame.surfarray.array3d(minimap.image(camera, Gatherer(works))))
+    check(
+        "mine-map",
+        pygame.surfarray.array3d(minimap.image(camera, minimap.survey(camera, Gatherer(works)))),
+    )
 
 
 @pytest.mark.parametrize("zoom", [1, 10, 24])

@@ -14,11 +14,18 @@ def test_it_shows_fields_and_loads_where_they_are():
     simulation.advance(1200)
     terrain = simulation.world.terrain
     minimap = Minimap(terrain)
-    pixels = pygame.surfarray.array3d(minimap.image(camera, Gatherer(simulation))).astype(int)
+    pixels = pygame.surfarray.array3d(
+        minimap.image(camera, minimap.survey(camera, Gatherer(simulation)))
+    ).astype(int)
     red, green, blue = pixels.transpose(2, 0, 1)
     is_lake = terrain.tiles(camera.area()).T["paint"] == 1
     assert ((red > green + 8) & (red > blue + 8))[is_lake].mean() > 0.8
     assert (red - blue)[76:84, 68:70].max(1).min() > 60
 
     simulation.advance(7)
-    assert (pygame.surfarray.array3d(minimap.image(camera, Gatherer(simulation))) == pixels).all()
+    assert (
+        pygame.surfarray.array3d(
+            minimap.image(camera, minimap.survey(camera, Gatherer(simulation)))
+        )
+        == pixels
+    ).all()

@@ -176,6 +176,10 @@ def test_the_grid_of_blocks_can_be_made_bold(running):
 def test_the_minimap_shows_a_trunk_as_an_unbroken_line(zoom, running):
     simulation = running(Layout.of(in_block("main", x, 0, 1) for x in range(-200, 200)), 0)
     camera, minimap = Camera((120, 90), 0, 10, zoom), Minimap(None)
-    lit = ~is_bare(pygame.surfarray.array3d(minimap.image(camera, Gatherer(simulation))))
+    lit = ~is_bare(
+        pygame.surfarray.array3d(
+            minimap.image(camera, minimap.survey(camera, Gatherer(simulation)))
+        )
+    )
     assert lit[:, 45].all()
     assert not lit[:, : 43 - round(10 * zoom)].any()

@@ -59,6 +59,7 @@ class Player:
                 self.screen.game.gathers_in_step = not self._is_late
                 if not self._is_late:
                     self.ask(lambda _: None)
+                    self.app._painter.submit(lambda: None).result()
             self.app.frame(seconds)
 
     @contextmanager

@@ -16,6 +16,7 @@ from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.target.window import Window
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
+from game.sim.snapshot import Snapshot
 from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
@@ -62,14 +63,16 @@ class MinimapPanel(Panel[bool], Feature):
         ]
         self._buttons.append(("menu", Tip("Menu", action=Action.BACK), pause))
         self._minimap = Minimap(game.terrain)
-        self._picture = Question[MinimapPicture](game.asker)
+        self._survey = Question[tuple[Camera, Snapshot]](game.asker, self._draw_later)
+        self._picture: MinimapPicture | None = None
+        self._is_drawing = False
         self._revision, self._revised_at = 0, 0.0
         self._age = 0.0
         self._map = pygame.Rect()
 
     def place_at(self, pixel: Pixel) -> tuple[float, float]:
         """Find the point of the world that a pixel of the window shows on the minimap."""
-        camera, picture = self._game.camera, self._picture.answer
+        camera, picture = self._game.camera, self._picture
         zoom = picture.camera.zoom if picture else math.inf
         dx, dy = pixel[0] - self._map.centerx, pixel[1] - self._map.centery
         return camera.x + dx / zoom, camera.y + dy / zoom
@@ -151,10 +154,19 @@ class MinimapPanel(Panel[bool], Feature):
         # Colours and jams change without any edit, but not in a pause, when the window should rest.
         if self._game.runner.speed:
             self._age = self._game.played // REFRESH_SECONDS
-        return self._picture.ask(
-            (aim, floor, self._revision, self._age, patterns.shown),
-            lambda sim: self._survey(Camera(*aim, floor), Gatherer(sim)),
+        if not self._is_drawing:
+            self._survey.ask(
+                (aim, floor, self._revision, self._age, patterns.shown),
+                lambda sim: (at := Camera(*aim, floor), self._minimap.survey(at, Gatherer(sim))),
+            )
+        return self._picture
+
+    def _draw_later(self, survey: tuple[Camera, Snapshot]) -> None:
+        """A picture takes longer than a frame, so neither the window nor the world waits for it."""
+        self._is_drawing = True
+        self._app.paint_aside(
+            lambda: MinimapPicture(survey[0], self._minimap.image(*survey)), self._drawn
         )
 
-    def _survey(self, camera: Camera, gatherer: Gatherer) -> MinimapPicture:
-        return MinimapPicture(camera, self._minimap.image(camera, gatherer))
+    def _drawn(self, picture: MinimapPicture) -> None:
+        self._picture, self._is_drawing = picture, False

@@ -85,6 +85,7 @@ class App:
         self.panel_seconds = 0.0
         """The screen's panels took this long in the latest frame."""
         self._worker = ThreadPoolExecutor(1, "files")
+        self._painter = ThreadPoolExecutor(1, "pictures")
         self._writer = ThreadPoolExecutor(1, "saves")
         self._jobs: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], object]]] = []
         self._typing = False
@@ -152,6 +153,10 @@ class App:
         """
         self._jobs.append(((self._writer if saves else self._worker).submit(work), then, failed))
 
+    def paint_aside(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Like `in_background`, for a picture that takes a few frames and must wait for no file."""
+        self._jobs.append((self._painter.submit(work), then, self.complain("Could not draw")))
+
     def wait_for(
         self,
         doing: str,
@@ -208,6 +213,7 @@ class App:
         self.display.window.hide()
         self.engine.stop()
         self._worker.shutdown(cancel_futures=True)
+        self._painter.shutdown()
         self._writer.shutdown()
         self.screen.close()
         speaker.close_audio()
