@@ -27,7 +27,7 @@ from game.render.scene.blocks.pen import (
     sweep,
     with_pen,
 )
-from game.render.scene.blocks.pieces import NO_FALL, Pieces
+from game.render.scene.blocks.pieces import NO_FALL, QUARTERS_FROM, Pieces
 from game.render.scene.draw_list import DrawList, Part
 from game.render.view.detail import line_opacity
 from game.shapes.main_colour import main_colour
@@ -88,6 +88,9 @@ def _list_lines(pen: Pen, pieces: Pieces, lines: Ints, heights: Records, opacity
             continue
         for arm in range(arms):
             line, is_inlet = lines[number, arm], arm < traits_of(row.kind).arm_inlets
+            if is_plain and pen.projection.zoom < QUARTERS_FROM * ONE:
+                _add_line(pen, row, arm, (0.0, 0.5), line, heights, opacity)
+                continue
             # A ramp changes its storey only between quarters, and a hub hides the inner one.
             for quarter in range(2):
                 if is_plain or quarter != is_inlet:

@@ -48,6 +48,8 @@ _FRAME, _PIT, _BOLTS = 7.2, 4.6, 5.2
 """These are those of drills and shafts."""
 _GLYPHS_FROM, _DETAILS_FROM, _CHEVRONS_FROM, _LOW_SHADOWS_FROM = 0.9, 1.5, 2.5, 10
 """Smaller parts are left out below these pixels a tile."""
+QUARTERS_FROM = 1.5
+"""Below so many pixels a tile, a ramp and its line are drawn in two halves."""
 _OPAQUE = PLAIN.keep
 
 
@@ -112,7 +114,9 @@ def _list(pen: Pen, pieces: Pieces, heights: Records, chevrons: Ints, opacity: i
 @inlined
 def _slices_of(course: Course, size: float) -> int:
     """A ramp is drawn in steps, of which fewer do from afar."""
-    return 1 if course.start == course.end else 4 << min(int(size / 2), 2)
+    if course.start == course.end:
+        return 1
+    return 2 if size < QUARTERS_FROM else 4 << min(int(size / 2), 2)
 
 
 @inlined
