@@ -101,7 +101,7 @@ EVERY_KEY = {
     ),
     "BUILDING": (
         hint("Choose a building", Gesture.DIGITS),
-        hint("Factory, wires, trains", Action.SHELF),
+        hint("Factory, wires, trains, trunks", Action.SHELF),
         hint("Next variant", Action.VARIANT),
         hint("Build, lay a belt or a row", DRAG),
         hint("Rotate", Action.ROTATE),
