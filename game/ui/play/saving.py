@@ -47,9 +47,8 @@ class Saver(Feature):
         self._is_autosaving = self._is_failing = self._is_abandoning = False
         self._complaint: Message | None = None
         """This dialog tells of the latest failure, and is out of date after any other outcome."""
-        if count := self._game.recovered:
-            edits = "edit" if count == 1 else f"{count:,} edits"
-            self._notice.tell(f"Recovered the {edits} that came after the last save", "save")
+        if self._game.recovered:
+            self._notice.tell("Recovered what you did after the last save", "save")
 
     def acts(self) -> dict[Action, Act]:
         return {Action.SAVE: self.save, Action.SCREENSHOT: self.screenshot}

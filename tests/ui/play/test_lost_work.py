@@ -250,3 +250,4 @@ def test_a_window_that_ends_before_its_autosave_loses_no_edit(player, save):
     player.frames()
     assert player.screen.game.saved_buildings == 2 + len(BELTS) and belts(save) == len(BELTS)
     assert player.screen.game.recovered == 1
+    assert player.screen.notice.shows().text == "Recovered what you did after the last save"
