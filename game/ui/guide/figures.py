@@ -105,7 +105,7 @@ def _paint_side_view(sheet: Sheet, shape: Shape, floor: Point) -> None:
 
 def _paint_colour(sheet: Sheet, box: Box, letter: str, radius: float) -> None:
     """The colour bears its letter, for those who cannot tell the colours apart."""
-    swatch(sheet, box, letter, radius)
+    swatch(sheet, box, letter, radius, is_plain=True)
     centre = box[0] + box[2] / 2, box[1] + box[3] / 2 - 1
     sheet.text(letter, centre, Type.STRONG, "text" if letter == "k" else "well", 0.5)
 

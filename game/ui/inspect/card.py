@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from game.catalog.kind import Behaviour, Carries, Setting, Track
+from game.catalog.kind import Behaviour, Carries, Role, Setting, Track
 from game.planning.toolset import kind_named
 from game.render.icons import kind_icon, shape_icon
 from game.shapes.codes import parse_shape
@@ -94,7 +94,8 @@ class Card(Floating[Facts]):
             facts = _facts(reading, self._pace.paused) if reading else None
             if facts and reading and reading.prospect and not reading.prospect.is_empty:
                 match = best_match(reading.prospect.shapes, wanted_shapes(self._game.standing))
-                facts = facts._replace(outlook=Outlook(reading.prospect, match))
+                outlook = Outlook(reading.prospect, match, _only_takes(facts.kind))
+                facts = facts._replace(outlook=outlook)
             self._reading, self._facts = reading, facts
         return self._facts
 
@@ -220,6 +221,11 @@ def _segment_meter(run: Run, paused: bool) -> Meter:
     return Meter(name, level, round(segment.litres / segment.volume, 2), segment.colour, flow)
 
 
+def _only_takes(kind: str) -> bool:
+    ends = (end for end in kind_named(kind).connectors if end.carries != Carries.SIGNAL)
+    return all(end.role == Role.IN for end in ends)
+
+
 def _paint_meters(sheet: Sheet, meters: tuple[Meter, ...], top: float) -> float:
     for meter in meters:
         sheet.text(meter.name, (PAD, top + 10), Type.SMALL, "quiet")
@@ -230,7 +236,7 @@ def _paint_meters(sheet: Sheet, meters: tuple[Meter, ...], top: float) -> float:
         if meter.share:
             bar = (PAD, top + 22, max(ROOM * min(meter.share, 1), 6), 6)
             if len(meter.colour) == 1:
-                swatch(sheet, bar, meter.colour, 3)
+                swatch(sheet, bar, meter.colour, 3, is_plain=True)
             else:
                 sheet.box(bar, meter.colour, radius=3)
         if meter.remark:

@@ -18,13 +18,16 @@ class Outlook(NamedTuple):
 
     prospect: Prospect
     match: Match | None
+    is_taken: bool = False
+    """The building keeps what reaches it, as the vortex does, so it gives nothing."""
 
     def height(self, theme: Theme, room: float, beside_title: float) -> int:
         return _ROW * (self._width() > beside_title) + _LINE * len(self._remarks(theme, room))
 
     def paint(self, sheet: Sheet, top: float, beside_title: float, title_middle: float) -> float:
         if self._width() > beside_title:
-            sheet.text("Will give", (PAD, top + _ROW / 2), Type.SMALL, "quiet")
+            verb = "Will get" if self.is_taken else "Will give"
+            sheet.text(verb, (PAD, top + _ROW / 2), Type.SMALL, "quiet")
             self._paint_loads(sheet, top + _ROW / 2)
             top += _ROW
         else:

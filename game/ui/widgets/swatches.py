@@ -5,10 +5,10 @@ from functools import partial
 
 import pygame
 
-from game.render.art.files import COLOURS
 from game.shapes.colours import LETTERS, NAMES
 from game.ui.input.keys import latin_code
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
+from game.ui.widgets.paint_box import swatch
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.theme import Theme, Type
 
@@ -38,8 +38,7 @@ class Swatches(Dialog[str]):
             box = INSET + colour * (self.WIDTH + self.SPACE), BODY_TOP, self.WIDTH, self.HEIGHT
             middle, is_chosen = box[0] + self.WIDTH / 2, letter == shown
             sheet.box(box, "accent_dim" if is_chosen else "well", "accent" if is_chosen else "")
-            centre = theme.px(middle), theme.px(BODY_TOP + 28)
-            pygame.draw.aacircle(sheet.image, COLOURS[colour], centre, theme.px(17))
+            swatch(sheet, (middle - 17, BODY_TOP + 11, 34, 34), letter, 17)
             sheet.text(name, (middle, BODY_TOP + 58), Type.SMALL, align=0.5)
             sheet.text(letter.upper(), (middle, BODY_TOP + 75), Type.CAPTION, "quiet", 0.5)
             sheet.spot(box, name, partial(self._choose, letter))

@@ -2,11 +2,14 @@
 
 import pytest
 
+from game.catalog.kind import EAST, NORTH, SOUTH
 from game.sim.query.diagnosis.findings import LaneUse
 from game.ui.inspect.card import SURPLUS
 from game.ui.inspect.lane_chart import lane_words
 from game.ui.inspect.signs import edge_of
+from game.ui.widgets.sheet import Sheet
 from game.world.blocks import in_block, port
+from game.world.layout import Building
 from tests.sim.query.test_trunk_diagnosis import Y, beside, pouring
 from tests.sim.trunks.test_trunks import giving, straight
 
@@ -62,3 +65,18 @@ def test_the_use_of_lanes_in_words():
     assert words(1) == "1 of 12 in use"
     assert words(*[0.25] * 12) == "all 12, evenly"
     assert words(1, 0.25, 0.25) == "3 of 12, unevenly"
+
+
+@pytest.mark.parametrize(("kind", "verb"), [("trash", "Will get"), ("rotator-180", "Will give")])
+def test_what_only_takes_is_not_said_to_give(player, written, kind, verb):
+    codes = ["CuCuCuCu", "RuRuRuRu", "SuSuSuSu"]
+    sources = [
+        Building("item-source", x, y, rotation=way, setting=code)
+        for (x, y, way), code in zip(
+            [(9, 9, EAST), (10, 8, SOUTH), (10, 10, NORTH)], codes, strict=True
+        )
+    ]
+    player.start(*sources, Building("merger-3", 10, 9), end := Building(kind, 11, 9))
+    outlook = card_of(player, end, 32).outlook
+    outlook.paint(Sheet(player.app.theme, 200, 200), 0, 0, 0)
+    assert {"Will get", "Will give"} & set(written) == {verb}
