@@ -238,6 +238,10 @@ def plain_key_of(event: pygame.Event) -> Key:
     return Key(-event.button if event.type in MOUSE_EVENTS else event.scancode)
 
 
+def is_function_key(key: Key) -> bool:
+    return not key.ctrl and pygame.KSCAN_F1 <= key.code <= pygame.KSCAN_F12
+
+
 def action_of(event: pygame.Event) -> Action | None:
     """Settings may bind a chord by a letter of another alphabet, and that comes first."""
     key = key_of(event)

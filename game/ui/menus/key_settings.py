@@ -69,6 +69,10 @@ class KeySettings:
         self._remark = _ADVICE
         self._slots: list[tuple[pygame.Rect, Action, int]] = []
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._awaited is not None
+
     def state(self) -> object:
         return self._awaited, self._remark
 

@@ -42,6 +42,9 @@ class SettingsScreen(Dialog[tuple[object, ...]]):
             self._turn_to(pages[(pages.index(self._page) + way) % len(pages)])
         super().handle(event)
 
+    def takes_any_key(self) -> bool:
+        return self._keys.is_waiting
+
     def shows(self) -> tuple[object, ...]:
         return self._page, self._app.settings, self._keys.state(), self._renderer_advice()
 

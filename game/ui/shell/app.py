@@ -242,7 +242,7 @@ class App:
         elif event.type == pygame.KEYMAPCHANGED:
             keys.layout.cache_clear()
             self._edition += 1
-        elif not dialog and self._asks_for_fullscreen(event):
+        elif self._asks_for_fullscreen(event):
             self.change_settings(fullscreen=not self.settings.fullscreen)
         elif not dialog:
             self.screen.handle(event)
@@ -263,7 +263,11 @@ class App:
     def _asks_for_fullscreen(self, event: pygame.Event) -> bool:
         if event.type not in PRESSES or keys.action_of(event) != keys.Action.FULLSCREEN:
             return False
-        return not (keys.key_of(event) == keys.LEFT and self.screen.board.covers(event.pos))
+        key = keys.key_of(event)
+        if dialog := self.dialog:
+            # Any other key or button may be one that types, or that works the dialog.
+            return keys.is_function_key(key) and not dialog.takes_any_key()
+        return not (key == keys.LEFT and self.screen.board.covers(event.pos))
 
     def _finish_jobs(self) -> None:
         # Looking from the back, no job is seen to be done without those before it in its queue.

@@ -37,6 +37,10 @@ class Dialog(Panel[Shown]):
     def close(self) -> None:
         self.is_open = False
 
+    def takes_any_key(self) -> bool:
+        """Tell whether it waits for a key to bind, which must then not do what it usually does."""
+        return False
+
     def advance(self, seconds: float) -> None:
         """This is called before each drawing, while the dialog is on top."""
 

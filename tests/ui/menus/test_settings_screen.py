@@ -84,6 +84,18 @@ def test_fullscreen_and_back(player):
     assert player.app.window.size == (1280, 720)
 
 
+def test_fullscreen_is_switched_over_a_dialog_unless_its_key_types_or_is_being_bound(player):
+    open_page(player.start(), "Looking")
+    player.press("F11")
+    assert player.app.settings.fullscreen
+    player.choose("Screenshot 1")
+    player.press("F11")
+    assert player.app.settings.fullscreen and player.app.settings.keys["screenshot"] == ("F11",)
+    player.choose("Fullscreen 1")
+    player.press("U", "U")
+    assert player.app.settings.fullscreen and player.app.settings.keys["fullscreen"] == ("U",)
+
+
 def test_patterns_show_at_once(player):
     open_page(player.start(), "Display")
     player.choose("Colour-blind patterns: On")
