@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 import pygame
-import typer
 
 from game.campaign.reading import campaign
 from game.catalog.pack import Pack, check_together
@@ -13,6 +12,7 @@ from game.errors import InputError
 from game.storage.disk.folders import packs_folder
 from game.storage.packs.installed import Installed, installed_packs
 from game.ui.factory.opening import parse_seed, random_seed
+from game.ui.menus.file_manager import show_folder
 from game.ui.menus.pick_list import LIST_HEIGHT, Pick, PickList
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Message, Prompt
@@ -140,8 +140,7 @@ class NewGame(Prompt):
 
     def _show_folder(self) -> None:
         try:
-            if typer.launch(str(folder := packs_folder())):
-                self._app.ask(Message("The packs folder", str(folder)))
+            show_folder(self._app, "The packs folder", packs_folder())
         except InputError as error:
             self._app.ask(Message("Packs are out of reach", str(error)))
 

@@ -12,7 +12,8 @@ from game.storage.disk.file_names import stem_for
 from game.storage.disk.folders import new_picture_path
 from game.storage.disk.replacing import creating
 from game.ui.framework.context import Context
-from game.ui.widgets.dialogs import BODY_TOP, INSET, Choice, Dialog
+from game.ui.menus.file_manager import show_folder
+from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Dialog, Message
 from game.ui.widgets.gauges import paint_bar
 from game.ui.widgets.sheet import Sheet
 from game.ui.widgets.tabs import paint_tabs
@@ -57,7 +58,10 @@ class PosterDialog(Dialog[tuple[str, str, int | None]]):
             self.choices(sheet, [Choice("Draw", self.confirm), Choice("Cancel", self.close)])
         else:
             paint_bar(sheet, (INSET, BODY_TOP + 39, room, 10), percent / 100)
-            self.choices(sheet, [Choice("Cancel", self.close)])
+            # Cancel keeps its place, so that a double click on Draw does not land on it.
+            left, top = _WIDTH - INSET - 200, _HEIGHT - INSET - BUTTON
+            sheet.button((left, top, 96, BUTTON), "Cancel", self.close)
+            sheet.text(f"{percent}%", (left + 152, top + BUTTON / 2), Type.STRONG, "accent", 0.5)
         return sheet
 
     def confirm(self) -> None:
@@ -89,8 +93,14 @@ class PosterDialog(Dialog[tuple[str, str, int | None]]):
         return path
 
     def _finished(self, path: Path | None) -> None:
+        """A large one takes so long that the player may be away, so the answer waits for them."""
         self.close()
-        self._notice.tell(f"Saved {path}" if path else "The poster was cancelled.", "camera")
+        if not path:
+            self._notice.tell("The poster was cancelled.", "camera")
+            return
+        show = partial(show_folder, self._app, "The screenshots folder", path.parent)
+        choices = [Choice("Done"), Choice("Open its folder", show)]
+        self._app.ask(Message("The poster is saved", str(path), choices=choices))
 
     def _failed(self, cause: str) -> None:
         self.close()

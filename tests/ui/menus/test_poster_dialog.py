@@ -18,6 +18,7 @@ def test_each_poster_is_a_new_file_of_the_size_that_was_shown(player):
     for _ in range(2):
         begin(player)
         player.finish_jobs()
+        player.choose("Done")
         assert not player.app.dialog
     files = sorted(screenshots_folder().iterdir())
     assert [file.name[-12:] for file in files] == ["poster 1.png", "poster 2.png"]
@@ -39,3 +40,22 @@ def test_the_game_goes_on_drawing_and_a_cancelled_poster_leaves_no_file(player, 
     go_on.set()
     player.finish_jobs()
     assert list(screenshots_folder().iterdir()) == []
+
+
+def test_a_double_click_draws_and_the_answer_waits_and_leads_to_the_file(player, monkeypatch):
+    opened, write, go_on = [], Poster.write, threading.Event()
+    monkeypatch.setattr("typer.launch", opened.append)
+    monkeypatch.setattr(Poster, "write", lambda *given: go_on.wait(60) and write(*given))
+    player.start().press("ESCAPE")
+    player.choose("Poster")
+    player.choose("Small")
+    draw = player.spots()["Draw"].rect.center
+    player.click_at(draw)
+    player.click_at(draw)
+    go_on.set()
+    player.finish_jobs()
+    player.frames(2, 60)
+    (file,) = screenshots_folder().iterdir()
+    assert player.app.dialog.lines == (str(file),)
+    player.choose("Open its folder")
+    assert opened == [str(screenshots_folder())]
