@@ -58,7 +58,7 @@ def test_a_faulty_pack_shows_its_line_until_it_is_mended(player, new_game, folde
     assert player.app.dialog.lines[-1] == "pack.toml: tilte: there is no such key"
     player.choose("OK")
     write_folder(folders / "packs/broken", contents("mended"))
-    player.post(pygame.WINDOWFOCUSGAINED)
+    player.post(pygame.WINDOWFOCUSGAINED, window=player.app.display.window)
     player.frames(1)
     player.finish_jobs()
     assert "Mended" in player.spots()
@@ -74,7 +74,7 @@ def test_the_packs_folder_is_opened_or_else_named(player, new_game, folders, mon
 def test_every_one_of_many_packs_can_be_reached(player, new_game, folders):
     for number in range(7):
         write_folder(folders / f"packs/z{number}", contents(f"z{number}"))
-    player.post(pygame.WINDOWFOCUSGAINED)
+    player.post(pygame.WINDOWFOCUSGAINED, window=player.app.display.window)
     player.frames(1)
     player.finish_jobs()
     for name in ("More packs", "More packs", "Z6", "Sandbox"):
