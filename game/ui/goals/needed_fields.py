@@ -22,6 +22,8 @@ FADES = 2.6, 1.6
 _EACH, _WITHIN = 3, 1500
 """So many fields of each kind are marked: the nearest to the vortex, within so many tiles."""
 _SIZE = 30
+_VORTEX_ROOM = 8
+"""So many design units round the middle of the vortex stay clear."""
 
 Marks = list[tuple[Product, Find]]
 
@@ -49,8 +51,14 @@ class NeededFields(Feature):
         opacity = self._opacity(frame.theme)
         for product, find in self.marks if opacity else ():
             mark = _mark(frame.theme, product, opacity, patterns.shown)
-            centre = self._game.camera.to_screen((find.x + 0.5, find.y + 0.5))
-            frame.tags.offer(mark, mark.get_rect(center=centre))
+            frame.tags.offer(mark, mark.get_rect(center=self._place(find, frame.theme)))
+
+    def _place(self, find: Find, theme: Theme) -> pygame.Vector2:
+        """A mark that would hide the vortex steps away from it, in its field's direction."""
+        camera = self._game.camera
+        away = pygame.Vector2(find.x + 0.5, find.y + 0.5)
+        reach = max(away.length() * camera.zoom, theme.px(_SIZE / 2 + _VORTEX_ROOM))
+        return away.normalize() * reach + camera.to_screen((0, 0))
 
     def _found(self, marks: Marks) -> None:
         self.marks = marks
