@@ -173,7 +173,7 @@ def _paint_plan(sheet: Sheet, specimen: Specimen) -> None:
     left, top = (PAD + (_PLAN - pitch * blocks) / 2 for blocks in size)
     for x, y in specimen.stencil.outline.ground:
         sheet.box(
-            (left + x * pitch, top + y * pitch, pitch, pitch), "raised", radius=min(pitch / 5, 4)
+            (left + x * pitch, top + y * pitch, pitch, pitch), "edge", radius=min(pitch / 5, 4)
         )
     for (x, y), (side, _), carries, role in specimen.edges:
         out = pygame.Vector2(STEPS[side])
