@@ -25,6 +25,7 @@ class LibraryItems:
     def __init__(self, app: App, builder: Builder, clipboard: Clipboard) -> None:
         self._app, self._builder, self._clipboard = app, builder, clipboard
         self._favourites: tuple[Item, ...] | None = None
+        app.in_background(_build_designs, lambda _: None, app.complain("The library has a fault"))
 
     def designs(self) -> list[Design]:
         """List those whose buildings are all unlocked."""
@@ -82,6 +83,12 @@ class LibraryItems:
     def _keep(self, keys: list[str]) -> None:
         self._app.change_settings(favourites=tuple(keys))
         self.forget()
+
+
+def _build_designs() -> None:
+    """A design takes up to a frame to build, and cards, hints and lessons all look them up."""
+    for design in all_designs():
+        _ = design.kinds, design.size
 
 
 def _key(item: Item) -> str:

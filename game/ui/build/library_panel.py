@@ -19,6 +19,7 @@ from game.ui.build.library_faces import BlueprintPreview, Faces
 from game.ui.build.library_items import Item, LibraryItems, title_of
 from game.ui.shell.app import App
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Message, Prompt
+from game.ui.widgets.pager import PAGER_WIDTH, paint_pager
 from game.ui.widgets.sheet import Act, Box, Sheet, Tip
 from game.ui.widgets.theme import Theme, Type
 from game.ui.words.designs import GROUP_NAMES, design_lines, design_summary
@@ -201,10 +202,9 @@ class LibraryPanel(Prompt):
         if self._moving:
             sheet.text("Choose its folder on the left.", (_LEFT, middle), colour="caution")
         elif self._pages() > 1:
-            sheet.button((_LEFT, top, 96, BUTTON), "Previous", partial(self._turn, -1))
-            sheet.button((_LEFT + 104, top, 96, BUTTON), "Next", partial(self._turn, 1))
+            paint_pager(sheet, (_LEFT, top), self._page, self._pages(), self._turn)
             words = f"Page {self._page + 1} of {self._pages()}"
-            sheet.text(words, (_LEFT + 216, middle), colour="quiet")
+            sheet.text(words, (_LEFT + PAGER_WIDTH + 16, middle), colour="quiet")
         elif self._entries:
             sheet.text("Click a blueprint to paste it.", (_LEFT, middle), colour="quiet")
         if selection := self._selection:

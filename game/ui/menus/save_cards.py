@@ -12,6 +12,7 @@ from game.errors import InputError
 from game.render.photo import picture_in
 from game.storage.saves.read_write import Summary, read_summary
 from game.ui.widgets.dialogs import BODY_TOP, BUTTON, INSET, Choice, Dialog
+from game.ui.widgets.pager import PAGER_WIDTH, paint_pager
 from game.ui.widgets.sheet import Box, Point, Sheet
 from game.ui.widgets.theme import Theme, Type, rounded
 
@@ -113,10 +114,10 @@ class CardGrid(Dialog[tuple[int, int]], Generic[Card]):
             sheet.button((left, top, width, BUTTON), label, act)
             left += width + 8
         if pages > 1:
-            at = sheet.width - INSET - 218, top + BUTTON / 2
+            left = sheet.width - INSET - PAGER_WIDTH
+            at = left - 18, top + BUTTON / 2
             sheet.text(f"Page {page + 1} of {pages}", at, colour="quiet", align=1)
-            turns = (("Next", 1), ("Previous", -1))
-            self.choices(sheet, [Choice(label, partial(self._turn, by)) for label, by in turns])
+            paint_pager(sheet, (left, top), page, pages, self._turn)
 
     def _columns(self) -> int:
         return {0: 2, 1: 2 if self.advice else 1, 2: 2, 4: 2}.get(len(self.cards), COLUMNS)

@@ -1,7 +1,9 @@
 """Starter designs in the library, and favourites on the toolbar."""
 
+import threading
 from collections import Counter
 
+import pygame
 import pytest
 
 from game.catalog.kind import SOUTH
@@ -10,6 +12,7 @@ from game.planning.starter.designs import all_designs, design
 from game.storage.library import Library
 from game.storage.settings import read_settings
 from game.world.layout import Building, Layout
+from game.world.site import Site
 
 FIELD = (18, 4)
 
@@ -42,7 +45,7 @@ def test_every_design_is_in_the_group_of_its_scale(player):
     for scale in Scale:
         player.choose(f"For one {scale.name.lower()}")
         names = set(player.spots())
-        for _ in range(2):
+        while "Next" in player.spots():
             player.choose("Next")
             names |= player.spots().keys()
         titles = {made.title: made.scale for made in all_designs()}
@@ -56,6 +59,36 @@ def test_a_design_is_listed_once_its_buildings_are_unlocked(player):
     names = player.spots().keys()
     assert {"For one belt", "Rotate, one belt"} <= names
     assert not names & {"For one port", "For one trunk", "Rotate back, one belt"}
+
+
+def test_only_a_button_that_leads_to_a_page_can_be_pressed(player):
+    player.start().press("B")
+    player.choose("For one belt")
+    offered = []
+    for _ in range(3):
+        offered.append(sorted(player.spots().keys() & {"Previous", "Next"}))
+        player.point(player.app.dialog.rect.center)
+        player.post(pygame.MOUSEWHEEL, y=-1, precise_y=-1)
+        player.frames()
+    assert offered == [["Next"], ["Next", "Previous"], ["Previous"]]
+
+
+def test_no_frame_builds_a_design(player, monkeypatch):
+    module, builders, add = design("stack", Scale.TRUNK).layout, set(), Site.__init__
+
+    def watched(*given, **how):
+        builders.add(threading.current_thread())
+        add(*given, **how)
+
+    design.cache_clear()
+    monkeypatch.setattr(Site, "__init__", watched)
+    player.start(*module.moved(40, 40)).finish_jobs()
+    player.camera.jump_to(90, 70, 4)
+    player.frames()
+    player.hover((80, 41))
+    player.until(player.screen.module_card.shows)
+    player.press("B")
+    assert builders and threading.main_thread() not in builders
 
 
 def test_a_design_is_found_and_pasted(player):
