@@ -66,6 +66,8 @@ def described_type(kind: Any) -> object:
     """Numba's name for a bundle leaves out its module and the names of its fields."""
     if isinstance(kind, numba.types.BaseNamedTuple):
         return described(kind.instance_class), [described_type(each) for each in kind]
+    if isinstance(kind, numba.types.BaseTuple):
+        return [described_type(each) for each in kind]
     return repr(kind)
 
 

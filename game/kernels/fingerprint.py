@@ -52,7 +52,12 @@ def described(value: Any, names: tuple[str, ...] = ()) -> object:
         case Traced():
             return value.description()
         case ModuleType() if value.__name__.startswith("game."):
-            return [described(vars(value)[name]) for name in names if name in vars(value)]
+            # No name is followed twice, since two modules can hold each other.
+            return [
+                described(vars(value)[name], tuple(other for other in names if other != name))
+                for name in names
+                if name in vars(value)
+            ]
         case ModuleType():
             return value.__name__
         case np.ndarray():
@@ -60,7 +65,8 @@ def described(value: Any, names: tuple[str, ...] = ()) -> object:
         case tuple():
             return described(type(value)), [described(each) for each in value]
         case type() if issubclass(value, Enum):
-            return value.__module__, value.__name__, [(each.name, each.value) for each in value]
+            members = [(name, each.value) for name, each in value.__members__.items()]
+            return value.__module__, value.__name__, members
         case type():
             return value.__module__, value.__name__, getattr(value, "_fields", ())
         case None | int() | float() | str() | np.generic() | np.dtype() | range():

@@ -32,6 +32,20 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class PartLibrary(_Library):
     """An inner function and all that it calls, as LLVM's intermediate code."""
 
+    def finalize(self) -> None:
+        """Numba tells its own functions apart by a count, which each process repeats. They become
+        private here, or the linker could take one for another of that name in another part."""
+        super().finalize()
+        numbas = {
+            function.name
+            for library in self._linking_libraries
+            if not isinstance(library, PartLibrary)
+            for function in library.get_defined_functions()
+        }
+        for function in self.get_defined_functions():
+            if function.name in numbas:
+                function.linkage = "internal"
+
     def as_bytes(self) -> bytes:
         return bytes(self._get_module_for_linking().as_bitcode())
 

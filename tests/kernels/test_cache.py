@@ -3,14 +3,16 @@ import subprocess
 import sys
 import time
 from collections import namedtuple
+from enum import IntEnum, IntFlag
 from pathlib import Path
+from types import ModuleType
 
 import numba
 import pytest
 
 from game.kernels import cache
 from game.kernels.cache import described_type
-from game.kernels.fingerprint import fingerprint
+from game.kernels.fingerprint import described, fingerprint
 
 PROGRAM = """
 from game.kernels import dispatchers, inner, kernel
@@ -29,13 +31,40 @@ print(double(21), len(compiled))
 """
 
 
-def launch(folder):
-    """The kernel's result, and how many functions were compiled."""
+SPANS = """
+import sys
+from game.kernels import inner, kernel
+
+@inner
+def start_of(span):
+    return span.start
+
+@inner
+def stop_of(span):
+    return span.stop
+
+@kernel
+def start(a, b):
+    return start_of(range(a, b))
+
+@kernel
+def stop(a, b):
+    return stop_of(range(a, b))
+
+@kernel
+def length(a, b):
+    return stop_of(range(a, b)) - start_of(range(a, b))
+
+print(globals()[sys.argv[1]](3, 10))
+"""
+
+
+def launch(folder, program=PROGRAM, *arguments):
+    """`PROGRAM` gives its kernel's result, and how many functions were compiled."""
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder)}
     root = Path(cache.__file__).parents[2]
-    done = subprocess.run(
-        [sys.executable, "-c", PROGRAM], env=environment, cwd=root, capture_output=True, check=True
-    )
+    command = [sys.executable, "-c", program, *arguments]
+    done = subprocess.run(command, env=environment, cwd=root, capture_output=True, check=True)
     return tuple(map(int, done.stdout.split()))
 
 
@@ -54,6 +83,12 @@ def test_a_file_that_was_cut_short_is_compiled_again(tmp_path, share):
 def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
     (tmp_path / "kernels").write_text("not a folder")
     assert launch(tmp_path) == (42, 2)
+
+
+def test_parts_from_different_processes_keep_their_own_functions_of_numba(tmp_path):
+    """Numba gives both attributes' getters one name, apart from a count of the process's own."""
+    results = [launch(tmp_path, SPANS, name) for name in ("start", "stop", "length")]
+    assert results == [(3,), (10,), (7,)]
 
 
 @pytest.mark.parametrize("damaged", [b"", bytes(4), b"no checksum"])
@@ -115,6 +150,24 @@ def test_a_kernel_is_not_compiled_again_for_what_it_does_not_use(text):
     assert fingerprint_of("\n" + SOURCE.replace(text, "9")) == fingerprint_of(SOURCE)
 
 
-def test_bundles_whose_fields_differ_only_in_order_are_told_apart():
-    one, other = (namedtuple("Pair", fields)(1, 2) for fields in ("x y", "y x"))
+@pytest.mark.parametrize(
+    ("kind", "one", "other"), [(IntEnum, 1, 2), (IntFlag, 1, 2), (IntFlag, 0, 3)]
+)
+def test_a_kernel_is_compiled_again_when_an_alias_in_an_enum_changes(kind, one, other):
+    before, after = (kind("Way", {"LEFT": 1, "RIGHT": 2, "USUAL": n}) for n in (one, other))
+    assert described(before) != described(after)
+
+
+def test_a_kernel_is_compiled_again_when_a_constant_changes_two_modules_deep():
+    package = ModuleType("game.package")
+    package.module = module = ModuleType("game.package.module")
+    module.package, descriptions = package, []
+    for module.LIMIT in (1, 2):
+        descriptions.append(described(package, ("package", "module", "LIMIT")))
+    assert descriptions[0] != descriptions[1]
+
+
+@pytest.mark.parametrize("held", [lambda pair: pair, lambda pair: (pair, pair), lambda p: (p, 1)])
+def test_bundles_whose_fields_differ_only_in_order_are_told_apart(held):
+    one, other = (held(namedtuple("Pair", fields)(1, 2)) for fields in ("x y", "y x"))
     assert described_type(numba.typeof(one)) != described_type(numba.typeof(other))
