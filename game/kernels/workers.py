@@ -13,12 +13,13 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from game.kernels import cache
+from game.kernels.cores import usable_cores
 from game.kernels.dispatchers import on_missing
 
 Step = tuple[str, Callable[[], object]]
@@ -40,20 +41,24 @@ def compiling_elsewhere(steps: Steps, waiting: Callable[[int], None]) -> Iterato
     may raise an error to give up. If they fail, the thread compiles for itself.
     """
     workers: list[BaseProcess] = []
-    folder = Path()
+    folder: Path | None = None
+
+    def start() -> None:
+        nonlocal folder
+        folder = Path(ending.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        ending.callback(_end, workers)
+        spawning = multiprocessing.get_context("spawn")
+        for _ in range(min(usable_cores(), MOST_WORKERS)):
+            worker = spawning.Process(target=_work, args=(steps, folder), daemon=True)
+            worker.start()
+            workers.append(worker)
 
     def wait_for(file: Path) -> None:
-        nonlocal folder
-        if not workers:
-            folder = Path(ending.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-            ending.callback(_end, workers)
-            spawning = multiprocessing.get_context("spawn")
-            for _ in range(min(os.cpu_count() or 1, MOST_WORKERS)):
-                worker = spawning.Process(target=_work, args=(steps, folder), daemon=True)
-                worker.start()
-                workers.append(worker)
+        if not folder:
+            with suppress(OSError):  # the disk is full, or the system allows no more processes
+                start()
         while not cache.read(file):
-            waiting(sum(name.endswith(_CLAIM) for name in os.listdir(folder)))  # noqa: PTH208
+            waiting(_claims_in(folder))
             codes = [worker.exitcode for worker in workers]
             if any(codes) or None not in codes:
                 _end(workers)
@@ -63,6 +68,13 @@ def compiling_elsewhere(steps: Steps, waiting: Callable[[int], None]) -> Iterato
     with ExitStack() as ending:
         ending.callback(on_missing.reset, on_missing.set(wait_for))
         yield
+
+
+def _claims_in(folder: Path | None) -> int:
+    with suppress(OSError):
+        if folder:
+            return sum(name.endswith(_CLAIM) for name in os.listdir(folder))  # noqa: PTH208
+    return 0
 
 
 def _end(workers: list[BaseProcess]) -> None:

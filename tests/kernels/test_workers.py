@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 GAME = """
-import multiprocessing, os, sys
-from game.kernels import dispatchers, inner, kernel
+import multiprocessing, os, sys, tempfile
+from game.kernels import dispatchers, inner, kernel, workers
 from game.kernels.workers import compiling_elsewhere
 
 @inner
@@ -37,10 +37,25 @@ def noted(self, *arguments, compiled=dispatchers.KernelDispatcher._compiled):
 def waiting(compiled):
     if sys.argv[1] == "quit":
         raise KeyboardInterrupt
+    if sys.argv[1] == "one core":
+        print(len(multiprocessing.active_children()))
+        raise KeyboardInterrupt
 
 dispatchers.KernelDispatcher._compiled = noted
 
+def start_only_one(worker, start=multiprocessing.process.BaseProcess.start):
+    if sys.argv[1] == "no process" or multiprocessing.active_children():
+        raise BlockingIOError("too many processes")
+    start(worker)
+
 def main():
+    if sys.argv[1] in ("no process", "one process"):
+        workers.usable_cores = lambda: 2
+        multiprocessing.process.BaseProcess.start = start_only_one
+    elif sys.argv[1] == "no scratch folder":
+        tempfile.tempdir = "missing"
+    elif sys.argv[1] == "one core":
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     try:
         with compiling_elsewhere(steps, waiting):
             print(*[step() for _, step in steps()])
@@ -87,6 +102,20 @@ def test_the_game_compiles_for_itself_if_the_workers_crash(tmp_path):
 def test_the_game_compiles_for_itself_if_the_cache_cannot_be_written(tmp_path):
     (tmp_path / "kernels").write_text("not a folder")
     assert launch(tmp_path)[-6:] == ["game"] * 3 + ["3", "8", "3.0"]
+
+
+@pytest.mark.parametrize("mishap", ["no process", "no scratch folder"])
+def test_the_game_compiles_for_itself_if_the_workers_cannot_start(tmp_path, mishap):
+    assert launch(tmp_path, mishap) == ["game"] * 3 + ["3", "8", "3.0"]
+
+
+def test_one_worker_does_it_all_if_no_second_can_start(tmp_path):
+    assert launch(tmp_path, "one process") == ["worker"] * 3 + ["3", "8", "3.0"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the process's affinity")
+def test_no_worker_starts_for_a_core_that_the_game_may_not_use(tmp_path):
+    assert launch(tmp_path, "one core") == ["1", "quit"]
 
 
 def test_quitting_ends_the_workers(tmp_path):
