@@ -1,9 +1,11 @@
-"""Writes the few instructions that kernels need and Python cannot express."""
+"""Writes the few instructions that kernels need and Python cannot express.
+
+Each imports LLVM for itself, since a command that compiles nothing has no use for it.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
 from numpy.typing import NDArray
 
 LINKED: dict[str, NDArray[Any]] = {}
@@ -19,6 +21,8 @@ def linked_array(name: str, array: NDArray[Any]) -> Callable[[Any], Any]:
         return typeof(array).copy(readonly=True)(), generate
 
     def generate(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+        from llvmlite import ir
+
         module = builder.module
         symbol = module.globals.get(name) or ir.GlobalVariable(module, ir.IntType(8), name)
         made = context.make_array(signature.return_type)(context, builder)
@@ -44,6 +48,8 @@ def atomic_add(types: Any, array: Any, amount: Any) -> Any:
 
 
 def prefetch_row(types: Any, array: Any, index: Any) -> Any:
+    from llvmlite import ir
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data
         pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
@@ -56,6 +62,8 @@ def prefetch_row(types: Any, array: Any, index: Any) -> Any:
 
 
 def compare_lanes(types: Any, array: Any, limit: Any) -> Any:
+    from llvmlite import ir
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data
         vector = ir.VectorType(ir.IntType(64), array.shape[0])
@@ -70,6 +78,8 @@ def compare_lanes(types: Any, array: Any, limit: Any) -> Any:
 
 
 def count_trailing_zeros(types: Any, number: Any) -> Any:
+    from llvmlite import ir
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.cttz(values[0], ir.IntType(1)(0))
 

@@ -25,8 +25,10 @@ EXAMPLE = Path(__file__).parents[2] / "saves" / "first-steps.shapemill"
         (["--help"], "numba pygame numpy rich"),
         (["bench", "--help"], "numba pygame rich game.catalog"),
         (["shape", "mix", "r", "g"], "pygame rich game.catalog game.sim"),
-        (["export", EXAMPLE, "out.spz2bp"], "numba pygame game.render"),
-        (["run", EXAMPLE, "--seconds=0"], "pygame game.render game.autoplay game.cli.bench"),
+        (["export", EXAMPLE, "out.spz2bp"], "numba llvmlite pygame rich game.render"),
+        (["run", EXAMPLE, "--seconds=0"], "pygame rich game.render game.autoplay game.cli.bench"),
+        (["shot", EXAMPLE, "--out=x.png", "--size=64x64"], "moderngl rich game.ui.shell"),
+        (["pack", "new", "new-pack"], "numba llvmlite pygame rich game.ui"),
     ],
 )
 def test_a_command_does_not_import(arguments, unused, tmp_path):

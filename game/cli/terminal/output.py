@@ -13,14 +13,15 @@ Announce = Callable[[str, float | None], None]
 
 @contextmanager
 def progress() -> Iterator[Announce]:
-    from rich.console import Console  # the window and --help need none of it
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich.console import Console  # only a bar on a terminal needs it
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     console = Console(stderr=True, soft_wrap=True)  # a path in a message must stay in one piece
-    with Progress(
-        *columns, console=console, transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
+    with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("", total=None)
 
         def announce(doing: str, share: float | None) -> None:
