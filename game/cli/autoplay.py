@@ -12,6 +12,7 @@ from game.autoplay.player import Player, StuckError
 from game.autoplay.playing import Stage, play
 from game.campaign.games import new_game, resume
 from game.campaign.reading import campaign
+from game.cli.factories.unsaved import tell_of_unsaved_edits
 from game.cli.files.overwriting import check_save_target, keeping_old_save
 from game.cli.terminal.options import AsJson, Threads
 from game.cli.terminal.output import printable, progress, show
@@ -81,6 +82,7 @@ def _open(path: Path, threads: int | None) -> tuple[Save, Simulation]:
             simulation.ledger.referee and Player(simulation).standing().campaign
         ):
             raise InputError("it is not a game of the campaign without packs")
+    tell_of_unsaved_edits(path, save)
     return save, simulation
 
 

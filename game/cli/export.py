@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from game.cli.factories.unsaved import tell_of_unsaved_edits
 from game.cli.files.overwriting import write_output
 from game.cli.terminal.output import printable, progress
 from game.errors import InputError, naming
@@ -41,6 +42,7 @@ def export(
 def _buildings(file: Path) -> Imported:
     if not is_save(file):
         return read_blueprint(file)
-    layout = read_save(file).state.layout
+    tell_of_unsaved_edits(file, save := read_save(file))
+    layout = save.state.layout
     # A blueprint is held by its origin, so one that lies far from it could not be placed.
     return Imported(layout if NEAR_ORIGIN.meets(layout.area()) else centred(layout), {})

@@ -8,6 +8,7 @@ from game.catalog.kind import SIDE_LETTERS
 from game.catalog.kinds import use_packs
 from game.catalog.pack import Pack
 from game.cli.factories.scenes import copies_of
+from game.cli.factories.unsaved import tell_of_unsaved_edits
 from game.cli.terminal.options import MAX_BUILDINGS
 from game.errors import InputError, naming
 from game.shapes.codes import parse_shape
@@ -63,6 +64,7 @@ def open_factory(
                 raise InputError("a save carries its own packs, so --pack cannot be given")
             use_packs(save.state.packs)
             simulation = resume(save.state, threads)
+            tell_of_unsaved_edits(path, save)
             return Factory(simulation, False, {}, save)
         use_packs(options.packs)
         layout, skipped = read_blueprint(path)
