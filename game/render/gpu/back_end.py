@@ -65,6 +65,7 @@ class GpuWindow(Window):
         self.finish()
         pixels = bytearray(4 * self.width * self.height)
         self.sheet.framebuffer.read_into(pixels, (0, 0, *self.size), 4)
+        self.gpu.device.check(at_once=True)
         picture = pygame.image.frombuffer(pixels, self.size, "RGBX")
         return pygame.transform.flip(picture, False, True) if self.sheet.is_upside_down else picture
 
@@ -81,6 +82,7 @@ class GpuWindow(Window):
             if strokes := self.strokes[self._drawn :]:
                 self.gpu.strokes.draw(strokes)
             device.context.gc()
+        device.check()
         self._drawn = len(self.strokes)
 
     def _draw(self, stroke: Stroke) -> None:

@@ -1,6 +1,7 @@
 """An OpenGL context, with the programs and tables that every picture on it shares."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,12 @@ from typing import NamedTuple
 import moderngl
 
 from game.render.gpu.shaders import PROGRAMS, source_of
-from game.render.gpu.tables import Table, allocating, new_texture
+from game.render.gpu.tables import Table, allocating, clear_flags, new_texture
 from game.render.target.back_end import Size
 from game.render.target.window import Box
 
+CHECKS_APART = 1.0
+"""Seconds. Asking for errors waits for the driver's own thread, so not every frame does."""
 _IMITATIONS = re.compile(
     "llvmpipe|softpipe|swrast|swr|software|swiftshader|basic render|gdi generic", re.IGNORECASE
 )
@@ -59,6 +62,7 @@ class Device:
         self._place: dict[str, object] = {}
         self._state: object = None
         self._corners: Sheet | None = None
+        self._checked = time.monotonic()
 
     @property
     def is_hardware(self) -> bool:
@@ -76,6 +80,14 @@ class Device:
             yield
         except moderngl.Error as error:
             self.fault = self.fault or " ".join(str(error).split())
+
+    def check(self, at_once: bool = False) -> None:
+        """A driver may put off finding a texture's memory until it is used, and then only sets a
+        flag. This makes a fault of that, and of a lost context."""
+        if at_once or time.monotonic() >= self._checked + CHECKS_APART:
+            self._checked = time.monotonic()
+            with self.working():
+                clear_flags(self.context)
 
     def sheet(self, size: Size) -> Sheet:
         colours = new_texture(self.context, size, 4, "f1")

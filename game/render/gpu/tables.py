@@ -84,15 +84,20 @@ def new_texture(
     return texture
 
 
+def clear_flags(context: moderngl.Context) -> None:
+    """Two flags are errors, since nothing drawn after them can be trusted. The others mean nothing:
+    moderngl asks things that some drivers refuse."""
+    for _ in range(_ERROR_FLAGS):
+        if (flag := context.error) == _NO_ERROR:
+            return
+        if flag in ("GL_OUT_OF_MEMORY", "GL_CONTEXT_LOST"):
+            raise moderngl.Error(flag)
+
+
 @contextmanager
 def allocating(context: moderngl.Context, size: tuple[int, int]) -> Iterator[None]:
-    """A driver that cannot make a texture only sets a flag, which this turns into an error.
-
-    Older flags mean nothing: moderngl asks things that some drivers refuse.
-    """
-    for _ in range(_ERROR_FLAGS):
-        if context.error == _NO_ERROR:
-            break
+    """A driver that cannot make a texture only sets a flag, which this turns into an error."""
+    clear_flags(context)
     yield
     if (error := context.error) != _NO_ERROR:
         raise moderngl.Error(f"{error} for a texture of {size[0]}×{size[1]}")

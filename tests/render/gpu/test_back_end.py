@@ -115,6 +115,14 @@ def test_a_picture_too_large_for_the_device_is_a_fault_and_no_crash(gpu):
     assert f"{width}×4" in fault
 
 
+def test_a_picture_that_is_read_back_after_the_memory_ran_out_is_a_fault(gpu):
+    (window := gpu.unseen_window(SIZE)).picture()
+    gpu.device.context.buffer(reserve=2**45)
+    window.picture()
+    fault, gpu.device.fault = gpu.device.fault, ""
+    assert fault == "GL_OUT_OF_MEMORY"
+
+
 @pytest.mark.parametrize("floor", range(MINE, FLOORS))
 @pytest.mark.parametrize("zoom", [1, 9, 14, 20, 64])
 def test_a_depth_buffer_can_hold_every_layers_levels(zoom, floor):

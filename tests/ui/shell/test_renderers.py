@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing
 
 import pygame
@@ -137,6 +138,22 @@ def test_a_factory_goes_on_through_changes_of_back_end(launch, folders, tmp_path
     assert [pygame.image.load(f).size for f in folders.glob("screenshots/*")] == [SIZE] * 3
 
     app.display.outlet.gpu.device.fault = "GL_OUT_OF_MEMORY"
+    assert not on_gpu(player)
+    assert advice(player) == "Drawing on the CPU: the GPU failed with GL_OUT_OF_MEMORY."
+
+
+@pytest.mark.parametrize("allocates", [False, True])
+def test_software_takes_over_from_a_driver_that_only_sets_a_flag(allocates, launch):
+    """A driver may put off finding a texture's memory until it is written or drawn in."""
+    player = launch("gpu")
+    assert on_gpu(player)
+    failing = player.app.display.outlet.gpu.device
+    failing.context.buffer(reserve=2**45)
+    if allocates:
+        with failing.working():
+            failing.sheet(SIZE)
+    else:
+        time.sleep(1.1 * device.CHECKS_APART)
     assert not on_gpu(player)
     assert advice(player) == "Drawing on the CPU: the GPU failed with GL_OUT_OF_MEMORY."
 
