@@ -1,6 +1,5 @@
 """`shapemill autoplay`: plays the campaign with no window, and reports what each goal took."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -15,11 +14,10 @@ from game.campaign.reading import campaign
 from game.cli.factories.unsaved import tell_of_unsaved_edits
 from game.cli.files.overwriting import check_save_target, keeping_old_save
 from game.cli.terminal.options import AsJson, Threads
-from game.cli.terminal.output import printable, progress, show
+from game.cli.terminal.output import progress, show, tell
 from game.errors import InputError, naming
 from game.sim.simulation import Simulation
 from game.storage.saves.read_write import Save, read_save, write_save
-from game.storage.saves.save_file import digest_of
 from game.ui.factory.opening import MAX_SEED
 
 _STUCK = 1
@@ -43,10 +41,7 @@ def autoplay(
     goals = campaign("", ()).goals
     if until and all(goal.name != until for goal in goals):
         raise InputError(f"--until: the campaign has no goal named {until[:40]!r}")
-    if save:
-        with naming(save):
-            check_save_target(save)
-    digest = digest_of(save) if save else ""
+    digest = check_save_target(save) if save else ""
     opened, simulation = _open(source, threads) if source else (None, None)
     player = Player(simulation or new_game(seed or 0, threads=threads))
     stages, stuck = list[Stage](), ""
@@ -70,7 +65,7 @@ def autoplay(
                 write_save(save, replace(kept, state=state, events=b""))
     _report(player, stages, as_json)
     if stuck:
-        print(f"shapemill: {printable(stuck)}", file=sys.stderr)
+        tell(stuck)
         raise typer.Exit(_STUCK)
 
 

@@ -1,6 +1,5 @@
 """`shapemill export`: a save or a blueprint as a shapez 2 blueprint."""
 
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from game.cli.factories.unsaved import tell_of_unsaved_edits
 from game.cli.files.overwriting import write_output
-from game.cli.terminal.output import printable, progress
+from game.cli.terminal.output import progress, tell
 from game.errors import InputError, naming
 from game.storage.saves.read_write import is_save, read_save
 from game.storage.shapez2.exporting import plain_blueprint
@@ -36,7 +35,7 @@ def export(
                 raise InputError("it is a save, which a blueprint must not replace")
             write_output(out, text.encode())
     for name, count in sorted((Counter(skipped) + Counter(left_out)).items()):
-        print(f"shapemill: left out {printable(name)} ({count:,})", file=sys.stderr)
+        tell(f"left out {name} ({count:,})")
 
 
 def _buildings(file: Path) -> Imported:

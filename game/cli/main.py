@@ -6,7 +6,7 @@ from io import TextIOWrapper
 import typer
 
 from game.cli.terminal.deferred import defer, new_app
-from game.cli.terminal.output import printable
+from game.cli.terminal.output import tell
 from game.errors import InputError
 
 BAD_INPUT = 2
@@ -48,5 +48,5 @@ def main(arguments: list[str] | None = None) -> int:
         cause = str(error)
     except typer.TyperException as error:
         cause = error.format_message()
-    print(f"shapemill: {printable(cause)}", file=sys.stderr)
+    tell(cause)
     return BAD_INPUT

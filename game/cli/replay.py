@@ -1,6 +1,5 @@
 """`shapemill replay`: plays a recording again and checks it."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 from game.campaign.games import resume
 from game.catalog.kinds import use_packs
 from game.cli.terminal.options import AsJson, Threads
-from game.cli.terminal.output import printable, progress, show
+from game.cli.terminal.output import progress, show, tell
 from game.errors import naming
 from game.sim import recording
 from game.storage.saves.recordings import read_recording
@@ -40,8 +39,7 @@ def replay(
     show(report, as_json)
     if is_outdated:
         cause = recording.changes_since(tape.rules)
-        said = f"shapemill: {file}: its hashes from tick {differs} on cannot be compared: {cause}"
-        print(printable(said), file=sys.stderr)
+        tell(f"{file}: its hashes from tick {differs} on cannot be compared: {cause}")
     elif differs is not None:
-        print(printable(f"shapemill: {file}: the world differs at tick {differs}"), file=sys.stderr)
+        tell(f"{file}: the world differs at tick {differs}")
         raise typer.Exit(1)

@@ -23,7 +23,6 @@ from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.tick.live import HEADWAYS, TICKS_A_SECOND
 from game.storage.saves.read_write import Save, write_save
-from game.storage.saves.save_file import digest_of
 
 
 class _Count(NamedTuple):
@@ -72,10 +71,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Simulate with no window, as fast as possible, and report."""
-    if save:
-        with naming(save):
-            check_save_target(save)
-    digest = digest_of(save) if save else ""
+    digest = check_save_target(save) if save else ""
     with progress() as announce:
         announce("Building", None)
         options = RigOptions(tuple(feed or ()), tuple(paint or ()), belt_speed, packs_named(packs))

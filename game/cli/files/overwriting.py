@@ -7,8 +7,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from game.cli.terminal.output import printable
-from game.errors import InputError
+from game.cli.terminal.output import tell
+from game.errors import InputError, naming
 from game.storage.disk.locking import saves_locked
 from game.storage.disk.replacing import check_replaceable, copy_whole, replacing
 from game.storage.disk.trash import copy_to_trash
@@ -28,7 +28,7 @@ def write_output(path: Path, content: bytes) -> None:
 
 
 def keep_old_file(path: Path) -> None:
-    _tell(path, _keep(path, copy_to_trash))
+    _tell_where(path, _keep(path, copy_to_trash))
 
 
 @contextmanager
@@ -42,10 +42,9 @@ def keeping_old_save(path: Path, source: Path, digest: str) -> Iterator[None]:
         kept = _keep(path, partial(keep_version, occasion=Occasion.REPLACED))
         yield
     if kept and has_changed:
-        news = f"shapemill: another program saved {path} meanwhile, and its save is kept as {kept}"
-        print(printable(news), file=sys.stderr)
+        tell(f"another program saved {path} meanwhile, and its save is kept as {kept}")
     elif path.resolve() != source.resolve():
-        _tell(path, kept)
+        _tell_where(path, kept)
 
 
 def _keep(path: Path, copy: Callable[[Path], Path]) -> Path | None:
@@ -61,16 +60,21 @@ def _keep(path: Path, copy: Callable[[Path], Path]) -> Path | None:
         return beside
 
 
-def _tell(path: Path, kept: Path | None) -> None:
+def _tell_where(path: Path, kept: Path | None) -> None:
     """Only a terminal is told, so that a script's second run prints what its first did."""
     if kept and sys.stderr.isatty():
-        print(printable(f"shapemill: the old {path} is kept as {kept}"), file=sys.stderr)
+        tell(f"the old {path} is kept as {kept}")
 
 
-def check_save_target(path: Path) -> None:
-    """Refuse a bad target before the long run, and never replace a file that is not a save."""
-    if not path.parent.is_dir():
-        raise InputError("its folder does not exist")
-    check_replaceable(path)
-    if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
-        raise InputError("it is not a save, so it will not be replaced by one")
+def check_save_target(path: Path) -> str:
+    """Refuse a bad target before the long run, and never replace a file that is not a save.
+
+    It gives the digest that `keeping_old_save` takes.
+    """
+    with naming(path):
+        if not path.parent.is_dir():
+            raise InputError("its folder does not exist")
+        check_replaceable(path)
+        if path.is_file() and path.stat().st_size and (not is_save(path) or is_recording(path)):
+            raise InputError("it is not a save, so it will not be replaced by one")
+    return digest_of(path)

@@ -35,6 +35,11 @@ def show(report: Report, as_json: bool) -> None:
     print(json.dumps(report) if as_json else "\n".join(_lines(report, "")))
 
 
+def tell(news: str) -> None:
+    """Say something that is no result, in one line on standard error."""
+    print(f"shapemill: {printable(news)}", file=sys.stderr)
+
+
 def printable(text: str) -> str:
     """Players' text on one line, with nothing in it that a terminal would act on."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
