@@ -35,6 +35,8 @@ def noted(self, *arguments, compiled=dispatchers.KernelDispatcher._compiled):
     return compiled(self, *arguments)
 
 def waiting(compiled):
+    if sys.argv[1] == "killed":
+        os._exit(9)
     if sys.argv[1] == "quit":
         raise KeyboardInterrupt
     if sys.argv[1] == "one core":
@@ -65,8 +67,7 @@ def main():
 """
 
 
-def launch(folder, mishap=""):
-    """Who compiled each kernel, and then what the steps gave."""
+def run_game(folder, mishap):
     (folder / "small.py").write_text(GAME)
     (scratch := folder / "scratch").mkdir(exist_ok=True)
     paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
@@ -77,14 +78,19 @@ def launch(folder, mishap=""):
         "TMPDIR": str(scratch),
     }
     (folder / "main.py").write_text("import small\nif __name__ == '__main__': small.main()")
-    done = subprocess.run(
+    return subprocess.run(
         [sys.executable, folder / "main.py", mishap],
         env=environment,
         capture_output=True,
         text=True,
         timeout=120,
     )
-    assert (done.returncode, done.stderr, list(scratch.iterdir())) == (0, "", [])
+
+
+def launch(folder, mishap=""):
+    """Who compiled each kernel, and then what the steps gave."""
+    done = run_game(folder, mishap)
+    assert (done.returncode, done.stderr, list(folder.glob("scratch/*"))) == (0, "", [])
     return done.stdout.split()
 
 
@@ -120,3 +126,9 @@ def test_no_worker_starts_for_a_core_that_the_game_may_not_use(tmp_path):
 
 def test_quitting_ends_the_workers(tmp_path):
     assert launch(tmp_path, "quit") == ["quit"]
+
+
+def test_workers_end_by_themselves_when_the_game_is_killed(tmp_path):
+    """The run lasts until the last of them has closed its output."""
+    done = run_game(tmp_path, "killed")
+    assert (done.returncode, done.stdout) == (9, "")
