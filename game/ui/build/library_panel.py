@@ -202,7 +202,8 @@ class LibraryPanel(Prompt):
         if self._moving:
             sheet.text("Choose its folder on the left.", (_LEFT, middle), colour="caution")
         elif self._pages() > 1:
-            paint_pager(sheet, (_LEFT, top), self._page, self._pages(), self._turn)
+            box = _LEFT, top, PAGER_WIDTH, BUTTON
+            paint_pager(sheet, box, self._page, self._pages(), self._turn)
             words = f"Page {self._page + 1} of {self._pages()}"
             sheet.text(words, (_LEFT + PAGER_WIDTH + 16, middle), colour="quiet")
         elif self._entries:

@@ -20,6 +20,7 @@ from game.shapes.codes import shape_code
 from game.shapes.colours import NAMES
 from game.ui.input.keys import Action, action_of
 from game.ui.widgets.dialogs import BODY_TOP, INSET, Dialog
+from game.ui.widgets.pager import paint_pager
 from game.ui.widgets.products import paint_product
 from game.ui.widgets.sheet import Act, Sheet, Tip
 from game.ui.widgets.tabs import paint_tabs
@@ -235,9 +236,8 @@ class GoalHint(Dialog[tuple[int, Demand | None, Scale | None]]):
         if self._pages > 1:
             right, top = sheet.width - INSET, _TOP - 33
             place = f"Page {self._page + 1} of {self._pages}"
-            sheet.text(place, (right - 164, top + 12), Type.SMALL, "quiet", align=1)
-            sheet.button((right - 154, top, 74, 24), "Earlier", partial(self._turn, -1))
-            sheet.button((right - 74, top, 74, 24), "Later", partial(self._turn, 1))
+            sheet.text(place, (right - 174, top + 12), Type.SMALL, "quiet", align=1)
+            paint_pager(sheet, (right - 164, top, 164, 24), self._page, self._pages, self._turn)
 
 
 def _words(step: Step) -> str:

@@ -117,7 +117,7 @@ class CardGrid(Dialog[tuple[int, int]], Generic[Card]):
             left = sheet.width - INSET - PAGER_WIDTH
             at = left - 18, top + BUTTON / 2
             sheet.text(f"Page {page + 1} of {pages}", at, colour="quiet", align=1)
-            paint_pager(sheet, (left, top), page, pages, self._turn)
+            paint_pager(sheet, (left, top, PAGER_WIDTH, BUTTON), page, pages, self._turn)
 
     def _columns(self) -> int:
         return {0: 2, 1: 2 if self.advice else 1, 2: 2, 4: 2}.get(len(self.cards), COLUMNS)

@@ -1,6 +1,6 @@
 """What the pages of the progress screen share."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import pygame
 
@@ -11,6 +11,7 @@ from game.render.target.window import Window
 from game.shapes.value import Shape
 from game.ui.input.keys import Action
 from game.ui.widgets.dialogs import INSET
+from game.ui.widgets.pager import paint_pager
 from game.ui.widgets.sheet import Point, Sheet
 from game.ui.widgets.theme import Theme, Type
 
@@ -48,9 +49,9 @@ class Page:
         self._last, (right, middle) = last, at
         if last:
             place = f"{self.turned + 1} of {last + 1}"
-            sheet.text(place, (right - 156, middle), Type.SMALL, "quiet", align=1)
-            sheet.button((right - 146, middle - 12, 70, 24), "Back", partial(self.turn, -1))
-            sheet.button((right - 70, middle - 12, 70, 24), "More", partial(self.turn, 1))
+            sheet.text(place, (right - 174, middle), Type.SMALL, "quiet", align=1)
+            box = right - 164, middle - 12, 164, 24
+            paint_pager(sheet, box, self.turned, last + 1, self.turn)
 
 
 def paint_shape(

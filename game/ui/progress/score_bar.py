@@ -58,7 +58,11 @@ class ScoreBar(Panel[Shown]):
         if shown.score is not None:
             sheet.text("SCORE", (PAD, 14), Type.CAPTION, "quiet")
             sheet.text(short_figure(shown.score), (PAD, 30), Type.STRONG, "accent")
-            tip = Tip("Standing orders", ("The score is what they get now.",), Action.ORDERS)
+            tip = Tip(
+                "Standing orders",
+                ("The score counts what you deliver to them now.",),
+                Action.ORDERS,
+            )
             box = 4, 4, WIDTH - buttons - 12, 36
             sheet.spot(box, tip.title, partial(self._perform, Action.ORDERS), tip)
         for place, action in enumerate(shown.actions):
