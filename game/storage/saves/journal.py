@@ -53,7 +53,7 @@ def find_journal(save: Path, digest: str, known: dict[str, int]) -> Found:
     best = NOTHING_FOUND, (-1, 0.0)
     for path in folder_beside(save).glob(f"{digest[:_DIGITS]}-*.journal"):
         with suppress(OSError), path.open("rb") as file:
-            has_ended, status = _has_ended(file), os.fstat(file.fileno())
+            has_ended, status = _has_ended(path), os.fstat(file.fileno())
             if read := unpack_journal(file.read(min(status.st_size, MAX_BYTES)), known):
                 found = Found(read[0], tuple(read[1]), path) if has_ended else Found(read[0])
                 rank = len(found.entries), status.st_mtime
@@ -234,12 +234,14 @@ class Journal:
                 sequel.paths, sequel.start = [], b""
 
 
-def _has_ended(file: BinaryIO) -> bool:
-    """Where there are no locks, a crash is likelier than a second window."""
-    try:
+def _has_ended(path: Path) -> bool:
+    """The lock is let go at once, or another reader would take this process for the journal's own.
+
+    Where there are no locks, a crash is likelier than a second window.
+    """
+    with suppress(OSError), path.open("rb") as file:
         return try_lock_readable(file)
-    except OSError:
-        return True
+    return True
 
 
 def _privately(path: str, flags: int) -> int:

@@ -247,6 +247,21 @@ def test_a_window_that_is_open_keeps_its_edits_to_itself():
     assert first.hashes[-1] in {resume_save(v.path).simulation.hash() for v in versions_of(path)}
 
 
+def test_a_journal_that_another_process_is_reading_is_still_recovered(monkeypatch):
+    window = Window()
+    window.do(CUT)
+    path, meanwhile = window.crash(), []
+
+    def unpack_slowly(*arguments):
+        monkeypatch.setattr(journals, "unpack_journal", unpack_journal)
+        meanwhile.append(resume_save(path).simulation.world.count)
+        return unpack_journal(*arguments)
+
+    monkeypatch.setattr(journals, "unpack_journal", unpack_slowly)
+    resume_save(path)
+    assert meanwhile == [window.simulation.world.count]
+
+
 def test_a_journal_follows_its_save_to_a_new_name_and_brings_the_markers():
     window = Window()
     window.do(CUT)
