@@ -1,15 +1,14 @@
 """Shares a kernel's work among the drawing threads."""
 
-import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from game.kernels import Ints
+from game.kernels.cores import usable_cores
 
-THREADS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+THREADS = usable_cores()
 """The cores that this process may use. The calling thread counts as one."""
 WORTH_SHARING = 200_000
 """One thread draws fewer pixels than this in less time than one more takes to wake."""

@@ -7,7 +7,6 @@ advance only when someone asks. A huge one keeps up with the present, so that no
 wait while it catches up.
 """
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,6 +15,7 @@ import numpy as np
 
 from game.catalog.entries import MOST_BELTS
 from game.kernels import Ints, Records, kernel
+from game.kernels.cores import usable_cores
 from game.sim.tick import passes
 from game.sim.tick.ledger import Ledger, Tally, new_tally
 from game.sim.tick.live import WINDOW, Tables
@@ -33,7 +33,7 @@ _MOST_NOTED = 2048
 
 class Scheduler:
     def __init__(self, tables: Tables, ledger: Ledger, threads: int | None, now: int) -> None:
-        self.threads = threads or os.cpu_count() or 1
+        self.threads = threads or usable_cores()
         """The calling thread counts as one of them."""
         self.slowest = now
         """Every cluster has reached this tick."""

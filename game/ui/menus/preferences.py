@@ -1,10 +1,10 @@
 """The rows of the settings screen, other than keys."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from game.kernels.cores import usable_cores
 from game.ui.sound import speaker
 from game.ui.sound.cues import Cue
 
@@ -23,7 +23,7 @@ class Preference(NamedTuple):
 
 
 _SWITCH = {False: "Off", True: "On"}
-_PROCESSORS = os.cpu_count() or 1
+_PROCESSORS = usable_cores()
 
 
 def _sample(cue: Cue) -> Callable[[], None]:

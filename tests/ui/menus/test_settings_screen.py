@@ -43,7 +43,7 @@ def test_performance_settings_apply_at_once_are_kept_and_can_be_reset(player):
 
 
 def test_the_simulation_takes_the_chosen_threads(player, monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    monkeypatch.setattr("game.sim.tick.scheduler.usable_cores", lambda: 3)
     open_page(player.start(), "Performance")
     for label, threads in (("1", 1), ("Auto", 3)):
         player.choose(f"Simulation threads: {label}")
