@@ -208,6 +208,20 @@ def test_from_an_empty_map_to_a_delivery_then_save_quit_and_carry_on(desktop, re
     assert second.delivered["CuCuCuCu"] >= first.delivered["CuCuCuCu"]
 
 
+MEASURING = """
+from game.ui.shell import display
+
+display._start_video()
+print(*display._monitors()[0])
+"""
+
+
+def test_the_monitor_that_the_first_window_must_fill_is_measured_in_points(desktop):
+    command = [*desktop.python, "-c", MEASURING]
+    done = subprocess.run(command, env=desktop.environment, input=b"", capture_output=True)
+    assert done.stdout.decode().splitlines()[-1:] == ["0 0 {} {}".format(*SIZE)], done.stderr
+
+
 CLOSING_CONSOLE = f"""
 import ctypes, os, threading, time
 

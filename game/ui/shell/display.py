@@ -207,10 +207,11 @@ def _centred_on(monitor: int) -> Pixel:
 
 def _monitors() -> list[pygame.Rect]:
     """Find where each monitor lies, in points. pygame tells that only of a window that fills
-    one."""
+    one. X11 leaves a hidden window at the size that it was given, so it gets the monitor's."""
     bounds = []
-    for monitor in range(pygame.display.get_num_displays()):
-        probe = pygame.Window(position=_centred_on(monitor), hidden=True, fullscreen_desktop=True)
+    for monitor, size in enumerate(pygame.display.get_desktop_sizes()):
+        place = size, _centred_on(monitor)
+        probe = pygame.Window(_TITLE, *place, hidden=True, fullscreen_desktop=True)
         bounds.append(pygame.Rect(probe.position, probe.size))
         probe.destroy()
     return bounds
