@@ -17,10 +17,12 @@ FOLDERS = {"assets": "game/assets", "saves": "game/saves", "game": "game"}
 DESCRIBED = "shapemill", "numba", "numpy", "pygame-ce", "pygame_gui"
 # Libraries import these only if they are there, or for features that the game does not use.
 UNUSED = [
-    *("_bz2", "_curses", "_lzma", "_ssl", "_uuid", "readline", "sqlite3", "tkinter"),
+    *("_bz2", "_curses", "_decimal", "_lzma", "_ssl", "_uuid", "readline", "sqlite3", "tkinter"),
     *("hypothesis", "mypy", "PIL", "pkg_resources", "pytest", "setuptools", "yaml"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numba.pycc", "numba.tests"),
 ]
+# pygame-ce brings a typeface and a MIDI library, which the game never opens.
+UNUSED_FILES = "freesansbold", "portmidi"
 
 modules = [
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
@@ -43,6 +45,8 @@ found = Analysis(
     excludes=UNUSED,
     optimize=0,  # The kernels are found by their bytecode.
 )
+for files in (found.binaries, found.datas):
+    files[:] = [each for each in files if not any(name in each[0] for name in UNUSED_FILES)]
 if sys.platform == "linux":
     # A player's graphics driver needs the player's own libstdc++ and X11, and would get ours.
     found.exclude_system_libraries(["libcrypto*", "libffi*"])

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from importlib.metadata import files
 from pathlib import Path
 
 import pygame
@@ -99,9 +101,27 @@ def test_the_shaders_are_there(newcomer, opengl, tmp_path):
     assert len(set(pygame.surfarray.array2d(pygame.image.load(tmp_path / "gpu.png")).flat)) > 1000
 
 
-def test_the_licences_are_there(newcomer, standalone):
-    folder = standalone.parents[1] / "Resources" if sys.platform == "darwin" else standalone.parent
-    text = (folder / "Licences.txt").read_text("utf-8")
+@pytest.fixture
+def packed(newcomer, standalone):
+    """Every file of the game, by its name."""
+    folder = standalone.parents[1] if sys.platform == "darwin" else standalone.parent
+    return {file.name: file for file in folder.rglob("*")}
+
+
+def test_the_licences_are_there(packed):
+    text = packed["Licences.txt"].read_text("utf-8")
     for name in ("Python", "numba", "llvmlite", "numpy", "pygame-ce", "pygame_gui", "moderngl"):
         assert f"=\n{name} " in text
     assert "GNU LESSER GENERAL PUBLIC" in text and "SIL OPEN FONT LICENSE" in text
+    assert "Apache License" in text and "END OF TERMS AND CONDITIONS" in text
+
+
+def test_each_library_and_typeface_that_comes_with_pygame_has_a_notice(packed):
+    """pygame-ce's wheels have no licences for them, so `notices.txt` must be kept in step."""
+    theirs = {file.name for file in files("pygame-ce")} & set(packed)
+    named = re.compile(r"(?:lib)?([a-z]+).*(?:\.dll|\.dylib|\.so\.[\d.]+|\.ttf)")
+    libraries = {found[1] for name in theirs if (found := named.fullmatch(name.lower()))}
+    notices = (ROOT / "standalone" / "notices.txt").read_text("utf-8")
+    assert notices in packed["Licences.txt"].read_text("utf-8")
+    assert "sdl" in libraries
+    assert libraries <= set(re.findall(r"\blib([a-z]+)", notices.lower()))
