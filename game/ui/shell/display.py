@@ -25,6 +25,8 @@ from game.ui.widgets.theme import first_window_size, icon
 
 _TITLE = "Shapemill"
 _TRIAL_FRAMES = 3
+_PROBE = 200
+"""A hidden window with sides of so many points measures the monitors."""
 _GONE = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
 _BACK = (
     pygame.WINDOWRESTORED,
@@ -206,15 +208,22 @@ def _centred_on(monitor: int) -> Pixel:
 
 
 def _monitors() -> list[pygame.Rect]:
-    """Find where each monitor lies, in points. pygame tells that only of a window that fills
-    one. X11 leaves a hidden window at the size that it was given, so it gets the monitor's."""
+    """Find where each monitor lies, in points. pygame tells that only through where windows go."""
     bounds = []
-    for monitor, size in enumerate(pygame.display.get_desktop_sizes()):
-        place = size, _centred_on(monitor)
-        probe = pygame.Window(_TITLE, *place, hidden=True, fullscreen_desktop=True)
-        bounds.append(pygame.Rect(probe.position, probe.size))
-        probe.destroy()
+    for monitor in range(pygame.display.get_num_displays()):
+        left, top = _place_of_probe(monitor, fills=True)
+        x, y = _place_of_probe(monitor, fills=False)
+        bounds.append(pygame.Rect(left, top, 2 * (x - left) + _PROBE, 2 * (y - top) + _PROBE))
     return bounds
+
+
+def _place_of_probe(monitor: int, fills: bool) -> Pixel:
+    """Its size would tell nothing, since on X11 and Windows a hidden window does not grow."""
+    place = (_PROBE, _PROBE), _centred_on(monitor)
+    probe = pygame.Window(_TITLE, *place, hidden=True, borderless=True, fullscreen_desktop=fills)
+    position = probe.position
+    probe.destroy()
+    return position
 
 
 def _under_pointer(monitors: Sequence[pygame.Rect]) -> int:
