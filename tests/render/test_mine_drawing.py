@@ -5,6 +5,7 @@ import pygame
 import pytest
 
 from game.catalog.kind import BLOCK, MINE
+from game.render.art.seam_signs import Sign, sign_picture
 from game.render.minimap import Minimap
 from game.render.renderer import Renderer
 from game.render.view.camera import Camera
@@ -119,3 +120,9 @@ def test_the_shore_holds_the_middle_of_each_block_of_a_seam_and_of_no_other(shoo
         if max(abs(dx - 5), abs(dy - 5)) > 2:
             seam = simulation.world.mine.seam_at(x + dx - 5, y + dy - 5)
             assert (red - green > 35) == bool(seam and seam.load == (0, 1))
+
+
+@pytest.mark.parametrize("grade", [0, 2])
+def test_a_seam_of_paint_has_its_pattern(grade):
+    plain, patterned = (sign_picture(Sign((0, 1), grade), each) for each in (False, True))
+    assert (plain.ladder[0].pixels != patterned.ladder[0].pixels).sum() > 200

@@ -1,9 +1,11 @@
+import numpy as np
 import pygame
 
 from game.render.minimap import Minimap
 from game.render.view.camera import Camera
 from game.sim.query.gather import Gatherer
 from game.sim.simulation import Simulation
+from game.world.area import Area
 from game.world.commands import Build
 from game.world.diagrams import diagram
 
@@ -29,3 +31,13 @@ def test_it_shows_fields_and_loads_where_they_are():
         )
         == pixels
     ).all()
+
+
+def test_fields_show_while_they_are_a_few_pixels_wide():
+    simulation, camera = Simulation.new(seed=5, threads=1), Camera((160, 120), 0, 0, 1 / 8)
+    terrain = simulation.world.terrain
+    minimap = Minimap(terrain)
+    image = minimap.image(camera, minimap.survey(camera, Gatherer(simulation)))
+    red = pygame.surfarray.array_red(image).astype(int)
+    is_lake = terrain.tiles(Area(-636, -476, 644, 484), 8).T["paint"] == 1
+    assert np.median(red[is_lake]) > np.median(red[~is_lake]) + 8

@@ -100,6 +100,8 @@ def _seam(load: Shape, grade: int, patterned: bool) -> pygame.Surface:
     if load[0]:
         shape = shape_image(load, 96 if grade else UNITS, ICON_UNITS, patterned)
         image.blit(shape, shape.get_rect(center=image.get_rect().center))
+    elif patterned:
+        ink_over(image, _drawn(_FILLED_DROP.format(_hex(primaries(load[1])))), 24)
     if grade:
         tag = f'<circle cx="105" cy="105" r="20" fill="{glow}" stroke="{dark}" stroke-width="4"/>'
         image.blit(_drawn(tag))

@@ -97,9 +97,11 @@ def _ramp(thirds: int) -> Pixels:
 @brief
 def _colour(pixels: float, ramp: Pixels) -> None:
     """A terrace is so many pixels wide. Those too narrow to draw give way to every fourth."""
+    # From afar only the widest hills are left, whose terraces are wider.
+    widened = max(pixels, min(4 * pixels, 20.0))
     for entry in range(HEIGHTS):
         height = entry * _TERRACES / HEIGHTS
-        stepped, light = _terraced(height, height, 0.0, pixels, 4.0, 3.0)
+        stepped, light = _terraced(height, height, 0.0, widened, 4.0, 3.0)
         stepped, light = _terraced(height, stepped, light, pixels, 1.0, 14.0)
         place, colour = stepped * len(_REGIONS) / _TERRACES + len(_REGIONS), 0
         region = np.uint32(place)

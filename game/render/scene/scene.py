@@ -162,7 +162,9 @@ class Scene:
         return self._captions[1]
 
     def land_step(self, projection: Projection) -> int:
-        return step_at(projection.tile_size, TERRAIN_PIXELS) if self.detail == Detail.FAR else 1
+        """On a minimap a whole field is only a few pixels wide."""
+        pixels = 1 if self.is_plain else TERRAIN_PIXELS
+        return step_at(projection.tile_size, pixels) if self.detail == Detail.FAR else 1
 
     def add_still(self, nodes: DrawList) -> None:
         near = self.detail == Detail.NEAR
@@ -211,7 +213,7 @@ class Scene:
         add_trains(nodes, snapshot, self._sprites.trains, self._item_look, self.detail, self.floor)
         if self._blocks:
             look = None if self.detail == Detail.FAR else self._item_look
-            self._blocks.add_moving(nodes, snapshot, self._sprites.trunks, look)
+            self._blocks.add_moving(nodes, snapshot, self._sprites.trunks, look, self.is_plain)
         self._add_vortex(nodes, snapshot.time)
 
     def _item_look(self, shape: Shape) -> tuple[int, int]:

@@ -120,7 +120,9 @@ class MinimapPanel(Panel[bool], Feature):
             window.blit(picture.image, corner)
         seen = pygame.FRect((0, 0), pygame.Vector2(camera.size) * zoom / camera.zoom)
         seen.center = within.center
-        window.outline(COLOURS["text"], seen.clip(within), max(1, theme.px(0.8)))
+        line, frame = max(1, theme.px(0.8)), pygame.Rect(seen.clip(within))
+        window.outline(COLOURS["well"], frame.inflate(2 * line, 2 * line), 3 * line)
+        window.outline(COLOURS["text"], frame, line)
         if (snapshot := self._game.snapshot) and len(snapshot.trains) and camera.floor != MINE:
             xs, ys = snapshot.trains["x"] - camera.x, snapshot.trains["y"] - camera.y
             dots = np.stack([xs, ys], -1) * zoom

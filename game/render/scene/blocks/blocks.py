@@ -27,7 +27,7 @@ from game.shapes.value import SHAPE_FIELDS, Shape
 from game.sim.snapshot import DOCKED, MOST_ARMS, NO_TRAFFIC, Passage, Snapshot, Traffic
 from game.world.layout import Layout
 
-_JAM_PIXELS, _ARROW_PIXELS = (13, 44), (44, 150)
+_JAM_PIXELS, _SMALL_JAM_PIXELS, _ARROW_PIXELS = (13, 44), (5, 9), (44, 150)
 """A mark grows with the zoom, but only between these sizes."""
 _PRODUCT = np.dtype([*SHAPE_FIELDS, ("is_known", np.bool_)], align=True)
 """What a module last gave to a trunk."""
@@ -116,6 +116,7 @@ class Blocks:
         snapshot: Snapshot,
         sprites: TrunkSprites,
         look: Callable[[Shape], tuple[int, int]] | None,
+        is_minimap: bool = False,
     ) -> None:
         """Without `look`, which gives a shape's sprite, cargo is not drawn."""
         size, travel = nodes.projection.tile_size, snapshot.trunk_travel
@@ -128,7 +129,7 @@ class Blocks:
         if len(self._fed):
             add_swirls(nodes, self._fed, heights, travel)
         if len(self._dead_ends):
-            mark = _mark_size(size, 7, _JAM_PIXELS)
+            mark = _mark_size(size, 7, _SMALL_JAM_PIXELS if is_minimap else _JAM_PIXELS)
             _add_marks(nodes, *_middles(self._dead_ends), sprites.jams[mark], Layer.JAMS, mark)
 
     def add_ghost(self, nodes: DrawList, sprites: TrunkSprites, shade: Tint, bold: Tint) -> None:
