@@ -47,6 +47,8 @@ found = Analysis(
 )
 for files in (found.binaries, found.datas):
     files[:] = [each for each in files if not any(name in each[0] for name in UNUSED_FILES)]
+    # pygame's hook adds a second SDL. ctypes would be given that one, which has no window.
+    files[:] = [each for each in files if each[0] != "SDL2.dll"]
 if sys.platform == "linux":
     # A player's graphics driver needs the player's own libstdc++ and X11, and would get ours.
     found.exclude_system_libraries(["libcrypto*", "libffi*"])

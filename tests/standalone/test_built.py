@@ -101,6 +101,12 @@ def test_the_shaders_are_there(newcomer, opengl, tmp_path):
     assert len(set(pygame.surfarray.array2d(pygame.image.load(tmp_path / "gpu.png")).flat)) > 1000
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only there is SDL found by its name")
+def test_the_only_sdl_is_the_one_that_pygame_loads(newcomer, standalone):
+    """With a second, the game dies as it tries the GPU."""
+    assert [file.parent.name for file in standalone.parent.rglob("SDL2.dll")] == ["pygame"]
+
+
 @pytest.fixture
 def packed(newcomer, standalone):
     """Every file of the game, by its name."""
