@@ -41,7 +41,8 @@ class Newcomer:
 
     def __init__(self, program, home):
         self._program, self.home = program, home
-        kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "WINE")
+        # On Windows, Python reads the kind of machine from PROCESSOR_ARCHITECTURE.
+        kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "WINE", "PROCESSOR_")
         self.environment = {
             **{name: value for name, value in os.environ.items() if name.startswith(kept)},
             **dict.fromkeys(("HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home)),
