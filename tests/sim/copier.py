@@ -15,7 +15,7 @@ class Copier:
         rng, end = self._rng, simulation.tick + ticks
         simulation.advance(max(ticks - rng.randint(0, 90), 0))
         while True:
-            self._proceed(simulation, rng.choice((0, 1, 1, 2, 30)))
+            self._proceed(simulation, rng.choice((0, 1, 1, 2, 60)))
             if simulation.tick == end:
                 return
             simulation.advance(min(rng.choice((1, 3, 20)), end - simulation.tick))

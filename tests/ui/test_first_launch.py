@@ -6,7 +6,7 @@ import threading
 import pygame
 import pytest
 
-from game.catalog.kinds import KINDS
+from game.catalog.kinds import kinds_in_use
 from game.kernels.declared import Kernel
 from game.ui import launch, warmup
 from game.ui.factory.opening import new_factory
@@ -122,7 +122,9 @@ def test_a_new_campaign_calls_none_of_the_later_kernels(player, compiler, called
     launch.start(player.app, lambda: new_factory(1), {}, to_begin=True)
     player.until(lambda: isinstance(player.screen, Playing))
     player.frames()
-    free = {k.name for k in KINDS if k.name not in player.screen.builder.locked and not k.fixed}
+    free = {
+        k.name for k in kinds_in_use() if k.name not in player.screen.builder.locked and not k.fixed
+    }
     line = Layout.of(Building("belt", x, 0) for x in range(-18, -2))
     others = Layout.of(Building(kind, -18, 4 + 2 * n) for n, kind in enumerate(sorted(free)))
     mined = Layout.of(Building("extractor", x, y) for x in range(-30, -10) for y in range(-8, 8))

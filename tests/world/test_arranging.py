@@ -1,7 +1,7 @@
 import pytest
 
 from game.catalog.kind import turned as turned_tile
-from game.catalog.kinds import KINDS, NUMBER
+from game.catalog.kinds import KINDS, NUMBER, kinds_in_use
 from game.world.area import WORLD_LIMIT, Area
 from game.world.arranging import Motion, centred, mirrored, raised, turned
 from game.world.blocks import in_block, is_off_grid
@@ -72,7 +72,7 @@ def test_centring_goes_by_tiles_and_is_stable():
 
 
 def test_what_snaps_to_the_grid_stays_on_it_and_keeps_its_arms():
-    kinds = [kind.name for kind in KINDS if kind.fills_block or kind.arms]
+    kinds = [kind.name for kind in kinds_in_use() if kind.fills_block or kind.arms]
     layout = Layout.of(in_block(kind, 3, 5, 0, turns) for kind in kinds for turns in range(4))
     motion = Motion(True, 1, 0, 0)
     assert not is_off_grid(motion.of(layout).rows).any()

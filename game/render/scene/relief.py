@@ -98,7 +98,7 @@ def _ramp(thirds: int) -> Pixels:
 def _colour(pixels: float, ramp: Pixels) -> None:
     """A terrace is so many pixels wide. Those too narrow to draw give way to every fourth."""
     # From afar only the widest hills are left, whose terraces are wider.
-    widened = max(pixels, min(4 * pixels, 20.0))
+    widened = max(pixels, min(2.3 * pixels, 16.0))
     for entry in range(HEIGHTS):
         height = entry * _TERRACES / HEIGHTS
         stepped, light = _terraced(height, height, 0.0, widened, 4.0, 3.0)

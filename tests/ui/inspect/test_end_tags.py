@@ -29,7 +29,7 @@ def test_an_open_end_shows_its_shape_while_the_game_is_paused(player, monkeypatc
     blank = drawn_alone(player, tags)
     assert player.camera.tile_at(blank.get_bounding_rect().center) == (10, -8)
     player.hover((9, -8))
-    assert player.screen.inspector.card.shows().outlook == (prospect, None)
+    assert player.screen.inspector.card.shows().outlook == (prospect, None, False)
     player.camera.jump_to(0, 0, 4)
     player.until(lambda: [end.is_wide for end, _ in tags.ends] == [True])
     player.camera.jump_to(0, 0, 1)
