@@ -6,7 +6,7 @@ import pygame
 
 from game.render.renderer import Renderer, RenderOptions
 from game.render.view.camera import Camera
-from game.sim.query.gather import Gatherer
+from game.sim.query.survey import Survey
 from game.sim.snapshot import Snapshot
 from game.world.terrain import Terrain
 
@@ -21,14 +21,13 @@ class Minimap:
         options = RenderOptions(overdraw_cache=False, parallel=False, is_plain=True)
         self._renderer = Renderer(terrain, options)
 
-    def survey(self, camera: Camera, gatherer: Gatherer) -> Snapshot:
-        """If a `Runner` has the simulation, call this in `Runner.ask`."""
-        snapshot = gatherer.gather(self._renderer.view(camera))
-        # Nothing may differ between two pictures of the same factory, or the map would flicker.
-        return replace(snapshot, time=0.0, trunk_travel=0.0, trains=snapshot.trains[:0])
+    def survey(self, camera: Camera) -> Survey:
+        return Survey(self._renderer.view(camera))
 
-    def image(self, camera: Camera, survey: Snapshot) -> pygame.Surface:
+    def image(self, camera: Camera, surveyed: Snapshot) -> pygame.Surface:
         """Any thread may draw it, while the simulation goes on."""
         surface = pygame.Surface(camera.size, 0, 32)
-        self._renderer.draw(surface, camera, survey, finish=True)
+        # Nothing may differ between two pictures of the same factory, or the map would flicker.
+        still = replace(surveyed, time=0.0, trunk_travel=0.0, trains=surveyed.trains[:0])
+        self._renderer.draw(surface, camera, still, finish=True)
         return surface

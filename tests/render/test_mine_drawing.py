@@ -16,6 +16,7 @@ from game.world.blocks import in_block, port
 from game.world.commands import IS_PLACED, Build
 from game.world.layout import Building, Layout
 from game.world.mine import GEODE
+from tests.render.minimaps import map_image
 from tests.render.trunk_scene import beside
 
 X, Y = -12, 11
@@ -69,7 +70,7 @@ def test_the_minimap_shows_seams_and_trunks(works, check):
     camera, minimap = over(-5, 5, 0.25, size=(200, 144)), Minimap(works.world.terrain)
     check(
         "mine-map",
-        pygame.surfarray.array3d(minimap.image(camera, minimap.survey(camera, Gatherer(works)))),
+        pygame.surfarray.array3d(map_image(minimap, camera, works)),
     )
 
 

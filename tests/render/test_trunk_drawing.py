@@ -17,6 +17,7 @@ from game.world.arranging import Motion
 from game.world.blocks import in_block
 from game.world.commands import Build, Clear, Replace
 from game.world.layout import Building, Layout
+from tests.render.minimaps import map_image
 from tests.render.test_ghosts import RED, picture
 from tests.render.test_renderer import SIZE, afresh, drawn, is_bare
 from tests.render.trunk_scene import giving, module, trunk_works
@@ -176,10 +177,6 @@ def test_the_grid_of_blocks_can_be_made_bold(running):
 def test_the_minimap_shows_a_trunk_as_an_unbroken_line(zoom, running):
     simulation = running(Layout.of(in_block("main", x, 0, 1) for x in range(-200, 200)), 0)
     camera, minimap = Camera((120, 90), 0, 10, zoom), Minimap(None)
-    lit = ~is_bare(
-        pygame.surfarray.array3d(
-            minimap.image(camera, minimap.survey(camera, Gatherer(simulation)))
-        )
-    )
+    lit = ~is_bare(pygame.surfarray.array3d(map_image(minimap, camera, simulation)))
     assert lit[:, 45].all()
     assert not lit[:, : 43 - round(10 * zoom)].any()

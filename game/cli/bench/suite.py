@@ -52,12 +52,12 @@ def _bench_scene(name: str, buildings: int, announce: Announce, speed: float = 1
     layout, simulation = _running(SCENES[name], buildings, announce)
     with closing(simulation):
         report = _time_running(simulation, announce) | time_saving(simulation, announce)
-        simulation.may_rest = True
+        # Opening a game wakes the whole factory, so it settles after that.
+        opening, simulation.may_rest = Opening(simulation, "Bench"), True
         run_for(simulation, _SETTLING, False, announce, "Settling")
         if name in _FLOWN_OVER:
-            opening, settings = Opening(simulation, "Bench"), Settings()
             report["frames"] = time_frames(
-                opening, layout, FULL_HD, settings, FRAMES, False, announce, speed=speed
+                opening, layout, FULL_HD, Settings(), FRAMES, False, announce, speed=speed
             )
         return report | time_edits(simulation, announce)
 

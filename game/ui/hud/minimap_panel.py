@@ -15,9 +15,8 @@ from game.render.art.files import GROUND
 from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.target.window import Window
 from game.render.view.camera import Camera
-from game.sim.query.gather import Gatherer
+from game.sim.query.survey import Survey
 from game.sim.snapshot import Snapshot
-from game.ui.factory.asking import Question
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
 from game.ui.hud.markers import Markers
@@ -63,9 +62,9 @@ class MinimapPanel(Panel[bool], Feature):
         ]
         self._buttons.append(("menu", Tip("Menu", action=Action.BACK), pause))
         self._minimap = Minimap(game.terrain)
-        self._survey = Question[tuple[Camera, Snapshot]](game.asker, self._draw_later)
+        self._about: object = None
         self._picture: MinimapPicture | None = None
-        self._is_drawing = False
+        self._is_busy = False
         self._revision, self._revised_at = 0, 0.0
         self._age = 0.0
         self._map = pygame.Rect()
@@ -156,19 +155,20 @@ class MinimapPanel(Panel[bool], Feature):
         # Colours and jams change without any edit, but not in a pause, when the window should rest.
         if self._game.runner.speed:
             self._age = self._game.played // REFRESH_SECONDS
-        if not self._is_drawing:
-            self._survey.ask(
-                (aim, floor, self._revision, self._age, patterns.shown),
-                lambda sim: (at := Camera(*aim, floor), self._minimap.survey(at, Gatherer(sim))),
-            )
+        about = aim, floor, self._revision, self._age, patterns.shown
+        if not self._is_busy and about != self._about:
+            self._about, self._is_busy, at = about, True, Camera(*aim, floor)
+            self._go_on(at, self._minimap.survey(at), None)
         return self._picture
 
-    def _draw_later(self, survey: tuple[Camera, Snapshot]) -> None:
+    def _go_on(self, at: Camera, survey: Survey, surveyed: Snapshot | None) -> None:
         """A picture takes longer than a frame, so neither the window nor the world waits for it."""
-        self._is_drawing = True
-        self._app.paint_aside(
-            lambda: MinimapPicture(survey[0], self._minimap.image(*survey)), self._drawn
-        )
+        if surveyed:
+            self._app.paint_aside(
+                lambda: MinimapPicture(at, self._minimap.image(at, surveyed)), self._drawn
+            )
+        else:
+            self._game.asker.ask(survey.proceed, partial(self._go_on, at, survey))
 
     def _drawn(self, picture: MinimapPicture) -> None:
-        self._picture, self._is_drawing = picture, False
+        self._picture, self._is_busy = picture, False
