@@ -25,8 +25,9 @@ class Pointer(NamedTuple):
         return self.on_tile(world) or next(iter(self.pieces(world)), None)
 
     def on_tile(self, world: World) -> Building | None:
-        numbers = world.numbers_at(*self.cell, self.floor)
-        return next(iter(world.layout_of(numbers)), None) if self.is_near else None
+        if not self.is_near:
+            return None
+        return next(iter(world.layout_of(world.numbers_at(*self.cell, self.floor))), None)
 
     def pieces(self, world: World) -> list[Building]:
         """Give the pieces of trunk there, from the player's level outwards. Above other buildings

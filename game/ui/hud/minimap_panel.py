@@ -168,6 +168,7 @@ class MinimapPanel(Panel[bool], Feature):
                 lambda: MinimapPicture(at, self._minimap.image(at, surveyed)), self._drawn
             )
         else:
+            self._app.is_still = False  # a window at rest would draw the survey out for seconds
             self._game.asker.ask(survey.proceed, partial(self._go_on, at, survey))
 
     def _drawn(self, picture: MinimapPicture) -> None:
