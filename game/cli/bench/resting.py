@@ -1,6 +1,8 @@
 """`shapemill bench resting`: what a settled factory costs to run and to look at."""
 
 import time
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -18,10 +20,13 @@ from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
 from game.storage.shapez2.importing import read_blueprint
 from game.world.area import Area
+from game.world.layout import Layout
 from game.world.rig import rig_for
 
 SECONDS = 60
 _SETTLING = 600
+_TURN_SECONDS, _TRIAL_SECONDS = 5, 300
+_ADDED = "handovers", "sim_cpu_seconds", "sim_wall_seconds"
 _LOOKS = 200
 _WIDEST = (240, 135)
 """So many tiles fill 1920×1080 at the furthest zoom at which shapes are drawn."""
@@ -55,9 +60,7 @@ def time_resting(simulation: Simulation, announce: Announce) -> Report:
     """The simulation is left with rest forbidden, on two threads."""
     resting, share = measure(simulation, SECONDS, False, announce), simulation.resting.share
     simulation.may_rest = False
-    awake = measure(simulation, SECONDS, False, announce)
-    simulation.use_threads(2)
-    shared = measure(simulation, SECONDS, False, announce)
+    awake, shared = _in_turns([(simulation, 1), (simulation, 2)], SECONDS, announce)
     return {
         "resting": round(share, 4),
         "handovers_a_second": awake["handovers"] // SECONDS,
@@ -66,6 +69,30 @@ def time_resting(simulation: Simulation, announce: Announce) -> Report:
         "cpu_ms_a_second_no_rest_two_threads": ms_a_second(shared),
         "two_thread_speedup": round(awake["sim_wall_seconds"] / shared["sim_wall_seconds"], 2),
     }
+
+
+def time_trials(layout: Layout, announce: Announce) -> Report:
+    """What a factory that never repeats pays for being tried, from its very first second."""
+    tried, plain = (Simulation.on_rig(layout, rig_for(layout), threads=1) for _ in range(2))
+    with closing(tried), closing(plain):
+        plain.may_rest = False
+        runs = _in_turns([(tried, 1), (plain, 1)], _TRIAL_SECONDS, announce)
+    return {
+        "cpu_against_no_rest": round(runs[0]["sim_cpu_seconds"] / runs[1]["sim_cpu_seconds"], 3)
+    }
+
+
+def _in_turns(
+    runs: Sequence[tuple[Simulation, int]], seconds: int, announce: Announce
+) -> list[Report]:
+    """Each run has its number of threads. They take turns, so that the machine's drift cancels."""
+    totals: list[Report] = [dict.fromkeys(_ADDED, 0) for _ in runs]
+    for _ in range(seconds // _TURN_SECONDS):
+        for (simulation, threads), total in zip(runs, totals, strict=True):
+            simulation.use_threads(threads)
+            turn = measure(simulation, _TURN_SECONDS, False, announce)
+            total |= {name: total[name] + turn[name] for name in _ADDED}
+    return totals
 
 
 def time_looks(simulation: Simulation) -> Report:

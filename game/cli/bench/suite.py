@@ -62,6 +62,11 @@ def _bench_scene(name: str, buildings: int, announce: Announce, speed: float = 1
         return report | time_edits(simulation, announce)
 
 
+def _bench_restless(buildings: int, announce: Announce) -> Report:
+    trials = resting.time_trials(SCENES["restless"](buildings), announce)
+    return _bench_scene("restless", buildings, announce) | trials
+
+
 def _bench_scale(buildings: int, announce: Announce) -> Report:
     """The mixed scene, ten times as large and flown over at ten times the speed."""
     return _bench_scene("mixed", min(buildings * _LARGER, MAX_BUILDINGS), announce, _LARGER)
@@ -111,6 +116,7 @@ def _ms_a_second(seconds: float) -> float:
 PARTS: dict[str, Callable[[int, Announce], Report]] = {
     "endgame": partial(_bench_endgame, None),
     **{name: partial(_bench_scene, name) for name in SCENES},
+    "restless": _bench_restless,
     "scale": _bench_scale,
     "segments": _bench_segments,
     "trains": lambda buildings, say: time_trains(buildings // 10, buildings // 1000, say),
