@@ -33,7 +33,7 @@ class Survey:
                 break
             self._strips.append(reader.latest)
             self._top = strip.bottom
-            done += _EMPTY_STRIP + np.count_nonzero(reader.latest.cells["figure"])
+            done += _EMPTY_STRIP + int(np.count_nonzero(reader.latest.cells["figure"]))
             if done >= SLICE:
                 return None
         gatherer = Gatherer(simulation)

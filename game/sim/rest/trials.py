@@ -1,6 +1,6 @@
 """A trial takes a fingerprint of each block of a cluster, and compares them once a second.
 
-A comparison stops at the first block that differs, and begins with the one that differed last
+A comparison stops at the first node that differs, and begins with the one that differed last
 time, so a cluster that does not repeat pays for little more than the first fingerprints.
 """
 
@@ -23,6 +23,7 @@ MOST_TO_WAKE = 100_000
 edit may have to tick it for two periods. As many are rehearsed in one window."""
 _MOST_STARTED, _MOST_ON_TRIAL = 20_000, 150_000
 """In nodes. Those on trial are brought to the present all at once, so they are kept few."""
+_MARK_BITS = 64 // SEATS
 _AFTER_AN_EDIT = 300
 _GOOD_REST = 1800
 """A rest that is broken sooner than this counts as a failed trial."""
@@ -120,10 +121,13 @@ def _begin(live: LiveArrays, wiring: Wiring, cluster: Record, now: int) -> None:
     number, cluster.trial, cluster.suspect = cluster.first, now, cluster.first
     while number:
         block = live.blocks[number]
-        block.fingerprint = _fingerprint(live, wiring, block, now)
+        block.fingerprint, block.marks = 1, 0
         for seat in range(SEATS):
-            block.fired[seat] = 0
             node = live.nodes[block.node[seat]]
+            own = _fingerprint(live, wiring, node, now)
+            block.fingerprint = stirred(block.fingerprint, own)
+            block.marks |= _mark_of(own) << _MARK_BITS * seat
+            block.fired[seat] = 0
             if node.behaviour == Behaviour.CIRCUIT and _reads_outside(live, wiring, node.circuit):
                 cluster.trial, cluster.next_trial = 0, NEVER
         number = block.next
@@ -153,15 +157,35 @@ def _reads_outside(live: LiveArrays, wiring: Wiring, number: int) -> bool:
 
 @inner
 def _is_as_it_was(live: LiveArrays, wiring: Wiring, cluster: Record, now: int) -> bool:
-    number = cluster.suspect
+    number, seat = cluster.suspect, cluster.suspect_seat
+    block = live.blocks[number]
+    if _differs(block, seat, _fingerprint(live, wiring, live.nodes[block.node[seat]], now)):
+        return False
     while True:
-        block = live.blocks[number]
-        if block.fingerprint != _fingerprint(live, wiring, block, now):
+        block, bits = live.blocks[number], np.uint64(1)
+        for seat in range(SEATS):
+            own = _fingerprint(live, wiring, live.nodes[block.node[seat]], now)
+            bits = stirred(bits, own)
+            if _differs(block, seat, own):
+                cluster.suspect, cluster.suspect_seat = number, seat
+                return False
+        if bits != block.fingerprint:
             cluster.suspect = number
             return False
         number = block.next or cluster.first
         if number == cluster.suspect:
             return True
+
+
+@inlined
+def _mark_of(fingerprint: np.uint64) -> int:
+    return int(np.int64(fingerprint >> np.uint64(64 - _MARK_BITS)))
+
+
+@inlined
+def _differs(block: Record, seat: int, fingerprint: np.uint64) -> bool:
+    """A node with another mark has changed. One with the same may have, too."""
+    return bool(block.marks >> _MARK_BITS * seat & (1 << _MARK_BITS) - 1 != _mark_of(fingerprint))
 
 
 @inner
@@ -195,27 +219,22 @@ def _release_docks(live: LiveArrays, cluster: Record) -> None:
 
 
 @inner
-def _fingerprint(live: LiveArrays, wiring: Wiring, block: Record, now: int) -> np.uint64:
-    """Of all that a save would hold of its nodes, and of how long their taps have been idle."""
-    bits = np.uint64(1)
-    for number in block.node:
-        node = live.nodes[number]
-        bits = stirred(bits, max(node.free_at - now, 0) << 8 | node.turn)
-        for port in range(node.ports):
-            if owns_lane(live, node, port):
-                bits = _of_lane(live, live.lanes[node.lanes[port]], bits, now)
-        if node.behaviour == Behaviour.PIPE:
-            bits = _of_segment(live, live.segments[node.segment], bits, now)
-        elif node.behaviour == Behaviour.TRUNK:
-            bits = _of_dock(live.docks[node.dock], bits, now)
-        elif node.behaviour == Behaviour.CIRCUIT:
-            bits = _of_circuit(wiring, wiring.circuits[node.circuit], bits)
-        elif node.ports and node.behaviour in (Behaviour.LOADER.value, Behaviour.UNLOADER.value):
-            hold = live.holds[node.hold]
-            for load in range(hold.count):
-                bits = stirred(
-                    stirred(bits, hold.low[load]), hold.amount[load] << 32 | hold.high[load]
-                )
+def _fingerprint(live: LiveArrays, wiring: Wiring, node: Record, now: int) -> np.uint64:
+    """Of all that a save would hold of a node, and of how long its taps have been idle."""
+    bits = stirred(np.uint64(1), max(node.free_at - now, 0) << 8 | node.turn)
+    for port in range(node.ports):
+        if owns_lane(live, node, port):
+            bits = _of_lane(live, live.lanes[node.lanes[port]], bits, now)
+    if node.behaviour == Behaviour.PIPE:
+        bits = _of_segment(live, live.segments[node.segment], bits, now)
+    elif node.behaviour == Behaviour.TRUNK:
+        bits = _of_dock(live.docks[node.dock], bits, now)
+    elif node.behaviour == Behaviour.CIRCUIT:
+        bits = _of_circuit(wiring, wiring.circuits[node.circuit], bits)
+    elif node.ports and node.behaviour in (Behaviour.LOADER.value, Behaviour.UNLOADER.value):
+        hold = live.holds[node.hold]
+        for load in range(hold.count):
+            bits = stirred(stirred(bits, hold.low[load]), hold.amount[load] << 32 | hold.high[load])
     return bits
 
 

@@ -9,7 +9,7 @@ _FIRST_WAIT, _MOST_FAILURES = 60, 9
 
 
 @inlined
-def stirred(fingerprint: np.uint64, word: int) -> np.uint64:
+def stirred(fingerprint: np.uint64, word: int | np.uint64) -> np.uint64:
     """Each step can be undone, so states that differ in one word never share a fingerprint."""
     mixed = (fingerprint ^ np.uint64(word)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD1342543DE82EF95)

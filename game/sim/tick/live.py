@@ -105,7 +105,7 @@ BLOCK = np.dtype(
         ("node", np.int32, (SEATS,)),
         ("fingerprint", np.uint64),  # of its nodes' state when its cluster's trial began
         ("fired", np.int8, (SEATS,)),  # while it rests: how often each node fires in a period
-        ("spare", np.int64),  # keeps rows aligned to half a cache line
+        ("marks", np.int64),  # four bits of each node's own fingerprint; a row is four cache lines
     ]
 )
 CLUSTER = np.dtype(
@@ -126,6 +126,7 @@ CLUSTER = np.dtype(
         ("suspect", np.int32),  # the block that differed when it was last compared
         ("first_dock", np.int32),  # while it rests
         ("failures", np.int8),
+        ("suspect_seat", np.int8),  # the seat of the suspect block that differed
         ("owes_stride", np.int8),  # its docks lack the stride that was taken at `time`
     ],
     align=True,
