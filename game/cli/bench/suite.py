@@ -63,8 +63,8 @@ def _bench_scene(name: str, buildings: int, announce: Announce, speed: float = 1
 
 
 def _bench_restless(buildings: int, announce: Announce) -> Report:
-    trials = resting.time_trials(SCENES["restless"](buildings), announce)
-    return _bench_scene("restless", buildings, announce) | trials
+    report = _bench_scene("restless", buildings, announce)
+    return report | resting.time_trials(SCENES["restless"](buildings), announce)
 
 
 def _bench_scale(buildings: int, announce: Announce) -> Report:

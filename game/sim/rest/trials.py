@@ -21,7 +21,7 @@ from game.world.table import append
 MOST_TO_WAKE = 100_000
 """A cluster rests only if its nodes times the windows of its period are at most this, since an
 edit may have to tick it for two periods. As many are rehearsed in one window."""
-_MOST_STARTED, _MOST_ON_TRIAL = 20_000, 150_000
+_MOST_STARTED, _MOST_ON_TRIAL = 20_000, 100_000
 """In nodes. Those on trial are brought to the present all at once, so they are kept few."""
 _MARK_BITS = 64 // SEATS
 _AFTER_AN_EDIT = 300
