@@ -1,5 +1,6 @@
 """The window and its loop. It shows one screen, and perhaps dialogs over it."""
 
+import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -84,6 +85,7 @@ class App:
         """The latest frame had no input, and looked like the one before."""
         self.panel_seconds = 0.0
         """The screen's panels took this long in the latest frame."""
+        self._has_left_a_screen = False
         self._worker = ThreadPoolExecutor(1, "files")
         self._painter = ThreadPoolExecutor(1, "pictures")
         self._writer = ThreadPoolExecutor(1, "saves")
@@ -124,7 +126,7 @@ class App:
 
     def show(self, screen: Screen) -> None:
         self.screen.close()
-        self.screen = screen
+        self.screen, self._has_left_a_screen = screen, True
 
     @contextmanager
     def setting_aside(self, instead: Screen) -> Iterator[Screen]:
@@ -183,6 +185,10 @@ class App:
             self.frame(pacer.wait(rate, self.is_still, self.window.is_seen, self._wants_frame))
 
     def frame(self, seconds: float) -> None:
+        if self._has_left_a_screen and not self._jobs:
+            # A screen is full of cycles, and may hold a world of gigabytes. So may its jobs.
+            self._has_left_a_screen = False
+            gc.collect()
         before, self.is_still = self.window, True
         for event in self.display.events():
             self.is_still = False

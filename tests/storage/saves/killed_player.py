@@ -102,7 +102,7 @@ def main(folder, kills):
         for journal in folder_beside(path).glob("*.journal") if is_torn else ():
             with journal.open("ab") as file:
                 if resume_save(path).found.entries[-1:] and _is_fresh(path, before):
-                    file.truncate(journal.stat().st_size - rng.randrange(1, 25))
+                    file.truncate(max(journal.stat().st_size - rng.randrange(1, 25), 0))
                 file.write(rng.randbytes(rng.randrange(40)))
         opened = resume_save(path).simulation
         count = kept_of(before, opened, life, [int(tick) for tick, _ in given])
