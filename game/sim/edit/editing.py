@@ -200,8 +200,10 @@ class Editor:
     ) -> Counter[int]:
         tables, chains = self._tables, int(edit.chains[0])
         segments = int(pipes.groups.max(initial=-1)) + 1 if pipes else 0
-        # Every new node is one of a chain's two ends, or a segment's, or a circuit's.
-        fresh = 2 * chains + segments + (int(wires.groups.max(initial=-1)) + 1 if wires else 0)
+        stations = int(np.count_nonzero(TRAITS["wagons"][site.buildings["kind"][edit.added]]))
+        # Every new node is one of a chain's two ends, or a station's, a segment's or a circuit's.
+        fresh = 2 * chains + stations + segments
+        fresh += int(wires.groups.max(initial=-1)) + 1 if wires else 0
         tables.nodes.reserve(fresh)
         tables.lanes.reserve(chains)
         tables.slots.reserve(slots)
