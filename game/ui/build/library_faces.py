@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from functools import cache, partial
+from statistics import multimode
 from typing import NamedTuple
 
-import numpy as np
 import pygame
 
 from game.errors import InputError
@@ -87,7 +87,7 @@ def _design_face(design: Design) -> BlueprintPreview:
 
 def _picture(layout: Layout) -> pygame.Surface:
     """The layout is seen from the floor that has the most buildings."""
-    area, floor = layout.area(), int(np.bincount(layout.rows["floor"], minlength=1).argmax())
+    area, floor = layout.area(), min(multimode(layout.rows["floor"].tolist()), default=0)
     # Drawn larger and shrunk, a wide blueprint shows its buildings and not the far view's blocks.
     wanted = _TILE_PIXELS * max(area.width / PICTURE[0], area.height / PICTURE[1])
     scale = min(int(wanted) + 1, _MOST_ENLARGED)

@@ -1,11 +1,12 @@
 import pygame
 import pytest
 
-from game.catalog.kind import NORTH
+from game.catalog.kind import MINE, NORTH
 from game.storage.library import Library
 from game.storage.shapez2.exporting import blueprint_string
 from game.storage.shapez2.importing import parse_blueprint
 from game.ui.build.library_panel import LibraryPanel
+from game.world.blocks import in_block
 from game.world.layout import Building, Layout
 from tests.storage.shapez2.test_space_belts import giver, imported, space, taker
 
@@ -172,6 +173,15 @@ def test_a_damaged_file_or_picture_does_not_spoil_the_library(player, library):
     player.start().press("B")
     player.until(lambda: player.spots()["broken"].tip)
     player.until(lambda: library.entries("Paint")[0].thumbnail_png.startswith(b"\x89PNG"))
+    assert isinstance(player.app.dialog, LibraryPanel)
+
+
+@pytest.mark.parametrize("beside", [(), PIECE], ids=["alone", "under a factory"])
+def test_a_blueprint_of_the_mine_gets_a_picture(player, library, beside):
+    mine = [in_block("drill", 0, 0, MINE), in_block("trunk", 1, 0, MINE)]
+    library.store("Dig", "Deep", Layout.of([*mine, *beside]))
+    player.start().press("B")
+    player.until(lambda: library.entries("Deep")[0].thumbnail_png.startswith(b"\x89PNG"))
     assert isinstance(player.app.dialog, LibraryPanel)
 
 
