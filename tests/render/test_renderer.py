@@ -18,6 +18,7 @@ from game.world.area import Area
 from game.world.commands import Build, Clear, Replace
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
+from tests.seeds import seeded
 
 SIZE = (333, 217)
 
@@ -60,7 +61,7 @@ def edit(simulation, camera, rng):
         simulation.execute(Build(Layout.of([building]), Replace.ANYTHING))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@seeded(range(6))
 def test_a_frame_from_the_cache_equals_one_drawn_afresh(seed, town, monkeypatch):
     rng, scale = random.Random(seed), (1, 1, 0.5)[seed % 3]
     camera, gatherer = Camera(SIZE, zoom=30, floor=2), Gatherer(town)

@@ -21,6 +21,7 @@ from tests.render.minimaps import map_image
 from tests.render.test_ghosts import RED, picture
 from tests.render.test_renderer import SIZE, afresh, drawn, is_bare
 from tests.render.trunk_scene import giving, module, trunk_works
+from tests.seeds import seeded
 
 PIECES = [kind.name for kind in KINDS if kind.fills_block and kind.arms]
 VIEWS = {
@@ -77,7 +78,7 @@ def test_pieces_and_slices_meet_without_a_seam_while_zooming():
         assert 135 < reds.min() <= reds.max() < 150, zoom
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(range(3))
 def test_a_frame_from_the_cache_equals_one_drawn_afresh(seed):
     rng, simulation = random.Random(seed), trunk_works()
     camera, gatherer = Camera(SIZE, 70, 30), Gatherer(simulation)

@@ -23,6 +23,7 @@ from game.world.commands import Build, Clear, Empty, Flush, Remove, SetBeltSpeed
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
 from game.world.rig import Rig, rig_for
+from tests.seeds import seeded
 from tests.sim.audit import check_order, lanes_by_place
 from tests.sim.copier import Copier
 from tests.sim.model import Model, summary
@@ -31,8 +32,8 @@ from tests.sim.stories import story as belt_story
 from tests.sim.trunk_stories import trunk_story
 
 SEEDS = range(int(os.environ.get("SHAPEMILL_SEEDS", 25)))
-each_belt_seed = pytest.mark.parametrize("seed", SEEDS)
-each_seed = pytest.mark.parametrize("seed", [*SEEDS, *range(-1, -len(SEEDS) // 3, -1)])
+each_belt_seed = seeded(SEEDS)
+each_seed = seeded([*SEEDS, *range(-1, -len(SEEDS) // 3, -1)])
 
 
 def story(seed, **options):

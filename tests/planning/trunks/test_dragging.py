@@ -32,6 +32,7 @@ from tests.planning.blocks import (
     source,
     tile,
 )
+from tests.seeds import seeded
 
 PORT = 12 * 120
 
@@ -230,7 +231,7 @@ def test_a_rail_leaves_a_trunk_that_cannot_rise(sim):
     assert outcome.why == "The trunk is in the way" and set(pieces(sim).values()) == {">:>"}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@seeded(range(12))
 def test_random_drags_are_built_whole_and_break_no_link(sim, seed):
     chance = random.Random(seed)
     spots = chance.sample([(x, y) for x in range(12) for y in range(12)], 24)

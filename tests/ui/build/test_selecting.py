@@ -7,6 +7,7 @@ from game.catalog.kind import NORTH, SOUTH
 from game.planning.tools import MOST_REPEATED, Drag, Paste
 from game.world.diagrams import diagram
 from game.world.layout import Building, Layout
+from tests.seeds import seeded
 
 RIGHT = pygame.BUTTON_RIGHT
 PIECE = diagram("I> > C> >\n. . . K>", ". . > .").moved(5, -7)
@@ -192,7 +193,7 @@ def test_losing_focus_abandons_a_move_and_forgets_shift(selected):
     assert not selection(selected)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@seeded(range(3))
 def test_undoing_a_random_run_of_input_restores_the_layout_and_redoing_repeats_it(player, seed):
     chance = random.Random(seed)
     player.start(*PIECE)

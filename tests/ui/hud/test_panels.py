@@ -15,6 +15,7 @@ from game.ui.inspect.debug import ranks_in_clusters
 from game.ui.menu import MainMenu
 from game.ui.widgets.theme import Theme, Type, first_window_size
 from game.world.layout import Building
+from tests.seeds import seeded
 
 SIZES = [(1280, 720), (1920, 1080), (900, 900), (3840, 2160), (720, 1280), (640, 480)]
 ODD_TEXTS = ["", "\0", "\u0301", "\u200b", "a\nb\x1b[2J", "\U0001f600", "\udc80", "W" * 5000]
@@ -113,7 +114,7 @@ def test_update_order_is_counted_within_each_cluster():
     assert (ranks.tolist(), sizes.tolist()) == ([2, 1, 0, 0, 1], [3, 2, 3, 2, 3])
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeded(range(2))
 def test_random_input_never_breaks_the_game_or_removes_the_vortex(player, seed):
     rolls = random.Random(seed)
     names = {getattr(pygame, name): name[6:] for name in dir(pygame) if name.startswith("KSCAN_")}
