@@ -6,7 +6,7 @@ import pygame
 
 from game.render.renderer import Renderer, RenderOptions
 from game.render.view.camera import Camera
-from game.sim.query.survey import Survey
+from game.sim.query.map_survey import Survey
 from game.sim.snapshot import Snapshot
 from game.world.terrain import Terrain
 

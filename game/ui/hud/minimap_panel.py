@@ -15,7 +15,7 @@ from game.render.art.files import GROUND
 from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.target.window import Window
 from game.render.view.camera import Camera
-from game.sim.query.survey import Survey
+from game.sim.query.map_survey import Survey
 from game.sim.snapshot import Snapshot
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
