@@ -6,7 +6,7 @@ import pygame
 
 from game.render.renderer import Renderer, RenderOptions
 from game.render.view.camera import Camera
-from game.sim.query.map_survey import Survey
+from game.sim.query.map_survey import MapSurvey
 from game.sim.snapshot import Snapshot
 from game.world.terrain import Terrain
 
@@ -21,8 +21,8 @@ class Minimap:
         options = RenderOptions(overdraw_cache=False, parallel=False, is_plain=True)
         self._renderer = Renderer(terrain, options)
 
-    def survey(self, camera: Camera) -> Survey:
-        return Survey(self._renderer.view(camera))
+    def survey(self, camera: Camera) -> MapSurvey:
+        return MapSurvey(self._renderer.view(camera))
 
     def image(self, camera: Camera, surveyed: Snapshot) -> pygame.Surface:
         """Any thread may draw it, while the simulation goes on."""

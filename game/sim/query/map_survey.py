@@ -13,7 +13,7 @@ _EMPTY_STRIP = SLICE // 16
 """A strip of bare land takes about as long as so many cells that hold something."""
 
 
-class Survey:
+class MapSurvey:
     """The presence map is read in strips. After an edit meanwhile, only later strips show it."""
 
     def __init__(self, view: View) -> None:

@@ -15,7 +15,7 @@ from game.render.art.files import GROUND
 from game.render.minimap import CLOSEST_BELOW, Minimap
 from game.render.target.window import Window
 from game.render.view.camera import Camera
-from game.sim.query.map_survey import Survey
+from game.sim.query.map_survey import MapSurvey
 from game.sim.snapshot import Snapshot
 from game.ui.framework.context import Context
 from game.ui.framework.feature import Feature
@@ -161,7 +161,7 @@ class MinimapPanel(Panel[bool], Feature):
             self._go_on(at, self._minimap.survey(at), None)
         return self._picture
 
-    def _go_on(self, at: Camera, survey: Survey, surveyed: Snapshot | None) -> None:
+    def _go_on(self, at: Camera, survey: MapSurvey, surveyed: Snapshot | None) -> None:
         """A picture takes longer than a frame, so neither the window nor the world waits for it."""
         if surveyed:
             self._app.paint_aside(

@@ -3,7 +3,7 @@ import pytest
 
 from game.cli.factories.scenes import SCENES
 from game.sim.query.gather import Gatherer
-from game.sim.query.map_survey import Survey
+from game.sim.query.map_survey import MapSurvey
 from game.sim.query.presence import SLICE
 from game.sim.simulation import Simulation
 from game.sim.snapshot import Detail, View
@@ -18,7 +18,7 @@ def test_a_dense_factory_takes_several_turns_and_gives_the_same_map(step):
     simulation.advance(300)
     area = Area(-102, -54, 810, 902)
     view = View(area, area, range(1), Detail.FAR, step)
-    survey, turns = Survey(view), 1
+    survey, turns = MapSurvey(view), 1
     while not (surveyed := survey.proceed(simulation)):
         turns += 1
     whole = Gatherer(simulation).gather(view).presence
