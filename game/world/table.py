@@ -149,6 +149,11 @@ def contents(numbers: Ints) -> Ints:
     return numbers[1 : numbers[0] + 1]
 
 
+def in_batches(numbers: Ints, costs: Ints, budget: int) -> list[Ints]:
+    """Split numbers, in their order, wherever the sum of their costs passes another budget."""
+    return np.split(numbers, np.flatnonzero(np.diff(costs.cumsum() // budget)) + 1)
+
+
 @inner
 def append(numbers: Ints, number: int) -> None:
     numbers[0] += 1

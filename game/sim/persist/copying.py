@@ -21,7 +21,7 @@ from game.sim.tick.lanes import slot_of
 from game.sim.tick.live import NEVER, SEATS, WINDOW, LiveArrays, Wiring
 from game.sim.tick.repeating import owns_lane
 from game.world.layout import Layout
-from game.world.table import Table
+from game.world.table import Table, in_batches
 
 _FIELDS = {
     "pieces": ("lane", "offset", "length"),
@@ -160,8 +160,7 @@ class Copy:
         networks = self._core.tables.networks
         rows = networks.rows[: networks.used]
         rows = rows[rows["period"] > 0]
-        batches = rows["size"].cumsum() // RUNS_AT_ONCE
-        for runs in np.split(rows["first_run"], np.flatnonzero(np.diff(batches)) + 1):
+        for runs in in_batches(rows["first_run"], rows["size"], RUNS_AT_ONCE):
             self._core.networks.catch_up(runs)
             yield
 
@@ -171,8 +170,8 @@ class Copy:
         listed = np.flatnonzero((rows["size"] > 0) & ((rows["period"] > 0) == resting))
         if self.has_begun:
             listed = listed[listed < len(self._unread)]
-        work = (rows["size"][listed] * (rows["period"][listed] // WINDOW // 2 + 1)).cumsum()
-        return np.split(listed.astype(np.int32), np.flatnonzero(np.diff(work // NODES_AT_ONCE)) + 1)
+        work = rows["size"][listed] * (rows["period"][listed] // WINDOW // 2 + 1)
+        return in_batches(listed.astype(np.int32), work, NODES_AT_ONCE)
 
     def _copy_clusters(self, listed: Ints, blocks: int) -> bool:
         """Copy at most so many of their blocks. Tells whether any are left."""

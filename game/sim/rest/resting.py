@@ -17,7 +17,7 @@ from game.sim.tick.live import TICKS_A_SECOND, WINDOW, Tables
 from game.sim.tick.output import RestingOutput
 from game.sim.tick.scheduler import Scheduler
 from game.sim.trunks.networks import Networks
-from game.world.table import contents, new_list
+from game.world.table import contents, in_batches, new_list
 
 
 class Resting:
@@ -69,6 +69,6 @@ class Resting:
         for period in np.unique(periods).tolist():
             own = listed[periods == period]
             # A rehearsal keeps every tick's counts, so a large one is done in parts.
-            parts = rows["size"][own].cumsum() * (period // WINDOW) // trials.MOST_TO_WAKE
-            for part in np.split(own, np.flatnonzero(np.diff(parts)) + 1):
+            work = rows["size"][own] * (period // WINDOW)
+            for part in in_batches(own, work, trials.MOST_TO_WAKE):
                 self.output.change(period, scheduler.rehearse(part, period), sign, now)
