@@ -17,7 +17,7 @@ class MapSurvey:
     """The presence map is read in strips. After an edit meanwhile, only later strips show it."""
 
     def __init__(self, view: View) -> None:
-        self._view, self._top = view, view.still_area.top
+        self._view = view
         self._reader: PresenceReader | None = None
         self._strips: list[Presence] = []
 
@@ -26,13 +26,12 @@ class MapSurvey:
         view, area, done = self._view, self._view.still_area, 0
         reader = self._reader = self._reader or PresenceReader(simulation)
         height = max(SLICE * view.step // area.width, 1) * view.step
-        while self._top < area.bottom:
-            strip = area._replace(top=self._top, bottom=min(self._top + height, area.bottom))
+        for top in range(area.top, area.bottom, height)[len(self._strips) :]:
+            strip = area._replace(top=top, bottom=min(top + height, area.bottom))
             reader.follow(view._replace(still_area=strip), is_whole=True)
             if not reader.latest:
                 break
             self._strips.append(reader.latest)
-            self._top = strip.bottom
             done += _EMPTY_STRIP + int(np.count_nonzero(reader.latest.cells["figure"]))
             if done >= SLICE:
                 return None
